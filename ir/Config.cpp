@@ -1,0 +1,95 @@
+// Combines and enumerates configurations.
+
+#include "ir/Config.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+StringRef selectorName(Selector selector) {
+  return selector == Selector::Dag ? "dag" : "global";
+}
+
+std::optional<Selector> parseSelector(StringRef name) {
+  for (Selector selector : {Selector::Dag, Selector::Global})
+    if (name == selectorName(selector))
+      return selector;
+  return std::nullopt;
+}
+
+const Strings &optionalPasses() {
+  static const Strings passes = {"canonicalize", "cse"};
+  return passes;
+}
+
+std::string Config::describe() const {
+  Strings words = {formatv("{0} O{1} {2} {3} threads", pipeline.target->name,
+                           pipeline.opt, selectorName(pipeline.selector),
+                           threads)};
+  if (!pipeline.passes.empty())
+    words.push_back("with " + join(pipeline.passes, ","));
+  for (const Strings *arguments :
+       {&pipeline.mlirArgs, &pipeline.optArgs, &pipeline.llcArgs})
+    append_range(words, *arguments);
+  return join(words, " ");
+}
+
+PartialConfig PartialConfig::orElse(const PartialConfig &other) const {
+  auto either = [](const auto &first, const auto &second) {
+    return first ? first : second;
+  };
+  return {targets.empty() ? other.targets : targets,
+          either(opt, other.opt),
+          either(selector, other.selector),
+          either(passes, other.passes),
+          either(mlirArgs, other.mlirArgs),
+          either(optArgs, other.optArgs),
+          either(llcArgs, other.llcArgs),
+          either(threads, other.threads),
+          either(seed, other.seed)};
+}
+
+Config PartialConfig::complete(Config defaults) const {
+  Pipeline &pipeline = defaults.pipeline;
+  pipeline.opt = opt.value_or(pipeline.opt);
+  pipeline.selector = selector.value_or(pipeline.selector);
+  pipeline.passes = passes.value_or(pipeline.passes);
+  pipeline.mlirArgs = mlirArgs.value_or(pipeline.mlirArgs);
+  pipeline.optArgs = optArgs.value_or(pipeline.optArgs);
+  pipeline.llcArgs = llcArgs.value_or(pipeline.llcArgs);
+  defaults.threads = threads.value_or(defaults.threads);
+  defaults.seed = seed.value_or(defaults.seed);
+  return defaults;
+}
+
+std::vector<const Target *> PartialConfig::targetsOrAll() const {
+  if (!targets.empty())
+    return targets;
+  std::vector<const Target *> all;
+  for (const Target &target : allTargets())
+    all.push_back(&target);
+  return all;
+}
+
+Config PartialConfig::plainest(const Target &target) const {
+  return complete({{&target}, target.waveSize});
+}
+
+std::vector<Config> PartialConfig::expand(const Target &target) const {
+  std::vector<Config> configs;
+  for (unsigned waves : {1, 2})
+    for (const Strings &mlirPasses : {Strings(), optionalPasses()})
+      for (Selector isel : {Selector::Dag, Selector::Global})
+        for (unsigned level : {2, 3, 1, 0}) {
+          Config config = complete(
+              {{&target, level, isel, mlirPasses}, waves * target.waveSize});
+          if (!is_contained(configs, config))
+            configs.push_back(std::move(config));
+        }
+  return configs;
+}
+
+} // namespace lanefuzz

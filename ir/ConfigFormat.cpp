@@ -1,0 +1,184 @@
+// Reads and writes configurations. The attribute and the JSON object have the
+// same keys, so an attribute is converted and read as JSON.
+
+#include "ir/Config.h"
+
+#include "support/Error.h"
+
+#include "mlir/IR/Builders.h"
+
+using namespace mlir;
+namespace json = llvm::json;
+
+namespace lanefuzz {
+
+json::Value toJSON(const PartialConfig &config) {
+  json::Object object;
+  json::Array targets;
+  for (const Target *target : config.targets)
+    targets.push_back(StringRef(target->name));
+  if (targets.size() == 1)
+    object["target"] = targets.front();
+  else if (!targets.empty())
+    object["target"] = std::move(targets);
+  if (config.selector)
+    object["isel"] = selectorName(*config.selector);
+
+  auto put = [&](StringRef key, const auto &field) {
+    if (field)
+      object[key] = *field;
+  };
+  put("opt", config.opt);
+  put("passes", config.passes);
+  put("mlir_args", config.mlirArgs);
+  put("opt_args", config.optArgs);
+  put("llc_args", config.llcArgs);
+  put("threads", config.threads);
+  put("seed", config.seed);
+  return object;
+}
+
+json::Value toJSON(const Config &config) {
+  auto unlessEmpty = [](const Strings &strings) {
+    return strings.empty() ? std::nullopt : std::optional(strings);
+  };
+  const Pipeline &pipeline = config.pipeline;
+  return toJSON(PartialConfig{{pipeline.target},
+                              pipeline.opt,
+                              pipeline.selector,
+                              pipeline.passes,
+                              unlessEmpty(pipeline.mlirArgs),
+                              unlessEmpty(pipeline.optArgs),
+                              unlessEmpty(pipeline.llcArgs),
+                              config.threads,
+                              config.seed});
+}
+
+static llvm::Error readTargets(const json::Value &value,
+                               std::vector<const Target *> &targets) {
+  const json::Array *list = value.getAsArray();
+  for (const json::Value &name : list ? *list : json::Array{value}) {
+    const Target *target = findTarget(name.getAsString().value_or(""));
+    if (!target)
+      return makeError("unknown target {0}; the targets are {1}", name,
+                       targetNames());
+    targets.push_back(target);
+  }
+  return llvm::Error::success();
+}
+
+static llvm::Error readField(StringRef key, const json::Value &value,
+                             PartialConfig &config) {
+  auto number = [&](auto &field, uint64_t min, uint64_t max) -> llvm::Error {
+    std::optional<uint64_t> given = value.getAsUINT64();
+    if (!given || *given < min || *given > max)
+      return makeError("`{0}` must be a number from {1} to {2}", key, min, max);
+    field = *given;
+    return llvm::Error::success();
+  };
+  auto strings = [&](std::optional<Strings> &field) -> llvm::Error {
+    json::Path::Root root;
+    if (!json::fromJSON(value, field.emplace(), root))
+      return makeError("`{0}` must be a list of strings", key);
+    return llvm::Error::success();
+  };
+
+  if (key == "target")
+    return readTargets(value, config.targets);
+  if (key == "opt")
+    return number(config.opt, 0, 3);
+  if (key == "threads")
+    return number(config.threads, 1, maxThreads);
+  if (key == "seed")
+    return number(config.seed, 0, UINT64_MAX);
+  if (key == "passes")
+    return strings(config.passes);
+  if (key == "mlir_args")
+    return strings(config.mlirArgs);
+  if (key == "opt_args")
+    return strings(config.optArgs);
+  if (key == "llc_args")
+    return strings(config.llcArgs);
+  if (key != "isel")
+    return makeError("unknown key `{0}`", key);
+  config.selector = parseSelector(value.getAsString().value_or(""));
+  if (!config.selector)
+    return makeError(R"(`isel` must be "dag" or "global")");
+  return llvm::Error::success();
+}
+
+static llvm::Expected<PartialConfig> readConfig(const json::Value &value) {
+  const json::Object *object = value.getAsObject();
+  if (!object)
+    return makeError("expected a dictionary");
+  if (const json::Value *format = object->get("format");
+      format && format->getAsInteger() != caseFormat)
+    return makeError("this lanefuzz reads format {0}, not format {1}",
+                     caseFormat, *format);
+
+  PartialConfig config;
+  for (const auto *entry : json::sortedElements(*object))
+    if (StringRef(entry->first) != "format")
+      if (llvm::Error error = readField(entry->first, entry->second, config))
+        return error;
+  return config;
+}
+
+bool fromJSON(const json::Value &value, PartialConfig &config,
+              json::Path path) {
+  if (!errorToBool(readConfig(value).moveInto(config)))
+    return true;
+  path.report("expected a configuration");
+  return false;
+}
+
+bool fromJSON(const json::Value &value, Config &config, json::Path path) {
+  PartialConfig partial;
+  if (!fromJSON(value, partial, path))
+    return false;
+  config = partial.plainest(*partial.targetsOrAll().front());
+  return true;
+}
+
+static json::Value attributeToJSON(Attribute attribute) {
+  if (auto string = dyn_cast<StringAttr>(attribute))
+    return json::isUTF8(string) ? json::Value(string.getValue()) : nullptr;
+  if (auto integer = dyn_cast<IntegerAttr>(attribute))
+    return integer.getValue().getLimitedValue();
+  if (auto array = dyn_cast<ArrayAttr>(attribute))
+    return json::Array(llvm::map_range(array, attributeToJSON));
+  auto dictionary = dyn_cast<DictionaryAttr>(attribute);
+  if (!dictionary)
+    return nullptr;
+  json::Object object;
+  for (NamedAttribute entry : dictionary)
+    object[entry.getName().getValue()] = attributeToJSON(entry.getValue());
+  return object;
+}
+
+static Attribute jsonToAttribute(const json::Value &value, Builder &builder) {
+  if (std::optional<StringRef> string = value.getAsString())
+    return builder.getStringAttr(*string);
+  if (std::optional<uint64_t> integer = value.getAsUINT64())
+    return builder.getI64IntegerAttr(int64_t(*integer));
+  SmallVector<Attribute> elements;
+  for (const json::Value &element : *value.getAsArray())
+    elements.push_back(jsonToAttribute(element, builder));
+  return builder.getArrayAttr(elements);
+}
+
+DictionaryAttr toAttribute(const Config &config, MLIRContext *context) {
+  Builder builder(context);
+  NamedAttrList entries;
+  entries.set("format", builder.getI64IntegerAttr(caseFormat));
+  json::Value object = toJSON(config);
+  for (const auto &[key, value] : *object.getAsObject())
+    entries.set(StringRef(key), jsonToAttribute(value, builder));
+  return entries.getDictionary(context);
+}
+
+llvm::Expected<PartialConfig> parseConfig(Attribute attribute) {
+  return readConfig(attributeToJSON(attribute));
+}
+
+} // namespace lanefuzz

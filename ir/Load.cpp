@@ -1,0 +1,235 @@
+// Parses files, and finds the cases in them.
+
+#include "ir/Load.h"
+
+#include "ir/Inputs.h"
+#include "support/Child.h"
+#include "support/Error.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+using llvm::Error;
+using llvm::Expected;
+using llvm::MemoryBufferRef;
+
+namespace lanefuzz {
+namespace {
+
+/// The text between two `// -----` lines.
+struct Chunk {
+  StringRef text;
+  unsigned linesBefore;
+};
+
+/// How far a child process got with a chunk.
+enum class Trial { Valid, Rejected, CrashesParser, CrashesVerifier };
+
+class Loader {
+public:
+  Loader(StringRef name, const PartialConfig &flags, MLIRContext &context)
+      : name(name), flags(flags), context(context) {}
+
+  Error load(ArrayRef<Chunk> chunks);
+
+  std::vector<LoadedCase> cases;
+
+private:
+  OwningOpRef<ModuleOp> parse(const Chunk &chunk, llvm::SourceMgr &sources);
+  void tryInChild(ArrayRef<Chunk> chunks, const Channel &parent);
+  Error checkInChildren(ArrayRef<Chunk> chunks);
+  Error addCase(FunctionOpInterface function);
+  Error errorAt(Operation *op, const Twine &message);
+
+  StringRef name;
+  const PartialConfig &flags;
+  MLIRContext &context;
+};
+
+} // namespace
+
+static std::vector<Chunk> splitChunks(MemoryBufferRef buffer) {
+  StringRef text = buffer.getBuffer();
+  if (isBytecode(buffer))
+    return {{text, 0}};
+  text.consume_front("\xEF\xBB\xBF");
+
+  std::vector<Chunk> chunks = {{text, 0}};
+  unsigned lineCount = 0;
+  for (StringRef line : llvm::split(text, '\n')) {
+    if (line.trim() == "// -----") {
+      StringRef rest(line.begin(), text.end() - line.begin());
+      chunks.back().text = chunks.back().text.drop_back(rest.size());
+      chunks.push_back({rest, lineCount});
+    }
+    ++lineCount;
+  }
+  return chunks;
+}
+
+OwningOpRef<ModuleOp> Loader::parse(const Chunk &chunk,
+                                    llvm::SourceMgr &sources) {
+  // Empty lines in place of the earlier chunks keep the line numbers right.
+  std::string text = std::string(chunk.linesBefore, '\n') + chunk.text.str();
+  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(text, name),
+                             SMLoc());
+  return parseSourceFile<ModuleOp>(
+      sources, ParserConfig(&context, /*verifyAfterParse=*/false));
+}
+
+/// Reports, ahead of each step, what it means if the process ends there.
+void Loader::tryInChild(ArrayRef<Chunk> chunks, const Channel &parent) {
+  auto report = [&](Trial trial) { parent.send(std::string(1, char(trial))); };
+  for (const Chunk &chunk : chunks) {
+    limitCpuTime(60);
+    llvm::SourceMgr sources;
+    SourceMgrDiagnosticHandler diagnostics(sources, &context);
+    report(Trial::CrashesParser);
+    OwningOpRef<ModuleOp> module = parse(chunk, sources);
+    report(Trial::CrashesVerifier);
+    if (!module || failed(verify(*module)))
+      return report(Trial::Rejected);
+    report(Trial::Valid);
+  }
+}
+
+Error Loader::checkInChildren(ArrayRef<Chunk> chunks) {
+  while (!chunks.empty()) {
+    Child child([&](const Channel &parent) { tryInChild(chunks, parent); });
+    Trial last = Trial::CrashesParser;
+    while (std::optional<std::string> message = child.channel().receive()) {
+      last = Trial(message->front());
+      if (last == Trial::Valid)
+        chunks = chunks.drop_front();
+    }
+    Death death = child.wait();
+    if (last == Trial::CrashesVerifier) {
+      chunks = chunks.drop_front();
+    } else if (last == Trial::CrashesParser) {
+      return makeError("{0}:{1}: error: MLIR's parser died ({2}) on the text "
+                       "that starts here",
+                       name, chunks.front().linesBefore + 1, death.describe());
+    } else if (last == Trial::Rejected) {
+      StringRef message = StringRef(death.output).rtrim();
+      if (message.starts_with(name))
+        return llvm::createStringError(message);
+      // The error is at a loc(...) that names some other file.
+      return makeError("{0}:{1}: error: in the text that starts here:\n{2}",
+                       name, chunks.front().linesBefore + 1, message);
+    }
+  }
+  return Error::success();
+}
+
+Error Loader::errorAt(Operation *op, const Twine &message) {
+  std::string prefix = locationPrefix(op->getLoc());
+  if (!StringRef(prefix).starts_with(name))
+    prefix = name.str() + ": " + prefix;
+  return llvm::createStringError(prefix + "error: " + message);
+}
+
+/// Copies a `func.func`, `llvm.func` or `gpu.func` into a plain `func.func`.
+static OwningOpRef<func::FuncOp> copyAsFunc(FunctionOpInterface original) {
+  OpBuilder builder(original.getContext());
+  auto copy =
+      func::FuncOp::create(original.getLoc(), original.getName(),
+                           builder.getFunctionType(original.getArgumentTypes(),
+                                                   original.getResultTypes()));
+  if (ArrayAttr attributes = original.getAllArgAttrs())
+    copy.setAllArgAttrs(attributes);
+  IRMapping mapping;
+  original.getFunctionBody().cloneInto(&copy.getBody(), mapping);
+
+  Block &entry = copy.front();
+  if (!entry.empty() &&
+      llvm::is_contained({"llvm.return", "gpu.return"},
+                         entry.back().getName().getStringRef())) {
+    Operation &last = entry.back();
+    builder.setInsertionPoint(&last);
+    func::ReturnOp::create(builder, last.getLoc(), last.getOperands());
+    last.erase();
+  }
+  return copy;
+}
+
+Error Loader::addCase(FunctionOpInterface function) {
+  PartialConfig config = flags;
+  for (Operation *op = function; op; op = op->getParentOp()) {
+    Attribute attribute = op->getAttr(configAttrName);
+    if (!attribute)
+      continue;
+    Expected<PartialConfig> recorded = parseConfig(attribute);
+    if (!recorded)
+      return errorAt(op,
+                     configAttrName + ": " + toString(recorded.takeError()));
+    config = config.orElse(*recorded);
+  }
+
+  OwningOpRef<func::FuncOp> copy = copyAsFunc(function);
+  std::optional<unsigned> pinned;
+  if (Error error = checkInputAttributes(*copy).moveInto(pinned))
+    return errorAt(function, toString(std::move(error)));
+  if (pinned && config.threads && pinned != config.threads)
+    return errorAt(function,
+                   llvm::formatv("the inputs are pinned for {0} threads, but "
+                                 "{1} are asked for",
+                                 *pinned, *config.threads));
+  if (pinned)
+    config.threads = pinned;
+  cases.push_back({std::move(copy), std::move(config)});
+  return Error::success();
+}
+
+Error Loader::load(ArrayRef<Chunk> chunks) {
+  if (Error error = checkInChildren(chunks))
+    return error;
+  for (const Chunk &chunk : chunks) {
+    llvm::SourceMgr sources;
+    OwningOpRef<ModuleOp> module = parse(chunk, sources);
+    SmallVector<FunctionOpInterface> functions;
+    module->walk([&](FunctionOpInterface function) {
+      auto gpuFunction = dyn_cast<gpu::GPUFuncOp>(function.getOperation());
+      if (!function.isExternal() && !(gpuFunction && gpuFunction.isKernel()))
+        functions.push_back(function);
+    });
+    for (FunctionOpInterface function : functions)
+      if (Error error = addCase(function))
+        return error;
+  }
+  return Error::success();
+}
+
+Expected<std::vector<LoadedCase>> loadCases(MemoryBufferRef buffer,
+                                            const PartialConfig &flags,
+                                            MLIRContext &context) {
+  StringRef name = buffer.getBufferIdentifier();
+  if (buffer.getBuffer().trim().empty())
+    return makeError("{0}:1: error: the file is empty", name);
+  if (!isBytecode(buffer) && buffer.getBuffer().take_front(4).contains('\0'))
+    return makeError("{0}:1: error: not UTF-8 text (is it UTF-16?)", name);
+
+  Loader loader(name, flags, context);
+  if (Error error = loader.load(splitChunks(buffer)))
+    return error;
+  if (loader.cases.empty())
+    return makeError("{0}:1: error: no case here; a case is a function that "
+                     "has a body and is not a kernel",
+                     name);
+  return std::move(loader.cases);
+}
+
+Expected<std::vector<LoadedCase>>
+loadFile(StringRef path, const PartialConfig &flags, MLIRContext &context) {
+  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  if (!buffer)
+    return makeError("{0}: error: cannot read it: {1}", path,
+                     buffer.getError().message());
+  return loadCases(**buffer, flags, context);
+}
+
+} // namespace lanefuzz

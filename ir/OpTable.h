@@ -1,0 +1,28 @@
+// The table of the operations that lanefuzz knows. The generator draws from it,
+// and a case with an operation that it does not claim is unsupported.
+
+#ifndef LANEFUZZ_IR_OPTABLE_H
+#define LANEFUZZ_IR_OPTABLE_H
+
+#include "ir/OpRow.h"
+
+namespace lanefuzz {
+
+/// The rows of one operation stand together, the plainest first.
+llvm::ArrayRef<OpRow> opTable();
+
+/// The rows of one operation, such as "amdgpu.dpp".
+llvm::ArrayRef<OpRow> rowsOf(llvm::StringRef opName);
+
+/// The row that claims `op` on `target`, or null.
+const OpRow *findRow(mlir::Operation *op, const Target &target);
+
+/// The reason for a null from `findRow`.
+std::string whyNoRow(mlir::Operation *op, const Target &target);
+
+/// Whether `op` ends a case or one of its `scf` regions. These have no rows.
+bool isStructuredTerminator(mlir::Operation *op);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_IR_OPTABLE_H

@@ -1,0 +1,1 @@
+lanefuzz_library(launch SOURCES Target.cpp)

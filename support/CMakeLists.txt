@@ -1,0 +1,1 @@
+lanefuzz_library(support SOURCES Child.cpp)
