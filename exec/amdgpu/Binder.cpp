@@ -1,0 +1,253 @@
+// Reduces SDWA, op_sel, register halves, packed operands and implicit operands
+// to one form: operations whose operands are fields of registers.
+
+#include "exec/amdgpu/Binder.h"
+
+#include "support/Error.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+
+namespace lanefuzz::gcn {
+namespace {
+
+using Family = Opcode::Family;
+using Kind = Operand::Kind;
+using Rest = Field::Rest;
+
+class Binder {
+public:
+  Binder(Statement &statement, const Target &target, const Opcode &opcode)
+      : statement(statement), target(target), opcode(opcode),
+        operation{&opcode} {}
+
+  Error run(Instruction &instruction);
+
+private:
+  /// Notes the first thing that is not understood.
+  void reject(const Twine &what) {
+    if (problem.empty())
+      problem = what.str();
+  }
+
+  Operand laneMask(unsigned index) const {
+    return Operand::scalar(index, target.waveSize / 32);
+  }
+  int64_t takeValue(StringRef name, int64_t fallback = 0);
+  Field takeSdwaField(StringRef name);
+  Operand nextOperand(Type type);
+  std::optional<Operand> implicitSource(unsigned index) const;
+  void bindOperands();
+  void bindSdwa();
+  void bindHalves();
+  void bindPacked(Instruction &instruction);
+
+  Statement &statement;
+  const Target &target;
+  const Opcode &opcode;
+  Operation operation;
+  unsigned operandsBound = 0;
+  std::string problem;
+};
+
+} // namespace
+
+int64_t Binder::takeValue(StringRef name, int64_t fallback) {
+  std::optional<StringRef> text = statement.take(name);
+  std::optional<int64_t> value = text ? parseModifierValue(*text) : fallback;
+  if (!value)
+    reject("modifier " + name);
+  return value.value_or(0);
+}
+
+Operand Binder::nextOperand(Type type) {
+  if (operandsBound == statement.operands.size()) {
+    reject("too few operands");
+    return {};
+  }
+  Operand operand;
+  if (Error error = parseOperand(statement.operands[operandsBound++], type)
+                        .moveInto(operand))
+    reject(toString(std::move(error)));
+  if ((operand.neg || operand.abs) && type.kind != Type::Kind::Float &&
+      !opcode.has(Opcode::TakesSignModifiers))
+    reject("neg or abs on an integer");
+  return operand;
+}
+
+/// The source, if the assembly does not name it.
+std::optional<Operand> Binder::implicitSource(unsigned index) const {
+  Type type = opcode.sources[index];
+  if (type.kind == Type::Kind::LaneIndex)
+    return Operand{Kind::LaneIndex};
+  if (type.kind == Type::Kind::Flag && opcode.family == Family::Scalar)
+    return Operand{Kind::Scc};
+  if (type.kind == Type::Kind::Flag && statement.mnemonic.starts_with("v_dual"))
+    return laneMask(Vcc);
+  if (index + 1 != opcode.sources.size())
+    return std::nullopt;
+  if (opcode.has(Opcode::ReadsResult))
+    return operation.result;
+  if (opcode.has(Opcode::SavesExec))
+    return Operand::scalar(Exec, type.bits / 32);
+  if (opcode.formula && !opcode.immediate.empty())
+    return Operand{.kind = Kind::Constant,
+                   .constant = uint64_t(operation.immediate)};
+  return std::nullopt;
+}
+
+void Binder::bindOperands() {
+  if (!opcode.immediate.empty())
+    operation.immediate = takeValue(opcode.immediate);
+  if (opcode.result)
+    operation.result = nextOperand(*opcode.result);
+
+  operation.writesExec = statement.mnemonic.starts_with("v_cmpx");
+  if (opcode.hasFlag && opcode.family == Family::Scalar)
+    operation.flag = {Kind::Scc};
+  else if (operation.writesExec && target.generation >= 10)
+    operation.flag = laneMask(Exec);
+  else if (opcode.hasFlag)
+    operation.flag = nextOperand({});
+
+  for (auto [index, type] : enumerate(opcode.sources)) {
+    std::optional<Operand> implicit = implicitSource(index);
+    operation.sources.push_back(implicit ? *implicit : nextOperand(type));
+  }
+  if (operandsBound != statement.operands.size())
+    reject("too many operands");
+}
+
+Field Binder::takeSdwaField(StringRef name) {
+  std::optional<Field> field =
+      StringSwitch<std::optional<Field>>(statement.take(name).value_or("DWORD"))
+          .Case("BYTE_0", Field{0, 8})
+          .Case("BYTE_1", Field{8, 8})
+          .Case("BYTE_2", Field{16, 8})
+          .Case("BYTE_3", Field{24, 8})
+          .Case("WORD_0", Field{0, 16})
+          .Case("WORD_1", Field{16, 16})
+          .Case("DWORD", Field{0, 32})
+          .Default(std::nullopt);
+  if (!field)
+    reject("modifier " + name);
+  return field.value_or(Field());
+}
+
+void Binder::bindSdwa() {
+  static constexpr StringLiteral selectors[] = {"src0_sel", "src1_sel"};
+  for (auto [name, source, type] :
+       zip(selectors, operation.sources, opcode.sources)) {
+    Rest rest = source.field.rest;
+    if (rest == Rest::Sign && type.kind == Type::Kind::Float)
+      reject("sext on a float");
+    source.field = takeSdwaField(name);
+    source.field.rest = rest;
+  }
+
+  Field &field = operation.result.field;
+  field = takeSdwaField("dst_sel");
+  StringRef unused = statement.take("dst_unused").value_or("UNUSED_PAD");
+  if (unused == "UNUSED_SEXT")
+    field.rest = Rest::Sign;
+  else if (unused == "UNUSED_PRESERVE")
+    field.rest = Rest::Keep;
+  else if (unused != "UNUSED_PAD")
+    reject("modifier dst_unused");
+}
+
+/// op_sel has a bit for each source, and then one for the result.
+void Binder::bindHalves() {
+  uint64_t high = takeValue("op_sel");
+  uint8_t width = opcode.has(Opcode::SelectsDwords) ? 32 : 16;
+  for (auto [source, type] : zip(operation.sources, opcode.sources)) {
+    if (source.field.rest == Rest::Sign)
+      reject("sext without SDWA");
+    if (high & 1) {
+      if (type.bits != width && source.field.width != width)
+        reject("modifier op_sel");
+      source.field = {width, width};
+    }
+    high >>= 1;
+  }
+
+  if (!opcode.result || opcode.result->bits != 16) {
+    if (high)
+      reject("modifier op_sel");
+    return;
+  }
+  Field &field = operation.result.field;
+  bool zeroes = target.generation == 9 && opcode.has(Opcode::ZeroesHighHalf);
+  field = {high ? width : field.offset, width,
+           zeroes && !high ? Rest::Zero : Rest::Keep};
+}
+
+void Binder::bindPacked(Instruction &instruction) {
+  const int64_t selects[] = {takeValue("op_sel"), takeValue("op_sel_hi", ~0)};
+  uint8_t width = opcode.result->bits;
+  bool isFloat = opcode.result->kind == Type::Kind::Float;
+  for (unsigned half : {0, 1}) {
+    Operation &part = instruction.operations.emplace_back(operation);
+    int64_t negated = isFloat ? takeValue(half ? "neg_hi" : "neg_lo") : 0;
+    for (auto [index, source] : enumerate(part.sources)) {
+      source.field = {uint8_t((selects[half] >> index & 1) * width), width};
+      source.neg = negated >> index & 1;
+      if (source.kind == Kind::Constant && source.constant != 0 &&
+          source.field.offset == 32)
+        reject("the upper dword of a constant");
+    }
+    if (width == 16)
+      part.result.field = {uint8_t(16 * half), 16, Rest::Keep};
+    else
+      part.result = Operand::vector(operation.result.index + half);
+  }
+}
+
+Error Binder::run(Instruction &instruction) {
+  bindOperands();
+  if (opcode.has(Opcode::Saturates))
+    operation.clamp = statement.take("clamp").has_value();
+  if (opcode.has(Opcode::TakesCachePolicy))
+    for (StringRef name :
+         {"glc", "slc", "dlc", "sc0", "sc1", "nt", "th", "scope"})
+      statement.take(name);
+
+  bool isSdwa = any_of(statement.modifiers, [](const auto &modifier) {
+    return modifier.name == "src0_sel";
+  });
+  if (opcode.family == Family::Vector)
+    isSdwa ? bindSdwa() : bindHalves();
+  if (opcode.family == Family::Packed)
+    bindPacked(instruction);
+  else
+    instruction.operations.push_back(operation);
+
+  if (instruction.dpp && opcode.family != Family::Vector)
+    reject("DPP");
+  if (!statement.modifiers.empty())
+    reject("modifier " + statement.modifiers.front().name);
+  return problem.empty() ? Error::success() : createStringError(problem);
+}
+
+/// v_cmpx and the halves of VOPD share the rows of the plain instructions.
+static const Opcode *findRow(StringRef mnemonic) {
+  if (mnemonic.consume_front("v_cmpx_"))
+    return findOpcode(("v_cmp_" + mnemonic).str());
+  if (mnemonic.consume_front("v_dual_"))
+    return findOpcode(("v_" + mnemonic).str());
+  return findOpcode(mnemonic);
+}
+
+Error bindStatement(Statement &statement, const Target &target,
+                    Instruction &instruction) {
+  const Opcode *opcode = findRow(statement.mnemonic);
+  if (!opcode)
+    return makeError("unknown instruction");
+  if (opcode->family != Family::Hint)
+    return Binder(statement, target, *opcode).run(instruction);
+  instruction.operations.push_back({opcode});
+  return Error::success();
+}
+
+} // namespace lanefuzz::gcn

@@ -1,0 +1,17 @@
+// Fits the operands and modifiers of a statement to the row of its mnemonic.
+
+#ifndef LANEFUZZ_EXEC_AMDGPU_BINDER_H
+#define LANEFUZZ_EXEC_AMDGPU_BINDER_H
+
+#include "exec/amdgpu/Syntax.h"
+
+namespace lanefuzz::gcn {
+
+/// Appends the statement's operations to the instruction. Fails on anything in
+/// the statement that it does not understand.
+llvm::Error bindStatement(Statement &statement, const Target &target,
+                          Instruction &instruction);
+
+} // namespace lanefuzz::gcn
+
+#endif // LANEFUZZ_EXEC_AMDGPU_BINDER_H

@@ -1,0 +1,69 @@
+// Branches, the ends of a program, and the instructions that affect timing
+// only.
+
+#include "exec/amdgpu/Opcode.h"
+
+namespace lanefuzz::gcn {
+
+using Status = LaunchResult::Status;
+
+static bool always(const Wave &) { return true; }
+static bool sccIsSet(const Wave &wave) { return wave.scc; }
+static bool anyExec(const Wave &wave) { return wave.exec() != 0; }
+static bool anyVcc(const Wave &wave) {
+  return wave.readScalar(wave.laneMask(Vcc)) != 0;
+}
+
+/// The distance is in dwords, from the next instruction.
+template <bool (*Condition)(const Wave &), bool Wanted = true>
+static void branch(Wave &wave, const Operation &operation) {
+  if (Condition(wave) == Wanted)
+    wave.pc += 4 * int64_t(int16_t(operation.sources[0].constant));
+}
+
+static void getPc(Wave &wave, const Operation &operation) {
+  wave.writeScalar(operation.result, wave.pc);
+}
+
+static void setPc(Wave &wave, const Operation &operation) {
+  wave.pc = wave.readScalar(operation.sources[0]);
+}
+
+static void finish(Wave &wave, const Operation &) {
+  wave.end(Status::Finished);
+}
+
+static void trap(Wave &wave, const Operation &) {
+  wave.end(Status::Fault, "the wave trapped");
+}
+
+void addControlOpcodes(OpcodeTable &table) {
+  table.insert(table.end(),
+               {
+                   special("s_branch", 0, 1, branch<always>),
+                   special("s_cbranch_scc0", 0, 1, branch<sccIsSet, false>),
+                   special("s_cbranch_scc1", 0, 1, branch<sccIsSet>),
+                   special("s_cbranch_vccz", 0, 1, branch<anyVcc, false>),
+                   special("s_cbranch_vccnz", 0, 1, branch<anyVcc>),
+                   special("s_cbranch_execz", 0, 1, branch<anyExec, false>),
+                   special("s_cbranch_execnz", 0, 1, branch<anyExec>),
+                   special("s_getpc_b64", 1, 0, getPc),
+                   special("s_setpc_b64", 0, 1, setPc),
+                   special("s_endpgm", 0, 0, finish),
+                   special("s_trap", 0, 1, trap),
+                   special("s_code_end", 0, 0, trap),
+               });
+
+  // Waits, and hints to the scheduler. The only message that a compute kernel
+  // sends on its own releases its VGPRs just before it ends.
+  for (const char *names :
+       {"s_nop v_nop", "s_waitcnt s_waitcnt_vscnt",
+        "s_wait_loadcnt s_wait_storecnt s_wait_dscnt s_wait_kmcnt",
+        "s_wait_loadcnt_dscnt s_wait_storecnt_dscnt",
+        "s_wait_expcnt s_wait_samplecnt s_wait_bvhcnt",
+        "s_waitcnt_depctr s_wait_alu", "s_delay_alu", "s_clause",
+        "s_inst_prefetch s_set_inst_prefetch_distance", "s_sendmsg"})
+    table.push_back({names, Opcode::Family::Hint});
+}
+
+} // namespace lanefuzz::gcn

@@ -1,0 +1,154 @@
+// The instructions that move data between lanes without DPP, and mbcnt.
+
+#include "exec/amdgpu/Formula.h"
+
+namespace lanefuzz::gcn {
+
+/// What a lane gets from a source lane that is inactive.
+enum class Inactive { Zero, Fetch, NoWrite };
+
+/// Each active lane takes `data` from the lane that `sourceOf` names for it.
+template <typename SourceOf>
+static void gather(Wave &wave, const Operand &result, const Operand &data,
+                   Inactive inactive, SourceOf sourceOf) {
+  Lanes values = wave.readLanes(data), moved;
+  LaneMask exec = wave.exec(), written = exec;
+  for (unsigned lane = 0; lane < wave.size; ++lane) {
+    unsigned source = sourceOf(lane);
+    bool readable = hasLane(exec, source) || inactive == Inactive::Fetch;
+    moved[lane] = readable ? values[source] : 0;
+    if (!readable && inactive == Inactive::NoWrite)
+      written &= ~(LaneMask(1) << lane);
+  }
+  wave.writeLanes(result, moved, written);
+}
+
+static void readLane(Wave &wave, const Operation &operation) {
+  unsigned lane = wave.readScalar(operation.sources[1]) % wave.size;
+  wave.writeScalar(operation.result,
+                   wave.readLanes(operation.sources[0])[lane]);
+}
+
+static void readFirstLane(Wave &wave, const Operation &operation) {
+  unsigned lane = wave.exec() ? std::countr_zero(wave.exec()) : 0;
+  wave.writeScalar(operation.result,
+                   wave.readLanes(operation.sources[0])[lane]);
+}
+
+static void writeLane(Wave &wave, const Operation &operation) {
+  unsigned lane = wave.readScalar(operation.sources[1]) % wave.size;
+  wave.writeLanes(operation.result, wave.readLanes(operation.sources[0]),
+                  LaneMask(1) << lane);
+}
+
+/// Reads within the lane's own row or, if `Across`, its neighbour. The
+/// selectors are in two scalars or, in the var forms, in a VGPR.
+template <bool Across>
+static void permlane16(Wave &wave, const Operation &operation) {
+  // op_sel holds FI and BC, which the pseudocode in the manuals leaves out.
+  Inactive inactive = operation.immediate & 1   ? Inactive::Fetch
+                      : operation.immediate & 2 ? Inactive::Zero
+                                                : Inactive::NoWrite;
+  Lanes selectors = wave.readLanes(operation.sources[1]);
+  if (operation.sources.size() == 3) {
+    u64 all =
+        llvm::Make_64(wave.readScalar(operation.sources[2]), selectors[0]);
+    for (unsigned lane = 0; lane < wave.size; ++lane)
+      selectors[lane] = all >> 4 * (lane % 16);
+  }
+  gather(wave, operation.result, operation.sources[0], inactive,
+         [&](unsigned lane) {
+           return ((lane & ~15) ^ (Across ? 16 : 0)) + selectors[lane] % 16;
+         });
+}
+
+static void permlane64(Wave &wave, const Operation &operation) {
+  if (wave.size == 64)
+    gather(wave, operation.result, operation.sources[0], Inactive::Fetch,
+           [](unsigned lane) { return lane ^ 32; });
+}
+
+/// The lane that a byte address names. In a wave64 of gfx10 or gfx11 each half
+/// works alone.
+static unsigned addressedLane(const Wave &wave, unsigned lane, u64 address) {
+  unsigned group =
+      wave.generation == 10 || wave.generation == 11 ? 32 : wave.size;
+  return (lane & ~(group - 1)) + (address / 4 & (group - 1));
+}
+
+template <Inactive FromInactive>
+static void backwardPermute(Wave &wave, const Operation &operation) {
+  Lanes addresses = wave.readLanes(operation.sources[0]);
+  gather(wave, operation.result, operation.sources[1], FromInactive,
+         [&](unsigned lane) {
+           return addressedLane(wave, lane,
+                                addresses[lane] + operation.immediate);
+         });
+}
+
+/// Of several senders to one lane, the highest wins.
+static void forwardPermute(Wave &wave, const Operation &operation) {
+  Lanes addresses = wave.readLanes(operation.sources[0]);
+  Lanes values = wave.readLanes(operation.sources[1]), received{};
+  LaneMask exec = wave.exec();
+  for (unsigned lane = 0; lane < wave.size; ++lane)
+    if (hasLane(exec, lane))
+      received[addressedLane(
+          wave, lane, addresses[lane] + operation.immediate)] = values[lane];
+  wave.writeLanes(operation.result, received, exec);
+}
+
+/// Both the lane and its source are counted within their half of the wave.
+static unsigned swizzleSource(unsigned lane, unsigned pattern) {
+  unsigned mask = pattern & 31, middle = pattern >> 5 & 31;
+  if (pattern < 0x8000) // and, or, xor
+    return ((lane & mask) | middle) ^ (pattern >> 10 & 31);
+  if (pattern < 0xc000) // within a quad
+    return (lane & ~3) + (pattern >> 2 * (lane & 3) & 3);
+  if (pattern < 0xe000) { // rotation
+    unsigned rotated = pattern & 0x400 ? lane - middle : lane + middle;
+    return (lane & mask) | (rotated & ~mask & 31);
+  }
+  // FFT
+  return llvm::reverseBits(lane) >> 27 >> std::popcount(mask) | (lane & mask);
+}
+
+static void swizzle(Wave &wave, const Operation &operation) {
+  gather(wave, operation.result, operation.sources[0], Inactive::Zero,
+         [&](unsigned lane) {
+           return (lane & 32) + swizzleSource(lane & 31, operation.immediate);
+         });
+}
+
+static u64 lanesBelow(LaneIndex lane) { return (u64(1) << u32(lane)) - 1; }
+
+void addCrossLaneOpcodes(OpcodeTable &table) {
+  table.insert(
+      table.end(),
+      {
+          special("v_readlane_b32", 1, 2, readLane),
+          special("v_readfirstlane_b32", 1, 1, readFirstLane),
+          special("v_writelane_b32", 1, 2, writeLane),
+          special("v_permlane16_b32", 1, 3, permlane16<false>, "op_sel"),
+          special("v_permlanex16_b32", 1, 3, permlane16<true>, "op_sel"),
+          special("v_permlane16_var_b32", 1, 2, permlane16<false>, "op_sel"),
+          special("v_permlanex16_var_b32", 1, 2, permlane16<true>, "op_sel"),
+          special("v_permlane64_b32", 1, 1, permlane64),
+          special("ds_bpermute_b32", 1, 2, backwardPermute<Inactive::Zero>,
+                  "offset"),
+          special("ds_bpermute_fi_b32", 1, 2, backwardPermute<Inactive::Fetch>,
+                  "offset"),
+          special("ds_permute_b32", 1, 2, forwardPermute, "offset"),
+          special("ds_swizzle_b32", 1, 1, swizzle),
+      });
+
+  Rows row(table, Opcode::Family::Vector);
+  row("v_mbcnt_lo_u32_b32", [](u32 mask, u32 base, LaneIndex lane) {
+    return base + std::popcount(mask & lanesBelow(lane));
+  });
+  row("v_mbcnt_hi_u32_b32", [](u32 mask, u32 base, LaneIndex lane) {
+    return base + std::popcount(mask & lanesBelow(lane) >> 32);
+  });
+}
+
+} // namespace lanefuzz::gcn

@@ -1,0 +1,144 @@
+// LLVM's encoder and decoder come from one table and can be wrong together. So
+// the fields that route data between lanes are read from the instruction's own
+// bits, and only the rest from the text that LLVM prints.
+
+#include "exec/amdgpu/Decoder.h"
+
+#include "exec/amdgpu/Binder.h"
+#include "exec/amdgpu/Dpp.h"
+#include "support/Error.h"
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCDisassembler/MCDisassembler.h"
+#include "llvm/MC/MCInst.h"
+#include "llvm/MC/MCInstPrinter.h"
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCRegisterInfo.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/MCTargetOptions.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/TargetSelect.h"
+
+using namespace llvm;
+
+namespace lanefuzz::gcn {
+
+static const llvm::Target &findBackend(const Triple &triple) {
+  LLVMInitializeAMDGPUTargetInfo();
+  LLVMInitializeAMDGPUTargetMC();
+  LLVMInitializeAMDGPUDisassembler();
+  std::string error;
+  const llvm::Target *backend = TargetRegistry::lookupTarget(triple, error);
+  if (!backend)
+    internalError(error);
+  return *backend;
+}
+
+/// With real-true16 the halves of a register print as v0.l and v0.h.
+static std::string featuresOf(const Target &target) {
+  return formatv("+wavefrontsize{0}{1}", target.waveSize,
+                 target.generation >= 11 ? ",+real-true16" : "");
+}
+
+namespace {
+
+/// The parts of LLVM's MC layer that are the same for every chip.
+struct Backend {
+  Triple triple{"amdgcn-amd-amdhsa"};
+  const llvm::Target &factory = findBackend(triple);
+  MCTargetOptions options;
+  std::unique_ptr<MCRegisterInfo> registers{factory.createMCRegInfo(triple)};
+  std::unique_ptr<MCInstrInfo> instructions{factory.createMCInstrInfo()};
+  std::unique_ptr<MCAsmInfo> syntax{
+      factory.createMCAsmInfo(*registers, triple, options)};
+};
+
+} // namespace
+
+struct Decoder::Disassembler {
+  Disassembler(const Backend &backend, const Target &target)
+      : subtarget(backend.factory.createMCSubtargetInfo(
+            backend.triple, target.chip, featuresOf(target))),
+        context(backend.triple, backend.syntax.get(), backend.registers.get(),
+                subtarget.get()),
+        reader(backend.factory.createMCDisassembler(*subtarget, context)),
+        printer(backend.factory.createMCInstPrinter(
+            backend.triple, 0, *backend.syntax, *backend.instructions,
+            *backend.registers)) {}
+
+  std::unique_ptr<MCSubtargetInfo> subtarget;
+  MCContext context;
+  std::unique_ptr<MCDisassembler> reader;
+  std::unique_ptr<MCInstPrinter> printer;
+};
+
+Decoder::Decoder(const Target &target) : target(target) {
+  static const Backend backend;
+  disassembler = std::make_unique<Disassembler>(backend, target);
+}
+
+Decoder::~Decoder() = default;
+
+static bool isDppModifier(const Statement::Modifier &modifier) {
+  StringRef name = modifier.name;
+  return name.starts_with("row_") || name.starts_with("wave_") ||
+         is_contained({"quad_perm", "bank_mask", "bound_ctrl", "fi", "dpp8"},
+                      name);
+}
+
+static Error decodeStatement(Statement &statement, ArrayRef<uint32_t> words,
+                             const Target &target, Instruction &instruction) {
+  StringRef mnemonic = statement.mnemonic;
+  if (mnemonic.starts_with("v_") && !mnemonic.starts_with("v_dual_"))
+    instruction.dpp = decodeDpp(words, target.generation);
+  if (instruction.dpp) {
+    if (!isDefined(*instruction.dpp, target.generation))
+      return makeError("reserved DPP control");
+    erase_if(statement.modifiers, isDppModifier);
+  }
+
+  bool isSwizzle = mnemonic == "ds_swizzle_b32";
+  if (isSwizzle)
+    statement.take("offset");
+  if (Error error = bindStatement(statement, target, instruction))
+    return error;
+  if (isSwizzle)
+    instruction.operations.front().immediate = words[0] & 0xffff;
+  return Error::success();
+}
+
+Instruction Decoder::decode(ArrayRef<uint8_t> code) const {
+  Instruction instruction;
+  MCInst raw;
+  uint64_t size = 0;
+  if (disassembler->reader->getInstruction(raw, size, code, 0, nulls()) !=
+      MCDisassembler::Success) {
+    instruction.unsupported = "bytes that are not an instruction";
+    return instruction;
+  }
+  instruction.size = size;
+  SmallVector<uint32_t, 4> words;
+  for (unsigned offset = 0; offset < size; offset += 4)
+    words.push_back(support::endian::read32le(&code[offset]));
+
+  SmallString<160> text;
+  raw_svector_ostream stream(text);
+  disassembler->printer->printInst(&raw, 0, "", *disassembler->subtarget,
+                                   stream);
+  for (StringRef half : split(text, " :: ")) {
+    Statement statement(half);
+    instruction.mnemonic = statement.mnemonic;
+    if (Error error = decodeStatement(statement, words, target, instruction)) {
+      instruction.unsupported =
+          instruction.mnemonic + ": " + toString(std::move(error));
+      break;
+    }
+  }
+  return instruction;
+}
+
+} // namespace lanefuzz::gcn

@@ -1,0 +1,137 @@
+// DPP16 and DPP8, after section 7.7 of the RDNA3 ISA manual and section 13.3.9
+// of the CDNA3 one. Where captures of real GPUs contradict them, those win.
+
+#include "exec/amdgpu/Dpp.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace lanefuzz::gcn {
+namespace {
+
+constexpr int outOfRange = -1;
+/// A lane below those that row_bcast broadcasts to.
+constexpr int lowRow = -2;
+
+/// A range of values of dpp_ctrl.
+struct Control {
+  unsigned first, last;
+  unsigned firstGeneration, lastGeneration;
+  /// `n` is the low byte of the control for quad_perm, else its low four bits.
+  int (*source)(int lane, int n);
+};
+
+// clang-format off
+constexpr Control controls[] = {
+    // quad_perm
+    {0x000, 0x0ff, 9, 12, [](int l, int n) { return (l & ~3) + (n >> 2 * (l & 3) & 3); }},
+    // row_shl, row_shr, row_ror
+    {0x101, 0x10f, 9, 12, [](int l, int n) { return l % 16 + n > 15 ? outOfRange : l + n; }},
+    {0x111, 0x11f, 9, 12, [](int l, int n) { return l % 16 < n ? outOfRange : l - n; }},
+    {0x121, 0x12f, 9, 12, [](int l, int n) { return (l & ~15) + ((l - n) & 15); }},
+    // wave_shl, wave_rol, wave_shr, wave_ror
+    {0x130, 0x130, 9, 9, [](int l, int) { return l == 63 ? outOfRange : l + 1; }},
+    {0x134, 0x134, 9, 9, [](int l, int) { return (l + 1) & 63; }},
+    {0x138, 0x138, 9, 9, [](int l, int) { return l == 0 ? outOfRange : l - 1; }},
+    {0x13c, 0x13c, 9, 9, [](int l, int) { return (l - 1) & 63; }},
+    // row_mirror, row_half_mirror
+    {0x140, 0x140, 9, 12, [](int l, int) { return l ^ 15; }},
+    {0x141, 0x141, 9, 12, [](int l, int) { return l ^ 7; }},
+    // row_bcast:15, row_bcast:31
+    {0x142, 0x142, 9, 9, [](int l, int) { return l < 16 ? lowRow : (l & 48) - 1; }},
+    {0x143, 0x143, 9, 9, [](int l, int) { return l < 32 ? lowRow : 31; }},
+    // row_newbcast, which later is row_share, and row_xmask
+    {0x150, 0x15f, 9, 12, [](int l, int n) { return (l & ~15) + n; }},
+    {0x160, 0x16f, 10, 12, [](int l, int n) { return l ^ n; }},
+};
+// clang-format on
+
+} // namespace
+
+static const Control *findControl(unsigned value, unsigned generation) {
+  const Control *found = find_if(controls, [&](const Control &control) {
+    return control.first <= value && value <= control.last &&
+           control.firstGeneration <= generation &&
+           generation <= control.lastGeneration;
+  });
+  return found == std::end(controls) ? nullptr : found;
+}
+
+std::optional<Dpp> decodeDpp(ArrayRef<uint32_t> words, unsigned generation) {
+  // The values of the src0 field that announce the extra dword.
+  enum { Dpp8 = 233, Dpp8FetchInactive = 234, Dpp16 = 250 };
+  // The 64-bit encodings have src0 in their second dword.
+  unsigned last = words[0] >> 31;
+  if (words.size() != last + 2)
+    return std::nullopt;
+  unsigned src0 = words[last] & 0x1ff;
+  uint32_t word = words.back();
+
+  if (src0 == Dpp16)
+    return Dpp{.control = word >> 8 & 0x1ff,
+               .rowMask = uint8_t(word >> 28),
+               .bankMask = uint8_t(word >> 24 & 0xf),
+               .boundControl = bool(word >> 19 & 1),
+               .fetchInactive = generation >= 10 && (word >> 18 & 1)};
+  if (generation >= 10 && (src0 == Dpp8 || src0 == Dpp8FetchInactive))
+    return Dpp{.isDpp8 = true,
+               .control = word >> 8,
+               .boundControl = true,
+               .fetchInactive = src0 == Dpp8FetchInactive};
+  return std::nullopt;
+}
+
+bool isDefined(const Dpp &dpp, unsigned generation) {
+  return dpp.isDpp8 || findControl(dpp.control, generation);
+}
+
+LaneMask enabledLanes(const Dpp &dpp) {
+  LaneMask rows = 0, banks = 0;
+  for (unsigned index = 0; index < 4; ++index) {
+    if (dpp.rowMask >> index & 1)
+      rows |= LaneMask(0xffff) << 16 * index;
+    if (dpp.bankMask >> index & 1)
+      banks |= LaneMask(0x000f'000f'000f'000f) << 4 * index;
+  }
+  return rows & banks;
+}
+
+LaneMask applyDpp(Wave &wave, const Dpp &dpp, Lanes &values) {
+  const Control *control =
+      dpp.isDpp8 ? nullptr : findControl(dpp.control, wave.generation);
+  int n = dpp.control < 0x100 ? dpp.control : dpp.control & 15;
+  auto sourceOf = [&](int lane) -> int {
+    if (!control)
+      return (lane & ~7) + (dpp.control >> 3 * (lane & 7) & 7);
+    int source = control->source(lane, n);
+    if (source != lowRow)
+      return source;
+    return wave.readings.takesOther(Rule::RowBcastLowRows) ? outOfRange : lane;
+  };
+  LaneMask exec = wave.exec();
+  auto canRead = [&](int source) {
+    // FI does not help a source that is out of range, whatever the tables in
+    // the RDNA3 and RDNA4 manuals say.
+    if (source == outOfRange)
+      return false;
+    return hasLane(exec, source) || dpp.fetchInactive ||
+           (wave.generation == 9 &&
+            wave.readings.takesOther(Rule::Gfx9DppInactiveSource));
+  };
+
+  const Lanes before = values;
+  LaneMask executing = exec & enabledLanes(dpp);
+  for (LaneMask left = executing; left != 0; left &= left - 1) {
+    int lane = countr_zero(left), source = sourceOf(lane);
+    if (canRead(source))
+      values[lane] = before[source];
+    else if (dpp.boundControl)
+      values[lane] = 0;
+    else
+      executing &= ~(LaneMask(1) << lane);
+  }
+  return executing;
+}
+
+} // namespace lanefuzz::gcn

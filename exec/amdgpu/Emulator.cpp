@@ -1,0 +1,105 @@
+// The emulator's main loop: fetches and executes, for one wave after another.
+
+#include "exec/amdgpu/Emulator.h"
+
+#include "exec/amdgpu/CodeObject.h"
+#include "exec/amdgpu/Decoder.h"
+#include "exec/amdgpu/Dispatch.h"
+#include "exec/amdgpu/Opcode.h"
+
+#include <deque>
+
+using namespace llvm;
+
+namespace lanefuzz::gcn {
+namespace {
+
+using Status = LaunchResult::Status;
+
+class Emulator final : public Executor {
+public:
+  Emulator(const Target &target, CodeObject object)
+      : target(target), object(std::move(object)), decoder(target),
+        decodedAt(this->object.code.size() / 4) {}
+
+  LaunchResult run(const Launch &launch) override;
+
+private:
+  const Instruction *fetch(uint64_t address);
+  void runWave(Wave &wave, uint64_t budget);
+
+  Target target;
+  CodeObject object;
+  Decoder decoder;
+  std::deque<Instruction> decoded;
+  /// For each dword of code, the instruction that starts there, once fetched.
+  std::vector<const Instruction *> decodedAt;
+};
+
+} // namespace
+
+/// Null if there is no code at the address.
+const Instruction *Emulator::fetch(uint64_t address) {
+  uint64_t offset = address - codeAddress;
+  if (offset % 4 != 0 || offset / 4 >= decodedAt.size())
+    return nullptr;
+  const Instruction *&known = decodedAt[offset / 4];
+  if (known)
+    return known;
+
+  Instruction &instruction = decoded.emplace_back(
+      decoder.decode(ArrayRef(object.code).drop_front(offset)));
+  if (object.isRelocated(offset, instruction.size))
+    instruction.unsupported = instruction.mnemonic + ": relocated operand";
+  return known = &instruction;
+}
+
+void Emulator::runWave(Wave &wave, uint64_t budget) {
+  while (!wave.ending) {
+    if (budget-- == 0)
+      return wave.end(Status::Hang, "the instruction budget ran out");
+    const Instruction *instruction = fetch(wave.pc);
+    if (!instruction)
+      return wave.end(Status::Fault, "execution left the code");
+    execute(wave, *instruction);
+  }
+}
+
+LaunchResult Emulator::run(const Launch &launch) {
+  LaunchResult result;
+  result.arguments = launch.arguments;
+  auto kernel = object.kernels.find(launch.kernel);
+  Error error = kernel == object.kernels.end()
+                    ? createStringError("no kernel named " + launch.kernel)
+                    : checkLaunch(kernel->second, launch);
+  if (error) {
+    result.status = Status::Unsupported;
+    result.reason = toString(std::move(error));
+    return result;
+  }
+
+  Dispatch dispatch(kernel->second, launch, result.arguments);
+  Readings readings(launch.otherReadings);
+  for (unsigned index = 0; index * target.waveSize < launch.threads &&
+                           result.status == Status::Finished;
+       ++index) {
+    Wave wave(target, dispatch.memory, readings,
+              Garbage(launch.garbageSeed).fork(index));
+    dispatch.enter(wave, index);
+    runWave(wave, launch.instructionBudget);
+    result.status = wave.ending->status;
+    result.reason = wave.ending->reason;
+  }
+  result.rulesUsed = readings.namesUsed();
+  return result;
+}
+
+Expected<std::unique_ptr<Executor>> createEmulator(const Target &target,
+                                                   StringRef codeObject) {
+  Expected<CodeObject> object = readCodeObject(target, codeObject);
+  if (!object)
+    return object.takeError();
+  return std::make_unique<Emulator>(target, std::move(*object));
+}
+
+} // namespace lanefuzz::gcn

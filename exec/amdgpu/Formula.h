@@ -1,0 +1,238 @@
+// Turns a lambda that computes one lane into a row of an ALU table. The types
+// of its parameters and of its result say what the operands are.
+
+#ifndef LANEFUZZ_EXEC_AMDGPU_FORMULA_H
+#define LANEFUZZ_EXEC_AMDGPU_FORMULA_H
+
+#include "exec/amdgpu/Opcode.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace lanefuzz::gcn {
+
+// NOLINTBEGIN(readability-identifier-naming): as in the mnemonics.
+using u16 = uint16_t;
+using u32 = uint32_t;
+using u64 = uint64_t;
+using i16 = int16_t;
+using i32 = int32_t;
+using i64 = int64_t;
+// NOLINTEND(readability-identifier-naming)
+
+// Besides integers, float and bool (a flag), a parameter can be one of these.
+
+enum class Half : u16 {};
+enum class LaneIndex : u32 {};
+
+// Besides integers, float and bool (a flag), a result can be one of these.
+
+template <typename T>
+struct WithFlag {
+  T value;
+  bool flag;
+};
+
+/// Wraps around, or saturates if the instruction has `clamp`.
+template <typename T>
+struct Exact {
+  i64 value;
+};
+
+/// A float that the hardware computes to within 1 ULP, with denormals flushed.
+struct Approximate {
+  double value;
+};
+
+inline float flushDenormal(float value) {
+  return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value)
+                                                : value;
+}
+
+template <typename T>
+T saturate(i64 value) {
+  return std::clamp<i64>(value, std::numeric_limits<T>::min(),
+                         std::numeric_limits<T>::max());
+}
+
+namespace detail {
+
+template <typename T>
+constexpr Type typeOf() {
+  using Kind = Type::Kind;
+  if constexpr (std::is_same_v<T, bool>)
+    return {Kind::Flag, 1};
+  if constexpr (std::is_same_v<T, LaneIndex>)
+    return {Kind::LaneIndex, 32};
+  if constexpr (std::is_same_v<T, float> || std::is_same_v<T, Half>)
+    return {Kind::Float, 8 * sizeof(T)};
+  return {std::is_signed_v<T> ? Kind::Signed : Kind::Unsigned, 8 * sizeof(T)};
+}
+
+template <typename T>
+T fromBits(u64 bits) {
+  if constexpr (std::is_same_v<T, float>)
+    return std::bit_cast<float>(u32(bits));
+  else
+    return T(bits);
+}
+
+template <typename T>
+struct Result {
+  static void describe(Opcode &opcode) { opcode.result = typeOf<T>(); }
+  static u64 encode(T value, const Calculation &, u64 &flag) {
+    if constexpr (std::is_same_v<T, float>)
+      return std::bit_cast<u32>(value);
+    else
+      return std::make_unsigned_t<T>(value);
+  }
+};
+
+template <>
+struct Result<bool> {
+  static void describe(Opcode &opcode) { opcode.hasFlag = true; }
+  static u64 encode(bool value, const Calculation &, u64 &flag) {
+    flag = value;
+    return 0;
+  }
+};
+
+template <typename T>
+struct Result<WithFlag<T>> {
+  static void describe(Opcode &opcode) {
+    opcode.result = typeOf<T>();
+    opcode.hasFlag = true;
+  }
+  static u64 encode(WithFlag<T> result, const Calculation &, u64 &flag) {
+    flag = result.flag;
+    return std::make_unsigned_t<T>(result.value);
+  }
+};
+
+template <typename T>
+struct Result<Exact<T>> {
+  static void describe(Opcode &opcode) {
+    opcode.result = typeOf<T>();
+    opcode.traits |= Opcode::Saturates;
+  }
+  static u64 encode(Exact<T> result, const Calculation &how, u64 &flag) {
+    return std::make_unsigned_t<T>(how.clamp ? saturate<T>(result.value)
+                                             : result.value);
+  }
+};
+
+template <>
+struct Result<Approximate> {
+  static void describe(Opcode &opcode) {
+    opcode.result = typeOf<float>();
+    opcode.traits |= Opcode::Approximates;
+  }
+  static u64 encode(Approximate result, const Calculation &how, u64 &flag) {
+    float value = result.value;
+    if (how.truncate && std::abs(value) > std::abs(result.value))
+      value = std::nextafter(value, 0.0F);
+    return std::bit_cast<u32>(flushDenormal(value));
+  }
+};
+
+template <typename Lambda, typename R, typename... Sources, size_t... Index>
+void describe(Opcode &opcode, R (Lambda::*)(Sources...) const,
+              std::index_sequence<Index...>) {
+  static_assert(sizeof...(Sources) <= maxSources);
+  Result<R>::describe(opcode);
+  opcode.sources = {typeOf<Sources>()...};
+  if (((typeOf<Sources>().kind == Type::Kind::Float) || ... ||
+       std::is_same_v<R, float>))
+    opcode.traits |= Opcode::UsesFloats;
+  opcode.formula = [](Calculation &in, Lanes &results) {
+    for (unsigned lane = 0; lane < in.count; ++lane)
+      results[lane] = Result<R>::encode(
+          Lambda()(fromBits<Sources>(in.sources[Index][lane])...), in,
+          in.flags[lane]);
+  };
+}
+
+template <typename Lambda, typename R, typename... Sources>
+void describe(Opcode &opcode, R (Lambda::*call)(Sources...) const) {
+  describe(opcode, call, std::index_sequence_for<Sources...>());
+}
+
+} // namespace detail
+
+/// Adds the rows of one family to a table. `row(names, lambda, traits)` adds
+/// one. The lambda must capture nothing.
+class Rows {
+public:
+  Rows(OpcodeTable &table, Opcode::Family family)
+      : table(table), family(family) {}
+
+  template <typename Lambda>
+  Opcode &operator()(std::string_view names, Lambda,
+                     unsigned traits = 0) const {
+    Opcode &opcode = add(names, traits);
+    detail::describe(opcode, &Lambda::operator());
+    return opcode;
+  }
+
+private:
+  /// Not inlined into each of the several hundred rows.
+  LLVM_ATTRIBUTE_NOINLINE Opcode &add(std::string_view names,
+                                      unsigned traits) const {
+    return table.emplace_back(Opcode{std::string(names), family, traits});
+  }
+
+  OpcodeTable &table;
+  Opcode::Family family;
+};
+
+/// The end of a mnemonic for the type, such as "_u32".
+template <typename T>
+std::string suffixOf() {
+  Type type = detail::typeOf<T>();
+  return (type.kind == Type::Kind::Float    ? "_f"
+          : type.kind == Type::Kind::Signed ? "_i"
+                                            : "_u") +
+         std::to_string(type.bits);
+}
+
+// Formulas that scalar and vector instructions have in common.
+
+inline WithFlag<u32> addWithCarry(u32 a, u32 b, bool carry) {
+  u64 sum = u64(a) + b + carry;
+  return {u32(sum), sum >> 32 != 0};
+}
+
+inline WithFlag<u32> subtractWithBorrow(u32 a, u32 b, bool borrow) {
+  return {a - b - borrow, u64(b) + borrow > a};
+}
+
+/// Extends the field's sign if T is signed.
+template <typename T>
+T extractBits(T value, unsigned offset, unsigned width) {
+  constexpr unsigned bits = 8 * sizeof(T);
+  if (width == 0)
+    return 0;
+  unsigned unused = bits - std::min(width, bits);
+  return T(std::make_unsigned_t<T>(value >> offset % bits) << unused) >> unused;
+}
+
+// The three searches give -1 if they find nothing.
+
+template <typename T>
+i32 leadingZeros(T value) {
+  return value ? std::countl_zero(value) : -1;
+}
+
+template <typename T>
+i32 trailingZeros(T value) {
+  return value ? std::countr_zero(value) : -1;
+}
+
+inline i32 leadingSignBits(i32 value) {
+  return leadingZeros<u32>(value < 0 ? ~value : value);
+}
+
+} // namespace lanefuzz::gcn
+
+#endif // LANEFUZZ_EXEC_AMDGPU_FORMULA_H

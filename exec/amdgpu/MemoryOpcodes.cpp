@@ -1,0 +1,209 @@
+// Loads and stores: scalar, global, flat and scratch. Each completes at once.
+
+#include "exec/amdgpu/Opcode.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace lanefuzz::gcn {
+namespace {
+
+enum class Space { Global, Flat, Scratch };
+
+/// Where the data lies in its register.
+enum class Part { Whole, LowHalf, HighHalf };
+
+struct Format {
+  unsigned bytes;
+  bool isSigned = false;
+  Part part = Part::Whole;
+};
+
+/// The data of one lane, in whole dwords.
+template <Format F>
+struct Data {
+  std::array<uint32_t, (F.bytes + 3) / 4> dwords{};
+
+  MutableArrayRef<uint8_t> bytes() {
+    return {reinterpret_cast<uint8_t *>(dwords.data()), F.bytes};
+  }
+  void extend() {
+    if constexpr (F.isSigned)
+      dwords[0] = SignExtend32<8 * F.bytes>(dwords[0]);
+  }
+};
+
+} // namespace
+
+static bool fault(Wave &wave, const char *what) {
+  wave.end(LaunchResult::Status::Fault, what);
+  return false;
+}
+
+/// Copies between memory and `data`. On a fault it ends the wave.
+static bool transfer(Wave &wave, unsigned lane, Space space, uint64_t address,
+                     MutableArrayRef<uint8_t> data, bool isStore) {
+  if (space == Space::Flat && Hi_32(address) == sharedAperture) {
+    wave.end(LaunchResult::Status::Unsupported, "access to LDS");
+    return false;
+  }
+  if (space == Space::Scratch ||
+      (space == Space::Flat && Hi_32(address) == privateAperture)) {
+    MutableArrayRef<uint8_t> scratch = wave.scratchOf(lane);
+    if (Lo_32(address) + data.size() > scratch.size())
+      return fault(wave, "access outside scratch");
+    scratch = scratch.slice(Lo_32(address), data.size());
+    llvm::copy(isStore ? data : scratch, (isStore ? scratch : data).begin());
+    return true;
+  }
+  if (isStore)
+    return wave.memory.write(address, data) ||
+           fault(wave, "write outside the buffers");
+  return wave.memory.read(address, data) ||
+         fault(wave, "read outside the buffers");
+}
+
+/// Adds up the vector address, the scalar base where there is one, and the
+/// offset. The parts that are `off` read as 0.
+template <Space S>
+static Lanes addressesOf(Wave &wave, const Operation &operation) {
+  uint64_t base = operation.immediate;
+  if (S != Space::Flat)
+    base += wave.readScalar(operation.sources.back());
+  Lanes addresses = wave.readLanes(operation.sources[0]);
+  for (unsigned lane = 0; lane < wave.size; ++lane)
+    addresses[lane] += base;
+  return addresses;
+}
+
+template <Space S, Format F>
+static void load(Wave &wave, const Operation &operation) {
+  Lanes addresses = addressesOf<S>(wave, operation);
+  // With ECC, which the CDNA chips have, a load cannot write half a register.
+  uint32_t kept = wave.generation == 9 ? 0 : ~0U;
+  for (LaneMask left = wave.exec(); left != 0; left &= left - 1) {
+    unsigned lane = countr_zero(left);
+    Data<F> data;
+    if (!transfer(wave, lane, S, addresses[lane], data.bytes(), false))
+      return;
+    data.extend();
+    for (auto [index, dword] : enumerate(data.dwords)) {
+      uint32_t &to = wave.vgpr(operation.result.index + index)[lane];
+      if (F.part == Part::LowHalf)
+        to = (to & kept & 0xffff0000) | (dword & 0xffff);
+      else if (F.part == Part::HighHalf)
+        to = (to & kept & 0xffff) | dword << 16;
+      else
+        to = dword;
+    }
+  }
+}
+
+template <Space S, Format F>
+static void store(Wave &wave, const Operation &operation) {
+  Lanes addresses = addressesOf<S>(wave, operation);
+  for (LaneMask left = wave.exec(); left != 0; left &= left - 1) {
+    unsigned lane = countr_zero(left);
+    Data<F> data;
+    for (auto [index, dword] : enumerate(data.dwords))
+      dword = wave.vgpr(operation.sources[1].index + index)[lane] >>
+              (F.part == Part::HighHalf ? 16 : 0);
+    if (!transfer(wave, lane, S, addresses[lane], data.bytes(), true))
+      return;
+  }
+}
+
+template <Format F>
+static void loadScalar(Wave &wave, const Operation &operation) {
+  // The address is rounded down to a multiple of the size, or of a dword.
+  constexpr uint64_t aligned = ~uint64_t(std::min(F.bytes, 4U) - 1);
+  uint64_t base = wave.readScalar(operation.sources[0]);
+  uint64_t offset = wave.readScalar(operation.sources[1]);
+  uint64_t address = wave.readings.decide([&] {
+    if (wave.readings.takesOther(Rule::ScalarLoadAlignment))
+      return (base + offset + operation.immediate) & aligned;
+    return (base & aligned) + (offset & aligned) +
+           (operation.immediate & aligned);
+  });
+
+  Data<F> data;
+  if (!transfer(wave, 0, Space::Global, address, data.bytes(), false))
+    return;
+  data.extend();
+  const Operand &result = operation.result;
+  if (result.kind == Operand::Kind::Scalar)
+    std::copy_n(data.dwords.begin(),
+                std::min<size_t>(result.dwords, data.dwords.size()),
+                &wave.sgprs[result.index]);
+}
+
+/// `endings` are those of the mnemonics before gfx11 and from then on.
+static void addRow(OpcodeTable &table, StringRef stem, StringRef endings,
+                   unsigned results, unsigned sources,
+                   void (*function)(Wave &, const Operation &)) {
+  SmallVector<std::string, 2> names;
+  for (StringRef ending : split(endings, ' '))
+    names.push_back((stem + ending).str());
+  table.push_back(special(join(names, " "), results, sources, function,
+                          "offset", Opcode::TakesCachePolicy));
+}
+
+template <Format F>
+static void addLoads(OpcodeTable &table, StringRef endings) {
+  addRow(table, "global_load_", endings, 1, 2, load<Space::Global, F>);
+  addRow(table, "scratch_load_", endings, 1, 2, load<Space::Scratch, F>);
+  addRow(table, "flat_load_", endings, 1, 1, load<Space::Flat, F>);
+}
+
+template <Format F>
+static void addStores(OpcodeTable &table, StringRef endings) {
+  addRow(table, "global_store_", endings, 0, 3, store<Space::Global, F>);
+  addRow(table, "scratch_store_", endings, 0, 3, store<Space::Scratch, F>);
+  addRow(table, "flat_store_", endings, 0, 2, store<Space::Flat, F>);
+}
+
+template <Format F>
+static void addScalarLoad(OpcodeTable &table, StringRef endings) {
+  addRow(table, "s_load_", endings, 1, 2, loadScalar<F>);
+}
+
+void addMemoryOpcodes(OpcodeTable &table) {
+  using enum Part;
+  addLoads<Format{1}>(table, "ubyte u8");
+  addLoads<Format{1, true}>(table, "sbyte i8");
+  addLoads<Format{2}>(table, "ushort u16");
+  addLoads<Format{2, true}>(table, "sshort i16");
+  addLoads<Format{4}>(table, "dword b32");
+  addLoads<Format{8}>(table, "dwordx2 b64");
+  addLoads<Format{12}>(table, "dwordx3 b96");
+  addLoads<Format{16}>(table, "dwordx4 b128");
+  addLoads<Format{1, false, LowHalf}>(table, "ubyte_d16 d16_u8");
+  addLoads<Format{1, true, LowHalf}>(table, "sbyte_d16 d16_i8");
+  addLoads<Format{2, false, LowHalf}>(table, "short_d16 d16_b16");
+  addLoads<Format{1, false, HighHalf}>(table, "ubyte_d16_hi d16_hi_u8");
+  addLoads<Format{1, true, HighHalf}>(table, "sbyte_d16_hi d16_hi_i8");
+  addLoads<Format{2, false, HighHalf}>(table, "short_d16_hi d16_hi_b16");
+
+  addStores<Format{1}>(table, "byte b8");
+  addStores<Format{2}>(table, "short b16");
+  addStores<Format{4}>(table, "dword b32");
+  addStores<Format{8}>(table, "dwordx2 b64");
+  addStores<Format{12}>(table, "dwordx3 b96");
+  addStores<Format{16}>(table, "dwordx4 b128");
+  addStores<Format{1, false, HighHalf}>(table, "byte_d16_hi d16_hi_b8");
+  addStores<Format{2, false, HighHalf}>(table, "short_d16_hi d16_hi_b16");
+
+  addScalarLoad<Format{1}>(table, "u8");
+  addScalarLoad<Format{1, true}>(table, "i8");
+  addScalarLoad<Format{2}>(table, "u16");
+  addScalarLoad<Format{2, true}>(table, "i16");
+  addScalarLoad<Format{4}>(table, "dword b32");
+  addScalarLoad<Format{8}>(table, "dwordx2 b64");
+  addScalarLoad<Format{12}>(table, "b96");
+  addScalarLoad<Format{16}>(table, "dwordx4 b128");
+  addScalarLoad<Format{32}>(table, "dwordx8 b256");
+  addScalarLoad<Format{64}>(table, "dwordx16 b512");
+}
+
+} // namespace lanefuzz::gcn

@@ -1,0 +1,115 @@
+// A row of the instruction tables, and the list of all rows.
+
+#ifndef LANEFUZZ_EXEC_AMDGPU_OPCODE_H
+#define LANEFUZZ_EXEC_AMDGPU_OPCODE_H
+
+#include "exec/amdgpu/Wave.h"
+
+#include "llvm/ADT/StringRef.h"
+
+#include <vector>
+
+namespace lanefuzz::gcn {
+
+/// What an ALU instruction takes an operand for.
+struct Type {
+  /// A flag is SCC to a scalar instruction, and the lane's bit of a mask to a
+  /// vector instruction.
+  enum class Kind : uint8_t { Unsigned, Signed, Float, Flag, LaneIndex };
+
+  Kind kind = Kind::Unsigned;
+  uint8_t bits = 32;
+};
+
+constexpr unsigned maxSources = 4;
+
+/// What an ALU instruction computes in its first `count` lanes.
+struct Calculation {
+  unsigned count;
+  bool clamp;
+  /// Rounds an approximate result toward zero instead of to nearest.
+  bool truncate;
+  std::array<Lanes, maxSources> sources;
+  Lanes flags;
+};
+
+struct Opcode {
+  enum class Family : uint8_t {
+    Scalar,
+    Vector,
+    /// Vector, on both halves of its operands.
+    Packed,
+    /// Has a function of its own, and plain operands.
+    Special,
+    /// Affects timing alone, whatever its operands are.
+    Hint,
+  };
+
+  enum Trait : unsigned {
+    /// The result is also the last source.
+    ReadsResult = 1 << 0,
+    /// The last source is EXEC, which is saved and then takes the result.
+    SavesExec = 1 << 1,
+    /// Takes neg and abs although its sources are not floats.
+    TakesSignModifiers = 1 << 2,
+    /// Zeroes the upper half of a 16-bit result on gfx9.
+    ZeroesHighHalf = 1 << 3,
+    /// op_sel chooses between the dwords of a register pair.
+    SelectsDwords = 1 << 4,
+    /// DPP moves src1 instead of src0: everywhere, or only before gfx11.
+    ReversedSubtract = 1 << 5,
+    ReversedShift = 1 << 6,
+    // These three follow from the types of a formula.
+    Saturates = 1 << 7,
+    Approximates = 1 << 8,
+    UsesFloats = 1 << 9,
+    /// Accesses memory, and so takes the modifiers of the cache policy.
+    TakesCachePolicy = 1 << 10,
+  };
+
+  /// Its mnemonics in all generations, separated by spaces.
+  std::string names;
+  Family family = Family::Special;
+  unsigned traits = 0;
+  std::optional<Type> result;
+  bool hasFlag = false;
+  llvm::SmallVector<Type, maxSources> sources;
+  /// The modifier that gives Operation::immediate. To an ALU instruction it is
+  /// the last source.
+  llvm::StringRef immediate;
+
+  /// For the three ALU families.
+  void (*formula)(Calculation &, Lanes &results) = nullptr;
+  /// For the special family.
+  void (*function)(Wave &, const Operation &) = nullptr;
+
+  bool has(Trait trait) const { return traits & trait; }
+};
+
+using OpcodeTable = std::vector<Opcode>;
+
+void addScalarOpcodes(OpcodeTable &table);
+void addVectorOpcodes(OpcodeTable &table);
+void addFloatOpcodes(OpcodeTable &table);
+void addCompareOpcodes(OpcodeTable &table);
+void addCrossLaneOpcodes(OpcodeTable &table);
+void addMemoryOpcodes(OpcodeTable &table);
+void addControlOpcodes(OpcodeTable &table);
+
+/// A row of the special family, with at most one result.
+Opcode special(std::string names, unsigned results, unsigned sources,
+               void (*function)(Wave &, const Operation &),
+               llvm::StringRef immediate = {}, unsigned traits = 0);
+
+const OpcodeTable &allOpcodes();
+
+/// Null if the mnemonic has no row.
+const Opcode *findOpcode(llvm::StringRef mnemonic);
+
+/// Executes the instruction at the wave's program counter. Ends the wave if the
+/// instruction is not supported.
+void execute(Wave &wave, const Instruction &instruction);
+
+} // namespace lanefuzz::gcn
+
+#endif // LANEFUZZ_EXEC_AMDGPU_OPCODE_H

@@ -1,0 +1,70 @@
+// The hardware rules that no capture settles, and the reading of each that a
+// launch takes. docs/amdgpu-emulator.md gives both readings of each.
+
+#ifndef LANEFUZZ_EXEC_AMDGPU_READINGS_H
+#define LANEFUZZ_EXEC_AMDGPU_READINGS_H
+
+#include "launch/Launch.h"
+
+#include <string_view>
+
+namespace lanefuzz::gcn {
+
+enum class Rule {
+  Gfx9DppInactiveSource,
+  RowBcastLowRows,
+  DppReversed16Bit,
+  DppUnwrittenFlag,
+  RcpRounding,
+  ScalarLoadAlignment,
+};
+
+/// In the order of Rule.
+constexpr std::string_view ruleNames[] = {
+    "gfx9-dpp-inactive-source", "row-bcast-low-rows", "dpp-reversed-16-bit",
+    "dpp-unwritten-flag",       "rcp-rounding",       "scalar-load-alignment",
+};
+
+class Readings {
+public:
+  explicit Readings(const UnverifiedRules &otherReadings);
+
+  /// Whether to take the less likely reading. Call it only within `decide`.
+  bool takesOther(Rule rule) {
+    consulted |= 1 << unsigned(rule);
+    return other >> unsigned(rule) & 1;
+  }
+
+  /// Returns what `evaluate` gives. Evaluates it again under the other readings
+  /// of the rules that it consulted, and notes those that make a difference.
+  template <typename Evaluate>
+  auto decide(const Evaluate &evaluate) {
+    consulted = 0;
+    auto outcome = evaluate();
+    // Two rules may matter only together, so try their combinations too.
+    unsigned chosen = other, decisive = 0;
+    for (unsigned flipped = 1; (consulted & ~used) && flipped <= consulted;
+         ++flipped) {
+      if ((flipped & ~consulted) || (flipped & decisive))
+        continue;
+      other = chosen ^ flipped;
+      if (!(evaluate() == outcome))
+        decisive |= flipped;
+    }
+    other = chosen;
+    used |= decisive;
+    return outcome;
+  }
+
+  UnverifiedRules namesUsed() const;
+
+private:
+  // Each has a bit for each rule.
+  unsigned other = 0;
+  unsigned consulted = 0;
+  unsigned used = 0;
+};
+
+} // namespace lanefuzz::gcn
+
+#endif // LANEFUZZ_EXEC_AMDGPU_READINGS_H

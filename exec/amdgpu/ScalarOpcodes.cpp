@@ -1,0 +1,172 @@
+// The integer instructions of the scalar ALU. A flag here is SCC.
+
+#include "exec/amdgpu/Formula.h"
+
+namespace lanefuzz::gcn {
+
+template <typename T>
+static WithFlag<T> testNonzero(T value) {
+  return {value, value != 0};
+}
+
+static WithFlag<i32> testOverflow(i64 exact) {
+  return {i32(exact), exact != i32(exact)};
+}
+
+/// The rows that exist for both 32 and 64 bits.
+template <typename T>
+static void addBitwise(const Rows &row) {
+  using Signed = std::make_signed_t<T>;
+  static constexpr unsigned bits = 8 * sizeof(T);
+  // Stands in the size for each '#'.
+  auto sized = [](llvm::StringRef pattern) {
+    std::string names;
+    for (char letter : pattern)
+      names += letter == '#' ? std::to_string(bits) : std::string(1, letter);
+    return names;
+  };
+
+  row(sized("s_mov_b#"), [](T a) { return a; });
+  row(sized("s_cselect_b#"), [](T a, T b, bool scc) { return scc ? a : b; });
+  row(
+      sized("s_cmov_b#"), [](T a, bool scc, T old) { return scc ? a : old; },
+      Opcode::ReadsResult);
+
+  row(sized("s_not_b#"), [](T a) { return testNonzero(~a); });
+  row(sized("s_nand_b#"), [](T a, T b) { return testNonzero(~(a & b)); });
+  row(sized("s_nor_b#"), [](T a, T b) { return testNonzero(~(a | b)); });
+  row(sized("s_xnor_b#"), [](T a, T b) { return testNonzero(~(a ^ b)); });
+  auto withSaveExec = [&](const char *plain, const char *saving, auto formula) {
+    row(sized(plain), formula);
+    row(sized(saving), formula, Opcode::SavesExec);
+  };
+  withSaveExec("s_and_b#", "s_and_saveexec_b#",
+               [](T a, T b) { return testNonzero(a & b); });
+  withSaveExec("s_or_b#", "s_or_saveexec_b#",
+               [](T a, T b) { return testNonzero(a | b); });
+  withSaveExec("s_xor_b#", "s_xor_saveexec_b#",
+               [](T a, T b) { return testNonzero(a ^ b); });
+  withSaveExec("s_andn2_b# s_and_not1_b#",
+               "s_andn2_saveexec_b# s_and_not1_saveexec_b#",
+               [](T a, T b) { return testNonzero(a & ~b); });
+  withSaveExec("s_orn2_b# s_or_not1_b#",
+               "s_orn2_saveexec_b# s_or_not1_saveexec_b#",
+               [](T a, T b) { return testNonzero(a | ~b); });
+
+  row(sized("s_lshl_b#"),
+      [](T a, u32 n) { return testNonzero(a << n % bits); });
+  row(sized("s_lshr_b#"),
+      [](T a, u32 n) { return testNonzero(a >> n % bits); });
+  row(sized("s_ashr_i#"),
+      [](Signed a, u32 n) { return testNonzero(a >> n % bits); });
+
+  row(sized("s_bfe_u#"), [](T a, u32 field) {
+    return testNonzero(extractBits(a, field, field >> 16 & 0x7f));
+  });
+  row(sized("s_bfe_i#"), [](Signed a, u32 field) {
+    return testNonzero(extractBits(a, field, field >> 16 & 0x7f));
+  });
+  row(sized("s_bfm_b#"), [](u32 width, u32 offset) {
+    return llvm::maskTrailingOnes<T>(width % bits) << offset % bits;
+  });
+  row(sized("s_brev_b#"), [](T a) { return llvm::reverseBits(a); });
+  row(
+      sized("s_bitset0_b#"),
+      [](u32 n, T old) { return old & ~(T(1) << n % bits); },
+      Opcode::ReadsResult);
+  row(
+      sized("s_bitset1_b#"),
+      [](u32 n, T old) { return old | T(1) << n % bits; }, Opcode::ReadsResult);
+  row(sized("s_bitcmp0_b#"),
+      [](T a, u32 n) { return (a >> n % bits & 1) == 0; });
+  row(sized("s_bitcmp1_b#"),
+      [](T a, u32 n) { return (a >> n % bits & 1) == 1; });
+
+  row(sized("s_bcnt0_i32_b#"),
+      [](T a) { return testNonzero(std::popcount(~a)); });
+  row(sized("s_bcnt1_i32_b#"),
+      [](T a) { return testNonzero(std::popcount(a)); });
+  row(sized("s_ff1_i32_b# s_ctz_i32_b#"), [](T a) { return trailingZeros(a); });
+  row(sized("s_flbit_i32_b# s_clz_i32_u#"),
+      [](T a) { return leadingZeros(a); });
+}
+
+template <typename T>
+static void addMinMax(const Rows &row) {
+  row("s_min" + suffixOf<T>(),
+      [](T a, T b) { return WithFlag<T>{std::min(a, b), a < b}; });
+  row("s_max" + suffixOf<T>(),
+      [](T a, T b) { return WithFlag<T>{std::max(a, b), a >= b}; });
+}
+
+template <unsigned Shift>
+static void addShiftedAdd(const Rows &row) {
+  row("s_lshl" + std::to_string(Shift) + "_add_u32", [](u32 a, u32 b) {
+    u64 sum = (u64(a) << Shift) + b;
+    return WithFlag<u32>{u32(sum), sum >> 32 != 0};
+  });
+}
+
+static void addArithmetic(const Rows &row) {
+  row("s_add_u32 s_add_co_u32",
+      [](u32 a, u32 b) { return addWithCarry(a, b, false); });
+  row("s_sub_u32 s_sub_co_u32",
+      [](u32 a, u32 b) { return subtractWithBorrow(a, b, false); });
+  row("s_addc_u32 s_add_co_ci_u32",
+      [](u32 a, u32 b, bool scc) { return addWithCarry(a, b, scc); });
+  row("s_subb_u32 s_sub_co_ci_u32",
+      [](u32 a, u32 b, bool scc) { return subtractWithBorrow(a, b, scc); });
+  row("s_add_i32 s_add_co_i32",
+      [](i32 a, i32 b) { return testOverflow(i64(a) + b); });
+  row("s_sub_i32 s_sub_co_i32",
+      [](i32 a, i32 b) { return testOverflow(i64(a) - b); });
+  row("s_add_nc_u64", [](u64 a, u64 b) { return a + b; });
+  row("s_sub_nc_u64", [](u64 a, u64 b) { return a - b; });
+  addShiftedAdd<1>(row);
+  addShiftedAdd<2>(row);
+  addShiftedAdd<3>(row);
+  addShiftedAdd<4>(row);
+
+  row("s_mul_i32", [](u32 a, u32 b) { return a * b; });
+  row("s_mul_u64", [](u64 a, u64 b) { return a * b; });
+  row("s_mul_hi_u32", [](u32 a, u32 b) { return u32(u64(a) * b >> 32); });
+  row("s_mul_hi_i32", [](i32 a, i32 b) { return i32(i64(a) * b >> 32); });
+
+  row("s_abs_i32", [](i32 a) { return testNonzero(u32(std::abs(i64(a)))); });
+  row("s_absdiff_i32",
+      [](u32 a, u32 b) { return testNonzero(u32(std::abs(i64(i32(a - b))))); });
+  addMinMax<i32>(row);
+  addMinMax<u32>(row);
+
+  // These hold a 16-bit constant in the instruction.
+  row("s_movk_i32", [](i16 k) { return i32(k); });
+  row(
+      "s_cmovk_i32", [](i16 k, bool scc, i32 old) { return scc ? k : old; },
+      Opcode::ReadsResult);
+  row(
+      "s_addk_i32 s_addk_co_i32",
+      [](i16 k, i32 old) { return testOverflow(i64(old) + k); },
+      Opcode::ReadsResult);
+  row(
+      "s_mulk_i32", [](i16 k, i32 old) { return i32(i64(old) * k); },
+      Opcode::ReadsResult);
+}
+
+void addScalarOpcodes(OpcodeTable &table) {
+  Rows row(table, Opcode::Family::Scalar);
+  addBitwise<u32>(row);
+  addBitwise<u64>(row);
+  addArithmetic(row);
+
+  row("s_flbit_i32 s_cls_i32", [](i32 a) { return leadingSignBits(a); });
+  row("s_sext_i32_i8", [](i32 a) { return extractBits(a, 0, 8); });
+  row("s_sext_i32_i16", [](i32 a) { return extractBits(a, 0, 16); });
+  row("s_pack_ll_b32_b16", [](u32 a, u32 b) { return (a & 0xffff) | b << 16; });
+  row("s_pack_lh_b32_b16",
+      [](u32 a, u32 b) { return (a & 0xffff) | (b & 0xffff0000); });
+  row("s_pack_hl_b32_b16", [](u32 a, u32 b) { return a >> 16 | b << 16; });
+  row("s_pack_hh_b32_b16",
+      [](u32 a, u32 b) { return a >> 16 | (b & 0xffff0000); });
+}
+
+} // namespace lanefuzz::gcn

@@ -1,0 +1,176 @@
+// The syntax of operands and modifiers, from LLVM's "AMDGPU Instruction
+// Syntax".
+
+#include "exec/amdgpu/Syntax.h"
+
+#include "support/Error.h"
+
+#include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+
+namespace lanefuzz::gcn {
+
+using Kind = Operand::Kind;
+
+Statement::Statement(StringRef text) {
+  std::tie(mnemonic, text) = text.trim().split(' ');
+  for (StringRef encoding : {"_dpp", "_sdwa", "_e32", "_e64"})
+    mnemonic.consume_back(encoding);
+
+  // The last operand is the first word without a comma after it.
+  for (bool isOperand = true; !text.empty();) {
+    StringRef word;
+    std::tie(word, text) = text.ltrim().split(' ');
+    if (isOperand) {
+      isOperand = word.consume_back(",");
+      operands.push_back(word);
+    } else {
+      auto [name, value] = word.split(':');
+      modifiers.push_back({name, value});
+    }
+  }
+}
+
+std::optional<StringRef> Statement::take(StringRef name) {
+  for (Modifier &modifier : modifiers) {
+    if (modifier.name != name)
+      continue;
+    StringRef value = modifier.value;
+    modifiers.erase(&modifier);
+    return value;
+  }
+  return std::nullopt;
+}
+
+std::optional<int64_t> parseModifierValue(StringRef text) {
+  int64_t value = 0;
+  if (!text.getAsInteger(0, value))
+    return value;
+  if (!text.consume_front("[") || !text.consume_back("]"))
+    return std::nullopt;
+  unsigned index = 0;
+  for (StringRef bit : split(text, ',')) {
+    if (bit != "0" && bit != "1")
+      return std::nullopt;
+    value |= int64_t(bit == "1") << index++;
+  }
+  return value;
+}
+
+static bool unwrap(StringRef &text, StringRef open, StringRef close) {
+  StringRef inner = text;
+  if (!inner.consume_front(open) || !inner.consume_back(close))
+    return false;
+  text = inner;
+  return true;
+}
+
+static Operand constant(uint64_t bits) {
+  return {.kind = Kind::Constant, .constant = bits};
+}
+
+static std::optional<Operand> parseName(StringRef text) {
+  return StringSwitch<std::optional<Operand>>(text)
+      .Case("null", Operand())
+      .Case("off", Operand())
+      .Case("vcc", Operand::scalar(Vcc, 2))
+      .Case("vcc_lo", Operand::scalar(Vcc))
+      .Case("vcc_hi", Operand::scalar(Vcc + 1))
+      .Case("exec", Operand::scalar(Exec, 2))
+      .Case("exec_lo", Operand::scalar(Exec))
+      .Case("exec_hi", Operand::scalar(Exec + 1))
+      .Case("m0", Operand::scalar(M0))
+      .Case("flat_scratch", Operand::scalar(FlatScratch, 2))
+      .Case("flat_scratch_lo", Operand::scalar(FlatScratch))
+      .Case("flat_scratch_hi", Operand::scalar(FlatScratch + 1))
+      .Case("src_scc", Operand{Kind::Scc})
+      .Case("src_private_base", constant(Make_64(privateAperture, 0)))
+      .Case("src_shared_base", constant(Make_64(sharedAperture, 0)))
+      .Default(std::nullopt);
+}
+
+/// Such as s4, v[2:3] or v7.h.
+static std::optional<Operand> parseRegister(StringRef text) {
+  static constexpr struct {
+    StringLiteral prefix;
+    Kind kind;
+    unsigned first, count;
+  } files[] = {{"v", Kind::Vector, 0, firstAgpr},
+               {"s", Kind::Scalar, 0, Vcc},
+               {"a", Kind::Vector, firstAgpr, vectorRegisterCount - firstAgpr},
+               {"ttmp", Kind::Scalar, Ttmp0, 16}};
+
+  Field field;
+  if (text.consume_back(".l"))
+    field = {0, 16};
+  else if (text.consume_back(".h"))
+    field = {16, 16};
+  for (const auto &file : files) {
+    if (!text.consume_front(file.prefix))
+      continue;
+    auto [from, to] =
+        unwrap(text, "[", "]") ? text.split(':') : std::pair(text, text);
+    unsigned first = 0, last = 0;
+    if (from.getAsInteger(10, first) || to.getAsInteger(10, last) ||
+        first > last || last >= file.count)
+      return std::nullopt;
+    return Operand{file.kind, uint8_t(last - first + 1),
+                   uint16_t(file.first + first), field};
+  }
+  return std::nullopt;
+}
+
+/// An inline float has the format of the operand's size, even where that is an
+/// integer. A 16-bit integer gets part of the 32-bit format.
+static std::optional<Operand> parseFloat(StringRef text, Type type) {
+  // LLVM prints 1/(2 pi) rounded to nearest, but the hardware's is rounded
+  // down.
+  if (type.bits == 64 && text.starts_with("0.159"))
+    return constant(0x3fc45f306dc9c882);
+  bool isHalf = type.bits == 16 && type.kind == Type::Kind::Float;
+  APFloat value(type.bits == 64 ? APFloat::IEEEdouble()
+                : isHalf        ? APFloat::IEEEhalf()
+                                : APFloat::IEEEsingle());
+  if (errorToBool(value.convertFromString(text, APFloat::rmNearestTiesToEven)
+                      .takeError()))
+    return std::nullopt;
+  return constant(value.bitcastToAPInt().getZExtValue());
+}
+
+static std::optional<Operand> parseConstant(StringRef text, Type type) {
+  unwrap(text, "lit(", ")");
+  if (text.contains('.'))
+    return parseFloat(text, type);
+  int64_t value = 0;
+  if (text.getAsInteger(0, value))
+    return std::nullopt;
+  // A literal has 32 bits, and is extended as the operand's type says.
+  if (type.kind == Type::Kind::Signed && isUInt<32>(value))
+    value = int32_t(value);
+  return constant(value);
+}
+
+Expected<Operand> parseOperand(StringRef text, Type type) {
+  bool sext = unwrap(text, "sext(", ")");
+  bool neg = unwrap(text, "neg(", ")") ||
+             (text.size() > 1 && !isDigit(text[1]) && text.consume_front("-"));
+  bool abs = unwrap(text, "|", "|");
+
+  std::optional<Operand> operand = parseRegister(text);
+  if (!operand)
+    operand = parseName(text);
+  if (!operand)
+    operand = parseConstant(text, type);
+  if (!operand)
+    return makeError("operand {0}", text);
+  operand->neg = neg;
+  operand->abs = abs;
+  if (sext)
+    operand->field.rest = Field::Rest::Sign;
+  return *operand;
+}
+
+} // namespace lanefuzz::gcn

@@ -1,0 +1,90 @@
+// The state of one wave, and access to it through operands.
+
+#ifndef LANEFUZZ_EXEC_AMDGPU_WAVE_H
+#define LANEFUZZ_EXEC_AMDGPU_WAVE_H
+
+#include "exec/amdgpu/Instruction.h"
+#include "exec/amdgpu/Memory.h"
+#include "exec/amdgpu/Readings.h"
+#include "launch/Target.h"
+
+#include "llvm/Support/MathExtras.h"
+
+#include <array>
+#include <bitset>
+
+namespace lanefuzz::gcn {
+
+constexpr unsigned maxWaveSize = 64;
+
+using LaneMask = uint64_t;
+
+/// An operand's value in each lane. Lanes beyond the wave's size are not used.
+using Lanes = std::array<uint64_t, maxWaveSize>;
+
+inline bool hasLane(LaneMask mask, unsigned lane) { return mask >> lane & 1; }
+
+class Wave {
+public:
+  using Register = std::array<uint32_t, maxWaveSize>;
+
+  struct Ending {
+    LaunchResult::Status status;
+    std::string reason;
+  };
+
+  /// All registers start as garbage, except that no lane is active.
+  Wave(const Target &target, Memory &memory, Readings &readings,
+       Garbage garbage);
+
+  LaneMask allLanes() const { return llvm::maskTrailingOnes<LaneMask>(size); }
+  Operand laneMask(unsigned index) const {
+    return Operand::scalar(index, size / 32);
+  }
+  LaneMask exec() const { return readScalar(laneMask(Exec)); }
+  void setExec(LaneMask mask) { writeScalar(laneMask(Exec), mask); }
+
+  Register &vgpr(unsigned index);
+
+  /// The operand, of at most two dwords, must not differ between lanes. A field
+  /// is extracted, but neg and abs are not applied.
+  uint64_t readScalar(const Operand &operand) const;
+  Lanes readLanes(const Operand &operand);
+
+  void writeScalar(const Operand &operand, uint64_t value);
+  void writeLanes(const Operand &operand, const Lanes &values, LaneMask lanes);
+
+  void allocateScratch(unsigned bytesPerLane);
+  llvm::MutableArrayRef<uint8_t> scratchOf(unsigned lane) {
+    size_t bytes = scratch.size() / size;
+    return llvm::MutableArrayRef(scratch).slice(lane * bytes, bytes);
+  }
+
+  void end(LaunchResult::Status status, std::string reason = {}) {
+    ending = {status, std::move(reason)};
+  }
+
+  const unsigned generation;
+  const unsigned size;
+  Memory &memory;
+  Readings &readings;
+
+  /// While an instruction executes, the address of the next.
+  uint64_t pc = 0;
+  std::array<uint32_t, ScalarRegisterCount> sgprs;
+  bool scc = false;
+  /// Rounding to nearest, with denormals. No other mode is emulated.
+  bool hasDefaultFloatMode = true;
+  std::optional<Ending> ending;
+
+private:
+  Garbage garbage;
+  /// A kernel uses few of these, so each gets its garbage when first touched.
+  std::array<Register, vectorRegisterCount> vgprs;
+  std::bitset<vectorRegisterCount> touched;
+  std::vector<uint8_t> scratch;
+};
+
+} // namespace lanefuzz::gcn
+
+#endif // LANEFUZZ_EXEC_AMDGPU_WAVE_H
