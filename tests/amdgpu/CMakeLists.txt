@@ -1,0 +1,8 @@
+find_package(ZLIB REQUIRED)
+
+lanefuzz_test(amdgpu
+  SOURCES Bench.cpp CaptureTest.cpp ExampleTest.cpp LaunchTest.cpp
+  DEPENDS amdgpu)
+target_link_libraries(amdgpu_test PRIVATE ZLIB::ZLIB)
+target_compile_definitions(amdgpu_test PRIVATE
+  LANEFUZZ_EXAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/examples")

@@ -1,0 +1,35 @@
+// Assembles with LLVM's MC layer, and runs loose instructions on a single wave.
+
+#ifndef LANEFUZZ_TESTS_AMDGPU_BENCH_H
+#define LANEFUZZ_TESTS_AMDGPU_BENCH_H
+
+#include "exec/amdgpu/Decoder.h"
+#include "exec/amdgpu/Opcode.h"
+
+namespace lanefuzz::gcn {
+
+/// Any chip, with "-w64" after it for wave64 where that is not the default.
+Target targetNamed(llvm::StringRef name);
+
+/// An unlinked ELF file. If the text does not assemble, the test fails.
+std::string assembleObject(const Target &target, llvm::StringRef text);
+
+/// The .text section of that file.
+std::vector<uint8_t> assemble(const Target &target, llvm::StringRef text);
+
+/// A wave with all lanes active.
+struct Bench {
+  explicit Bench(const Target &target, const UnverifiedRules &other = {});
+
+  /// Runs code at address 0, until the wave leaves it or ends.
+  void run(llvm::ArrayRef<uint8_t> code);
+
+  Decoder decoder;
+  Memory memory{Garbage(1)};
+  Readings readings;
+  Wave wave;
+};
+
+} // namespace lanefuzz::gcn
+
+#endif // LANEFUZZ_TESTS_AMDGPU_BENCH_H

@@ -1,0 +1,380 @@
+// Whole code objects: kernel entry, the ways in which a launch ends, and files
+// that are not what they should be.
+
+#include "tests/amdgpu/Bench.h"
+
+#include "exec/amdgpu/Emulator.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+using namespace llvm;
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+namespace lanefuzz::gcn {
+namespace {
+
+using Status = LaunchResult::Status;
+using Words = std::vector<uint32_t>;
+
+/// A kernel `k` with a buffer and a 16-bit scalar. Its body starts with the
+/// buffer's address in s[20:21], and the thread's offset in it in v10.
+struct TestKernel {
+  std::string body;
+  const char *target = "gfx942";
+  /// Further directives for the descriptor.
+  std::string directives;
+  const char *kernargPointer = "s[0:1]";
+
+  std::string assembly() const {
+    bool isCdna = targetNamed(target).generation == 9;
+    return formatv(R"(
+  .text
+  s_trap 2
+  .p2align 8
+  .globl k
+  .type k,@function
+k:
+  s_load_dwordx2 s[20:21], {0}, 0
+  v_lshlrev_b32 v10, 2, v0
+  {1}
+  .rodata
+  .p2align 6
+  .amdhsa_kernel k
+    .amdhsa_next_free_vgpr 16
+    .amdhsa_next_free_sgpr 32
+    .amdhsa_kernarg_size 32
+    .amdhsa_user_sgpr_kernarg_segment_ptr 1
+    .amdhsa_private_segment_fixed_size 8
+    {2}
+    {3}
+  .end_amdhsa_kernel
+  .amdgpu_metadata
+amdhsa.version: [1, 2]
+amdhsa.target: amdgcn-amd-amdhsa--{4}
+amdhsa.kernels:
+  - .name: k
+    .symbol: k.kd
+    .args:
+      - {{.value_kind: global_buffer, .offset: 0, .size: 8}
+      - {{.value_kind: by_value, .offset: 10, .size: 2}
+      - {{.value_kind: hidden_block_count_x, .offset: 16, .size: 4}
+      - {{.value_kind: hidden_group_size_x, .offset: 20, .size: 2}
+      - {{.value_kind: hidden_group_size_y, .offset: 22, .size: 2}
+      - {{.value_kind: hidden_global_offset_x, .offset: 24, .size: 8}
+    .kernarg_segment_size: 32
+    .kernarg_segment_align: 8
+    .group_segment_fixed_size: 0
+    .private_segment_fixed_size: 8
+    .max_flat_workgroup_size: 1024
+    .wavefront_size: {5}
+    .sgpr_count: 32
+    .vgpr_count: 16
+  .end_amdgpu_metadata
+)",
+                   kernargPointer, body,
+                   isCdna ? ".amdhsa_accum_offset 16" : "", directives,
+                   targetNamed(target).chip, targetNamed(target).waveSize);
+  }
+
+  std::string object() const {
+    return assembleObject(targetNamed(target), assembly());
+  }
+
+  LaunchResult run(const Launch &launch) const {
+    auto emulator = createEmulator(targetNamed(target), object());
+    if (emulator)
+      return (*emulator)->run(launch);
+    ADD_FAILURE() << toString(emulator.takeError());
+    return {};
+  }
+};
+
+} // namespace
+
+/// The buffer has a dword for each thread.
+static Launch launchOf(unsigned threads) {
+  return {
+      .kernel = "k",
+      .threads = threads,
+      .arguments = {{Argument::Kind::Buffer, std::vector<uint8_t>(4 * threads)},
+                    {Argument::Kind::Scalar, {0x34, 0x12}}},
+      .instructionBudget = 100};
+}
+
+/// Ends a body by storing an operand in the thread's dword.
+static std::string storing(const std::string &operand) {
+  return "\nv_mov_b32 v11, " + operand +
+         "\nglobal_store_dword v10, v11, s[20:21]\ns_endpgm";
+}
+
+static Words outputOf(const LaunchResult &result) {
+  EXPECT_EQ(result.status, Status::Finished) << result.reason;
+  const std::vector<uint8_t> &bytes = result.arguments.at(0).bytes;
+  Words words(bytes.size() / 4);
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  return words;
+}
+
+static void expectEnding(const LaunchResult &result, Status status,
+                         const char *reason) {
+  EXPECT_EQ(result.status, status);
+  EXPECT_EQ(result.reason, reason);
+}
+
+static std::string errorOf(const char *target, StringRef object) {
+  return toString(createEmulator(targetNamed(target), object).takeError());
+}
+
+TEST(Entry, EveryThreadRunsOnceWithItsId) {
+  for (const char *target :
+       {"gfx942", "gfx1030", "gfx1100", "gfx1201", "gfx1201-w64"}) {
+    for (unsigned threads : {1, 31, 64, 65, 1024}) {
+      Words ids(threads);
+      std::iota(ids.begin(), ids.end(), 0);
+      EXPECT_EQ(
+          outputOf(TestKernel{storing("v0"), target}.run(launchOf(threads))),
+          ids)
+          << target;
+    }
+  }
+}
+
+TEST(Entry, ExecHoldsTheLanesOfAPartialWave) {
+  Words masks =
+      outputOf(TestKernel{storing("exec_lo"), "gfx1201"}.run(launchOf(35)));
+  EXPECT_EQ(masks[31], 0xffffffff);
+  EXPECT_EQ(masks[32], 7U);
+}
+
+TEST(Entry, ArgumentsLieWhereTheMetadataSays) {
+  auto kernarg = [](const std::string &offset) {
+    return outputOf(
+        TestKernel{"s_load_dword s4, s[0:1], " + offset + storing("s4")}.run(
+            launchOf(3)))[0];
+  };
+  EXPECT_EQ(kernarg("8") >> 16, 0x1234U);
+  EXPECT_EQ(kernarg("16"), 1U);
+  EXPECT_EQ(kernarg("20"), 0x10003U);
+  EXPECT_EQ(kernarg("28"), 0U);
+}
+
+TEST(Entry, UserSgprsArePackedInOrder) {
+  auto run = [](const std::string &body) {
+    return outputOf(TestKernel{body, "gfx942",
+                               ".amdhsa_user_sgpr_dispatch_ptr 1\n"
+                               ".amdhsa_user_sgpr_queue_ptr 1",
+                               "s[4:5]"}
+                        .run(launchOf(5)))[0];
+  };
+  EXPECT_EQ(run("s_load_dword s8, s[0:1], 4" + storing("s8")), 0x10005U);
+  EXPECT_EQ(run("s_load_dword s8, s[0:1], 12" + storing("s8")), 5U);
+  EXPECT_EQ(run("s_load_dword s8, s[2:3], 0x44" + storing("s8")),
+            privateAperture);
+  EXPECT_EQ(run(storing("s6")), 0U) << "the workgroup's id";
+}
+
+TEST(Entry, WorkgroupIdFollowsThePaddedCount) {
+  const char *padded = ".amdhsa_user_sgpr_count 13";
+  EXPECT_THAT(
+      outputOf(TestKernel{storing("s13"), "gfx1100", padded}.run(launchOf(1))),
+      ElementsAre(0));
+  EXPECT_NE(outputOf(TestKernel{storing("s2"), "gfx1100", padded}.run(
+                launchOf(1)))[0],
+            0U);
+}
+
+TEST(Entry, Gfx12HasItsIdsInTrapTemporaries) {
+  EXPECT_THAT(outputOf(TestKernel{"s_or_b32 s4, ttmp7, ttmp9" + storing("s4"),
+                                  "gfx1201"}
+                           .run(launchOf(64))),
+              Each(0));
+  Words waves =
+      outputOf(TestKernel{storing("ttmp8"), "gfx1201"}.run(launchOf(96)));
+  EXPECT_EQ(waves[31], 0U);
+  EXPECT_EQ(waves[64], 2U << 25);
+}
+
+TEST(Entry, Gfx10HasTheOtherIdsInTheirOwnRegisters) {
+  TestKernel kernel{"v_or_b32 v3, v1, v2" + storing("v3"), "gfx1030",
+                    ".amdhsa_system_vgpr_workitem_id 2"};
+  EXPECT_THAT(outputOf(kernel.run(launchOf(40))), Each(0));
+}
+
+TEST(Entry, GarbageDependsOnTheSeedAlone) {
+  for (const std::string &body :
+       {storing("v5"), storing("s9"),
+        "scratch_load_dword v5, off, off" + storing("v5"),
+        "global_load_dword v5, v10, s[20:21] offset:16" + storing("v5")}) {
+    auto emulator = cantFail(
+        createEmulator(targetNamed("gfx942"), TestKernel{body}.object()));
+    Launch launch = launchOf(4);
+    Words first = outputOf(emulator->run(launch));
+    EXPECT_EQ(outputOf(emulator->run(launch)), first) << body;
+    launch.garbageSeed = 1;
+    EXPECT_NE(outputOf(emulator->run(launch)), first) << body;
+  }
+}
+
+TEST(Ending, TheBudgetIsForEachWave) {
+  Launch launch = launchOf(256);
+  launch.instructionBudget = 3;
+  EXPECT_EQ(TestKernel{"s_endpgm"}.run(launch).status, Status::Finished);
+  launch.instructionBudget = 2;
+  EXPECT_EQ(TestKernel{"s_endpgm"}.run(launch).status, Status::Hang);
+}
+
+TEST(Ending, AnEndlessLoopHangs) {
+  expectEnding(TestKernel{"s_branch -1"}.run(launchOf(1)), Status::Hang,
+               "the instruction budget ran out");
+}
+
+TEST(Ending, LeavingTheCodeFaults) {
+  for (const char *body : {"", "s_branch -1000", "s_setpc_b64 s[20:21]"})
+    expectEnding(TestKernel{body}.run(launchOf(1)), Status::Fault,
+                 "execution left the code");
+}
+
+TEST(Ending, AFaultInALaterWaveCounts) {
+  Launch launch = launchOf(65);
+  launch.arguments[0].bytes.resize(4 * 64);
+  expectEnding(TestKernel{storing("v0")}.run(launch), Status::Fault,
+               "global_store_dword: write outside the buffers");
+}
+
+TEST(Ending, KernargsAreReadOnly) {
+  EXPECT_EQ(TestKernel{"global_store_dword v10, v0, s[0:1]\ns_endpgm"}
+                .run(launchOf(1))
+                .status,
+            Status::Fault);
+}
+
+TEST(Ending, AnUnknownInstructionMattersOnlyIfExecuted) {
+  EXPECT_EQ(TestKernel{"s_branch 1\nv_sin_f32 v1, v1\ns_endpgm"}
+                .run(launchOf(1))
+                .status,
+            Status::Finished);
+  expectEnding(TestKernel{"v_sin_f32 v1, v1\ns_endpgm"}.run(launchOf(1)),
+               Status::Unsupported, "v_sin_f32: unknown instruction");
+}
+
+TEST(Ending, WhatALinkerWouldPatchIsUnsupported) {
+  expectEnding(TestKernel{"s_add_u32 s4, s4, table@rel32@lo"}.run(launchOf(1)),
+               Status::Unsupported, "s_add_u32: relocated operand");
+}
+
+TEST(Ending, OtherFloatModesAreUnsupported) {
+  TestKernel kernel{"v_mul_f32 v1, v1, v1\ns_endpgm", "gfx942",
+                    ".amdhsa_float_denorm_mode_32 3"};
+  EXPECT_EQ(kernel.run(launchOf(1)).status, Status::Finished);
+  kernel.directives = ".amdhsa_float_denorm_mode_32 0";
+  expectEnding(kernel.run(launchOf(1)), Status::Unsupported,
+               "v_mul_f32: rounding or denormal mode");
+}
+
+TEST(Ending, OtherEntryStatesAreUnsupported) {
+  for (auto [directive, reason] :
+       {std::pair(".amdhsa_user_sgpr_kernarg_preload_length 1",
+                  "preloaded kernel arguments"),
+        std::pair(".amdhsa_uses_dynamic_stack 1", "a dynamic stack"),
+        std::pair(".amdhsa_system_sgpr_workgroup_info 1",
+                  "the workgroup info register")})
+    expectEnding(TestKernel{"s_endpgm", "gfx942", directive}.run(launchOf(1)),
+                 Status::Unsupported, reason);
+}
+
+TEST(Ending, ALaunchMustFitItsKernel) {
+  auto expectRefusal = [](const char *reason, auto spoil) {
+    Launch launch = launchOf(1);
+    spoil(launch);
+    expectEnding(TestKernel{"s_endpgm"}.run(launch), Status::Unsupported,
+                 reason);
+  };
+  const char *size = "the kernel does not allow this workgroup size";
+  const char *arguments = "the arguments do not match the kernel's parameters";
+  expectRefusal("no kernel named j",
+                [](Launch &launch) { launch.kernel = "j"; });
+  expectRefusal(size, [](Launch &launch) { launch.threads = 0; });
+  expectRefusal(size, [](Launch &launch) { launch.threads = 1025; });
+  expectRefusal(arguments, [](Launch &launch) { launch.arguments.pop_back(); });
+  expectRefusal(arguments,
+                [](Launch &launch) { launch.arguments[1].bytes.resize(4); });
+  expectRefusal(arguments, [](Launch &launch) {
+    launch.arguments[1].kind = Argument::Kind::Buffer;
+  });
+}
+
+TEST(Rules, ALaunchChoosesAndReportsThem) {
+  TestKernel kernel{"v_mov_b32_dpp v1, v10 row_bcast:31 bound_ctrl:1" +
+                    storing("v1")};
+  Launch launch = launchOf(2);
+  LaunchResult likely = kernel.run(launch);
+  EXPECT_THAT(outputOf(likely), ElementsAre(0, 4));
+  EXPECT_THAT(likely.rulesUsed, ElementsAre("row-bcast-low-rows"));
+  launch.otherReadings = likely.rulesUsed;
+  LaunchResult other = kernel.run(launch);
+  EXPECT_THAT(outputOf(other), ElementsAre(0, 0));
+  EXPECT_EQ(other.rulesUsed, likely.rulesUsed);
+}
+
+TEST(Objects, MustBeForTheTarget) {
+  EXPECT_EQ(errorOf("gfx950", TestKernel{"s_endpgm"}.object()),
+            "the code object is for amdgcn-amd-amdhsa--gfx942, not for gfx950");
+  EXPECT_EQ(errorOf("gfx1201-w64", TestKernel{"s_endpgm", "gfx1201"}.object()),
+            "k is not for wave64");
+  EXPECT_EQ(errorOf("gfx942", std::string(100, 'x')),
+            "not an unlinked AMDGPU code object");
+}
+
+TEST(Objects, MustBeConsistent) {
+  auto errorWith = [](const std::string &from, const std::string &to) {
+    std::string text = TestKernel{"s_endpgm"}.assembly();
+    text.replace(text.find(from), from.size(), to);
+    return errorOf("gfx942", assembleObject(targetNamed("gfx942"), text));
+  };
+  EXPECT_EQ(errorWith("k.kd", "j.kd"), "the descriptor j.kd is missing");
+  EXPECT_EQ(errorWith("k:", "j:"),
+            "the descriptor k.kd does not point into .text");
+  EXPECT_EQ(errorWith(".offset: 24", ".offset: 25"),
+            "k has a parameter outside its kernarg segment");
+  EXPECT_EQ(errorWith("fixed_size 8", "fixed_size 0x7fffffff"),
+            "k asks for too much memory");
+  EXPECT_THAT(errorWith(".offset: 24", ".offset: -1"), HasSubstr("malformed"));
+  EXPECT_EQ(
+      errorOf("gfx942", assembleObject(targetNamed("gfx942"), "s_endpgm")),
+      "the metadata note is missing");
+}
+
+TEST(Objects, EveryTruncationIsAnError) {
+  std::string object = TestKernel{"s_endpgm"}.object();
+  ASSERT_EQ(errorOf("gfx942", object), "");
+  for (size_t size = 0; size < object.size(); ++size)
+    EXPECT_NE(errorOf("gfx942", StringRef(object).take_front(size)), "")
+        << size;
+}
+
+TEST(Objects, NoDamagedByteCrashes) {
+  const std::string object = TestKernel{storing("v0")}.object();
+  unsigned rejected = 0, stopped = 0;
+  for (size_t at = 0; at < object.size(); ++at) {
+    for (uint8_t damage : {0x01, 0x80, 0xff}) {
+      std::string damaged = object;
+      damaged[at] ^= damage;
+      auto emulator =
+          expectedToOptional(createEmulator(targetNamed("gfx942"), damaged));
+      if (!emulator)
+        ++rejected;
+      else if ((*emulator)->run(launchOf(1)).status != Status::Finished)
+        ++stopped;
+    }
+  }
+  EXPECT_GT(rejected, 0U);
+  EXPECT_GT(stopped, 0U);
+}
+
+} // namespace lanefuzz::gcn
