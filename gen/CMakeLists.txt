@@ -1,0 +1,3 @@
+lanefuzz_library(gen MLIR
+  SOURCES ControlFlow.cpp Features.cpp Generator.cpp Operations.cpp Pool.cpp
+  DEPENDS ir)

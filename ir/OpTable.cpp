@@ -254,6 +254,15 @@ std::string whyNoRow(Operation *op, const Target &target) {
                                          op->getResultTypes()));
 }
 
+std::set<const OpRow *> rowsUsedBy(const Case &program) {
+  std::set<const OpRow *> rows;
+  program.function().walk([&](Operation *op) {
+    if (const OpRow *row = findRow(op, *program.config.pipeline.target))
+      rows.insert(row);
+  });
+  return rows;
+}
+
 bool isStructuredTerminator(Operation *op) {
   return isa<func::ReturnOp, scf::YieldOp, scf::ConditionOp>(op);
 }

@@ -4,7 +4,10 @@
 #ifndef LANEFUZZ_IR_OPTABLE_H
 #define LANEFUZZ_IR_OPTABLE_H
 
+#include "ir/Case.h"
 #include "ir/OpRow.h"
+
+#include <set>
 
 namespace lanefuzz {
 
@@ -19,6 +22,10 @@ const OpRow *findRow(mlir::Operation *op, const Target &target);
 
 /// The reason for a null from `findRow`.
 std::string whyNoRow(mlir::Operation *op, const Target &target);
+
+/// The rows that claim the operations of a supported case, in the table's
+/// order.
+std::set<const OpRow *> rowsUsedBy(const Case &program);
 
 /// Whether `op` ends a case or one of its `scf` regions. These have no rows.
 bool isStructuredTerminator(mlir::Operation *op);

@@ -1,1 +1,3 @@
-lanefuzz_library(support SOURCES Child.cpp)
+# Apart, so that a program can start children without linking LLVM.
+lanefuzz_library(process SOURCES Child.cpp)
+lanefuzz_library(support SOURCES Files.cpp DEPENDS process llvm)

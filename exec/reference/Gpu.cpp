@@ -1,0 +1,77 @@
+// The meaning of the `gpu` operations.
+
+#include "exec/reference/Semantics.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+
+/// The documentation of `gpu.shuffle` ties `valid` to the lane's own number in
+/// general, but to the source lane for `up` and `down`. The second rule wins.
+/// Whatever only the first covers is disputed.
+static void shuffle(Step &step) {
+  const Lane *values = step.in[0], *offsets = step.in[1], *widths = step.in[2];
+  Lane firstWidth = widths[step.active.lowest()];
+  auto width = int64_t(firstWidth.bits);
+  if (!firstWidth.isDefined() || llvm::any_of(step.active, [&](unsigned lane) {
+        return widths[lane] != firstWidth;
+      }))
+    step.undefined = "needs a defined and uniform width";
+  else if (width < 1 || width > step.target.waveSize)
+    step.undefined = "needs a width from 1 to the size of the wave";
+  else if (step.active.where([&](int lane) { return lane < width; }).size() !=
+           width)
+    step.undefined = "needs its first `width` lanes active";
+  if (!step.undefined.empty())
+    return;
+
+  using enum gpu::ShuffleMode;
+  gpu::ShuffleMode mode = cast<gpu::ShuffleOp>(step.op).getMode();
+  for (int64_t lane : step.active) {
+    int64_t offset = llvm::SignExtend64<32>(offsets[lane].bits);
+    int64_t source = mode == XOR    ? lane ^ offset
+                     : mode == UP   ? lane - offset
+                     : mode == DOWN ? lane + offset
+                                    : offset;
+    bool valid = lane < width && source >= 0 && source < width;
+    // The sum is one of 32 bits, and nothing says what happens when it wraps.
+    bool documented = llvm::isPowerOf2_64(width) && lane < width &&
+                      offset >= 0 && llvm::isInt<32>(source) &&
+                      (valid || mode == UP || mode == DOWN);
+    State state = std::max(offsets[lane].state,
+                           documented ? State::Defined : State::Disputed);
+    step.out[0][lane] = valid ? values[source].atBest(state) : Lane();
+    step.out[1][lane] = {valid, state};
+  }
+}
+
+/// `upper_bound` is a promise, and to break it is undefined.
+static void identify(Step &step, uint64_t first, uint64_t stride) {
+  auto bound = step.op->getAttrOfType<IntegerAttr>("upper_bound");
+  for (unsigned lane : step.active) {
+    uint64_t id = first + lane * stride;
+    if (bound && bound.getValue().ule(id))
+      step.undefined = "is not below its upper_bound";
+    step.out[0][lane] = Lane::defined(id);
+  }
+}
+
+static void laneId(Step &step) { identify(step, 0, 1); }
+
+/// A workgroup lies along x.
+static void threadId(Step &step) {
+  if (cast<gpu::ThreadIdOp>(step.op).getDimension() == gpu::Dimension::x)
+    identify(step, step.firstThread, 1);
+  else
+    identify(step, 0, 0);
+}
+
+void addGpuMeanings(Meanings &meanings) {
+  meanings["gpu.shuffle"] = shuffle;
+  meanings["gpu.lane_id"] = laneId;
+  meanings["gpu.thread_id"] = threadId;
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,302 @@
+// Writes the function, its branches and its loops. A region is written first
+// and its operation made afterwards, so that whatever the region leaves unused
+// can become a result.
+
+#include "gen/Writer.h"
+
+#include "ir/Ports.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+
+static constexpr unsigned maxDepth = 3;
+
+Writer::Writer(MLIRContext &context, Random &random, const Config &config)
+    : random(random), config(config), target(*config.pipeline.target),
+      features(drawFeatures(random, target, context)), builder(&context),
+      location(builder.getUnknownLoc()),
+      function(func::FuncOp::create(location, "unnamed",
+                                    builder.getFunctionType({}, {}))),
+      pool(*function, builder, random, features) {
+  builder.setListener(&written);
+  builder.setInsertionPointToStart(function->addEntryBlock());
+}
+
+Writer::Place Writer::Place::inside(bool divergent, bool isLoop) const {
+  return {divergent ? 0 : activePrefix, laneLimit,
+          inDivergentLoop || (divergent && isLoop), inDivergentLoop, depth + 1};
+}
+
+/// A value of the type of `into`, or of its bits, that depends on both.
+Value Writer::mix(Value into, Value value) {
+  Type type = builder.getIntegerType(elementBits(into.getType()));
+  Value left = pool.convert(into, type), right = pool.convert(value, type);
+  return random.percent(50) ? pool.compute<arith::AddIOp>(left, right)
+                            : pool.compute<arith::XOrIOp>(left, right);
+}
+
+/// Stores or mixes values until at most `most` are left.
+Writer::Values Writer::gather(Values unused, unsigned most) {
+  bool mayStore = llvm::is_contained(features.statements, Statement::Store);
+  while (unused.size() > most) {
+    // The narrowest, so that mixing loses no bits.
+    auto narrowest = std::ranges::min_element(
+        unused, {}, [](Value value) { return elementBits(value.getType()); });
+    Value last = *narrowest;
+    unused.erase(narrowest);
+    if (mayStore && random.percent(30)) {
+      writeStore(last);
+    } else {
+      Value &other = unused[random.below(unused.size())];
+      other = mix(other, last);
+    }
+  }
+  return unused;
+}
+
+void Writer::writeStatements(const Place &place, unsigned size) {
+  for (unsigned end = written.count + size; written.count < end;) {
+    unsigned left = end - written.count;
+    bool mayNest = place.depth < maxDepth && left >= 4;
+    auto innerSize = [&] { return 2 + random.below(left * 2 / 3); };
+    switch (random.pick(features.statements)) {
+    case Statement::Scalar:
+      writeScalar();
+      break;
+    case Statement::CrossLane:
+      writeCrossLane(place);
+      break;
+    case Statement::FusableDpp:
+      writeFusableDpp(place);
+      break;
+    case Statement::Load:
+      writeLoad();
+      break;
+    case Statement::Store:
+      writeStore(pool.takeVariable(random.pick(features.types)));
+      break;
+    case Statement::If:
+      if (mayNest)
+        writeIf(place, innerSize());
+      break;
+    case Statement::For:
+      if (mayNest)
+        writeFor(place, innerSize());
+      break;
+    case Statement::While:
+      if (mayNest)
+        writeWhile(place, innerSize());
+      break;
+    }
+  }
+}
+
+void Writer::writeIf(const Place &place, unsigned size) {
+  Type i1 = builder.getI1Type();
+  Value condition;
+  Place places[2];
+  if (place.activePrefix >= 4 && random.percent(25)) {
+    // The first lanes stay together, so the branch can hold a narrow shuffle.
+    unsigned width =
+        llvm::bit_floor(place.activePrefix) >> random.between(1, 2);
+    Value lane = pool.laneId();
+    condition = pool.compute<arith::CmpIOp>(
+        arith::CmpIPredicate::ult, lane, pool.constant(lane.getType(), width));
+    places[0] = places[1] = place.inside(true, false);
+    places[0].activePrefix = places[0].laneLimit = width;
+  } else {
+    condition =
+        pool.takeVariable(i1, random.percent(12) ? uniformValue : definedValue);
+    places[0] = places[1] =
+        place.inside(!pool.factsOf(condition).uniform, false);
+  }
+
+  Region arms[2] = {newRegion(), newRegion()};
+  Values yields[2];
+  unsigned elseSize = random.percent(50) ? size / 2 : 0;
+  for (int arm : {0, 1}) {
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPointToStart(&arms[arm].emplaceBlock());
+    size_t mark = pool.mark();
+    writeStatements(places[arm], arm ? elseSize : size - elseSize);
+    yields[arm] = gather(pool.release(mark), 2);
+  }
+
+  // Pair the arms' values by type. One without a partner gets an outer value.
+  for (size_t index = 0; index < std::max(yields[0].size(), yields[1].size());
+       ++index) {
+    int leader = index < yields[0].size() ? 0 : 1;
+    Type type = yields[leader][index].getType();
+    Values &other = yields[1 - leader];
+    if (index >= other.size() || other[index].getType() != type) {
+      Value outer = pool.take(type);
+      other.insert(other.begin() + ptrdiff_t(index), outer);
+    }
+  }
+
+  auto branch = scf::IfOp::create(builder, location,
+                                  ValueRange(yields[0]).getTypes(), condition);
+  for (int arm : {0, 1}) {
+    if (arm == 1 && arms[arm].front().empty() && yields[arm].empty())
+      break;
+    auto atEnd = OpBuilder::atBlockEnd(&arms[arm].front());
+    scf::YieldOp::create(atEnd, location, yields[arm]);
+    branch->getRegion(arm).takeBody(arms[arm]);
+  }
+  for (auto [result, first, second] :
+       llvm::zip_equal(branch.getResults(), yields[0], yields[1]))
+    pool.offer(pool.record(result, pool.factsOf(condition) &
+                                       pool.factsOf(first) &
+                                       pool.factsOf(second)));
+}
+
+/// From 0 to 3 or 7.
+Value Writer::smallNumber(Type type, Facts demand) {
+  if (demand.uniform && random.percent(50))
+    return pool.constant(type, random.between(1, 4));
+  Value any = pool.takeVariable(type, demand);
+  return pool.compute<arith::AndIOp>(
+      any, pool.constant(type, random.percent(80) ? 3 : 7));
+}
+
+Writer::Values Writer::drawLoopVariables() {
+  Values inits;
+  for (int64_t count = random.between(0, 2); count > 0; --count)
+    inits.push_back(pool.take(random.pick(features.types), definedValue));
+  return inits;
+}
+
+/// `body` has the counter as its one argument, and gets one more for each of
+/// `inits`. What the body leaves unused goes into further variables. Returns
+/// the next value of each variable.
+Writer::Values Writer::writeLoopBody(Block &body, Values &inits,
+                                     const Place &place, unsigned size,
+                                     function_ref<void()> beforeTheEnd) {
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToStart(&body);
+  size_t mark = pool.mark();
+  pool.offer(body.getArgument(0));
+  for (Value init : inits)
+    pool.offer(
+        pool.record(body.addArgument(init.getType(), location), definedValue));
+  writeStatements(place, size);
+  if (beforeTheEnd)
+    beforeTheEnd();
+
+  Values next;
+  for (Value init : inits)
+    next.push_back(pool.takeVariable(init.getType(), definedValue));
+  Values unused = pool.release(mark);
+  llvm::erase_if(unused, llvm::IsaPred<BlockArgument>);
+  for (Value value : gather(unused, 2)) {
+    Type type = builder.getIntegerType(elementBits(value.getType()));
+    inits.push_back(pool.constant(type, 0));
+    Value sum = pool.record(body.addArgument(type, location), definedValue);
+    next.push_back(mix(sum, value));
+  }
+  return next;
+}
+
+void Writer::writeFor(const Place &place, unsigned size) {
+  Type type = random.pick(features.types);
+  if (!type.isInteger() || type.getIntOrFloatBitWidth() < 8)
+    type = builder.getI32Type();
+  Facts demand = random.percent(35) ? uniformValue : definedValue;
+  Value lower =
+      random.percent(80) ? pool.constant(type, 0) : smallNumber(type, demand);
+  Value upper = smallNumber(type, demand);
+  Value step = pool.constant(type, random.percent(80) ? 1 : 2);
+  bool divergent = !(pool.factsOf(lower) & pool.factsOf(upper)).uniform;
+
+  Values inits = drawLoopVariables();
+  Region region = newRegion();
+  Block &body = region.emplaceBlock();
+  pool.record(body.addArgument(type, location), pool.factsOf(lower));
+  Values next = writeLoopBody(body, inits, place.inside(divergent, true), size);
+  auto atEnd = OpBuilder::atBlockEnd(&body);
+  scf::YieldOp::create(atEnd, location, next);
+
+  auto loop = scf::ForOp::create(builder, location, lower, upper, step, inits);
+  loop.getRegion().takeBody(region);
+  for (auto [result, last] : llvm::zip_equal(loop.getResults(), next))
+    pool.offer(pool.record(result, pool.factsOf(last) & definedValue));
+}
+
+/// A counter bounds the loop. The body comes either before the test, where it
+/// can let lanes leave early, or after it.
+void Writer::writeWhile(const Place &place, unsigned size) {
+  Type i32 = builder.getI32Type();
+  bool bodyFirst = random.percent(60);
+  bool leavesEarly = bodyFirst && random.percent(60);
+  Value limit =
+      smallNumber(i32, random.percent(30) ? uniformValue : definedValue);
+  bool divergent = leavesEarly || !pool.factsOf(limit).uniform;
+
+  Values inits = drawLoopVariables();
+  Region before = newRegion(), after = newRegion();
+  Block &body = (bodyFirst ? before : after).emplaceBlock();
+  Block &other = (bodyFirst ? after : before).emplaceBlock();
+  Value counter = pool.record(body.addArgument(i32, location), uniformValue);
+  Value stays;
+  Values next =
+      writeLoopBody(body, inits, place.inside(divergent, true), size, [&] {
+        if (leavesEarly)
+          stays = pool.takeVariable(builder.getI1Type(), definedValue);
+      });
+  inits.insert(inits.begin(), pool.constant(i32, 0));
+  for (Value init : inits)
+    pool.record(other.addArgument(init.getType(), location), definedValue);
+
+  {
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPointToEnd(&body);
+    next.insert(next.begin(),
+                pool.compute<arith::AddIOp>(counter, pool.constant(i32, 1)));
+    ValueRange passed = other.getArguments();
+    builder.setInsertionPointToEnd(&before.front());
+    Value goesOn = pool.compute<arith::CmpIOp>(arith::CmpIPredicate::ult,
+                                               before.getArgument(0), limit);
+    if (stays)
+      goesOn = pool.compute<arith::AndIOp>(goesOn, stays);
+    scf::ConditionOp::create(builder, location, goesOn,
+                             bodyFirst ? ValueRange(next) : passed);
+    builder.setInsertionPointToEnd(&after.front());
+    scf::YieldOp::create(builder, location,
+                         bodyFirst ? passed : ValueRange(next));
+  }
+
+  auto loop = scf::WhileOp::create(builder, location,
+                                   ValueRange(inits).getTypes(), inits);
+  loop.getBefore().takeBody(before);
+  loop.getAfter().takeBody(after);
+  for (auto [result, last] : llvm::zip_equal(loop.getResults(), next))
+    pool.offer(pool.record(result, pool.factsOf(last) & definedValue));
+}
+
+OwningOpRef<func::FuncOp> Writer::write(StringRef name) {
+  unsigned inLastWave = (config.threads - 1) % target.waveSize + 1;
+  Place place = {inLastWave, std::min(config.threads, target.waveSize)};
+  writeStatements(place, features.size);
+
+  // One result is defined in any event, so that there is something to compare.
+  Value sure = pool.takeVariable(builder.getI32Type(), definedValue);
+  Values results = gather(pool.release(0), 6);
+  if (!sure.use_empty() && llvm::any_of(results, [&](Value result) {
+        return pool.factsOf(result).defined;
+      }))
+    sure = nullptr;
+  if (sure)
+    results.push_back(sure);
+
+  func::ReturnOp::create(builder, location, results);
+  function->setName(name);
+  function->setFunctionType(builder.getFunctionType(
+      function->getArgumentTypes(), ValueRange(results).getTypes()));
+  return std::move(function);
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,47 @@
+// The small subset of features that one program draws on. Programs that each
+// use a few features often meet combinations that an even mix makes rare, and
+// one frequent bug cannot hide in all of them.
+
+#ifndef LANEFUZZ_GEN_FEATURES_H
+#define LANEFUZZ_GEN_FEATURES_H
+
+#include "ir/OpRow.h"
+#include "support/Random.h"
+
+namespace lanefuzz {
+
+enum class Statement {
+  Scalar,
+  CrossLane,
+  /// A DPP move in a form that a backend can fuse into its one user.
+  FusableDpp,
+  Load,
+  Store,
+  If,
+  For,
+  While,
+};
+
+struct Features {
+  /// In these lists a more frequent choice stands several times.
+  std::vector<mlir::Type> types;
+  std::vector<const OpRow *> scalarRows, crossLaneRows;
+  std::vector<Statement> statements;
+
+  /// About how many operations to write, constants aside.
+  unsigned size;
+  /// How often an operand is a constant, a uniform value, or derived from the
+  /// lane's number, in percent.
+  unsigned constantOperands, uniformOperands, identityOperands;
+  /// How often an immediate takes its usual value, in percent.
+  unsigned usualImmediates;
+  /// Whether the program asks a shuffle which lanes are valid, or works it out.
+  bool asksForValidity;
+};
+
+Features drawFeatures(Random &random, const Target &target,
+                      mlir::MLIRContext &context);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_GEN_FEATURES_H

@@ -1,0 +1,188 @@
+// Supplies operands.
+
+#include "gen/Pool.h"
+
+#include "ir/Inputs.h"
+#include "ir/OpTable.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+
+/// Beyond this many arguments, old values are converted instead.
+static constexpr unsigned usualArguments = 5;
+
+Value Pool::record(Value value, Facts known) {
+  facts[value] = known;
+  return value;
+}
+
+Value Pool::recordScalar(Operation *op) {
+  Facts known = uniformValue;
+  for (Value operand : op->getOperands())
+    known = known & factsOf(operand);
+  for (Value result : op->getResults())
+    record(result, known);
+  return op->getResult(0);
+}
+
+std::vector<Value> Pool::release(size_t mark) {
+  std::vector<Value> unused;
+  for (Value value : ArrayRef(inScope).drop_front(mark))
+    if (value.use_empty() && !taken.contains(value))
+      unused.push_back(value);
+  inScope.resize(mark);
+  return unused;
+}
+
+Value Pool::constant(Type type, uint64_t bits) {
+  APInt number(elementBits(type), bits, /*isSigned=*/false,
+               /*implicitTrunc=*/true);
+  TypedAttr attribute;
+  if (auto real = dyn_cast<FloatType>(type))
+    attribute = FloatAttr::get(type, APFloat(real.getFloatSemantics(), number));
+  else
+    attribute = IntegerAttr::get(type, number);
+
+  Value &value = constants[attribute];
+  if (!value) {
+    auto atTop = OpBuilder::atBlockBegin(&function.front());
+    value =
+        record(arith::ConstantOp::create(atTop, function.getLoc(), attribute),
+               uniformValue);
+  }
+  return value;
+}
+
+Value Pool::randomConstant(Type type) {
+  // AMDGPU encodes -16 to 64 inline, and other numbers as literals.
+  if (random.percent(45))
+    return constant(type, random.between(-17, 65));
+  return constant(type, random.percent(60)
+                            ? edgeValue(random, elementBits(type))
+                            : random.next());
+}
+
+Value Pool::newArgument(Type type, bool uniform) {
+  unsigned position = function.getNumArguments();
+  (void)function.insertArgument(position, type, {}, function.getLoc());
+  if (uniform)
+    function.setArgAttr(position, uniformAttrName, builder.getUnitAttr());
+  Value argument = record(function.getArgument(position), {true, uniform});
+  if (isValueType(type))
+    arguments.push_back(argument);
+  return argument;
+}
+
+Value Pool::identity(const OpRow &row, bool anyImmediates) {
+  SmallVector<int64_t> values;
+  for (const Immediate &immediate : row.immediates)
+    values.push_back(anyImmediates
+                         ? random.between(immediate.min, immediate.max)
+                         : *immediate.usual);
+  Type type = typeOfSlot(row.results.front(), builder.getI32Type(), nullptr);
+  return record(row.build(builder, {}, type, values)->getResult(0),
+                definedValue);
+}
+
+Value Pool::laneId() {
+  return convert(identity(rowsOf("gpu.lane_id").front(), false),
+                 builder.getI32Type());
+}
+
+Value Pool::convert(Value value, Type type) {
+  Type from = value.getType();
+  if (from == type)
+    return value;
+  auto asInteger = [&](Type real) {
+    return builder.getIntegerType(elementBits(real));
+  };
+  if (isa<FloatType>(from))
+    return convert(compute<arith::BitcastOp>(asInteger(from), value), type);
+  if (isa<FloatType>(type))
+    return compute<arith::BitcastOp>(type, convert(value, asInteger(type)));
+
+  bool isSigned = random.percent(50);
+  if (from.isIndex() || type.isIndex())
+    return isSigned ? compute<arith::IndexCastOp>(type, value)
+                    : compute<arith::IndexCastUIOp>(type, value);
+  if (elementBits(from) > elementBits(type))
+    return compute<arith::TruncIOp>(type, value);
+  return isSigned ? compute<arith::ExtSIOp>(type, value)
+                  : compute<arith::ExtUIOp>(type, value);
+}
+
+/// Null if there is none. A null `type` stands for any.
+Value Pool::find(Type type, Facts demand) {
+  SmallVector<Value> fitting, unused;
+  for (Value value : llvm::concat<Value>(arguments, inScope)) {
+    if ((type && value.getType() != type) || !factsOf(value).meets(demand))
+      continue;
+    fitting.push_back(value);
+    if (value.use_empty() && !taken.contains(value))
+      unused.push_back(value);
+  }
+  if (fitting.empty())
+    return nullptr;
+  Value chosen;
+  if (!unused.empty() && random.percent(75))
+    chosen = random.pick(unused);
+  else
+    chosen =
+        random.pick(ArrayRef(fitting).take_back(random.percent(50) ? 3 : 99));
+  taken.insert(chosen);
+  return chosen;
+}
+
+/// A comparison of two random numbers for equality is nearly always false, and
+/// so is one with a far-off constant. One of a few low bits splits the lanes.
+Value Pool::newCondition(Facts demand) {
+  Type type = random.pick(features.types);
+  if (!type.isInteger() || type.isInteger(1))
+    type = builder.getI32Type();
+  Value left = takeVariable(type, demand), right;
+  if (random.percent(50)) {
+    right = take(type, demand);
+  } else {
+    uint64_t mask = random.pick<uint64_t>({1, 3, 7, 16});
+    left = compute<arith::AndIOp>(left, constant(type, mask));
+    right = constant(type, random.next() & mask);
+  }
+  auto predicate = arith::CmpIPredicate(
+      random.below(arith::getMaxEnumValForCmpIPredicate() + 1));
+  return compute<arith::CmpIOp>(predicate, left, right);
+}
+
+Value Pool::takeVariable(Type type, Facts demand) {
+  bool roomForArgument = function.getNumArguments() < usualArguments;
+  if (!demand.uniform && random.percent(features.identityOperands)) {
+    SmallVector<const OpRow *> rows;
+    for (const OpRow &row : opTable())
+      if (row.category == Category::Identity)
+        rows.push_back(&row);
+    const OpRow *row = random.pick(rows);
+    return convert(identity(*row, random.percent(10)), type);
+  }
+  if (type.isInteger(1) && random.percent(60))
+    return newCondition(demand);
+  if (roomForArgument && random.percent(25))
+    return newArgument(type, demand.uniform);
+  if (random.percent(88))
+    if (Value value = find(type, demand))
+      return value;
+  if (!roomForArgument || random.percent(60))
+    if (Value value = find(nullptr, demand))
+      return convert(value, type);
+  return newArgument(type, demand.uniform);
+}
+
+Value Pool::take(Type type, Facts demand) {
+  if (random.percent(features.constantOperands))
+    return randomConstant(type);
+  return takeVariable(
+      type, random.percent(features.uniformOperands) ? uniformValue : demand);
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,90 @@
+// The values that a program under construction can use, and what is sure about
+// each. The pool makes new ones on demand: constants, arguments and the lane's
+// number.
+
+#ifndef LANEFUZZ_GEN_POOL_H
+#define LANEFUZZ_GEN_POOL_H
+
+#include "gen/Features.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace lanefuzz {
+
+/// What holds of a value in all lanes that are active where it is made. As a
+/// demand on an operand, false means that it does not matter.
+struct Facts {
+  bool defined = false;
+  bool uniform = false;
+
+  Facts operator&(Facts other) const {
+    return {defined && other.defined, uniform && other.uniform};
+  }
+  bool meets(Facts demand) const {
+    return defined >= demand.defined && uniform >= demand.uniform;
+  }
+};
+
+inline constexpr Facts anyValue = {};
+inline constexpr Facts definedValue = {true, false};
+inline constexpr Facts uniformValue = {true, true};
+
+class Pool {
+public:
+  /// New operations go where `builder` stands.
+  Pool(mlir::func::FuncOp function, mlir::OpBuilder &builder, Random &random,
+       const Features &features)
+      : function(function), builder(builder), random(random),
+        features(features) {}
+
+  Facts factsOf(mlir::Value value) const { return facts.at(value); }
+  mlir::Value record(mlir::Value value, Facts known);
+  /// Makes a recorded value available as an operand.
+  void offer(mlir::Value value) { inScope.push_back(value); }
+
+  /// Values offered after `mark()` go out of scope with `release`, which
+  /// returns those that nothing uses.
+  size_t mark() const { return inScope.size(); }
+  std::vector<mlir::Value> release(size_t mark);
+
+  /// An operand. Unused and recent values come first.
+  mlir::Value take(mlir::Type type, Facts demand = anyValue);
+  /// The same, but neither a new constant nor uniform by choice.
+  mlir::Value takeVariable(mlir::Type type, Facts demand = anyValue);
+
+  mlir::Value constant(mlir::Type type, uint64_t bits);
+  mlir::Value randomConstant(mlir::Type type);
+  mlir::Value newArgument(mlir::Type type, bool uniform = false);
+  /// As an i32.
+  mlir::Value laneId();
+
+  /// Creates an operation that works within a lane, and cannot make poison.
+  template <typename Op, typename... Args>
+  mlir::Value compute(Args &&...args) {
+    return recordScalar(
+        Op::create(builder, function.getLoc(), std::forward<Args>(args)...));
+  }
+  /// Returns the first result.
+  mlir::Value recordScalar(mlir::Operation *op);
+  mlir::Value convert(mlir::Value value, mlir::Type type);
+
+private:
+  mlir::Value find(mlir::Type type, Facts demand);
+  mlir::Value identity(const OpRow &row, bool anyImmediates);
+  mlir::Value newCondition(Facts demand);
+
+  mlir::func::FuncOp function;
+  mlir::OpBuilder &builder;
+  Random &random;
+  const Features &features;
+
+  llvm::DenseMap<mlir::Value, Facts> facts;
+  std::vector<mlir::Value> arguments, inScope;
+  llvm::DenseMap<mlir::Attribute, mlir::Value> constants;
+  /// The values that were handed out. The user may not exist yet.
+  llvm::DenseSet<mlir::Value> taken;
+};
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_GEN_POOL_H

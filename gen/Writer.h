@@ -1,0 +1,101 @@
+// Writes one program, statement by statement. Operations.cpp has the plain
+// statements and ControlFlow.cpp those with regions.
+
+#ifndef LANEFUZZ_GEN_WRITER_H
+#define LANEFUZZ_GEN_WRITER_H
+
+#include "gen/Pool.h"
+#include "ir/Config.h"
+
+#include "mlir/IR/OwningOpRef.h"
+
+namespace lanefuzz {
+
+class Writer {
+public:
+  Writer(mlir::MLIRContext &context, Random &random, const Config &config);
+
+  mlir::OwningOpRef<mlir::func::FuncOp> write(llvm::StringRef name);
+
+private:
+  /// What is sure about the lanes that reach a statement.
+  struct Place {
+    /// This many first lanes of the wave are active.
+    unsigned activePrefix;
+    /// No lane from this one on is active.
+    unsigned laneLimit;
+    bool inDivergentLoop = false;
+    /// Under a condition inside such a loop, where cross-lane results may be
+    /// disputed.
+    bool mayLeaveLoop = false;
+    unsigned depth = 0;
+
+    Place inside(bool divergent, bool isLoop) const;
+  };
+
+  struct Memory {
+    mlir::Value memref;
+    /// Otherwise any value may be stored in it.
+    bool holdsDefined;
+  };
+
+  using Values = std::vector<mlir::Value>;
+
+  // Operations.cpp
+  void writeScalar();
+  void writeCrossLane(const Place &place);
+  void writeFusableDpp(const Place &place);
+  void writeShuffle(const OpRow &row, mlir::Type type, const Place &place);
+  void writeLoad();
+  void writeStore(mlir::Value value);
+  std::optional<std::pair<mlir::Type, mlir::Type>>
+  chooseTypes(const OpRow &row);
+  mlir::Value operandFor(Precondition precondition, mlir::Type type);
+  llvm::SmallVector<int64_t> drawImmediates(const OpRow &row, unsigned usual);
+  mlir::Operation *build(const OpRow &row, mlir::ValueRange operands,
+                         mlir::Type t, mlir::Type u,
+                         llvm::ArrayRef<int64_t> immediates);
+  void recordCrossLane(const OpRow &row, mlir::Operation *op,
+                       const Place &place);
+  const Memory &chooseMemory(mlir::Type type, bool mustTakeAnything);
+  mlir::Value indexInto(const Memory &memory);
+
+  // ControlFlow.cpp
+  void writeStatements(const Place &place, unsigned size);
+  void writeIf(const Place &place, unsigned size);
+  void writeFor(const Place &place, unsigned size);
+  void writeWhile(const Place &place, unsigned size);
+  Values writeLoopBody(mlir::Block &body, Values &inits, const Place &place,
+                       unsigned size,
+                       llvm::function_ref<void()> beforeTheEnd = nullptr);
+  /// A region for an operation that does not exist yet. MLIR needs it to name
+  /// some parent.
+  mlir::Region newRegion() const { return mlir::Region(function.get()); }
+  Values drawLoopVariables();
+  mlir::Value smallNumber(mlir::Type type, Facts demand);
+  Values gather(Values unused, unsigned most);
+  mlir::Value mix(mlir::Value into, mlir::Value value);
+
+  Random &random;
+  const Config &config;
+  const Target &target;
+  Features features;
+  mlir::OpBuilder builder;
+  mlir::Location location;
+  mlir::OwningOpRef<mlir::func::FuncOp> function;
+  Pool pool;
+  std::vector<Memory> memories;
+
+  /// Counts the operations written so far, constants aside.
+  struct Counter : mlir::OpBuilder::Listener {
+    void notifyOperationInserted(mlir::Operation *op,
+                                 mlir::OpBuilder::InsertPoint) override {
+      count += !op->hasTrait<mlir::OpTrait::IsTerminator>();
+    }
+    unsigned count = 0;
+  } written;
+};
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_GEN_WRITER_H

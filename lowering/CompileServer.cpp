@@ -1,0 +1,187 @@
+// Both ends of the conversation with a compile server. The server says what it
+// is about to do, so that its parent knows where it died.
+
+#include "lowering/CompileServer.h"
+
+#include "ir/Case.h"
+#include "lowering/Failure.h"
+#include "lowering/LlvmTools.h"
+#include "lowering/MlirTools.h"
+#include "support/Error.h"
+
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/Signals.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+namespace {
+
+/// The first byte of a message from the server.
+enum Tag : char {
+  /// It starts to read the user's options.
+  Options,
+  /// It starts on a stage, whose number follows.
+  NextStage,
+  /// It starts an MLIR pass, whose name follows.
+  NextPass,
+  /// The stage is done, in the CPU seconds that follow.
+  Seconds,
+  Output,
+};
+
+class Service {
+public:
+  explicit Service(const Channel &parent)
+      : parent(parent), mlir([this](StringRef pass) { say(NextPass, pass); }) {}
+
+  void run(const Strings &options, unsigned cpuLimit);
+
+private:
+  void say(Tag tag, const Twine &text = "") const {
+    parent.send((Twine(char(tag)) + text).str());
+  }
+  std::string serve(StringRef input, const Recipe &recipe, Stage from,
+                    Stage to);
+
+  const Channel &parent;
+  MlirTools mlir;
+  LlvmTools llvm;
+};
+
+} // namespace
+
+/// The diagnostic is on standard error already.
+static void exitUnless(bool succeeded) {
+  if (!succeeded)
+    std::_Exit(EXIT_FAILURE);
+}
+
+std::string Service::serve(StringRef input, const Recipe &recipe, Stage from,
+                           Stage to) {
+  auto step = [&](Stage stage, auto work) {
+    say(NextStage, Twine(int(stage)));
+    double start = cpuSeconds();
+    work();
+    say(Seconds, std::to_string(cpuSeconds() - start));
+  };
+
+  LLVMContext context;
+  std::unique_ptr<Module> module;
+  if (from == Stage::Kernels) {
+    say(Options);
+    mlir::PassManager *passes = mlir.passManager(recipe.passPipeline);
+    exitUnless(passes);
+    mlir::OwningOpRef<mlir::ModuleOp> kernels;
+    step(Stage::Kernels, [&] { kernels = mlir.parse(input); });
+    exitUnless(bool(kernels));
+    step(Stage::Converted,
+         [&] { exitUnless(succeeded(passes->run(*kernels))); });
+    if (to == Stage::Converted)
+      return printUnverified(*kernels) + "\n";
+    step(Stage::Translated, [&] {
+      module = mlir.translate(*kernels, context);
+      exitUnless(bool(module));
+      LlvmTools::verify(*module);
+    });
+  } else {
+    SMDiagnostic diagnostic;
+    module = parseAssemblyString(input, diagnostic, context);
+    if (!module)
+      internalError("LLVM cannot read its own IR: " + diagnostic.getMessage());
+  }
+
+  if (from < Stage::Optimized && to >= Stage::Optimized)
+    step(Stage::Optimized, [&] { llvm.optimize(*module, recipe); });
+  std::string output;
+  if (to > Stage::Optimized)
+    step(to, [&] { output = llvm.emit(*module, recipe, to); });
+  else
+    raw_string_ostream(output) << *module;
+  return output;
+}
+
+void Service::run(const Strings &options, unsigned cpuLimit) {
+  // Symbolizing a stack of libLLVM takes seconds, and exported names will do.
+  setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/1);
+  sys::PrintStackTraceOnErrorSignal("lanefuzz");
+  EnablePrettyStackTrace();
+
+  say(Options);
+  std::vector<const char *> argv = {"LLVM"};
+  for (const std::string &option : options)
+    argv.push_back(option.c_str());
+  exitUnless(
+      cl::ParseCommandLineOptions(int(argv.size()), argv.data(), "", &errs()));
+
+  while (std::optional<std::string> header = parent.receive()) {
+    StringRef text = *header;
+    auto config = cantFail(json::parse<Config>(text.drop_front(2)));
+    std::string input = parent.receive().value_or("");
+    limitCpuTime(cpuLimit);
+    say(Output, serve(input, recipeFor(config.pipeline), Stage(text[0]),
+                      Stage(text[1])));
+  }
+}
+
+CompileServer::CompileServer(const Strings &options, unsigned cpuLimit)
+    : child([&](const Channel &parent) {
+        Service(parent).run(options, cpuLimit);
+      }) {}
+
+Expected<Compilation> CompileServer::compile(StringRef input,
+                                             const Pipeline &pipeline,
+                                             Stage from, Stage to) {
+  child.channel().send(formatv("{0}{1}{2}", char(from), char(to),
+                               toJSON(Config{pipeline, /*threads=*/1}))
+                           .str());
+  child.channel().send(input);
+
+  Compilation result;
+  std::optional<Stage> stage;
+  std::string pass;
+  // Reading the kernels is the first thing that mlir-opt does.
+  auto tool = [&] { return toolOf(std::max(*stage, Stage::Converted)); };
+  while (std::optional<std::string> message = child.channel().receive()) {
+    std::string text = message->substr(1);
+    switch (Tag(message->front())) {
+    case Options:
+      stage.reset();
+      break;
+    case NextStage:
+      stage = Stage(std::stoi(text));
+      pass = stage == Stage::Kernels ? "verifier" : "";
+      break;
+    case NextPass:
+      pass = text;
+      break;
+    case Seconds:
+      result.cpuSeconds[tool().str()] += std::stod(text);
+      break;
+    case Output:
+      result.output = std::move(text);
+      return result;
+    }
+  }
+
+  Death death = child.wait();
+  StringRef log = StringRef(death.output).trim();
+  if (death.wasKilled())
+    return makeError("the compiler's process was killed ({0}); is the machine "
+                     "out of memory?",
+                     death.describe());
+  if (death.exitStatus == ExitInternalError)
+    internalError(log);
+  if (!stage)
+    return makeError("the compiler rejects its options: {0}", log);
+  if (stage == Stage::Kernels && !death.signal)
+    internalError("the kernel around a case is not valid: " + log);
+  result.failure = classifyFailure(tool(), pass, death);
+  return result;
+}
+
+} // namespace lanefuzz

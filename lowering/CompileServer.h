@@ -1,0 +1,29 @@
+// The child process in which the linked compiler runs. It serves one request
+// after another, and ends at the first that fails.
+
+#ifndef LANEFUZZ_LOWERING_COMPILESERVER_H
+#define LANEFUZZ_LOWERING_COMPILESERVER_H
+
+#include "lowering/Toolchain.h"
+#include "support/Child.h"
+
+namespace lanefuzz {
+
+class CompileServer {
+public:
+  /// `options` are LLVM's command-line options, which hold for a whole process.
+  CompileServer(const Strings &options, unsigned cpuLimit);
+
+  /// Takes `input`, which is at the stage `from`, as far as `to`. After a
+  /// failure or an error the server is gone.
+  llvm::Expected<Compilation> compile(llvm::StringRef input,
+                                      const Pipeline &pipeline, Stage from,
+                                      Stage to);
+
+private:
+  Child child;
+};
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_LOWERING_COMPILESERVER_H

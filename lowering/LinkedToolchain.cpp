@@ -1,0 +1,97 @@
+// The MLIR and LLVM that lanefuzz is built against.
+
+#include "lowering/CompileServer.h"
+#include "lowering/Toolchain.h"
+
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/VCSRevision.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+namespace {
+
+class LinkedToolchain : public Toolchain {
+public:
+  explicit LinkedToolchain(unsigned cpuLimit) : cpuLimit(cpuLimit) {}
+
+  Expected<Compilation> compile(StringRef kernels, const Pipeline &pipeline,
+                                Stage stage) override;
+
+  std::string version() const override { return LLVM_VERSION_STRING; }
+  std::optional<std::string> revision() const override {
+#ifdef LLVM_REVISION
+    return LLVM_REVISION;
+#else
+    return std::nullopt;
+#endif
+  }
+
+private:
+  Expected<Compilation>
+  compileToolByTool(StringRef kernels, const Pipeline &pipeline, Stage stage);
+
+  /// An MLIR context never frees its attributes, so a server is replaced after
+  /// this many requests.
+  static constexpr unsigned requestsPerServer = 500;
+
+  unsigned cpuLimit;
+  std::optional<CompileServer> server;
+  unsigned requests = 0;
+};
+
+} // namespace
+
+/// An option holds for a whole process, and some keep a count. So with options
+/// each tool gets a new process, as it would on a command line.
+Expected<Compilation>
+LinkedToolchain::compileToolByTool(StringRef kernels, const Pipeline &pipeline,
+                                   Stage stage) {
+  Recipe recipe = recipeFor(pipeline);
+  const std::pair<Stage, const Strings &> tools[] = {
+      {Stage::Translated, recipe.mlirOptions},
+      {Stage::Optimized, recipe.optOptions},
+      {Stage::Binary, recipe.llcOptions}};
+
+  Compilation result = {kernels.str()};
+  Stage reached = Stage::Kernels;
+  for (auto [last, options] : tools) {
+    if (reached == stage || result.failure)
+      break;
+    Stage next = std::min(last, stage);
+    Expected<Compilation> step =
+        CompileServer(options, cpuLimit)
+            .compile(result.output, pipeline, reached, next);
+    if (!step)
+      return step.takeError();
+    step->cpuSeconds.merge(result.cpuSeconds);
+    result = std::move(*step);
+    reached = next;
+  }
+  return result;
+}
+
+Expected<Compilation> LinkedToolchain::compile(StringRef kernels,
+                                               const Pipeline &pipeline,
+                                               Stage stage) {
+  if (stage == Stage::Kernels)
+    return Compilation{kernels.str()};
+  Recipe recipe = recipeFor(pipeline);
+  if (!recipe.mlirOptions.empty() || !recipe.optOptions.empty() ||
+      !recipe.llcOptions.empty())
+    return compileToolByTool(kernels, pipeline, stage);
+
+  if (!server || ++requests % requestsPerServer == 0)
+    server.emplace(Strings(), cpuLimit);
+  Expected<Compilation> result =
+      server->compile(kernels, pipeline, Stage::Kernels, stage);
+  if (!result || result->failure)
+    server.reset();
+  return result;
+}
+
+std::unique_ptr<Toolchain> createLinkedToolchain(unsigned cpuLimit) {
+  return std::make_unique<LinkedToolchain>(cpuLimit);
+}
+
+} // namespace lanefuzz

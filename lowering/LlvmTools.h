@@ -1,0 +1,40 @@
+// What `opt` and `llc` do, in this process. Like those tools, they write
+// diagnostics to standard error, and exit on an error.
+
+#ifndef LANEFUZZ_LOWERING_LLVMTOOLS_H
+#define LANEFUZZ_LOWERING_LLVMTOOLS_H
+
+#include "lowering/Recipe.h"
+
+#include <map>
+
+namespace llvm {
+class Module;
+class TargetMachine;
+} // namespace llvm
+
+namespace lanefuzz {
+
+class LlvmTools {
+public:
+  /// Only one may exist in a process, since it registers options.
+  LlvmTools();
+  ~LlvmTools();
+
+  /// Exits if the module is not valid LLVM IR.
+  static void verify(const llvm::Module &module);
+
+  void optimize(llvm::Module &module, const Recipe &recipe);
+
+  /// `stage` is assembly or a binary.
+  std::string emit(llvm::Module &module, const Recipe &recipe, Stage stage);
+
+private:
+  llvm::TargetMachine &machineFor(llvm::Module &module, const Recipe &recipe);
+
+  std::map<std::string, std::unique_ptr<llvm::TargetMachine>> machines;
+};
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_LOWERING_LLVMTOOLS_H

@@ -1,0 +1,54 @@
+// A compiler under test.
+
+#ifndef LANEFUZZ_LOWERING_TOOLCHAIN_H
+#define LANEFUZZ_LOWERING_TOOLCHAIN_H
+
+#include "lowering/Recipe.h"
+
+#include <map>
+
+namespace lanefuzz {
+
+/// CPU seconds, by the name of the stage that spent them.
+using CpuTimes = std::map<std::string, double>;
+
+struct CompileFailure {
+  enum class Kind { Declined, Crash, InvalidOutput, Hang };
+
+  Kind kind;
+  /// The tool, and the pass if one was running.
+  std::string tool, pass;
+  /// One line, free of addresses and register numbers, so that one bug always
+  /// gives the same text.
+  std::string reason;
+  /// What the tool wrote.
+  std::string log;
+};
+
+struct Compilation {
+  std::string output;
+  std::optional<CompileFailure> failure;
+  CpuTimes cpuSeconds;
+};
+
+class Toolchain {
+public:
+  virtual ~Toolchain() = default;
+
+  /// Takes the text of a `KernelModule` as far as `stage`. An error says
+  /// nothing of the compiler: an option is wrong, or its process was killed.
+  virtual llvm::Expected<Compilation>
+  compile(llvm::StringRef kernels, const Pipeline &pipeline, Stage stage) = 0;
+
+  virtual std::string version() const = 0;
+  /// The commit that it was built from, if it knows.
+  virtual std::optional<std::string> revision() const = 0;
+};
+
+/// The MLIR and LLVM that lanefuzz is built against. They run in a child
+/// process, which gets `cpuLimit` seconds for each module.
+std::unique_ptr<Toolchain> createLinkedToolchain(unsigned cpuLimit = 30);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_LOWERING_TOOLCHAIN_H
