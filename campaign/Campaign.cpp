@@ -1,0 +1,177 @@
+// Hands out programs to workers, and records what comes back.
+
+#include "campaign/Campaign.h"
+
+#include "gen/Generator.h"
+#include "support/Error.h"
+
+#include "llvm/Support/FileSystem.h"
+
+#include <list>
+
+#include <poll.h>
+
+using namespace llvm;
+
+namespace lanefuzz {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+class Scheduler {
+public:
+  Scheduler(const CampaignOptions &options, CampaignObserver &observer,
+            CampaignResult &result);
+
+  Error run();
+
+private:
+  /// How far the stream of one target has been handed out.
+  struct Cursor {
+    const Target *target;
+    size_t stream;
+    uint64_t next, end;
+  };
+  struct Shift {
+    explicit Shift(const CampaignOptions &options)
+        : worker(options.flags, options.reduces, options.createToolchain) {}
+
+    Worker worker;
+    Assignment assignment = {};
+    size_t stream = 0;
+  };
+
+  Cursor *nextCursor();
+  void assign(Shift &shift, Cursor &cursor);
+  Error record(Shift &shift);
+
+  const CampaignOptions &options;
+  CampaignObserver &observer;
+  Summary &summary;
+  FindingStore &findings;
+  std::vector<Cursor> cursors;
+  Clock::time_point start = Clock::now();
+};
+
+} // namespace
+
+static std::string summaryPath(const CampaignOptions &options) {
+  return options.folder + "/summary.json";
+}
+
+Scheduler::Scheduler(const CampaignOptions &options, CampaignObserver &observer,
+                     CampaignResult &result)
+    : options(options), observer(observer), summary(result.summary),
+      findings(result.findings) {
+  std::vector<const Target *> targets = options.flags.targetsOrAll();
+  for (auto [position, target] : enumerate(targets)) {
+    PartialConfig flags = options.flags;
+    flags.targets = {target};
+    flags.seed = flags.seed.value_or(0);
+    summary.targets[std::string(target->name)];
+    cursors.push_back(
+        {target, summary.findStream(flags), 0,
+         options.programs
+             ? shareOfPrograms(*options.programs, position, targets.size())
+             : UINT64_MAX});
+  }
+}
+
+/// The target that is furthest behind. Null when the campaign is over.
+Scheduler::Cursor *Scheduler::nextCursor() {
+  if (options.time && Clock::now() - start >= *options.time)
+    return nullptr;
+  Cursor *chosen = nullptr;
+  for (Cursor &cursor : cursors) {
+    cursor.next = summary.streams[cursor.stream].nextGap(cursor.next).first;
+    if (cursor.next < cursor.end && (!chosen || cursor.next < chosen->next))
+      chosen = &cursor;
+  }
+  return chosen;
+}
+
+void Scheduler::assign(Shift &shift, Cursor &cursor) {
+  auto [first, end] = summary.streams[cursor.stream].nextGap(cursor.next);
+  cursor.next =
+      std::min({end, cursor.end, alignTo(first + 1, programsPerPipeline)});
+  shift.assignment = {cursor.target, first, cursor.next};
+  shift.stream = cursor.stream;
+  shift.worker.assign(shift.assignment);
+}
+
+/// The findings go to disk ahead of the summary. A run that is killed between
+/// the two does those programs again, and loses nothing.
+Error Scheduler::record(Shift &shift) {
+  Expected<WorkReport> report = shift.worker.collect();
+  if (!report)
+    return report.takeError();
+  for (const Finding &finding : report->findings) {
+    Expected<bool> isNew = findings.add(finding);
+    if (!isNew)
+      return isNew.takeError();
+    if (*isNew)
+      observer.onNewFinding(finding, findings);
+  }
+  auto [target, first, end] = shift.assignment;
+  summary.targets[std::string(target->name)] += report->tally;
+  summary.streams[shift.stream].markDone(first, end);
+  return writeJson(summaryPath(options), toJSON(summary));
+}
+
+Error Scheduler::run() {
+  std::list<Shift> shifts;
+  for (Cursor *cursor; shifts.size() < options.jobs && (cursor = nextCursor());)
+    assign(shifts.emplace_back(options), *cursor);
+
+  while (!shifts.empty() && observer.onProgress(summary, findings)) {
+    std::vector<pollfd> waits;
+    for (const Shift &shift : shifts)
+      waits.push_back({shift.worker.descriptor(), POLLIN, 0});
+    poll(waits.data(), waits.size(), /*timeout=*/200);
+
+    auto next = shifts.begin();
+    for (const pollfd &wait : waits) {
+      auto shift = next++;
+      if (!wait.revents)
+        continue;
+      if (Error error = record(*shift))
+        return error;
+      if (Cursor *cursor = nextCursor())
+        assign(*shift, *cursor);
+      else
+        shifts.erase(shift);
+    }
+  }
+  return writeJson(summaryPath(options), toJSON(summary));
+}
+
+static Expected<Summary> openSummary(const CampaignOptions &options) {
+  std::unique_ptr<Toolchain> toolchain = options.createToolchain();
+  Summary fresh = {toolchain->version(), toolchain->revision()};
+  std::string path = summaryPath(options);
+  if (!sys::fs::exists(path))
+    return fresh;
+  Expected<Summary> saved = readJson<Summary>(path, summaryFormat);
+  if (saved && (saved->toolchainVersion != fresh.toolchainVersion ||
+                saved->toolchainRevision != fresh.toolchainRevision))
+    return makeError("'{0}' holds a campaign on another build of LLVM ({1}); "
+                     "choose a new folder",
+                     options.folder, saved->toolchainVersion);
+  return saved;
+}
+
+Expected<CampaignResult> runCampaign(const CampaignOptions &options,
+                                     CampaignObserver &observer) {
+  Expected<FindingStore> findings = FindingStore::open(options.folder);
+  if (!findings)
+    return findings.takeError();
+  Expected<Summary> summary = openSummary(options);
+  if (!summary)
+    return summary.takeError();
+  CampaignResult result = {std::move(*summary), std::move(*findings)};
+  if (Error error = Scheduler(options, observer, result).run())
+    return error;
+  return result;
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,42 @@
+// `summary.json`: what a campaign has counted, and which programs it has done.
+
+#ifndef LANEFUZZ_CAMPAIGN_SUMMARY_H
+#define LANEFUZZ_CAMPAIGN_SUMMARY_H
+
+#include "campaign/Tally.h"
+
+namespace lanefuzz {
+
+inline constexpr int64_t summaryFormat = 1;
+
+/// The programs that one target, one seed and one set of flags give.
+struct Stream {
+  PartialConfig flags;
+  /// The numbers that are done, from the first of each run to one past its
+  /// last.
+  std::map<uint64_t, uint64_t> done;
+
+  void markDone(uint64_t first, uint64_t end);
+  /// The first run of numbers, from `from` on, that is not done.
+  std::pair<uint64_t, uint64_t> nextGap(uint64_t from) const;
+};
+
+struct Summary {
+  std::string toolchainVersion;
+  std::optional<std::string> toolchainRevision;
+  /// By the target's name.
+  std::map<std::string, Tally> targets;
+  std::vector<Stream> streams;
+
+  Tally total() const;
+  /// Returns its position. It is added if it is new.
+  size_t findStream(const PartialConfig &flags);
+};
+
+llvm::json::Object toJSON(const Summary &summary);
+bool fromJSON(const llvm::json::Value &value, Summary &summary,
+              llvm::json::Path path);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_CAMPAIGN_SUMMARY_H

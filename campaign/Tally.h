@@ -1,0 +1,36 @@
+// What a number of programs came to.
+
+#ifndef LANEFUZZ_CAMPAIGN_TALLY_H
+#define LANEFUZZ_CAMPAIGN_TALLY_H
+
+#include "oracle/Outcome.h"
+
+namespace lanefuzz {
+
+using Counts = std::map<std::string, uint64_t>;
+
+struct Tally {
+  uint64_t programs = 0;
+  /// By the verdict's name.
+  Counts verdicts;
+  /// By reason.
+  Counts unsupported;
+  /// The programs that use each row of the table.
+  Counts rows;
+  LaneCounts lanes;
+  /// The programs that ran a cross-lane operation with some lanes off.
+  uint64_t withLanesOff = 0;
+  CpuTimes cpuSeconds;
+
+  void add(const Case &program, const Outcome &outcome);
+  Tally &operator+=(const Tally &other);
+  uint64_t count(Verdict verdict) const;
+};
+
+llvm::json::Object toJSON(const Tally &tally);
+bool fromJSON(const llvm::json::Value &value, Tally &tally,
+              llvm::json::Path path);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_CAMPAIGN_TALLY_H

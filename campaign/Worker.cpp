@@ -1,0 +1,143 @@
+// Both ends of the conversation with a worker.
+
+#include "campaign/Worker.h"
+
+#include "gen/Generator.h"
+#include "ir/Context.h"
+#include "oracle/Stopwatch.h"
+#include "support/Error.h"
+#include "triage/Signature.h"
+
+#include "llvm/Support/Signals.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+namespace {
+
+class Labour {
+public:
+  Labour(const PartialConfig &flags, bool reduces, Toolchain &toolchain)
+      : flags(flags), reduces(reduces), oracle(toolchain) {}
+
+  Expected<WorkReport> perform(const Assignment &assignment);
+
+private:
+  Expected<Finding> examine(const Failure &failure);
+
+  /// An MLIR context never frees its attributes, so it is replaced after this
+  /// many assignments.
+  static constexpr unsigned assignmentsPerContext = 100;
+
+  const PartialConfig &flags;
+  bool reduces;
+  Oracle oracle;
+  std::unique_ptr<mlir::MLIRContext> context;
+  unsigned assignments = 0;
+  /// The failures of the compiler that this worker has reduced once.
+  std::set<std::string> seen;
+};
+
+} // namespace
+
+Expected<Finding> Labour::examine(const Failure &failure) {
+  // Each step towards a smaller hang costs the whole time limit.
+  bool skip = !reduces || (failure.outcome.compileFailure &&
+                           (failure.outcome.verdict == Verdict::Hang ||
+                            !seen.insert(signatureOf(failure, false)).second));
+  return skip ? describeFailure(failure) : triage(failure, oracle, flags);
+}
+
+Expected<WorkReport> Labour::perform(const Assignment &assignment) {
+  if (assignments++ % assignmentsPerContext == 0)
+    context = createContext();
+  CpuTimes generating;
+  std::vector<Case> programs;
+  for (uint64_t number : seq(assignment.first, assignment.end))
+    programs.push_back(timed(generating, "generate", [&] {
+      return generateCase(*context, flags, *assignment.target, number);
+    }));
+  Expected<std::vector<Outcome>> outcomes = oracle.judge(programs);
+  if (!outcomes)
+    return outcomes.takeError();
+
+  WorkReport report;
+  CpuTimes &times = report.tally.cpuSeconds = oracle.takeCpuTimes();
+  times.merge(generating);
+  double start = cpuSeconds() + oracle.compilerSeconds();
+  for (auto [program, outcome] : zip_equal(programs, *outcomes)) {
+    report.tally.add(program, outcome);
+    if (outcome.verdict < Verdict::Agree)
+      if (Error error = examine({std::move(program), std::move(outcome)})
+                            .moveInto(report.findings.emplace_back()))
+        return error;
+  }
+  times["triage"] = cpuSeconds() + oracle.compilerSeconds() - start;
+  oracle.takeCpuTimes();
+  return report;
+}
+
+static json::Value encode(Expected<WorkReport> report) {
+  if (!report)
+    return json::Object{{"error", json::fixUTF8(toString(report.takeError()))}};
+  json::Array findings;
+  for (const Finding &finding : report->findings) {
+    json::Object object = toJSON(finding);
+    object["texts"] = {finding.caseText, finding.originalText,
+                       json::fixUTF8(finding.log)};
+    findings.push_back(std::move(object));
+  }
+  return json::Object{{"tally", toJSON(report->tally)},
+                      {"findings", std::move(findings)}};
+}
+
+static Expected<WorkReport> decode(const json::Object &message) {
+  if (std::optional<StringRef> error = message.getString("error"))
+    return createStringError(*error);
+  WorkReport report;
+  json::Path::Root root;
+  bool understood = fromJSON(*message.get("tally"), report.tally, root);
+  for (const json::Value &value : *message.getArray("findings")) {
+    Finding &finding = report.findings.emplace_back();
+    understood &= fromJSON(value, finding, root);
+    for (auto [text, given] : zip_equal(
+             std::array{&finding.caseText, &finding.originalText, &finding.log},
+             *value.getAsObject()->getArray("texts")))
+      *text = *given.getAsString();
+  }
+  if (!understood)
+    internalError("a worker's report: " + toString(root.getError()));
+  return report;
+}
+
+Worker::Worker(const PartialConfig &flags, bool reduces,
+               const ToolchainFactory &createToolchain)
+    : child([&](const Channel &parent) {
+        sys::PrintStackTraceOnErrorSignal("lanefuzz");
+        std::unique_ptr<Toolchain> toolchain = createToolchain();
+        Labour labour(flags, reduces, *toolchain);
+        while (std::optional<std::string> request = parent.receive()) {
+          // A fork has its parent's addresses, so the pointer holds.
+          Assignment assignment;
+          std::memcpy(&assignment, request->data(), sizeof assignment);
+          parent.send(formatv("{0}", encode(labour.perform(assignment))).str());
+        }
+      }) {}
+
+void Worker::assign(const Assignment &assignment) {
+  child.channel().send(
+      {reinterpret_cast<const char *>(&assignment), sizeof assignment});
+}
+
+Expected<WorkReport> Worker::collect() {
+  if (std::optional<std::string> message = child.channel().receive())
+    return decode(*cantFail(json::parse(*message)).getAsObject());
+  Death death = child.wait();
+  if (death.wasKilled() || death.exitStatus == ExitCannotCheck)
+    return makeError("a worker was stopped ({0}); is the machine out of "
+                     "memory? {1}",
+                     death.describe(), death.output);
+  internalError("a worker died (" + death.describe() + "):\n" + death.output);
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,43 @@
+// A process that generates, judges and triages programs. Its toolchain runs in
+// a further process, so a crash of the compiler costs one program.
+
+#ifndef LANEFUZZ_CAMPAIGN_WORKER_H
+#define LANEFUZZ_CAMPAIGN_WORKER_H
+
+#include "campaign/Tally.h"
+#include "support/Child.h"
+#include "triage/Finding.h"
+
+namespace lanefuzz {
+
+using ToolchainFactory = std::function<std::unique_ptr<Toolchain>()>;
+
+/// A run of numbers in the stream of one target.
+struct Assignment {
+  const Target *target;
+  uint64_t first, end;
+};
+
+struct WorkReport {
+  Tally tally;
+  /// One for each program that failed.
+  std::vector<Finding> findings;
+};
+
+class Worker {
+public:
+  Worker(const PartialConfig &flags, bool reduces,
+         const ToolchainFactory &createToolchain);
+
+  void assign(const Assignment &assignment);
+  /// Readable once the report is there.
+  int descriptor() const { return child.channel().descriptor(); }
+  llvm::Expected<WorkReport> collect();
+
+private:
+  Child child;
+};
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_CAMPAIGN_WORKER_H

@@ -1,0 +1,96 @@
+// Compiles cases in batches, and has each kernel run.
+
+#include "oracle/Oracle.h"
+
+#include "exec/amdgpu/Emulator.h"
+#include "lowering/Kernel.h"
+#include "oracle/Compare.h"
+#include "oracle/Stopwatch.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+/// Larger modules save little more, and lose more when one kernel crashes.
+static constexpr size_t batchSize = 16;
+
+static Outcome outcomeOf(CompileFailure failure) {
+  constexpr Verdict verdicts[] = {Verdict::Unsupported, Verdict::Crash,
+                                  Verdict::InvalidOutput, Verdict::Hang};
+  std::string where = failure.tool;
+  if (!failure.pass.empty())
+    where += " (" + failure.pass + ")";
+  return {verdicts[int(failure.kind)], where + ": " + failure.reason,
+          std::move(failure)};
+}
+
+Error Oracle::judgeBatch(ArrayRef<Job> jobs, bool confirm) {
+  const Pipeline &pipeline = jobs.front().program->config.pipeline;
+  KernelModule module = timed(times, "wrap", [&] {
+    return wrapInKernels(
+        map_to_vector(jobs, [](Job job) { return job.program; }));
+  });
+  Expected<Compilation> compilation =
+      toolchain.compile(module.text, pipeline, Stage::Binary);
+  if (!compilation)
+    return compilation.takeError();
+  for (const auto &[stage, seconds] : compilation->cpuSeconds) {
+    times[stage] += seconds;
+    inCompiler += seconds;
+  }
+
+  std::unique_ptr<Executor> executor;
+  Outcome ofAll;
+  if (compilation->failure)
+    ofAll = outcomeOf(*compilation->failure);
+  else if (Error error = timed(times, "execute", [&] {
+             return gcn::createEmulator(*pipeline.target, compilation->output)
+                 .moveInto(executor);
+           }))
+    ofAll = {Verdict::Unsupported, toString(std::move(error))};
+
+  for (auto [job, kernel] : zip_equal(jobs, module.kernels)) {
+    *job.outcome = executor
+                       ? runAndCompare(*job.program, kernel, *executor, times)
+                       : ofAll;
+    bool inDoubt =
+        !executor || (confirm && job.outcome->verdict < Verdict::Agree);
+    if (inDoubt && jobs.size() > 1)
+      if (Error error = judgeBatch(job, confirm))
+        return error;
+  }
+  return Error::success();
+}
+
+Expected<std::vector<Outcome>> Oracle::judgeAll(ArrayRef<Case> programs,
+                                                bool confirm) {
+  std::vector<Outcome> outcomes(programs.size());
+  std::vector<std::vector<Job>> batches;
+  for (auto [program, outcome] : zip_equal(programs, outcomes)) {
+    if (Error error = program.checkSupported()) {
+      outcome = {Verdict::Unsupported, toString(std::move(error))};
+      continue;
+    }
+    const Pipeline &pipeline = program.config.pipeline;
+    auto open = find_if(batches, [&](ArrayRef<Job> batch) {
+      return batch.size() < batchSize &&
+             batch.front().program->config.pipeline == pipeline;
+    });
+    (open == batches.end() ? batches.emplace_back() : *open)
+        .push_back({&program, &outcome});
+  }
+  for (ArrayRef<Job> batch : batches)
+    if (Error error = judgeBatch(batch, confirm))
+      return error;
+  return outcomes;
+}
+
+Expected<std::vector<Outcome>> Oracle::judge(ArrayRef<Case> programs) {
+  return judgeAll(programs, /*confirm=*/true);
+}
+
+Expected<std::vector<Outcome>> Oracle::screen(ArrayRef<Case> programs) {
+  return judgeAll(programs, /*confirm=*/false);
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,58 @@
+// A verdict on a case in one configuration, with its evidence.
+
+#ifndef LANEFUZZ_ORACLE_OUTCOME_H
+#define LANEFUZZ_ORACLE_OUTCOME_H
+
+#include "exec/reference/Reference.h"
+#include "launch/Launch.h"
+#include "lowering/Toolchain.h"
+#include "oracle/Verdict.h"
+
+namespace lanefuzz {
+
+/// An output that differs from the reference.
+struct Mismatch {
+  Port port;
+  ThreadValues expected;
+  PortValues actual;
+  /// The state of the lanes that count: defined, or else disputed.
+  State level;
+
+  bool isWrong(size_t index) const {
+    return expected[index].state == level &&
+           expected[index].bits != actual[index];
+  }
+};
+
+/// Output lanes by their state in the reference.
+struct LaneCounts {
+  uint64_t defined = 0, disputed = 0, unspecified = 0;
+
+  LaneCounts &operator+=(const LaneCounts &other) {
+    defined += other.defined;
+    disputed += other.disputed;
+    unspecified += other.unspecified;
+    return *this;
+  }
+};
+
+struct Outcome {
+  Verdict verdict = Verdict::Agree;
+  /// One line. It is empty for `agree`.
+  std::string reason;
+
+  std::optional<CompileFailure> compileFailure;
+  /// The set of inputs on which the run went wrong.
+  std::optional<unsigned> inputSet;
+  std::optional<Mismatch> mismatch;
+  /// The unverified hardware rules that the run depended on.
+  UnverifiedRules rules;
+
+  /// Over all sets of inputs.
+  LaneCounts lanes;
+  bool ranWithLanesOff = false;
+};
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_ORACLE_OUTCOME_H

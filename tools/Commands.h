@@ -1,0 +1,44 @@
+// The commands of `lanefuzz`, and what the command line can say to them.
+
+#ifndef LANEFUZZ_TOOLS_COMMANDS_H
+#define LANEFUZZ_TOOLS_COMMANDS_H
+
+#include "ir/Config.h"
+#include "lowering/Recipe.h"
+#include "support/ExitStatus.h"
+
+namespace lanefuzz {
+
+struct Options {
+  PartialConfig flags;
+  Strings files;
+  std::string out;
+  std::optional<double> seconds;
+  std::optional<uint64_t> programs;
+  unsigned jobs = 0;
+  /// In percent.
+  double maxUnsupported = 5;
+  Stage stage = Stage::Assembly;
+  bool json = false;
+  bool strict = false;
+  bool noTriage = false;
+  bool listOperations = false;
+};
+
+/// An error is for the user, and stands for `ExitCannotCheck`.
+using CommandResult = llvm::Expected<ExitStatus>;
+
+CommandResult runFuzz(const Options &options);
+CommandResult runCheck(const Options &options);
+CommandResult runReduce(const Options &options);
+CommandResult runGen(const Options &options);
+CommandResult runEval(const Options &options);
+CommandResult runLower(const Options &options);
+CommandResult runDoctor(const Options &options);
+
+/// Writes to standard error.
+void report(llvm::Error error);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_TOOLS_COMMANDS_H

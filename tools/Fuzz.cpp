@@ -1,0 +1,166 @@
+// The command `fuzz`: its progress, its closing tables and its exit status.
+
+#include "campaign/Campaign.h"
+#include "support/Error.h"
+#include "tools/Commands.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Threading.h"
+
+#include <csignal>
+
+using namespace llvm;
+using namespace std::chrono_literals;
+
+namespace lanefuzz {
+
+static volatile std::sig_atomic_t interrupted = 0;
+
+static std::string describeVerdicts(const Tally &tally) {
+  Strings parts;
+  for (Verdict verdict : allVerdicts())
+    if (uint64_t count = tally.count(verdict))
+      parts.push_back(formatv("{0:N} {1}", count, verdictName(verdict)));
+  return join(parts, ", ");
+}
+
+static size_t countFindings(const FindingStore &store, bool strict) {
+  return count_if(make_second_range(store.all()), [&](const Finding &finding) {
+    return isFinding(finding.verdict, strict);
+  });
+}
+
+namespace {
+
+/// On a terminal one line is drawn again and again. A log gets a line now and
+/// then.
+class Progress : public CampaignObserver {
+public:
+  explicit Progress(bool strict) : strict(strict) {}
+  ~Progress() override { clearLine(); }
+
+  bool onProgress(const Summary &summary, const FindingStore &store) override {
+    if (!atStart)
+      atStart = summary.total().programs;
+    Clock::time_point now = Clock::now();
+    if (now - lastShown >= (onTerminal ? 200ms : 10s)) {
+      lastShown = now;
+      show(summary.total(), countFindings(store, strict));
+    }
+    return !interrupted;
+  }
+
+  void onNewFinding(const Finding &finding,
+                    const FindingStore &store) override {
+    clearLine();
+    errs() << formatv(
+        "{0} new {1} on {2}: {3}\n", stamp(), verdictName(finding.verdict),
+        finding.config.pipeline.target->name, store.folderOf(finding));
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+
+  double elapsed() const {
+    return std::chrono::duration<double>(Clock::now() - start).count();
+  }
+  std::string stamp() const {
+    auto seconds = uint64_t(elapsed());
+    return formatv("[{0}:{1,0+2}]", seconds / 60, seconds % 60);
+  }
+  void clearLine() const { errs() << (onTerminal ? "\r\033[K" : ""); }
+
+  void show(const Tally &tally, size_t findings) const {
+    std::string line =
+        formatv("{0} {1:N} programs, {2:F0}/s, findings: {3} ({4})", stamp(),
+                tally.programs, double(tally.programs - *atStart) / elapsed(),
+                findings, describeVerdicts(tally));
+    clearLine();
+    // A line that wraps cannot be drawn over, so wrapping is off meanwhile.
+    errs() << (onTerminal ? "\033[?7l" + line + "\033[?7h" : line + "\n");
+  }
+
+  bool strict;
+  bool onTerminal = sys::Process::StandardErrHasColors();
+  Clock::time_point start = Clock::now(), lastShown = start;
+  std::optional<uint64_t> atStart;
+};
+
+} // namespace
+
+static void printTargets(const Summary &summary) {
+  for (const auto &[name, tally] : summary.targets)
+    outs() << formatv("{0}: {1:N} programs: {2}\n", name, tally.programs,
+                      describeVerdicts(tally));
+  std::multimap<uint64_t, std::string, std::greater<>> reasons;
+  Tally total = summary.total();
+  for (const auto &[reason, count] : total.unsupported)
+    reasons.emplace(count, reason);
+  for (auto [rank, entry] : zip(seq(5), reasons))
+    outs() << formatv("  {0:N} unsupported: {1}\n", entry.first, entry.second);
+}
+
+static void printFindings(const FindingStore &store) {
+  std::multimap<std::pair<Verdict, int64_t>, const Finding *> ordered;
+  for (const Finding &finding : make_second_range(store.all()))
+    ordered.insert({{finding.verdict, -int64_t(finding.hits)}, &finding});
+  if (ordered.empty()) {
+    outs() << "\nNo findings.\n";
+    return;
+  }
+  constexpr const char *row = "{0,-17} {1,6} {2,4}  {3,-11} {4}\n";
+  outs() << "\n" << formatv(row, "VERDICT", "HITS", "OPS", "TARGET", "CASE");
+  for (const Finding *finding : make_second_range(ordered))
+    outs() << formatv(row, verdictName(finding->verdict), finding->hits,
+                      finding->operations,
+                      finding->config.pipeline.target->name,
+                      store.folderOf(*finding) + "/case.mlir");
+}
+
+/// A campaign must not go green by testing nothing.
+static Error checkCoverage(const Summary &summary, const Options &options) {
+  uint64_t checked = 0;
+  for (const Target *target : options.flags.targetsOrAll()) {
+    const Tally &tally = summary.targets.at(std::string(target->name));
+    uint64_t unsupported = tally.count(Verdict::Unsupported);
+    if (double(unsupported) * 100 >
+        options.maxUnsupported * double(tally.programs))
+      return makeError("{0} of {1} programs for {2} are unsupported, which is "
+                       "more than --max-unsupported ({3}%)",
+                       unsupported, tally.programs, target->name,
+                       options.maxUnsupported);
+    checked += tally.programs - unsupported - tally.count(Verdict::Undefined);
+  }
+  return checked ? Error::success() : makeError("nothing could be checked");
+}
+
+CommandResult runFuzz(const Options &options) {
+  CampaignOptions campaign = {options.out, options.flags};
+  if (options.seconds || !options.programs)
+    campaign.time.emplace(options.seconds.value_or(600));
+  campaign.programs = options.programs;
+  campaign.jobs = hardware_concurrency(options.jobs).compute_thread_count();
+  campaign.reduces = !options.noTriage;
+  campaign.createToolchain = [] { return createLinkedToolchain(); };
+
+  for (int signal : {SIGINT, SIGTERM})
+    std::signal(signal, [](int) { interrupted = 1; });
+  Expected<CampaignResult> result = [&] {
+    Progress progress(options.strict);
+    return runCampaign(campaign, progress);
+  }();
+  if (!result)
+    return result.takeError();
+
+  if (interrupted)
+    outs() << "Interrupted. The same command resumes.\n";
+  printTargets(result->summary);
+  printFindings(result->findings);
+  if (Error error = checkCoverage(result->summary, options))
+    return error;
+  return countFindings(result->findings, options.strict) ? ExitFinding
+                                                         : ExitNothingFound;
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,267 @@
+// The command line of `lanefuzz`.
+
+#include "support/Error.h"
+#include "tools/Commands.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Signals.h"
+
+#include <CLI/CLI.hpp>
+
+#include <csignal>
+
+using namespace lanefuzz;
+
+namespace {
+
+class CommandLine {
+public:
+  CommandLine();
+
+  /// Returns the exit status.
+  int run(int argc, char **argv);
+
+private:
+  CLI::App *addCommand(const char *name, const char *description,
+                       CommandResult (*function)(const Options &));
+  void addRunFlags(CLI::App *command);
+  void addCompileFlags(CLI::App *command);
+  void addStrictFlag(CLI::App *command);
+  void addFuzz();
+  void addLower();
+
+  CLI::App app{"Finds wrong code in the compilation of GPU cross-lane "
+               "operations.",
+               "lanefuzz"};
+  Options options;
+  CommandResult (*chosen)(const Options &) = nullptr;
+};
+
+} // namespace
+
+/// Decimal digits alone. CLI11 would read -1 as a huge number and 010 as 8.
+template <typename T>
+static CLI::Option *addNumber(CLI::App *command, const char *name, T &value,
+                              uint64_t min, uint64_t max,
+                              const char *description) {
+  auto read = [=, &value](const std::string &text) {
+    uint64_t number = 0;
+    if (llvm::StringRef(text).getAsInteger(10, number) || number < min ||
+        number > max)
+      throw CLI::ValidationError(
+          name, llvm::formatv("'{0}' is not a number from {1} to {2}", text,
+                              min, max));
+    value = number;
+  };
+  return command->add_option_function<std::string>(name, read, description)
+      ->type_name("N");
+}
+
+static double readDuration(const std::string &text) {
+  static const std::map<std::string, double> units = {
+      {"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
+  double seconds = 0;
+  for (llvm::StringRef rest = text; !rest.empty();) {
+    llvm::StringRef digits = rest.take_until(llvm::isAlpha);
+    llvm::StringRef unit =
+        rest.drop_front(digits.size()).take_while(llvm::isAlpha);
+    double amount = 0;
+    if (digits.getAsDouble(amount) || amount < 0 ||
+        !units.contains(unit.str())) {
+      seconds = 0;
+      break;
+    }
+    seconds += amount * units.at(unit.str());
+    rest = rest.drop_front(digits.size() + unit.size());
+  }
+  if (seconds <= 0)
+    throw CLI::ValidationError(
+        "--time", "'" + text + "' is not a duration such as 90s, 10m or 1h30m");
+  return seconds;
+}
+
+CLI::App *CommandLine::addCommand(const char *name, const char *description,
+                                  CommandResult (*function)(const Options &)) {
+  CLI::App *command = app.add_subcommand(name, description);
+  command->callback([this, function] { chosen = function; });
+  auto readTargets = [this](const Strings &names) {
+    for (const std::string &each : names) {
+      const Target *target = findTarget(each);
+      if (!target)
+        throw CLI::ValidationError("--target", "unknown target '" + each +
+                                                   "'; the targets are " +
+                                                   targetNames());
+      if (!llvm::is_contained(options.flags.targets, target))
+        options.flags.targets.push_back(target);
+    }
+  };
+  command
+      ->add_option_function<Strings>("--target", readTargets,
+                                     "One of " + targetNames() +
+                                         "; repeatable (default: all)")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->type_name("T");
+  addCompileFlags(command);
+  addRunFlags(command);
+  return command;
+}
+
+void CommandLine::addRunFlags(CLI::App *command) {
+  addNumber(command, "--threads", options.flags.threads, 1, maxThreads,
+            "Threads in the workgroup");
+  addNumber(command, "--seed", options.flags.seed, 0, UINT64_MAX,
+            "The source of programs and of inputs (default: 0)");
+}
+
+void CommandLine::addCompileFlags(CLI::App *command) {
+  PartialConfig &flags = options.flags;
+  addNumber(command, "--opt", flags.opt, 0, 3, "Optimization level");
+  command
+      ->add_option_function<std::string>(
+          "--isel",
+          [&](const std::string &name) {
+            flags.selector = parseSelector(name);
+          },
+          "Instruction selector")
+      ->check(CLI::IsMember({"dag", "global"}));
+  auto addArguments = [&](const std::string &tool, const std::string &name,
+                          std::optional<Strings> &arguments) {
+    command
+        ->add_option_function<Strings>(
+            name, [&](const Strings &given) { arguments = given; },
+            "An argument for " + tool + "; repeatable")
+        ->allow_extra_args(false)
+        ->type_name("ARG");
+  };
+  addArguments("mlir-opt", "--mlir-arg", flags.mlirArgs);
+  addArguments("opt", "--opt-arg", flags.optArgs);
+  addArguments("llc", "--llc-arg", flags.llcArgs);
+}
+
+void CommandLine::addStrictFlag(CLI::App *command) {
+  command->add_flag("--strict", options.strict,
+                    "Count a spec-gap as a finding");
+}
+
+void CommandLine::addFuzz() {
+  CLI::App *fuzz = addCommand(
+      "fuzz", "Run a campaign; on the same folder it resumes", runFuzz);
+  fuzz->add_option("--out", options.out, "The output folder")->required();
+  fuzz->add_option_function<std::string>(
+      "--time",
+      [this](const std::string &text) { options.seconds = readDuration(text); },
+      "How long to run (default: 10m, unless --programs is given)");
+  addNumber(fuzz, "--programs", options.programs, 1, INT64_MAX,
+            "How many programs to check, over all targets");
+  addNumber(fuzz, "--jobs", options.jobs, 1, 4096,
+            "Worker processes (default: one for each core)");
+  fuzz->add_flag("--no-triage", options.noTriage, "Do not reduce failures");
+  fuzz->add_option_function<std::string>(
+      "--max-unsupported",
+      [this](const std::string &text) {
+        double &percent = options.maxUnsupported;
+        if (llvm::StringRef(text).rtrim('%').getAsDouble(percent) ||
+            !(percent >= 0 && percent <= 100))
+          throw CLI::ValidationError("--max-unsupported",
+                                     "'" + text + "' is not a percentage");
+      },
+      "Exit with 2 if more than this percentage of a target's programs are "
+      "unsupported (default: 5)");
+  addStrictFlag(fuzz);
+}
+
+void CommandLine::addLower() {
+  static const std::map<std::string, Stage> stages = {
+      {"mlir", Stage::Kernels},    {"converted", Stage::Converted},
+      {"llvm", Stage::Translated}, {"optimized", Stage::Optimized},
+      {"asm", Stage::Assembly},    {"binary", Stage::Binary}};
+  CLI::App *lower = addCommand(
+      "lower", "Print one stage of a file's cases, as one module", runLower);
+  lower->add_option("file", options.files)->required()->expected(1);
+  lower
+      ->add_option_function<std::string>(
+          "--emit",
+          [this](const std::string &name) { options.stage = stages.at(name); },
+          "The stage (default: asm)")
+      ->check(CLI::IsMember(stages));
+}
+
+CommandLine::CommandLine() {
+  app.require_subcommand(0, 1);
+  app.set_version_flag("--version", "lanefuzz " LANEFUZZ_VERSION);
+  addFuzz();
+
+  CLI::App *check = addCommand(
+      "check", "Lower, run and compare, in every open configuration", runCheck);
+  check->add_option("files", options.files)->required();
+  check->add_flag("--json", options.json, "One object for each line");
+  addStrictFlag(check);
+
+  CLI::App *reduce =
+      addCommand("reduce", "Turn a failing case into a finding", runReduce);
+  reduce->add_option("file", options.files)->required()->expected(1);
+  reduce->add_option("--out", options.out, "The output folder")->required();
+  addStrictFlag(reduce);
+
+  CLI::App *gen = addCommand(
+      "gen", "Print the cases that fuzz generates for the same flags", runGen);
+  addNumber(gen, "--programs", options.programs, 1, INT64_MAX,
+            "How many, over all targets (default: 1)");
+
+  CLI::App *eval = addCommand("eval", "Print the reference's result", runEval);
+  eval->add_option("file", options.files)->required()->expected(1);
+  eval->add_flag("--json", options.json, "One object for each line");
+
+  addLower();
+  addCommand("doctor", "Show what works here, and what is missing", runDoctor)
+      ->add_flag("--operations", options.listOperations,
+                 "List the table of operations");
+}
+
+int CommandLine::run(int argc, char **argv) {
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError &error) {
+    return app.exit(error) ? ExitCannotCheck : ExitNothingFound;
+  }
+  if (!chosen) {
+    llvm::errs() << app.help();
+    return ExitCannotCheck;
+  }
+  CommandResult status = chosen(options);
+  llvm::outs().flush();
+  if (std::error_code code = llvm::outs().error(); code && status) {
+    llvm::outs().clear_error();
+    status = llvm::createFileError("standard output", code);
+  }
+  if (status)
+    return *status;
+  report(status.takeError());
+  return ExitCannotCheck;
+}
+
+void lanefuzz::report(llvm::Error error) {
+  std::string message = toString(std::move(error));
+  llvm::outs().flush();
+  // A message about a file starts with its place, so that editors can find it.
+  if (!llvm::StringRef(message).contains(" error: "))
+    llvm::errs() << "lanefuzz: error: ";
+  llvm::errs() << message << "\n";
+}
+
+static void dieOfOwnFault(int signal) {
+  llvm::errs() << "lanefuzz: internal error: signal " << signal << "\n";
+  llvm::sys::PrintStackTrace(llvm::errs());
+  std::_Exit(ExitInternalError);
+}
+
+int main(int argc, char **argv) {
+  for (int signal : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP})
+    std::signal(signal, dieOfOwnFault);
+  try {
+    return CommandLine().run(argc, argv);
+  } catch (const std::exception &error) {
+    internalError(error.what());
+  }
+}

@@ -1,0 +1,316 @@
+// Finds the reducer's edits.
+
+#include "triage/Edits.h"
+
+#include "ir/OpTable.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+
+/// Results and the arguments of regions, in the order of the text.
+static std::vector<Value> computedValues(const Case &program) {
+  std::vector<Value> values;
+  program.function().getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!op->hasTrait<OpTrait::ConstantLike>())
+      llvm::append_range(values, op->getResults());
+    for (Region &region : op->getRegions())
+      if (!region.empty())
+        llvm::append_range(values, region.getArguments());
+  });
+  return values;
+}
+
+static void setResults(func::FuncOp function, ArrayRef<Value> results) {
+  function.front().getTerminator()->setOperands(results);
+  function.removeResAttrsAttr();
+  function.setFunctionType(FunctionType::get(function.getContext(),
+                                             function.getArgumentTypes(),
+                                             ValueRange(results).getTypes()));
+}
+
+static BlockArgument addArgument(func::FuncOp function, Type type) {
+  unsigned position = function.getNumArguments();
+  (void)function.insertArgument(position, type, {}, function.getLoc());
+  return function.getArgument(position);
+}
+
+void pinAllInputs(Case &program, unsigned set) {
+  Inputs inputs = makeInputs(program, set);
+  for (auto [position, values] : llvm::enumerate(inputs))
+    pinInput(program.function(), position, values);
+}
+
+void unpinAllInputs(Case &program) {
+  for (unsigned position : llvm::seq(program.function().getNumArguments()))
+    program.function().removeArgAttr(position, valuesAttrName);
+}
+
+/// A value inside a region leaves through a new memref.
+static void keepOnly(Case &copy, Value value, bool pinned) {
+  func::FuncOp function = copy.function();
+  function.walk([](memref::StoreOp store) { store.erase(); });
+  if (value.getParentBlock() == &function.front())
+    return setResults(function, value);
+
+  setResults(function, {});
+  BlockArgument memory =
+      addArgument(function, MemRefType::get({}, value.getType()));
+  if (pinned)
+    pinInput(function, memory.getArgNumber(), PortValues(copy.config.threads));
+  OpBuilder builder(function.getContext());
+  builder.setInsertionPointAfterValue(value);
+  memref::StoreOp::create(builder, value.getLoc(), value, memory);
+}
+
+Edits findSingleOutputs(const EditSite &site) {
+  Edits edits;
+  bool pinned = countInputSets(site.program) == 1;
+  for (Value value : computedValues(site.program))
+    if (isa<OpResult>(value) &&
+        (isScalarType(value.getType()) ||
+         value.getParentBlock() == &site.program.function().front()))
+      edits.push_back([=](Case &copy, const IRMapping &mapping) {
+        keepOnly(copy, mapping.lookup(value), pinned);
+      });
+  return edits;
+}
+
+Edits findDroppedOutputs(const EditSite &site) {
+  Edits edits;
+  for (unsigned index : llvm::seq(site.program.function().getNumResults()))
+    edits.push_back([=](Case &copy, const IRMapping &) {
+      SmallVector<Value> results(
+          copy.function().front().getTerminator()->getOperands());
+      results.erase(results.begin() + index);
+      setResults(copy.function(), results);
+    });
+  site.program.function().walk([&](memref::StoreOp store) {
+    edits.push_back(
+        [op = store.getOperation()](Case &, const IRMapping &mapping) {
+          mapping.lookup(op)->erase();
+        });
+  });
+  return edits;
+}
+
+/// Moves a block ahead of `op`, and returns its terminator's operands.
+static SmallVector<Value> hoistBlock(Block &block, ValueRange arguments,
+                                     Operation *op) {
+  for (auto [argument, value] :
+       llvm::zip_equal(block.getArguments(), arguments))
+    argument.replaceAllUsesWith(value);
+  op->getBlock()->getOperations().splice(op->getIterator(),
+                                         block.getOperations(), block.begin(),
+                                         std::prev(block.end()));
+  return block.getTerminator()->getOperands();
+}
+
+/// A loop runs its body `variant` times, and a branch takes that arm.
+static void flatten(Operation *op, unsigned variant) {
+  SmallVector<Value> results;
+  if (auto loop = dyn_cast<scf::ForOp>(op)) {
+    results = loop.getInitArgs();
+    if (variant) {
+      results.insert(results.begin(), loop.getLowerBound());
+      results = hoistBlock(*loop.getBody(), results, op);
+    }
+  } else if (auto loop = dyn_cast<scf::WhileOp>(op)) {
+    results = loop.getInits();
+    if (variant) {
+      OpBuilder builder(op);
+      IRMapping mapping;
+      mapping.map(loop.getBeforeArguments(), results);
+      for (Operation &inner : loop.getBeforeBody()->without_terminator())
+        builder.clone(inner, mapping);
+      results = llvm::map_to_vector(
+          loop.getConditionOp().getArgs(),
+          [&](Value value) { return mapping.lookupOrDefault(value); });
+      results = hoistBlock(*loop.getAfterBody(), results, op);
+    }
+    results = hoistBlock(*loop.getBeforeBody(), results, op);
+    results.erase(results.begin());
+  } else if (!op->getRegion(variant).empty()) {
+    results = hoistBlock(op->getRegion(variant).front(), {}, op);
+  }
+  op->replaceAllUsesWith(results);
+  op->erase();
+}
+
+Edits findFlattenings(const EditSite &site) {
+  Edits edits;
+  site.program.function().walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<scf::IfOp, scf::ForOp, scf::WhileOp>(op))
+      for (unsigned variant : {0, 1})
+        edits.push_back([=](Case &, const IRMapping &mapping) {
+          flatten(mapping.lookup(op), variant);
+        });
+  });
+  return edits;
+}
+
+/// The one value that all threads hold, of those that hold any.
+static std::optional<uint64_t> commonValue(const ThreadValues &values) {
+  std::optional<uint64_t> common;
+  for (Lane lane : values) {
+    if (lane.state == State::Unspecified)
+      continue;
+    if (common && common != lane.bits)
+      return std::nullopt;
+    common = lane.bits;
+  }
+  return common;
+}
+
+static Edit replaceByArgument(Value value, const ThreadValues &seen,
+                              std::optional<uint64_t> common, bool uniform) {
+  PortValues values;
+  for (Lane lane : seen)
+    values.push_back(common.value_or(lane.bits));
+  return [=](Case &copy, const IRMapping &mapping) {
+    func::FuncOp function = copy.function();
+    BlockArgument argument = addArgument(function, value.getType());
+    if (uniform)
+      function.setArgAttr(argument.getArgNumber(), uniformAttrName,
+                          UnitAttr::get(function.getContext()));
+    if (!values.empty())
+      pinInput(function, argument.getArgNumber(), values);
+    mapping.lookup(value).replaceAllUsesWith(argument);
+  };
+}
+
+static Edit replaceByConstant(Value value, uint64_t bits) {
+  return [=](Case &copy, const IRMapping &mapping) {
+    auto builder = OpBuilder::atBlockBegin(&copy.function().front());
+    Type type = value.getType();
+    mapping.lookup(value).replaceAllUsesWith(arith::ConstantOp::create(
+        builder, value.getLoc(),
+        IntegerAttr::get(type, APInt(elementBits(type), bits))));
+  };
+}
+
+Edits findReplacements(const EditSite &site) {
+  Edits edits;
+  // Late values first, since much that comes before them dies with them.
+  std::vector<Value> values = computedValues(site.program);
+  for (Value value : llvm::reverse(values)) {
+    ThreadValues seen = site.observed.lookup(value);
+    std::optional<uint64_t> common = commonValue(seen);
+    edits.push_back(replaceByArgument(value, seen, common, false));
+    if (common || seen.empty())
+      edits.push_back(replaceByArgument(value, seen, common, true));
+    if (value.getType().isIntOrIndex())
+      edits.push_back(replaceByConstant(value, common.value_or(1)));
+  }
+  return edits;
+}
+
+Edits findBypasses(const EditSite &site) {
+  Edits edits;
+  std::vector<Value> values = computedValues(site.program);
+  for (Value value : llvm::reverse(values)) {
+    Operation *op = value.getDefiningOp();
+    if (!op)
+      op = value.getParentBlock()->getParentOp();
+    for (Value operand : op->getOperands())
+      if (operand.getType() == value.getType())
+        edits.push_back([=](Case &, const IRMapping &mapping) {
+          mapping.lookup(value).replaceAllUsesWith(mapping.lookup(operand));
+        });
+  }
+  return edits;
+}
+
+static Edit rebuild(Operation *op, const OpRow &row,
+                    const SmallVector<int64_t> &immediates) {
+  return [=, &row](Case &, const IRMapping &mapping) {
+    Operation *old = mapping.lookup(op);
+    OpBuilder builder(old);
+    old->replaceAllUsesWith(row.build(builder, old->getOperands(),
+                                      old->getResultTypes(), immediates));
+    old->erase();
+  };
+}
+
+static bool haveSameShape(const OpRow &a, const OpRow &b) {
+  return a.category == b.category && a.results == b.results &&
+         std::ranges::equal(a.operands, b.operands, {}, &OperandRule::slot,
+                            &OperandRule::slot);
+}
+
+static void addPlainerOperations(Operation *op, const OpRow &row,
+                                 const Target &target, Edits &edits) {
+  // The first row of each operation will do: a bug that needs a later one is a
+  // bug in that row.
+  for (const OpRow *other = opTable().begin(); other != &row; ++other) {
+    bool comparable =
+        other->category == Category::CrossLane || other->opName == "arith.addi";
+    if (!comparable || other != rowsOf(other->opName).begin() ||
+        !haveSameShape(*other, row) || !other->runsOn(target) ||
+        !other->matchesTypes(op))
+      continue;
+    for (auto end : {&Immediate::min, &Immediate::max})
+      edits.push_back(rebuild(
+          op, *other,
+          llvm::map_to_vector(other->immediates, [&](const Immediate &each) {
+            return each.usual.value_or(each.*end);
+          })));
+  }
+
+  SmallVector<int64_t> values = llvm::map_to_vector(
+      row.immediates, [&](const Immediate &each) { return *each.read(op); });
+  for (auto [index, immediate] : llvm::enumerate(row.immediates)) {
+    SmallVector<int64_t> plainer = values;
+    plainer[index] = immediate.usual.value_or(immediate.min);
+    if (plainer != values)
+      edits.push_back(rebuild(op, row, plainer));
+  }
+}
+
+Edits findPlainerOperations(const EditSite &site) {
+  Edits edits;
+  const Target &target = *site.program.config.pipeline.target;
+  site.program.function().getBody().walk([&](Operation *op) {
+    const OpRow *row = findRow(op, target);
+    if (row && row->hasTypes)
+      addPlainerOperations(op, *row, target, edits);
+  });
+  return edits;
+}
+
+static void keepFirstThreads(Case &copy, unsigned threads) {
+  func::FuncOp function = copy.function();
+  Inputs inputs = makeInputs(copy, 0);
+  for (auto [position, values] : llvm::enumerate(inputs))
+    if (function.getArgAttr(position, valuesAttrName))
+      pinInput(function, position,
+               PortValues(values.begin(),
+                          values.begin() +
+                              ptrdiff_t(values.size() / copy.config.threads *
+                                        threads)));
+  copy.config.threads = threads;
+}
+
+Edits findPlainerConfigs(const EditSite &site) {
+  const Config &config = site.program.config;
+  Config plain = site.fixed.plainest(*config.pipeline.target);
+  Edits edits;
+  auto add = [&](auto change) {
+    edits.push_back([=](Case &copy, const IRMapping &) { change(copy); });
+  };
+  if (plain.threads < config.threads)
+    add([=](Case &copy) { keepFirstThreads(copy, plain.threads); });
+  add([=](Case &copy) { copy.config.pipeline.opt = plain.pipeline.opt; });
+  add([=](Case &copy) {
+    copy.config.pipeline.selector = plain.pipeline.selector;
+  });
+  for (const std::string &pass : config.pipeline.passes)
+    add([=](Case &copy) { std::erase(copy.config.pipeline.passes, pass); });
+  return edits;
+}
+
+} // namespace lanefuzz
