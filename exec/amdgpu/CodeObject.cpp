@@ -45,6 +45,7 @@ private:
   std::optional<unsigned> codeSection;
   StringRef note;
   StringMap<Place> symbols;
+  std::map<Place, uint64_t> functionSizes;
   /// Where each relocation points. Only R_AMDGPU_REL64 is resolved.
   std::map<Place, std::optional<Place>> relocations;
 };
@@ -64,6 +65,8 @@ Error ObjectReader::readSymbols(const Elf::Elf_Shdr &section) {
       return error;
     if (symbol.getType() == ELF::STT_OBJECT)
       symbols[name] = {symbol.st_shndx, symbol.st_value};
+    if (symbol.getType() == ELF::STT_FUNC)
+      functionSizes[{symbol.st_shndx, symbol.st_value}] = symbol.st_size;
   }
   return Error::success();
 }
@@ -142,6 +145,8 @@ Error ObjectReader::readDescriptor(Kernel &kernel) {
       entry->second - field >= result.code.size())
     return makeError("the descriptor {0} does not point into .text", name);
   kernel.entry = entry->second - field;
+  kernel.size = std::min(functionSizes[{entry->first, kernel.entry}],
+                         result.code.size() - kernel.entry);
   return Error::success();
 }
 

@@ -17,8 +17,9 @@ namespace lanefuzz::gcn {
 struct Kernel {
   KernelMetadata metadata;
   llvm::amdhsa::kernel_descriptor_t descriptor;
-  /// An offset into the code.
+  /// Where its instructions lie in the code.
   uint64_t entry = 0;
+  uint64_t size = 0;
 };
 
 struct CodeObject {

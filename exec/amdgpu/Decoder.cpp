@@ -20,7 +20,6 @@
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/MCTargetOptions.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Support/Endian.h"
 #include "llvm/Support/TargetSelect.h"
 
 using namespace llvm;
@@ -46,6 +45,15 @@ static std::string featuresOf(const Target &target) {
 
 namespace {
 
+/// LLVM's disassembler crashes if it cannot read a literal, be it at the end of
+/// the code or past the longest instruction that the chip has. So it is always
+/// given this many bytes, and the size is checked afterwards.
+constexpr unsigned maxInstructionBytes = 20;
+
+struct LongInstructions : MCAsmInfo {
+  LongInstructions() { MaxInstLength = maxInstructionBytes; }
+};
+
 /// The parts of LLVM's MC layer that are the same for every chip.
 struct Backend {
   Triple triple{"amdgcn-amd-amdhsa"};
@@ -55,6 +63,7 @@ struct Backend {
   std::unique_ptr<MCInstrInfo> instructions{factory.createMCInstrInfo()};
   std::unique_ptr<MCAsmInfo> syntax{
       factory.createMCAsmInfo(*registers, triple, options)};
+  LongInstructions lengths;
 };
 
 } // namespace
@@ -63,17 +72,19 @@ struct Decoder::Disassembler {
   Disassembler(const Backend &backend, const Target &target)
       : subtarget(backend.factory.createMCSubtargetInfo(
             backend.triple, target.chip, featuresOf(target))),
-        context(backend.triple, backend.syntax.get(), backend.registers.get(),
+        context(backend.triple, &backend.lengths, backend.registers.get(),
                 subtarget.get()),
         reader(backend.factory.createMCDisassembler(*subtarget, context)),
         printer(backend.factory.createMCInstPrinter(
             backend.triple, 0, *backend.syntax, *backend.instructions,
-            *backend.registers)) {}
+            *backend.registers)),
+        longestInstruction(backend.syntax->getMaxInstLength(subtarget.get())) {}
 
   std::unique_ptr<MCSubtargetInfo> subtarget;
   MCContext context;
   std::unique_ptr<MCDisassembler> reader;
   std::unique_ptr<MCInstPrinter> printer;
+  unsigned longestInstruction;
 };
 
 Decoder::Decoder(const Target &target) : target(target) {
@@ -111,19 +122,40 @@ static Error decodeStatement(Statement &statement, ArrayRef<uint32_t> words,
   return Error::success();
 }
 
+/// LLVM's printer crashes on these.
+static bool hasReservedSdwaField(ArrayRef<uint32_t> words,
+                                 unsigned generation) {
+  constexpr unsigned sdwa = 249;
+  if (generation > 10 || words[0] >> 31 || (words[0] & 0x1ff) != sdwa)
+    return false;
+  // 7 is reserved as a selector, and 3 as dst_unused. A comparison has its
+  // destination register in the place of dst_sel and dst_unused.
+  auto isReserved = [&](unsigned at, unsigned value) {
+    return (words[1] >> at & value) == value;
+  };
+  bool isCompare = words[0] >> 25 == 0x3e;
+  return isReserved(16, 7) || isReserved(24, 7) ||
+         (!isCompare && (isReserved(8, 7) || isReserved(11, 3)));
+}
+
 Instruction Decoder::decode(ArrayRef<uint8_t> code) const {
+  std::array<uint32_t, maxInstructionBytes / 4> padded{};
+  MutableArrayRef bytes(reinterpret_cast<uint8_t *>(padded.data()),
+                        sizeof(padded));
+  llvm::copy(code.take_front(bytes.size()), bytes.begin());
+
   Instruction instruction;
   MCInst raw;
   uint64_t size = 0;
-  if (disassembler->reader->getInstruction(raw, size, code, 0, nulls()) !=
-      MCDisassembler::Success) {
+  if (hasReservedSdwaField(padded, target.generation) ||
+      disassembler->reader->getInstruction(raw, size, bytes, 0, nulls()) !=
+          MCDisassembler::Success ||
+      size > code.size() || size > disassembler->longestInstruction) {
     instruction.unsupported = "bytes that are not an instruction";
     return instruction;
   }
   instruction.size = size;
-  SmallVector<uint32_t, 4> words;
-  for (unsigned offset = 0; offset < size; offset += 4)
-    words.push_back(support::endian::read32le(&code[offset]));
+  ArrayRef<uint32_t> words = ArrayRef(padded).take_front(size / 4);
 
   SmallString<160> text;
   raw_svector_ostream stream(text);

@@ -20,13 +20,13 @@ class Emulator final : public Executor {
 public:
   Emulator(const Target &target, CodeObject object)
       : target(target), object(std::move(object)), decoder(target),
-        decodedAt(this->object.code.size() / 4) {}
+        decodedAt(divideCeil(this->object.code.size(), 4)) {}
 
   LaunchResult run(const Launch &launch) override;
 
 private:
-  const Instruction *fetch(uint64_t address);
-  void runWave(Wave &wave, uint64_t budget);
+  const Instruction *fetch(const Kernel &kernel, uint64_t address);
+  void runWave(const Kernel &kernel, Wave &wave, uint64_t budget);
 
   Target target;
   CodeObject object;
@@ -38,10 +38,11 @@ private:
 
 } // namespace
 
-/// Null if there is no code at the address.
-const Instruction *Emulator::fetch(uint64_t address) {
+/// Null if the address is outside the kernel. Running on into the next kernel
+/// would make the result depend on what else was compiled with this one.
+const Instruction *Emulator::fetch(const Kernel &kernel, uint64_t address) {
   uint64_t offset = address - codeAddress;
-  if (offset % 4 != 0 || offset / 4 >= decodedAt.size())
+  if (offset % 4 != 0 || offset - kernel.entry >= kernel.size)
     return nullptr;
   const Instruction *&known = decodedAt[offset / 4];
   if (known)
@@ -54,13 +55,13 @@ const Instruction *Emulator::fetch(uint64_t address) {
   return known = &instruction;
 }
 
-void Emulator::runWave(Wave &wave, uint64_t budget) {
+void Emulator::runWave(const Kernel &kernel, Wave &wave, uint64_t budget) {
   while (!wave.ending) {
     if (budget-- == 0)
       return wave.end(Status::Hang, "the instruction budget ran out");
-    const Instruction *instruction = fetch(wave.pc);
+    const Instruction *instruction = fetch(kernel, wave.pc);
     if (!instruction)
-      return wave.end(Status::Fault, "execution left the code");
+      return wave.end(Status::Fault, "execution left the kernel");
     execute(wave, *instruction);
   }
 }
@@ -86,7 +87,7 @@ LaunchResult Emulator::run(const Launch &launch) {
     Wave wave(target, dispatch.memory, readings,
               Garbage(launch.garbageSeed).fork(index));
     dispatch.enter(wave, index);
-    runWave(wave, launch.instructionBudget);
+    runWave(kernel->second, wave, launch.instructionBudget);
     result.status = wave.ending->status;
     result.reason = wave.ending->reason;
   }

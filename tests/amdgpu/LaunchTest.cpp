@@ -43,6 +43,8 @@ k:
   s_load_dwordx2 s[20:21], {0}, 0
   v_lshlrev_b32 v10, 2, v0
   {1}
+  .size k, . - k
+  s_endpgm
   .rodata
   .p2align 6
   .amdhsa_kernel k
@@ -234,10 +236,10 @@ TEST(Ending, AnEndlessLoopHangs) {
                "the instruction budget ran out");
 }
 
-TEST(Ending, LeavingTheCodeFaults) {
-  for (const char *body : {"", "s_branch -1000", "s_setpc_b64 s[20:21]"})
+TEST(Ending, LeavingTheKernelFaults) {
+  for (const char *body : {"", "s_branch -10", "s_setpc_b64 s[20:21]"})
     expectEnding(TestKernel{body}.run(launchOf(1)), Status::Fault,
-                 "execution left the code");
+                 "execution left the kernel");
 }
 
 TEST(Ending, AFaultInALaterWaveCounts) {
@@ -338,7 +340,7 @@ TEST(Objects, MustBeConsistent) {
     return errorOf("gfx942", assembleObject(targetNamed("gfx942"), text));
   };
   EXPECT_EQ(errorWith("k.kd", "j.kd"), "the descriptor j.kd is missing");
-  EXPECT_EQ(errorWith("k:", "j:"),
+  EXPECT_EQ(errorWith("  .text", "  .section .other"),
             "the descriptor k.kd does not point into .text");
   EXPECT_EQ(errorWith(".offset: 24", ".offset: 25"),
             "k has a parameter outside its kernarg segment");
