@@ -32,6 +32,11 @@ private:
   /// A section's index and an offset in that section.
   using Place = std::pair<uint64_t, uint64_t>;
 
+  struct Referent {
+    Place place;
+    uint64_t symbolSize;
+  };
+
   Error readSection(const Elf::Elf_Shdr &section, unsigned index);
   Error readSymbols(const Elf::Elf_Shdr &section);
   Error readRelocations(const Elf::Elf_Shdr &section);
@@ -45,9 +50,8 @@ private:
   std::optional<unsigned> codeSection;
   StringRef note;
   StringMap<Place> symbols;
-  std::map<Place, uint64_t> functionSizes;
   /// Where each relocation points. Only R_AMDGPU_REL64 is resolved.
-  std::map<Place, std::optional<Place>> relocations;
+  std::map<Place, std::optional<Referent>> relocations;
 };
 
 } // namespace
@@ -65,8 +69,6 @@ Error ObjectReader::readSymbols(const Elf::Elf_Shdr &section) {
       return error;
     if (symbol.getType() == ELF::STT_OBJECT)
       symbols[name] = {symbol.st_shndx, symbol.st_value};
-    if (symbol.getType() == ELF::STT_FUNC)
-      functionSizes[{symbol.st_shndx, symbol.st_value}] = symbol.st_size;
   }
   return Error::success();
 }
@@ -82,9 +84,11 @@ Error ObjectReader::readRelocations(const Elf::Elf_Shdr &section) {
     const Elf::Elf_Sym *symbol = nullptr;
     if (Error error = elf.getRelocationSymbol(entry, table).moveInto(symbol))
       return error;
-    std::optional<Place> &to = relocations[{section.sh_info, entry.r_offset}];
+    std::optional<Referent> &to =
+        relocations[{section.sh_info, entry.r_offset}];
     if (symbol && entry.getType(false) == ELF::R_AMDGPU_REL64)
-      to = {symbol->st_shndx, symbol->st_value + entry.r_addend};
+      to = {{symbol->st_shndx, symbol->st_value + entry.r_addend},
+            symbol->st_size};
   }
   return Error::success();
 }
@@ -140,13 +144,12 @@ Error ObjectReader::readDescriptor(Kernel &kernel) {
   // The relocation is relative to the field, and the field's value to the start
   // of the descriptor.
   constexpr uint64_t field = amdhsa::KERNEL_CODE_ENTRY_BYTE_OFFSET_OFFSET;
-  std::optional<Place> entry = relocations[{index, offset + field}];
-  if (!entry || entry->first != codeSection ||
-      entry->second - field >= result.code.size())
+  std::optional<Referent> entry = relocations[{index, offset + field}];
+  if (!entry || entry->place.first != codeSection ||
+      entry->place.second - field >= result.code.size())
     return makeError("the descriptor {0} does not point into .text", name);
-  kernel.entry = entry->second - field;
-  kernel.size = std::min(functionSizes[{entry->first, kernel.entry}],
-                         result.code.size() - kernel.entry);
+  kernel.entry = entry->place.second - field;
+  kernel.size = std::min(entry->symbolSize, result.code.size() - kernel.entry);
   return Error::success();
 }
 

@@ -138,22 +138,38 @@ static bool hasReservedSdwaField(ArrayRef<uint32_t> words,
          (!isCompare && (isReserved(8, 7) || isReserved(11, 3)));
 }
 
+/// The manuals forbid DPP with 64-bit operands from gfx11 on, yet LLVM 22 fuses
+/// it into v_mad_u64_u32. Anything else that the disassembler rejects may be a
+/// gap in the disassembler, and so is only unsupported.
+Instruction Decoder::diagnose(ArrayRef<uint32_t> words) const {
+  constexpr unsigned vop3 = 0x35, src0IsV0 = 256;
+  if (target.generation >= 11 && words[0] >> 26 == vop3 &&
+      decodeDpp(words.take_front(3), target.generation)) {
+    const uint32_t withoutDpp[] = {words[0], (words[1] & ~0x1ff) | src0IsV0};
+    Instruction plain = decode(
+        {reinterpret_cast<const uint8_t *>(withoutDpp), sizeof(withoutDpp)});
+    if (plain.unsupported.empty() && plain.operations[0].result.dwords == 2)
+      return {.mnemonic = plain.mnemonic,
+              .illegal =
+                  plain.mnemonic + ": a 64-bit instruction cannot take DPP"};
+  }
+  return {.unsupported = "bytes that are not an instruction"};
+}
+
 Instruction Decoder::decode(ArrayRef<uint8_t> code) const {
   std::array<uint32_t, maxInstructionBytes / 4> padded{};
   MutableArrayRef bytes(reinterpret_cast<uint8_t *>(padded.data()),
                         sizeof(padded));
   llvm::copy(code.take_front(bytes.size()), bytes.begin());
 
-  Instruction instruction;
   MCInst raw;
   uint64_t size = 0;
   if (hasReservedSdwaField(padded, target.generation) ||
       disassembler->reader->getInstruction(raw, size, bytes, 0, nulls()) !=
           MCDisassembler::Success ||
-      size > code.size() || size > disassembler->longestInstruction) {
-    instruction.unsupported = "bytes that are not an instruction";
-    return instruction;
-  }
+      size > code.size() || size > disassembler->longestInstruction)
+    return diagnose(padded);
+  Instruction instruction;
   instruction.size = size;
   ArrayRef<uint32_t> words = ArrayRef(padded).take_front(size / 4);
 

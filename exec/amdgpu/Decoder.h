@@ -24,6 +24,9 @@ public:
 private:
   struct Disassembler;
 
+  /// Says what is wrong with dwords that the disassembler rejects.
+  Instruction diagnose(llvm::ArrayRef<uint32_t> words) const;
+
   Target target;
   std::unique_ptr<Disassembler> disassembler;
 };

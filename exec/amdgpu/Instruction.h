@@ -87,8 +87,10 @@ struct Operation {
 struct Instruction {
   /// Without the suffixes that name its encoding.
   std::string mnemonic;
-  /// If not empty, why it cannot be executed.
+  /// If not empty, why the emulator cannot execute it.
   std::string unsupported;
+  /// If not empty, why the chip cannot.
+  std::string illegal;
   unsigned size = 4;
   /// VOPD and packed instructions have two. Both read before either writes.
   llvm::SmallVector<Operation, 1> operations;

@@ -50,6 +50,8 @@ const Opcode *findOpcode(StringRef mnemonic) {
 
 void execute(Wave &wave, const Instruction &instruction) {
   using Status = LaunchResult::Status;
+  if (!instruction.illegal.empty())
+    return wave.end(Status::Fault, instruction.illegal);
   if (!instruction.unsupported.empty())
     return wave.end(Status::Unsupported, instruction.unsupported);
   for (const Operation &operation : instruction.operations)

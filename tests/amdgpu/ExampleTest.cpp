@@ -290,7 +290,7 @@ TEST(Examples, CoverEveryRow) {
     std::vector<uint8_t> code = assemble(target, example.program);
     for (ArrayRef<uint8_t> left = code; !left.empty();) {
       Instruction instruction = decoder.decode(left);
-      if (instruction.unsupported.empty())
+      if (instruction.unsupported.empty() && instruction.illegal.empty())
         covered.insert(instruction.operations.front().opcode);
       left = left.drop_front(instruction.size);
     }
