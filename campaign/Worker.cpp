@@ -8,8 +8,6 @@
 #include "support/Error.h"
 #include "triage/Signature.h"
 
-#include "llvm/Support/Signals.h"
-
 using namespace llvm;
 
 namespace lanefuzz {
@@ -113,7 +111,7 @@ static Expected<WorkReport> decode(const json::Object &message) {
 Worker::Worker(const PartialConfig &flags, bool reduces,
                const ToolchainFactory &createToolchain)
     : child([&](const Channel &parent) {
-        sys::PrintStackTraceOnErrorSignal("lanefuzz");
+        reportCrashesOfChild();
         std::unique_ptr<Toolchain> toolchain = createToolchain();
         Labour labour(flags, reduces, *toolchain);
         while (std::optional<std::string> request = parent.receive()) {

@@ -12,8 +12,6 @@
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/PrettyStackTrace.h"
-#include "llvm/Support/Signals.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace llvm;
@@ -108,8 +106,7 @@ std::string Service::serve(StringRef input, const Recipe &recipe, Stage from,
 void Service::run(const Strings &options, unsigned cpuLimit) {
   // Symbolizing a stack of libLLVM takes seconds, and exported names will do.
   setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/1);
-  sys::PrintStackTraceOnErrorSignal("lanefuzz");
-  EnablePrettyStackTrace();
+  reportCrashesOfChild();
 
   say(Options);
   std::vector<const char *> argv = {"LLVM"};

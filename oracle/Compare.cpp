@@ -130,6 +130,8 @@ Outcome runAndCompare(const Case &program, StringRef kernel, Executor &executor,
     });
     if (expected.undefined && gravest.verdict == Verdict::Undefined)
       gravest.reason = *expected.undefined;
+    if (expected.endless)
+      break;
     LaneCounts counts = countLanes(expected);
     lanes += counts;
     ranWithLanesOff |= expected.ranWithLanesOff;

@@ -25,6 +25,10 @@ llvm::Error makeError(const char *format, Args &&...args) {
   std::_Exit(ExitInternalError);
 }
 
+/// Has the calling child process write its stack to standard error if it
+/// crashes.
+void reportCrashesOfChild();
+
 } // namespace lanefuzz
 
 #endif // LANEFUZZ_SUPPORT_ERROR_H

@@ -36,12 +36,15 @@ public:
 
 private:
   Cost costOf(const Case &program) const;
+  bool isWellBehaved(const Case &candidate) const;
   Expected<bool> tryCandidates(std::vector<Case> candidates);
   Expected<bool> runPass(Edits (*find)(const EditSite &));
   Error runAllPasses();
 
   const Judge &judge;
   const PartialConfig &fixed;
+  /// Nothing if the case was undefined on some inputs to begin with.
+  std::optional<uint64_t> stepBudget;
   /// The text of every candidate so far.
   llvm::StringSet<> tried;
 };
@@ -54,6 +57,25 @@ bool isSameFailure(const Outcome &a, const Outcome &b) {
     return false;
   return a.compileFailure ? a.reason == b.reason
                           : a.mismatch.has_value() == b.mismatch.has_value();
+}
+
+/// The most steps that a set of inputs takes. Nothing if one is undefined.
+static std::optional<uint64_t> countSteps(const Case &program,
+                                          uint64_t budget) {
+  uint64_t most = 0;
+  for (unsigned set : llvm::seq(countInputSets(program))) {
+    Evaluation evaluation = evaluate(program, makeInputs(program, set), budget);
+    if (evaluation.undefined)
+      return std::nullopt;
+    most = std::max(most, evaluation.steps);
+  }
+  return most;
+}
+
+/// A case that was defined on all its inputs stays so, and its loops stay
+/// short.
+bool Reducer::isWellBehaved(const Case &candidate) const {
+  return !stepBudget || countSteps(candidate, *stepBudget);
 }
 
 Cost Reducer::costOf(const Case &program) const {
@@ -107,7 +129,8 @@ Expected<bool> Reducer::tryCandidates(std::vector<Case> candidates) {
 Expected<bool> Reducer::runPass(Edits (*find)(const EditSite &)) {
   Observations observed;
   if (best.outcome.inputSet && countInputSets(best.program) == 1)
-    evaluate(best.program, makeInputs(best.program, 0), &observed);
+    evaluate(best.program, makeInputs(best.program, 0), referenceStepBudget,
+             &observed);
 
   Cost current = costOf(best.program);
   std::multimap<Cost, Case> candidates;
@@ -126,7 +149,8 @@ Expected<bool> Reducer::runPass(Edits (*find)(const EditSite &)) {
   for (auto next = candidates.begin(); next != candidates.end();) {
     std::vector<Case> batch;
     for (; next != candidates.end() && batch.size() < batchSize; ++next)
-      if (tried.insert(next->second.print()).second)
+      if (tried.insert(next->second.print()).second &&
+          isWellBehaved(next->second))
         batch.push_back(std::move(next->second));
     Expected<bool> improved = tryCandidates(std::move(batch));
     if (!improved || *improved)
@@ -150,10 +174,13 @@ Error Reducer::runAllPasses() {
 }
 
 Error Reducer::run() {
-  auto tryWhole = [&](auto change) {
+  if (std::optional<uint64_t> steps =
+          countSteps(best.program, referenceStepBudget))
+    stepBudget = *steps * 2 + 100;
+  auto tryWhole = [&](auto change) -> Expected<bool> {
     std::vector<Case> one;
     change(one.emplace_back(best.program.clone()));
-    return tryCandidates(std::move(one));
+    return isWellBehaved(one.front()) ? tryCandidates(std::move(one)) : false;
   };
   // Inputs from the seed change whenever the arguments do.
   bool changed = false;

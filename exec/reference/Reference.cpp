@@ -18,10 +18,10 @@ namespace {
 
 class Wave {
 public:
-  Wave(const Case &program, unsigned firstThread,
+  Wave(const Case &program, unsigned firstThread, uint64_t stepBudget,
        DenseSet<Operation *> disputed)
       : program(program), target(*program.config.pipeline.target),
-        firstThread(firstThread),
+        firstThread(firstThread), stepBudget(stepBudget),
         present(LaneSet::first(
             std::min(target.waveSize, program.config.threads - firstThread))),
         disputed(std::move(disputed)) {}
@@ -58,6 +58,7 @@ private:
   const Case &program;
   const Target &target;
   unsigned firstThread;
+  uint64_t stepBudget;
   LaneSet present;
   DenseSet<Operation *> disputed;
   DenseMap<Value, std::vector<Lane>> contents;
@@ -258,10 +259,10 @@ void Wave::runPlain(Operation *op, const LaneSet &active) {
 
 Operation *Wave::runBlock(Block &block, const LaneSet &active) {
   for (Operation &op : block) {
-    if (++steps > referenceStepBudget)
+    if (++steps > stepBudget)
       stop(op.getParentOp(),
            llvm::formatv("has not ended after the limit of {0:N} operations",
-                         referenceStepBudget));
+                         stepBudget));
     if (undefined || &op == &block.back())
       break;
     llvm::TypeSwitch<Operation *>(&op)
@@ -309,7 +310,7 @@ static void observe(func::FuncOp function, Wave &wave,
 }
 
 Evaluation evaluate(const Case &program, const Inputs &inputs,
-                    Observations *observations) {
+                    uint64_t stepBudget, Observations *observations) {
   Block &body = program.function().front();
   Evaluation evaluation;
   for (const Port &port : portsOf(program.function()))
@@ -318,14 +319,14 @@ Evaluation evaluate(const Case &program, const Inputs &inputs,
 
   for (unsigned first = 0; first < program.config.threads;
        first += program.config.pipeline.target->waveSize) {
-    std::optional<Wave> wave(std::in_place, program, first,
+    std::optional<Wave> wave(std::in_place, program, first, stepBudget,
                              DenseSet<Operation *>());
     wave->run(inputs);
     DenseSet<Operation *> disputed = wave->loopExits.operationsOnTheWayOut();
     if (!wave->undefined && !disputed.empty())
-      wave.emplace(program, first, std::move(disputed)).run(inputs);
+      wave.emplace(program, first, stepBudget, std::move(disputed)).run(inputs);
     if (wave->undefined)
-      return {wave->undefined};
+      return {wave->undefined, wave->steps > stepBudget};
 
     evaluation.steps = std::max(evaluation.steps, wave->steps);
     evaluation.ranWithLanesOff |= wave->ranWithLanesOff;

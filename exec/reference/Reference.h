@@ -23,6 +23,8 @@ struct Evaluation {
 
   /// Why the run has no result, if so. There are no outputs then.
   std::optional<std::string> undefined;
+  /// Whether the reason is that it ran out of steps.
+  bool endless = false;
   /// The memrefs, then the results.
   std::vector<Output> outputs;
   /// The most operations that any wave ran.
@@ -37,6 +39,7 @@ using Observations = llvm::DenseMap<mlir::Value, ThreadValues>;
 
 /// The case must be supported.
 Evaluation evaluate(const Case &program, const Inputs &inputs,
+                    uint64_t stepBudget = referenceStepBudget,
                     Observations *observations = nullptr);
 
 } // namespace lanefuzz
