@@ -1,4 +1,4 @@
-# Finds MLIR 22 and CLI11. Defines lanefuzz::llvm and lanefuzz::mlir, which work
+# Finds MLIR 22, CLI11 and SPIRV-Tools. Defines lanefuzz::llvm and lanefuzz::mlir, which work
 # with shared and with static builds of LLVM.
 
 # Distributions keep LLVM out of the default search path. MLIR_DIR and
@@ -8,6 +8,8 @@ if(NOT "AMDGPU" IN_LIST LLVM_TARGETS_TO_BUILD)
   message(FATAL_ERROR "The LLVM in ${LLVM_DIR} lacks the AMDGPU target")
 endif()
 find_package(CLI11 2 REQUIRED CONFIG)
+find_package(SPIRV-Tools REQUIRED CONFIG)
+find_package(SPIRV-Headers REQUIRED CONFIG)
 
 add_library(lanefuzz::llvm INTERFACE IMPORTED)
 target_include_directories(lanefuzz::llvm INTERFACE ${LLVM_INCLUDE_DIRS})

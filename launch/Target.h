@@ -9,14 +9,18 @@
 
 namespace lanefuzz {
 
+enum class Backend { Amdgpu, Nvptx, Spirv };
+
 struct Target {
   /// As given to --target.
   std::string_view name;
   /// As given to llc's -mcpu.
   std::string_view chip;
-  /// The major version: 9 for gfx942, 12 for gfx1201.
+  /// The major version: 9 for gfx942 and for sm_90, 12 for gfx1201.
   unsigned generation;
+  /// The lanes of a wave, a warp or a subgroup.
   unsigned waveSize;
+  Backend backend = Backend::Amdgpu;
 };
 
 std::span<const Target> allTargets();
