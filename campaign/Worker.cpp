@@ -27,6 +27,10 @@ private:
   /// many assignments.
   static constexpr unsigned assignmentsPerContext = 100;
 
+  /// Verifying the output triples the time of a compilation, so only one batch
+  /// in this many is verified, and whatever fails.
+  static constexpr unsigned batchesPerVerified = 16;
+
   const PartialConfig &flags;
   bool reduces;
   Oracle oracle;
@@ -55,7 +59,9 @@ Expected<WorkReport> Labour::perform(const Assignment &assignment) {
     programs.push_back(timed(generating, "generate", [&] {
       return generateCase(*context, flags, *assignment.target, number);
     }));
-  Expected<std::vector<Outcome>> outcomes = oracle.judge(programs);
+  bool verify =
+      assignment.first / programsPerPipeline % batchesPerVerified == 0;
+  Expected<std::vector<Outcome>> outcomes = oracle.judge(programs, {verify});
   if (!outcomes)
     return outcomes.takeError();
 

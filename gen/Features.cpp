@@ -31,20 +31,23 @@ static std::vector<Type> drawTypes(Random &random, MLIRContext &context) {
   return types;
 }
 
-static bool divides(const OpRow &row) {
-  return llvm::any_of(row.operands, [](const OperandRule &rule) {
-    return rule.precondition == Precondition::Divisor ||
-           rule.precondition == Precondition::SignedDivisor;
-  });
+/// A division, and less so a multiplication of twice the width, expands to long
+/// code in which no cross-lane work takes part.
+static unsigned chanceOf(const OpRow &row) {
+  if (llvm::any_of(row.operands, [](const OperandRule &rule) {
+        return rule.precondition == Precondition::Divisor ||
+               rule.precondition == Precondition::SignedDivisor;
+      }))
+    return 4;
+  return llvm::count(row.results, Slot::T) == 2 ? 10 : 30;
 }
 
 static std::vector<const OpRow *> drawScalarRows(Random &random) {
   std::vector<const OpRow *> rows;
   while (rows.size() < 3)
     for (const OpRow &row : opTable())
-      // A division expands to long code in which no cross-lane work takes part.
       if (row.category == Category::Scalar)
-        maybeAdd(random, rows, &row, divides(row) ? 4 : 30);
+        maybeAdd(random, rows, &row, chanceOf(row));
   return rows;
 }
 

@@ -14,7 +14,8 @@ namespace lanefuzz {
 static Pipeline drawPipeline(Random random, const Target &target) {
   Pipeline pipeline = {&target};
   pipeline.opt = random.pick<unsigned>({0, 1, 2, 2, 2, 3, 3});
-  pipeline.selector = random.percent(30) ? Selector::Global : Selector::Dag;
+  // Few ship code from GlobalISel, and it declines some programs.
+  pipeline.selector = random.percent(15) ? Selector::Global : Selector::Dag;
   if (random.percent(50))
     pipeline.passes = optionalPasses();
   return pipeline;

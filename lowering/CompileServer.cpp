@@ -43,8 +43,7 @@ private:
   void say(Tag tag, const Twine &text = "") const {
     parent.send((Twine(char(tag)) + text).str());
   }
-  std::string serve(StringRef input, const Recipe &recipe, Stage from,
-                    Stage to);
+  std::string serve(const CompileRequest &request);
 
   const Channel &parent;
   MlirTools mlir;
@@ -59,14 +58,22 @@ static void exitUnless(bool succeeded) {
     std::_Exit(EXIT_FAILURE);
 }
 
-std::string Service::serve(StringRef input, const Recipe &recipe, Stage from,
-                           Stage to) {
+std::string Service::serve(const CompileRequest &request) {
+  StringRef input = request.input;
+  Stage from = request.from, to = request.to;
+  Recipe recipe = recipeFor(request.pipeline);
   auto step = [&](Stage stage, auto work) {
     say(NextStage, Twine(int(stage)));
     double start = cpuSeconds();
     work();
     say(Seconds, std::to_string(cpuSeconds() - start));
   };
+
+  std::string output;
+  if (from == Stage::Assembly) {
+    step(to, [&] { output = llvm.assemble(input, recipe); });
+    return output;
+  }
 
   LLVMContext context;
   std::unique_ptr<Module> module;
@@ -95,9 +102,8 @@ std::string Service::serve(StringRef input, const Recipe &recipe, Stage from,
 
   if (from < Stage::Optimized && to >= Stage::Optimized)
     step(Stage::Optimized, [&] { llvm.optimize(*module, recipe); });
-  std::string output;
   if (to > Stage::Optimized)
-    step(to, [&] { output = llvm.emit(*module, recipe, to); });
+    step(to, [&] { output = llvm.emit(*module, recipe, to, request.verify); });
   else
     raw_string_ostream(output) << *module;
   return output;
@@ -117,11 +123,11 @@ void Service::run(const Strings &options, unsigned cpuLimit) {
 
   while (std::optional<std::string> header = parent.receive()) {
     StringRef text = *header;
-    auto config = cantFail(json::parse<Config>(text.drop_front(2)));
+    auto config = cantFail(json::parse<Config>(text.drop_front(3)));
     std::string input = parent.receive().value_or("");
     limitCpuTime(cpuLimit);
-    say(Output, serve(input, recipeFor(config.pipeline), Stage(text[0]),
-                      Stage(text[1])));
+    say(Output, serve({input, config.pipeline, Stage(text[0]), Stage(text[1]),
+                       bool(text[2])}));
   }
 }
 
@@ -130,13 +136,12 @@ CompileServer::CompileServer(const Strings &options, unsigned cpuLimit)
         Service(parent).run(options, cpuLimit);
       }) {}
 
-Expected<Compilation> CompileServer::compile(StringRef input,
-                                             const Pipeline &pipeline,
-                                             Stage from, Stage to) {
-  child.channel().send(formatv("{0}{1}{2}", char(from), char(to),
-                               toJSON(Config{pipeline, /*threads=*/1}))
+Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
+  child.channel().send(formatv("{0}{1}{2}{3}", char(request.from),
+                               char(request.to), char(request.verify),
+                               toJSON(Config{request.pipeline, /*threads=*/1}))
                            .str());
-  child.channel().send(input);
+  child.channel().send(request.input);
 
   Compilation result;
   std::optional<Stage> stage;

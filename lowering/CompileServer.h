@@ -14,11 +14,8 @@ public:
   /// `options` are LLVM's command-line options, which hold for a whole process.
   CompileServer(const Strings &options, unsigned cpuLimit);
 
-  /// Takes `input`, which is at the stage `from`, as far as `to`. After a
-  /// failure or an error the server is gone.
-  llvm::Expected<Compilation> compile(llvm::StringRef input,
-                                      const Pipeline &pipeline, Stage from,
-                                      Stage to);
+  /// After a failure or an error the server is gone.
+  llvm::Expected<Compilation> compile(const CompileRequest &request);
 
 private:
   Child child;

@@ -15,8 +15,7 @@ class LinkedToolchain : public Toolchain {
 public:
   explicit LinkedToolchain(unsigned cpuLimit) : cpuLimit(cpuLimit) {}
 
-  Expected<Compilation> compile(StringRef kernels, const Pipeline &pipeline,
-                                Stage stage) override;
+  Expected<Compilation> compile(const CompileRequest &request) override;
 
   std::string version() const override { return LLVM_VERSION_STRING; }
   std::optional<std::string> revision() const override {
@@ -28,8 +27,7 @@ public:
   }
 
 private:
-  Expected<Compilation>
-  compileToolByTool(StringRef kernels, const Pipeline &pipeline, Stage stage);
+  Expected<Compilation> compileToolByTool(const CompileRequest &request);
 
   /// An MLIR context never frees its attributes, so a server is replaced after
   /// this many requests.
@@ -45,23 +43,22 @@ private:
 /// An option holds for a whole process, and some keep a count. So with options
 /// each tool gets a new process, as it would on a command line.
 Expected<Compilation>
-LinkedToolchain::compileToolByTool(StringRef kernels, const Pipeline &pipeline,
-                                   Stage stage) {
-  Recipe recipe = recipeFor(pipeline);
+LinkedToolchain::compileToolByTool(const CompileRequest &request) {
+  Recipe recipe = recipeFor(request.pipeline);
   const std::pair<Stage, const Strings &> tools[] = {
       {Stage::Translated, recipe.mlirOptions},
       {Stage::Optimized, recipe.optOptions},
       {Stage::Binary, recipe.llcOptions}};
 
-  Compilation result = {kernels.str()};
-  Stage reached = Stage::Kernels;
+  Compilation result = {request.input.str()};
+  Stage reached = request.from;
   for (auto [last, options] : tools) {
-    if (reached == stage || result.failure)
-      break;
-    Stage next = std::min(last, stage);
-    Expected<Compilation> step =
-        CompileServer(options, cpuLimit)
-            .compile(result.output, pipeline, reached, next);
+    Stage next = std::min(last, request.to);
+    if (next <= reached || result.failure)
+      continue;
+    Expected<Compilation> step = CompileServer(options, cpuLimit)
+                                     .compile({result.output, request.pipeline,
+                                               reached, next, request.verify});
     if (!step)
       return step.takeError();
     step->cpuSeconds.merge(result.cpuSeconds);
@@ -71,20 +68,17 @@ LinkedToolchain::compileToolByTool(StringRef kernels, const Pipeline &pipeline,
   return result;
 }
 
-Expected<Compilation> LinkedToolchain::compile(StringRef kernels,
-                                               const Pipeline &pipeline,
-                                               Stage stage) {
-  if (stage == Stage::Kernels)
-    return Compilation{kernels.str()};
-  Recipe recipe = recipeFor(pipeline);
+Expected<Compilation> LinkedToolchain::compile(const CompileRequest &request) {
+  if (request.to == request.from)
+    return Compilation{request.input.str()};
+  Recipe recipe = recipeFor(request.pipeline);
   if (!recipe.mlirOptions.empty() || !recipe.optOptions.empty() ||
       !recipe.llcOptions.empty())
-    return compileToolByTool(kernels, pipeline, stage);
+    return compileToolByTool(request);
 
   if (!server || ++requests % requestsPerServer == 0)
     server.emplace(Strings(), cpuLimit);
-  Expected<Compilation> result =
-      server->compile(kernels, pipeline, Stage::Kernels, stage);
+  Expected<Compilation> result = server->compile(request);
   if (!result || result->failure)
     server.reset();
   return result;

@@ -9,11 +9,18 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCObjectFileInfo.h"
+#include "llvm/MC/MCParser/MCAsmParser.h"
+#include "llvm/MC/MCParser/MCTargetAsmParser.h"
+#include "llvm/MC/MCStreamer.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -39,8 +46,7 @@ void LlvmTools::verify(const Module &module) {
   std::_Exit(EXIT_FAILURE);
 }
 
-/// Also marks `module` as one for that machine.
-TargetMachine &LlvmTools::machineFor(Module &module, const Recipe &recipe) {
+TargetMachine &LlvmTools::machineFor(const Recipe &recipe) {
   Triple triple(recipe.triple);
   std::string features = codegen::getFeaturesStr();
   std::unique_ptr<TargetMachine> &machine = machines[formatv(
@@ -58,14 +64,20 @@ TargetMachine &LlvmTools::machineFor(Module &module, const Recipe &recipe) {
         *CodeGenOpt::getLevel(int(recipe.opt))));
     machine->setGlobalISel(recipe.globalISel);
   }
-  module.setTargetTriple(triple);
-  module.setDataLayout(machine->createDataLayout());
-  codegen::setFunctionAttributes(recipe.cpu, features, module);
   return *machine;
 }
 
+TargetMachine &LlvmTools::prepare(Module &module, const Recipe &recipe) {
+  TargetMachine &machine = machineFor(recipe);
+  module.setTargetTriple(machine.getTargetTriple());
+  module.setDataLayout(machine.createDataLayout());
+  codegen::setFunctionAttributes(recipe.cpu, machine.getTargetFeatureString(),
+                                 module);
+  return machine;
+}
+
 void LlvmTools::optimize(Module &module, const Recipe &recipe) {
-  TargetMachine &machine = machineFor(module, recipe);
+  TargetMachine &machine = prepare(module, recipe);
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
@@ -91,8 +103,15 @@ void LlvmTools::optimize(Module &module, const Recipe &recipe) {
   verify(module);
 }
 
-std::string LlvmTools::emit(Module &module, const Recipe &recipe, Stage stage) {
-  TargetMachine &machine = machineFor(module, recipe);
+std::string LlvmTools::generate(Module &module, const Recipe &recipe,
+                                Stage stage, bool verifyMachineCode) {
+  // The code generator takes this from its command line alone.
+  static auto *option = static_cast<cl::opt<cl::boolOrDefault> *>(
+      cl::getRegisteredOptions().lookup("verify-machineinstrs"));
+  if (!option->getNumOccurrences())
+    *option = verifyMachineCode ? cl::BOU_TRUE : cl::BOU_UNSET;
+
+  TargetMachine &machine = prepare(module, recipe);
   SmallString<0> output;
   raw_svector_ostream stream(output);
   {
@@ -106,6 +125,53 @@ std::string LlvmTools::emit(Module &module, const Recipe &recipe, Stage stage) {
       internalError("LLVM cannot emit code for " + recipe.cpu);
     passes.run(module);
   }
+  return std::string(output);
+}
+
+std::string LlvmTools::emit(Module &module, const Recipe &recipe, Stage stage,
+                            bool verify) {
+  // Only that the text assembles counts: its bytes can rightly differ.
+  if (verify)
+    assemble(generate(*CloneModule(module), recipe, Stage::Assembly,
+                      /*verifyMachineCode=*/true),
+             recipe);
+  return generate(module, recipe, stage, /*verifyMachineCode=*/false);
+}
+
+std::string LlvmTools::assemble(StringRef text, const Recipe &recipe) {
+  TargetMachine &machine = machineFor(recipe);
+  const llvm::Target &target = machine.getTarget();
+  const MCSubtargetInfo &subtarget = *machine.getMCSubtargetInfo();
+  const MCTargetOptions &options = machine.Options.MCOptions;
+  SourceMgr sources;
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(text, "assembly"),
+                             SMLoc());
+  sources.setDiagHandler([](const SMDiagnostic &diagnostic, void *) {
+    if (diagnostic.getKind() != SourceMgr::DK_Error)
+      return;
+    StringRef line = diagnostic.getLineContents().trim();
+    errs() << "invalid output: " << line.split(' ').first
+           << " does not assemble: " << diagnostic.getMessage() << "\n"
+           << line << "\n";
+  });
+
+  MCContext context(machine.getTargetTriple(), machine.getMCAsmInfo(),
+                    machine.getMCRegisterInfo(), &subtarget, &sources,
+                    &options);
+  std::unique_ptr<MCObjectFileInfo> fileInfo(
+      target.createMCObjectFileInfo(context, /*PIC=*/true));
+  context.setObjectFileInfo(fileInfo.get());
+  SmallString<0> output;
+  raw_svector_ostream stream(output);
+  std::unique_ptr<MCStreamer> streamer = cantFail(machine.createMCStreamer(
+      stream, nullptr, CodeGenFileType::ObjectFile, context));
+  std::unique_ptr<MCAsmParser> parser(
+      createMCAsmParser(sources, context, *streamer, *machine.getMCAsmInfo()));
+  std::unique_ptr<MCTargetAsmParser> targetParser(target.createMCAsmParser(
+      subtarget, *parser, *machine.getMCInstrInfo(), options));
+  parser->setTargetParser(*targetParser);
+  if (parser->Run(/*NoInitialTextSection=*/false))
+    std::_Exit(EXIT_FAILURE);
   return std::string(output);
 }
 

@@ -27,10 +27,18 @@ public:
   void optimize(llvm::Module &module, const Recipe &recipe);
 
   /// `stage` is assembly or a binary.
-  std::string emit(llvm::Module &module, const Recipe &recipe, Stage stage);
+  std::string emit(llvm::Module &module, const Recipe &recipe, Stage stage,
+                   bool verify);
+
+  /// What `llvm-mc` does.
+  std::string assemble(llvm::StringRef text, const Recipe &recipe);
 
 private:
-  llvm::TargetMachine &machineFor(llvm::Module &module, const Recipe &recipe);
+  std::string generate(llvm::Module &module, const Recipe &recipe, Stage stage,
+                       bool verifyMachineCode);
+  llvm::TargetMachine &machineFor(const Recipe &recipe);
+  /// Marks `module` as one for the machine.
+  llvm::TargetMachine &prepare(llvm::Module &module, const Recipe &recipe);
 
   std::map<std::string, std::unique_ptr<llvm::TargetMachine>> machines;
 };

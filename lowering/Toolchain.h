@@ -25,6 +25,17 @@ struct CompileFailure {
   std::string log;
 };
 
+struct CompileRequest {
+  /// At the stage `from`, which for the text of a `KernelModule` is `Kernels`.
+  llvm::StringRef input;
+  Pipeline pipeline;
+  Stage from = Stage::Kernels;
+  Stage to = Stage::Binary;
+  /// Whether to run the machine verifier, and to see that the printed assembly
+  /// assembles. Builds without assertions let through much that these catch.
+  bool verify = false;
+};
+
 struct Compilation {
   std::string output;
   std::optional<CompileFailure> failure;
@@ -35,10 +46,10 @@ class Toolchain {
 public:
   virtual ~Toolchain() = default;
 
-  /// Takes the text of a `KernelModule` as far as `stage`. An error says
-  /// nothing of the compiler: an option is wrong, or its process was killed.
+  /// An error says nothing of the compiler: an option is wrong, or its process
+  /// was killed.
   virtual llvm::Expected<Compilation>
-  compile(llvm::StringRef kernels, const Pipeline &pipeline, Stage stage) = 0;
+  compile(const CompileRequest &request) = 0;
 
   virtual std::string version() const = 0;
   /// The commit that it was built from, if it knows.

@@ -24,14 +24,14 @@ static Outcome outcomeOf(CompileFailure failure) {
           std::move(failure)};
 }
 
-Error Oracle::judgeBatch(ArrayRef<Job> jobs, bool confirm) {
+Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
   const Pipeline &pipeline = jobs.front().program->config.pipeline;
   KernelModule module = timed(times, "wrap", [&] {
     return wrapInKernels(
         map_to_vector(jobs, [](Job job) { return job.program; }));
   });
-  Expected<Compilation> compilation =
-      toolchain.compile(module.text, pipeline, Stage::Binary);
+  Expected<Compilation> compilation = toolchain.compile(
+      {module.text, pipeline, Stage::Kernels, Stage::Binary, rigour.verify});
   if (!compilation)
     return compilation.takeError();
   for (const auto &[stage, seconds] : compilation->cpuSeconds) {
@@ -53,17 +53,20 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, bool confirm) {
     *job.outcome = executor
                        ? runAndCompare(*job.program, kernel, *executor, times)
                        : ofAll;
-    bool inDoubt =
-        !executor || (confirm && job.outcome->verdict < Verdict::Agree);
-    if (inDoubt && jobs.size() > 1)
-      if (Error error = judgeBatch(job, confirm))
+    bool confirms = rigour.confirm && job.outcome->verdict != Verdict::Agree;
+    bool again =
+        jobs.size() > 1 ? confirms || !executor : confirms && !rigour.verify;
+    // The other cases of a batch that did not compile are not under suspicion.
+    bool verify = rigour.verify || (confirms && (executor || jobs.size() == 1));
+    if (again)
+      if (Error error = judgeBatch(job, {verify, rigour.confirm}))
         return error;
   }
   return Error::success();
 }
 
-Expected<std::vector<Outcome>> Oracle::judgeAll(ArrayRef<Case> programs,
-                                                bool confirm) {
+Expected<std::vector<Outcome>> Oracle::judge(ArrayRef<Case> programs,
+                                             Rigour rigour) {
   std::vector<Outcome> outcomes(programs.size());
   std::vector<std::vector<Job>> batches;
   for (auto [program, outcome] : zip_equal(programs, outcomes)) {
@@ -80,17 +83,9 @@ Expected<std::vector<Outcome>> Oracle::judgeAll(ArrayRef<Case> programs,
         .push_back({&program, &outcome});
   }
   for (ArrayRef<Job> batch : batches)
-    if (Error error = judgeBatch(batch, confirm))
+    if (Error error = judgeBatch(batch, rigour))
       return error;
   return outcomes;
-}
-
-Expected<std::vector<Outcome>> Oracle::judge(ArrayRef<Case> programs) {
-  return judgeAll(programs, /*confirm=*/true);
-}
-
-Expected<std::vector<Outcome>> Oracle::screen(ArrayRef<Case> programs) {
-  return judgeAll(programs, /*confirm=*/false);
 }
 
 } // namespace lanefuzz

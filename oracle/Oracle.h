@@ -7,16 +7,21 @@
 
 namespace lanefuzz {
 
+/// The default is what `check` does. The rest trades checks for speed.
+struct Rigour {
+  /// Whether the compiler's output is verified.
+  bool verify = true;
+  /// Whether a case that fails in company is judged again, alone and verified.
+  bool confirm = true;
+};
+
 class Oracle {
 public:
   explicit Oracle(Toolchain &toolchain) : toolchain(toolchain) {}
 
   /// Cases with the same pipeline are compiled together, which halves the cost.
-  /// One that fails in company is judged again alone.
-  llvm::Expected<std::vector<Outcome>> judge(llvm::ArrayRef<Case> programs);
-
-  /// The same, without judging a wrong result again.
-  llvm::Expected<std::vector<Outcome>> screen(llvm::ArrayRef<Case> programs);
+  llvm::Expected<std::vector<Outcome>> judge(llvm::ArrayRef<Case> programs,
+                                             Rigour rigour = {});
 
   /// Returns the time spent since the last call.
   CpuTimes takeCpuTimes() { return std::exchange(times, {}); }
@@ -30,9 +35,7 @@ private:
     Outcome *outcome;
   };
 
-  llvm::Expected<std::vector<Outcome>> judgeAll(llvm::ArrayRef<Case> programs,
-                                                bool confirm);
-  llvm::Error judgeBatch(llvm::ArrayRef<Job> jobs, bool confirm);
+  llvm::Error judgeBatch(llvm::ArrayRef<Job> jobs, Rigour rigour);
 
   Toolchain &toolchain;
   CpuTimes times;

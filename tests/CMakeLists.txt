@@ -24,3 +24,20 @@ set(LANEFUZZ_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
 add_subdirectory(amdgpu)
 add_subdirectory(ptx)
 add_subdirectory(spirv)
+add_subdirectory(support)
+
+lanefuzz_test(core MLIR DEPENDS testing SOURCES
+  campaign/CampaignTest.cpp
+  campaign/PlantedFaultTest.cpp
+  gen/GeneratorTest.cpp
+  ir/LoadTest.cpp
+  lowering/FailureTest.cpp
+  oracle/CompareTest.cpp
+  oracle/OracleTest.cpp
+  reference/AmdTest.cpp
+  reference/ArithTest.cpp
+  reference/ControlFlowTest.cpp
+  reference/GpuTest.cpp
+  triage/ReducerTest.cpp)
+
+add_subdirectory(commands)

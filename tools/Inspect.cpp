@@ -129,8 +129,8 @@ CommandResult runLower(const Options &options) {
 
   KernelModule module =
       wrapInKernels(to_vector(make_pointer_range(std::as_const(programs))));
-  Expected<Compilation> compilation =
-      createLinkedToolchain()->compile(module.text, pipeline, options.stage);
+  Expected<Compilation> compilation = createLinkedToolchain()->compile(
+      {module.text, pipeline, Stage::Kernels, options.stage});
   if (!compilation)
     return compilation.takeError();
   if (const std::optional<CompileFailure> &failure = compilation->failure) {

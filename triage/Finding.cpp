@@ -39,12 +39,15 @@ Expected<Finding> triage(const Failure &failure, Oracle &oracle,
                          const PartialConfig &fixed) {
   // A candidate nearly always fails alone as it does in a batch. If the result
   // does not, reduce again and confirm every step.
-  for (auto judge : {&Oracle::screen, &Oracle::judge}) {
-    Expected<Failure> reduced =
-        reduce(failure, std::bind_front(judge, &oracle), fixed);
+  Rigour quick = {failure.outcome.verdict == Verdict::InvalidOutput, false};
+  for (Rigour rigour : {quick, Rigour()}) {
+    Expected<Failure> reduced = reduce(
+        failure,
+        [&](ArrayRef<Case> programs) { return oracle.judge(programs, rigour); },
+        fixed);
     if (!reduced)
       return reduced.takeError();
-    Expected<std::vector<Outcome>> alone = oracle.judge((*reduced).program);
+    Expected<std::vector<Outcome>> alone = oracle.judge(reduced->program);
     if (!alone)
       return alone.takeError();
     if (isSameFailure(alone->front(), failure.outcome)) {

@@ -1,0 +1,103 @@
+// The generator's guarantees.
+
+#include "gen/Generator.h"
+#include "exec/reference/Reference.h"
+#include "ir/OpTable.h"
+#include "tests/support/Cases.h"
+
+#include "mlir/IR/Verifier.h"
+#include "llvm/Support/xxhash.h"
+
+#include <gtest/gtest.h>
+
+using namespace lanefuzz;
+using namespace lanefuzz::test;
+
+namespace {
+
+class OnEachTarget : public testing::TestWithParam<std::string> {
+protected:
+  Case generate(uint64_t number, const PartialConfig &flags = {}) const {
+    return generateCase(context(), flags, target(GetParam()), number);
+  }
+};
+
+} // namespace
+
+static void expectDefined(const Case &program) {
+  ASSERT_TRUE(succeeded(mlir::verify(program.function()))) << program.print();
+  ASSERT_EQ(toString(program.checkSupported()), "") << program.print();
+  for (unsigned set : llvm::seq(countInputSets(program)))
+    ASSERT_EQ(evaluate(program, makeInputs(program, set)).undefined,
+              std::nullopt)
+        << program.print();
+}
+
+TEST_P(OnEachTarget, ProgramsAreValidAndDefined) {
+  for (uint64_t number : llvm::seq(400))
+    ASSERT_NO_FATAL_FAILURE(expectDefined(generate(number)));
+}
+
+TEST_P(OnEachTarget, ProgramsAreDefinedInAPartialWave) {
+  PartialConfig flags;
+  for (uint64_t number : llvm::seq(200)) {
+    flags.threads = 1 + number % 100;
+    ASSERT_NO_FATAL_FAILURE(expectDefined(generate(number, flags)));
+  }
+}
+
+TEST_P(OnEachTarget, ProgramsAreBoldAndUseEveryRow) {
+  constexpr unsigned programs = 1500;
+  uint64_t lanes = 0, defined = 0, withLanesOff = 0;
+  std::set<const OpRow *> used;
+  for (uint64_t number : llvm::seq(programs)) {
+    Case program = generate(number);
+    used.merge(rowsUsedBy(program));
+    Evaluation evaluation = evaluate(program, makeInputs(program, 0));
+    withLanesOff += evaluation.ranWithLanesOff;
+    for (const Evaluation::Output &output : evaluation.outputs) {
+      lanes += output.values.size();
+      defined += llvm::count_if(output.values, std::mem_fn(&Lane::isDefined));
+    }
+  }
+  EXPECT_GE(defined * 100, lanes * 80);
+  EXPECT_GE(withLanesOff * 100, programs * 30);
+  for (const OpRow &row : opTable())
+    EXPECT_EQ(used.contains(&row), row.runsOn(target(GetParam())))
+        << row.name();
+}
+
+TEST_P(OnEachTarget, NoCrossLaneResultGoesUnused) {
+  for (uint64_t number : llvm::seq(300)) {
+    Case program = generate(number);
+    program.function().getBody().walk([&](mlir::Operation *op) {
+      if (op->getNumResults() && !op->getNumRegions()) {
+        EXPECT_FALSE(op->use_empty()) << printUnverified(op) << program.print();
+      }
+    });
+  }
+}
+
+TEST_P(OnEachTarget, SavingAndLoadingChangesNothing) {
+  for (uint64_t number : llvm::seq(20)) {
+    Case program = generate(number);
+    Case loaded = parseCase(program.print(), GetParam());
+    EXPECT_EQ(loaded.print(), program.print());
+    EXPECT_EQ(makeInputs(loaded, 2), makeInputs(program, 2));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Generator, OnEachTarget,
+                         testing::Values("gfx942", "gfx1201"));
+
+// This fails if the compiler of lanefuzz, or its standard library, has a say in
+// the programs. After a change to the generator, update the number.
+TEST(Generator, TheSameSeedGivesTheSameProgramsOnEveryMachine) {
+  PartialConfig flags;
+  flags.seed = 5;
+  std::string all;
+  for (const Target &each : allTargets())
+    for (uint64_t number : llvm::seq(100))
+      all += generateCase(context(), flags, each, number).print();
+  EXPECT_EQ(llvm::xxh3_64bits(all), 15188508749968405895U);
+}

@@ -1,0 +1,51 @@
+// The reference's meaning of the `gpu` operations.
+
+#include "tests/reference/Run.h"
+
+#include <gtest/gtest.h>
+
+using namespace lanefuzz::test;
+
+static std::string values(const std::string &shuffle, Where where = {}) {
+  return run("%r, %valid = gpu.shuffle " + shuffle + " : i32", "i32", where);
+}
+
+static std::string validity(const std::string &shuffle, Where where = {}) {
+  return run("%v, %r = gpu.shuffle " + shuffle + " : i32", "i1", where);
+}
+
+TEST(Shuffle, EachModeReadsItsLane) {
+  EXPECT_EQ(values("xor %id, %c3, %c64"), "3 2 1 0 7 6 5 4");
+  EXPECT_EQ(values("idx %id, %c5, %c64"), "5 5 5 5 5 5 5 5");
+  EXPECT_EQ(values("up %id, %c2, %c64"), "- - 0 1 2 3 4 5");
+  EXPECT_EQ(values("down %id, %c2, %c64", {.first = 60}), "62 63 - -");
+}
+
+TEST(Shuffle, UpAndDownAreInvalidWithoutASource) {
+  EXPECT_EQ(validity("up %id, %c2, %c64"), "0 0 1 1 1 1 1 1");
+  EXPECT_EQ(validity("down %id, %c2, %c64", {.first = 60}), "1 1 0 0");
+}
+
+TEST(Shuffle, WhatTheDocumentationLeavesOpenIsDisputed) {
+  EXPECT_EQ(values("xor %id, %c1, %c4"), "1 0 3 2 - - - -");
+  EXPECT_EQ(validity("xor %id, %c1, %c4"), "1 1 1 1 0? 0? 0? 0?");
+  EXPECT_EQ(validity("idx %id, %c5, %c4", {.count = 2}), "0? 0?");
+  EXPECT_EQ(values("xor %id, %c1, %c6"), "1? 0? 3? 2? 5? 4? - -");
+}
+
+TEST(Shuffle, NeedsAUniformWidthAndItsFirstLanes) {
+  EXPECT_EQ(values("xor %id, %c1, %id"),
+            "undefined: gpu.shuffle needs a defined and uniform width");
+  EXPECT_EQ(
+      values("xor %id, %c1, %c64", {.target = "gfx1201"}),
+      "undefined: gpu.shuffle needs a width from 1 to the size of the wave");
+  EXPECT_EQ(run(under("%odd", "%v, %ok = gpu.shuffle xor %id, %c2, %c4 : i32")),
+            "undefined: gpu.shuffle needs its first `width` lanes active");
+}
+
+TEST(Identity, LanesStartAgainInEachWaveAndThreadsDoNot) {
+  Where where = {.target = "gfx1201", .threads = 34, .first = 30};
+  EXPECT_EQ(run("%r = gpu.lane_id", "index", where), "30 31 0 1");
+  EXPECT_EQ(run("%r = gpu.thread_id x", "index", where), "30 31 32 33");
+  EXPECT_EQ(run("%r = gpu.thread_id y", "index", where), "0 0 0 0");
+}

@@ -1,0 +1,23 @@
+// Parses cases for tests.
+
+#include "tests/support/Cases.h"
+
+#include "ir/Context.h"
+
+namespace lanefuzz::test {
+
+mlir::MLIRContext &context() {
+  static mlir::MLIRContext *shared = createContext().release();
+  return *shared;
+}
+
+const Target &target(llvm::StringRef name) { return *findTarget(name); }
+
+Case parseCase(llvm::StringRef text, llvm::StringRef targetName,
+               const PartialConfig &flags) {
+  std::vector<LoadedCase> cases =
+      orDie(loadCases({text, "test.mlir"}, flags, context()));
+  return cases.front().in(cases.front().config.plainest(target(targetName)));
+}
+
+} // namespace lanefuzz::test

@@ -1,0 +1,84 @@
+// Plants faults, and hunts for them.
+
+#include "tests/support/Planted.h"
+
+#include "tests/support/Cases.h"
+#include "tests/support/TempFolder.h"
+
+#include <regex>
+
+namespace lanefuzz::test {
+namespace {
+
+class PlantedToolchain : public Toolchain {
+public:
+  PlantedToolchain(Stage stage, Rewrite rewrite)
+      : stage(stage), rewrite(std::move(rewrite)) {}
+
+  llvm::Expected<Compilation> compile(const CompileRequest &request) override {
+    if (request.from >= stage || request.to < stage)
+      return sound->compile(request);
+    llvm::Expected<Compilation> first = sound->compile(
+        {request.input, request.pipeline, request.from, stage, request.verify});
+    if (!first || first->failure)
+      return first;
+    return sound->compile({rewrite(first->output), request.pipeline, stage,
+                           request.to, request.verify});
+  }
+
+  std::string version() const override { return sound->version(); }
+  std::optional<std::string> revision() const override { return "planted"; }
+
+private:
+  Stage stage;
+  Rewrite rewrite;
+  std::unique_ptr<Toolchain> sound = createLinkedToolchain();
+};
+
+class Hunter : public CampaignObserver {
+public:
+  bool onProgress(const Summary &, const FindingStore &) override {
+    return !caught;
+  }
+
+  void onNewFinding(const Finding &finding, const FindingStore &) override {
+    if (caught || !isFinding(finding.verdict))
+      return;
+    Case program =
+        parseCase(finding.caseText, finding.config.pipeline.target->name);
+    if (orDie(Oracle(*sound).judge(program)).front().verdict == Verdict::Agree)
+      caught = finding;
+  }
+
+  std::optional<Finding> caught;
+
+private:
+  std::unique_ptr<Toolchain> sound = createLinkedToolchain();
+};
+
+} // namespace
+
+std::unique_ptr<Toolchain> plantFault(Stage stage, Rewrite rewrite) {
+  return std::make_unique<PlantedToolchain>(stage, std::move(rewrite));
+}
+
+Rewrite replacing(const std::string &pattern, const std::string &replacement) {
+  return
+      [expression = std::regex(pattern), replacement](const std::string &text) {
+        return std::regex_replace(text, expression, replacement);
+      };
+}
+
+std::optional<Finding> huntFor(const PartialConfig &flags,
+                               const ToolchainFactory &createToolchain,
+                               uint64_t programs) {
+  TempFolder folder;
+  CampaignOptions options = {folder.path(), flags};
+  options.programs = programs;
+  options.createToolchain = createToolchain;
+  Hunter hunter;
+  orDie(runCampaign(options, hunter));
+  return hunter.caught;
+}
+
+} // namespace lanefuzz::test
