@@ -1,3 +1,3 @@
 lanefuzz_library(oracle MLIR
-  SOURCES Compare.cpp LaneGrid.cpp Oracle.cpp
+  SOURCES Compare.cpp Emulators.cpp LaneGrid.cpp Oracle.cpp
   DEPENDS amdgpu lowering reference)

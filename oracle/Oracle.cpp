@@ -2,9 +2,9 @@
 
 #include "oracle/Oracle.h"
 
-#include "exec/amdgpu/Emulator.h"
 #include "lowering/Kernel.h"
 #include "oracle/Compare.h"
+#include "oracle/Emulators.h"
 #include "oracle/Stopwatch.h"
 
 using namespace llvm;
@@ -44,7 +44,7 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
   if (compilation->failure)
     ofAll = outcomeOf(*compilation->failure);
   else if (Error error = timed(times, "execute", [&] {
-             return gcn::createEmulator(*pipeline.target, compilation->output)
+             return createEmulator(*pipeline.target, compilation->output)
                  .moveInto(executor);
            }))
     ofAll = {Verdict::Unsupported, toString(std::move(error))};

@@ -40,4 +40,5 @@ lanefuzz_test(core MLIR DEPENDS testing SOURCES
   reference/GpuTest.cpp
   triage/ReducerTest.cpp)
 
+add_subdirectory(device)
 add_subdirectory(commands)

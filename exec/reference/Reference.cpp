@@ -33,7 +33,7 @@ public:
   LoopExits loopExits;
   std::optional<std::string> undefined;
   uint64_t steps = 0;
-  bool ranWithLanesOff = false;
+  bool ranWithLanesOff = false, ranDiverged = false;
 
 private:
   /// One element of a value, indexed by lane. A memref is a value like any
@@ -239,6 +239,7 @@ void Wave::runPlain(Operation *op, const LaneSet &active) {
   if (behaviour.isCrossLane) {
     loopExits.noteCrossLane(op, active);
     ranWithLanesOff |= active.size() < target.waveSize;
+    ranDiverged |= active.size() < present.size();
   }
   for (unsigned element : llvm::seq(elementCount(op->getResult(0).getType()))) {
     steps += element > 0;
@@ -329,6 +330,7 @@ Evaluation evaluate(const Case &program, const Inputs &inputs,
       return {wave->undefined, wave->steps > stepBudget};
 
     evaluation.steps = std::max(evaluation.steps, wave->steps);
+    evaluation.ranDiverged |= wave->ranDiverged;
     evaluation.ranWithLanesOff |= wave->ranWithLanesOff;
     for (auto &[port, values] : evaluation.outputs)
       wave->read(port.kind == Port::Kind::Memory

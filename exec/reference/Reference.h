@@ -31,6 +31,9 @@ struct Evaluation {
   uint64_t steps = 0;
   /// Whether a cross-lane operation ran with some lanes of its wave off.
   bool ranWithLanesOff = false;
+  /// Whether a branch or a loop had turned them off. The lanes that a partial
+  /// wave lacks do not count here.
+  bool ranDiverged = false;
 };
 
 /// The last contents of each SSA value. It is unspecified in a thread that
