@@ -7,3 +7,13 @@ target_link_libraries(lanefuzz PRIVATE lanefuzz::commands CLI11::CLI11)
 target_compile_definitions(lanefuzz PRIVATE LANEFUZZ_VERSION="${PROJECT_VERSION}")
 # CLI11 needs these, whichever way LLVM was built.
 set_source_files_properties(Main.cpp PROPERTIES COMPILE_OPTIONS "-fexceptions;-frtti")
+
+add_executable(lanefuzz-runner RunnerMain.cpp)
+target_link_libraries(lanefuzz-runner PRIVATE lanefuzz::drivers CLI11::CLI11)
+target_compile_definitions(lanefuzz-runner PRIVATE
+  LANEFUZZ_VERSION="${PROJECT_VERSION}")
+include(CheckLinkerFlag)
+check_linker_flag(CXX "-static-libstdc++;-static-libgcc" LANEFUZZ_STATIC_RUNTIME)
+if(LANEFUZZ_STATIC_RUNTIME)
+  target_link_options(lanefuzz-runner PRIVATE -static-libstdc++ -static-libgcc)
+endif()

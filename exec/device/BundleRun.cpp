@@ -1,0 +1,159 @@
+// Takes the modules of a bundle one by one, and keeps count.
+
+#include "exec/device/BundleRun.h"
+
+#include "exec/device/DevicePool.h"
+
+#include <csignal>
+#include <filesystem>
+#include <iostream>
+
+namespace lanefuzz::device {
+namespace {
+
+using Status = LaunchResult::Status;
+
+/// Of the programs of one target on one device.
+struct Count {
+  uint64_t matched = 0, differed = 0, unsupported = 0;
+  std::map<std::string, uint64_t> reasons;
+};
+
+class BundleRun {
+public:
+  BundleRun(const RunnerOptions &options, ArchiveWriter &output)
+      : output(output),
+        pool(options, [this](const Target &target, PackedModule &selfTest) {
+          selfTest = selfTests.at(&target);
+          return Problem();
+        }) {}
+
+  void take(const PackedModule &module);
+  /// Prints the counts. Returns their sums.
+  Count report() const;
+
+private:
+  void runOn(Device &device, const PackedModule &module);
+
+  ArchiveWriter &output;
+  std::map<const Target *, PackedModule> selfTests;
+  DevicePool pool;
+  /// By target and device.
+  std::map<std::string, Count> counts;
+};
+
+} // namespace
+
+static volatile std::sig_atomic_t interrupted = 0;
+
+/// Stops at the first trial that goes wrong. Returns what became of the
+/// program: `Finished` with a reason if its results differ.
+static LaunchResult runTrials(Device &device, const PackedProgram &program,
+                              std::vector<LaunchResult> &results) {
+  LaunchResult fate = {Status::Unsupported, "there is nothing to compare"};
+  for (const Trial &trial : program.trials) {
+    const LaunchResult &result = results.emplace_back(
+        trial.diverges && !device.info().reconverges
+            ? LaunchResult{Status::Unsupported, divergenceNotPromised}
+            : device.run(trial.launch));
+    if (trial.isMetBy(result))
+      fate = {};
+    else if (result.status == Status::Finished)
+      return {Status::Finished, "the results differ"};
+    else if (result.status != Status::Unsupported)
+      return result;
+    else if (fate.status == Status::Unsupported)
+      fate = result;
+  }
+  return fate;
+}
+
+void BundleRun::runOn(Device &device, const PackedModule &module) {
+  std::string place = module.target + " on " + device.info().name;
+  Count &count = counts[place];
+  ModuleResults record = {module.target, device.info().name};
+  device.load(module.image());
+  for (const PackedProgram &program : module.programs) {
+    std::vector<LaunchResult> results;
+    LaunchResult fate = runTrials(device, program, results);
+    if (fate.status == Status::Unsupported) {
+      ++count.unsupported;
+      ++count.reasons[fate.reason];
+      record.unsupported.push_back(fate.reason);
+      continue;
+    }
+    bool differs = !fate.reason.empty();
+    ++(differs ? count.differed : count.matched);
+    if (differs)
+      std::cout << "@" << program.name << " for " << place << ": "
+                << fate.reason << "\n"
+                << std::flush;
+    if (differs || program.failsOnEmulator)
+      record.notable.push_back({program, std::move(results)});
+    else
+      ++record.matched;
+  }
+  if (!record.notable.empty())
+    record.binary = module.binary;
+  output.add(wire::encode(record));
+}
+
+void BundleRun::take(const PackedModule &module) {
+  const Target &target = *findTarget(module.target);
+  if (selfTests.try_emplace(&target, module).second) {
+    for (const std::string &line : describeSurvey(pool.survey(target)))
+      std::cout << module.target << ": " << line << "\n" << std::flush;
+    return;
+  }
+  for (Device &device : pool.survey(target).trusted)
+    runOn(device, module);
+}
+
+Count BundleRun::report() const {
+  Count total;
+  for (const auto &[place, count] : counts) {
+    std::cout << place << ": " << count.matched << " match, " << count.differed
+              << " differ, " << count.unsupported << " unsupported\n";
+    for (const auto &[reason, programs] : count.reasons)
+      std::cout << "  " << programs << " unsupported: " << reason << "\n";
+    total.matched += count.matched;
+    total.differed += count.differed;
+  }
+  return total;
+}
+
+static ExitStatus fail(const std::string &message) {
+  std::cout.flush();
+  std::cerr << "lanefuzz-runner: error: " << message << "\n";
+  return ExitCannotCheck;
+}
+
+ExitStatus runBundle(const std::string &bundlePath,
+                     const std::string &resultsPath,
+                     const RunnerOptions &options) {
+  if (std::error_code ignored;
+      std::filesystem::equivalent(bundlePath, resultsPath, ignored))
+    return fail("the results would overwrite the bundle");
+  for (int signal : {SIGINT, SIGTERM})
+    std::signal(signal, [](int) { interrupted = 1; });
+
+  ArchiveWriter output(resultsPath, resultsKind);
+  BundleRun run(options, output);
+  if (Problem problem = readBundle(bundlePath, [&](const PackedModule &module) {
+        if (!interrupted && !output.problem())
+          run.take(module);
+        return output.problem();
+      }))
+    return fail(*problem);
+
+  Count total = run.report();
+  if (total.matched + total.differed == 0)
+    return fail("nothing could be checked");
+  if (Problem problem = output.finish())
+    return fail(*problem);
+  std::cout << (interrupted ? "Interrupted. " : "") << "The results are in "
+            << resultsPath << "; `lanefuzz import` reads them.\n";
+  return total.differed ? ExitFinding : ExitNothingFound;
+}
+
+} // namespace lanefuzz::device

@@ -1,0 +1,156 @@
+// Runs PTX through CUDA's driver API. The driver compiles it for the device.
+
+#include "exec/device/Arena.h"
+#include "exec/device/CudaApi.h"
+#include "exec/device/Driver.h"
+
+#include <utility>
+
+namespace lanefuzz::device::cuda {
+namespace {
+
+using Status = LaunchResult::Status;
+
+struct Api {
+#define LANEFUZZ_DECLARE(name, theirs, symbol, type)                           \
+  std::add_pointer_t<type> name;
+  LANEFUZZ_CUDA_FUNCTIONS(LANEFUZZ_DECLARE)
+#undef LANEFUZZ_DECLARE
+};
+
+class CudaDriver : public Driver {
+public:
+  explicit CudaDriver(const Target &target);
+
+  std::vector<DeviceInfo> list() override;
+  void open(uint32_t index) override;
+  void load(const std::string &image) override;
+  std::vector<Argument> run(const Launch &launch) override;
+
+private:
+  std::string nameOf(Result result) const;
+  void check(Result result, const std::string &doing,
+             Status status = Status::Unsupported) const;
+  int deviceAt(int index) const;
+
+  const Target &target;
+  Api api{};
+  Handle module = nullptr;
+  Address memory = 0;
+  size_t capacity = 0;
+};
+
+} // namespace
+
+CudaDriver::CudaDriver(const Target &target) : target(target) {
+  Library library({"libcuda.so.1"}, "the CUDA driver",
+                  "it comes with NVIDIA's GPU driver, not with the toolkit");
+#define LANEFUZZ_BIND(name, theirs, symbol, type)                              \
+  library.bind(api.name, #symbol);
+  LANEFUZZ_CUDA_FUNCTIONS(LANEFUZZ_BIND)
+#undef LANEFUZZ_BIND
+
+  // No module is loaded twice, so a cache would only push out the user's own.
+  setenv("CUDA_CACHE_DISABLE", "1", /*overwrite=*/0);
+  Result result = api.init(0);
+  if (result == noDevice)
+    throw DriverError("the CUDA driver finds no device");
+  check(result, "starting the CUDA driver");
+}
+
+std::string CudaDriver::nameOf(Result result) const {
+  const char *name = nullptr;
+  api.errorName(result, &name);
+  return name ? name : "error " + std::to_string(result);
+}
+
+void CudaDriver::check(Result result, const std::string &doing,
+                       Status status) const {
+  if (result != success)
+    throw DriverError(nameOf(result) + " in " + doing,
+                      result == outOfMemory ? Status::Unsupported : status);
+}
+
+int CudaDriver::deviceAt(int index) const {
+  int device = 0;
+  check(api.deviceAt(&device, index), "finding the device");
+  return device;
+}
+
+std::vector<DeviceInfo> CudaDriver::list() {
+  int count = 0;
+  check(api.deviceCount(&count), "counting devices");
+  std::vector<DeviceInfo> devices;
+  for (int index = 0; index < count; ++index) {
+    char name[256] = {};
+    int major = 0;
+    check(api.deviceName(name, sizeof name - 1, deviceAt(index)),
+          "naming a device");
+    check(api.deviceAttribute(&major, majorVersion, deviceAt(index)),
+          "asking for the compute capability");
+    devices.push_back(
+        {uint32_t(index), "cuda:" + std::to_string(index) + " " + name});
+    // PTX runs on its own generation and on all later ones.
+    if (unsigned(major) < target.generation)
+      devices.back().misfit =
+          "its compute capability is " + std::to_string(major) + ".x";
+  }
+  return devices;
+}
+
+void CudaDriver::open(uint32_t index) {
+  Handle context = nullptr;
+  check(api.retainContext(&context, deviceAt(int(index))),
+        "creating a context");
+  check(api.setContext(context), "entering the context");
+}
+
+void CudaDriver::load(const std::string &image) {
+  if (Handle old = std::exchange(module, nullptr))
+    check(api.unloadModule(old), "unloading a module");
+
+  char log[1024] = {};
+  int options[] = {errorLog, errorLogSize};
+  void *values[] = {log, std::bit_cast<void *>(sizeof log - 1)};
+  Handle loaded = nullptr;
+  Result result = api.loadModule(&loaded, image.c_str(), std::size(options),
+                                 options, values);
+  if (result == invalidPtx || result == invalidImage)
+    throw DriverError("the driver rejects the module: " + nameOf(result) +
+                          ": " + std::string(log, std::strcspn(log, "\n")),
+                      Status::Fault);
+  check(result, "loading the module");
+  module = loaded;
+}
+
+std::vector<Argument> CudaDriver::run(const Launch &launch) {
+  Handle kernel = nullptr;
+  check(api.findKernel(&kernel, module, launch.kernel.c_str()),
+        "looking for the kernel");
+
+  Arena arena(launch.arguments);
+  if (arena.size() > capacity) {
+    if (std::exchange(capacity, 0))
+      check(api.release(memory), "freeing memory");
+    check(api.allocate(&memory, arena.size()), "allocating memory");
+    capacity = arena.size();
+  }
+  check(api.upload(memory, arena.data(), arena.size()), "copying the inputs");
+  std::vector<void *> parameters = arena.parametersAt(memory);
+  check(api.launch(kernel, 1, 1, 1, launch.threads, 1, 1, /*shared bytes=*/0,
+                   /*stream=*/nullptr, parameters.data(), nullptr),
+        "launching the kernel");
+  Result result = api.synchronize();
+  check(result, "the kernel",
+        result == launchTimeout ? Status::Hang : Status::Fault);
+  check(api.download(arena.data(), memory, arena.size()),
+        "copying the results");
+  return arena.unpack();
+}
+
+} // namespace lanefuzz::device::cuda
+
+std::unique_ptr<lanefuzz::device::Driver>
+lanefuzz::device::createCudaDriver(const Target &target) {
+  return std::make_unique<cuda::CudaDriver>(target);
+}

@@ -1,0 +1,58 @@
+// A real device, as an executor of one target's binaries.
+//
+// Its driver runs in a process of its own, which is replaced after a fault or a
+// hang. Each new process must pass the self-test before it runs anything else.
+
+#ifndef LANEFUZZ_EXEC_DEVICE_DEVICE_H
+#define LANEFUZZ_EXEC_DEVICE_DEVICE_H
+
+#include "exec/device/Runner.h"
+#include "launch/Bundle.h"
+
+namespace lanefuzz::device {
+
+/// Why a device without `DeviceInfo::reconverges` is not given a launch.
+inline constexpr const char *divergenceNotPromised =
+    "the lanes diverge, and the device lacks maximal reconvergence";
+
+class Device : public Executor {
+public:
+  Device(RunnerOptions options, const Target &target, DeviceInfo info,
+         PackedModule selfTest)
+      : options(std::move(options)), target(target),
+        description(std::move(info)), selfTest(std::move(selfTest)) {}
+
+  const DeviceInfo &info() const { return description; }
+
+  /// Starts the process if there is none. Once that has failed, the device is
+  /// not tried again.
+  Problem start();
+  /// Ends the process. The next `load` starts another.
+  void stop() { runner.reset(); }
+
+  /// Returns whether the device takes the module. If it does not, `run` gives
+  /// the reason.
+  bool load(std::string image);
+  LaunchResult run(const Launch &launch) override;
+
+private:
+  Problem openAndTest();
+  void loadAgain();
+
+  RunnerOptions options;
+  const Target &target;
+  DeviceInfo description;
+  PackedModule selfTest;
+
+  std::optional<Runner> runner;
+  Problem distrust;
+  std::string image;
+  std::optional<LaunchResult> refusal;
+};
+
+/// How long a driver may take to start, or to compile a module.
+double patienceOf(const RunnerOptions &options);
+
+} // namespace lanefuzz::device
+
+#endif // LANEFUZZ_EXEC_DEVICE_DEVICE_H

@@ -1,0 +1,63 @@
+// Lists devices, and sorts them by what the self-test says.
+
+#include "exec/device/DevicePool.h"
+
+namespace lanefuzz::device {
+
+void DevicePool::examine(const Target &target, Survey &found) const {
+  Reply listing =
+      Runner(options, target).ask({Request::Kind::List}, patienceOf(options));
+  if (listing.devices.empty())
+    found.absence = listing.succeeded() ? "the driver finds no device"
+                                        : listing.result.reason;
+
+  std::optional<PackedModule> selfTest;
+  Problem untestable;
+  for (const DeviceInfo &info : listing.devices) {
+    if (!info.misfit.empty()) {
+      found.misfits.push_back(info);
+      continue;
+    }
+    if (!selfTest)
+      untestable = makeSelfTest(target, selfTest.emplace());
+    Device &device =
+        found.trusted.emplace_back(options, target, info, *selfTest);
+    if (Problem problem = untestable ? untestable : device.start()) {
+      found.rejected.push_back({info.name, *problem});
+      found.trusted.pop_back();
+    }
+  }
+}
+
+Survey &DevicePool::survey(const Target &target) {
+  auto [entry, isNew] = surveys.try_emplace(&target);
+  if (isNew) {
+    examine(target, entry->second);
+    if (onSurvey)
+      onSurvey(target, entry->second);
+  }
+  return entry->second;
+}
+
+void DevicePool::stopAll() {
+  for (auto &[target, found] : surveys)
+    for (Device &device : found.trusted)
+      device.stop();
+}
+
+std::vector<std::string> describeSurvey(const Survey &survey) {
+  std::vector<std::string> lines;
+  if (survey.absence)
+    lines.push_back("no device: " + *survey.absence);
+  for (const Device &device : survey.trusted)
+    lines.push_back(
+        device.info().name + " passes the self-test" +
+        (device.info().reconverges ? "" : "; it lacks maximal reconvergence"));
+  for (const Survey::Rejected &device : survey.rejected)
+    lines.push_back(device.name + " is rejected: " + device.reason);
+  for (const DeviceInfo &device : survey.misfits)
+    lines.push_back(device.name + " does not fit: " + device.misfit);
+  return lines;
+}
+
+} // namespace lanefuzz::device

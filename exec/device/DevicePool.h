@@ -1,0 +1,62 @@
+// The devices of this machine, found and tested for each target when it is
+// first asked for.
+
+#ifndef LANEFUZZ_EXEC_DEVICE_DEVICEPOOL_H
+#define LANEFUZZ_EXEC_DEVICE_DEVICEPOOL_H
+
+#include "exec/device/Device.h"
+
+#include <list>
+#include <map>
+
+namespace lanefuzz::device {
+
+/// What there is for one target.
+struct Survey {
+  struct Rejected {
+    std::string name, reason;
+  };
+
+  /// Why no device at all was listed, such as a missing driver.
+  Problem absence;
+  /// Devices of another kind.
+  std::vector<DeviceInfo> misfits;
+  /// Devices that claim to fit, but did not pass the self-test.
+  std::vector<Rejected> rejected;
+  std::list<Device> trusted;
+};
+
+class DevicePool {
+public:
+  /// Fills in known kernels with known results. It is called only for a target
+  /// that a device claims to fit.
+  using SelfTestMaker = std::function<Problem(const Target &, PackedModule &)>;
+  using Listener = std::function<void(const Target &, const Survey &)>;
+
+  /// `onSurvey` hears of each target once.
+  DevicePool(RunnerOptions options, SelfTestMaker makeSelfTest,
+             Listener onSurvey = nullptr)
+      : options(std::move(options)), makeSelfTest(std::move(makeSelfTest)),
+        onSurvey(std::move(onSurvey)) {}
+
+  Survey &survey(const Target &target);
+
+  /// Ends all processes, and keeps what is known. After this a fork may use its
+  /// copy of the pool.
+  void stopAll();
+
+private:
+  void examine(const Target &target, Survey &found) const;
+
+  RunnerOptions options;
+  SelfTestMaker makeSelfTest;
+  Listener onSurvey;
+  std::map<const Target *, Survey> surveys;
+};
+
+/// A line for each device of a survey, or one for their absence.
+std::vector<std::string> describeSurvey(const Survey &survey);
+
+} // namespace lanefuzz::device
+
+#endif // LANEFUZZ_EXEC_DEVICE_DEVICEPOOL_H

@@ -1,0 +1,57 @@
+// The messages between a program that wants kernels run and the process of
+// `lanefuzz-runner --serve TARGET`, which has the driver loaded.
+
+#ifndef LANEFUZZ_EXEC_DEVICE_PROTOCOL_H
+#define LANEFUZZ_EXEC_DEVICE_PROTOCOL_H
+
+#include "launch/Wire.h"
+
+namespace lanefuzz::device {
+
+struct DeviceInfo {
+  /// Its place in the driver's list.
+  uint32_t index = 0;
+  /// Such as "cuda:0 NVIDIA H100".
+  std::string name;
+  /// Why it cannot run the target's code. Empty if it claims that it can.
+  std::string misfit;
+  /// Whether it promises which lanes are active together under divergence.
+  bool reconverges = true;
+};
+
+struct Request {
+  enum class Kind : uint8_t { List, Open, Load, Run };
+
+  Kind kind = Kind::List;
+  /// For `Open`.
+  uint32_t index = 0;
+  /// For `Load`.
+  std::string image;
+  /// For `Run`.
+  Launch launch;
+};
+
+struct Reply {
+  /// Its status says how a request of any kind went.
+  LaunchResult result;
+  /// For `List`.
+  std::vector<DeviceInfo> devices;
+
+  bool succeeded() const {
+    return result.status == LaunchResult::Status::Finished;
+  }
+};
+
+inline auto fieldsOf(DeviceInfo &value) {
+  return std::tie(value.index, value.name, value.misfit, value.reconverges);
+}
+inline auto fieldsOf(Request &value) {
+  return std::tie(value.kind, value.index, value.image, value.launch);
+}
+inline auto fieldsOf(Reply &value) {
+  return std::tie(value.result, value.devices);
+}
+
+} // namespace lanefuzz::device
+
+#endif // LANEFUZZ_EXEC_DEVICE_PROTOCOL_H

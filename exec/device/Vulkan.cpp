@@ -1,0 +1,346 @@
+// Runs SPIR-V through the Vulkan loader. Argument i of a kernel, buffer or
+// scalar, is the storage buffer at binding i of set 0.
+
+#include "exec/device/Arena.h"
+#include "exec/device/VulkanFeatures.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace lanefuzz::device::vulkan {
+namespace {
+
+using Status = LaunchResult::Status;
+
+/// What one entry point needs. It is kept while the sets of inputs go by.
+struct Kernel {
+  /// Empty unless all the rest is there.
+  std::string name;
+  size_t arguments = 0;
+  VkDescriptorSetLayout setLayout = VK_NULL_HANDLE;
+  VkPipelineLayout layout = VK_NULL_HANDLE;
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  VkDescriptorPool pool = VK_NULL_HANDLE;
+  VkDescriptorSet set = VK_NULL_HANDLE;
+};
+
+/// A buffer that the host sees without flushing.
+struct Storage {
+  VkBuffer buffer = VK_NULL_HANDLE;
+  VkDeviceMemory memory = VK_NULL_HANDLE;
+  void *mapped = nullptr;
+  size_t capacity = 0;
+};
+
+class VulkanDriver : public Driver {
+public:
+  explicit VulkanDriver(const Target &target);
+
+  std::vector<DeviceInfo> list() override;
+  void open(uint32_t index) override;
+  void load(const std::string &image) override;
+  std::vector<Argument> run(const Launch &launch) override;
+
+private:
+  void dropKernel();
+  void createDescriptorSet(uint32_t bindings);
+  void createPipeline(const std::string &entryPoint);
+  uint32_t findMemoryType(uint32_t allowed) const;
+  void reserve(size_t size);
+  void bindArguments(const Launch &launch, const Arena &arena);
+  void dispatch();
+
+  const Target &target;
+  Api api{};
+  std::vector<VkPhysicalDevice> physicalDevices;
+
+  VkPhysicalDevice physical = VK_NULL_HANDLE;
+  std::optional<Features> features;
+  VkDevice device = VK_NULL_HANDLE;
+  VkQueue queue = VK_NULL_HANDLE;
+  VkCommandPool commandPool = VK_NULL_HANDLE;
+  VkCommandBuffer commands = VK_NULL_HANDLE;
+
+  std::optional<SpirvBinary> binary;
+  VkShaderModule module = VK_NULL_HANDLE;
+  Kernel kernel;
+  Storage storage;
+};
+
+} // namespace
+
+/// Other drivers ignore these variables.
+static void configureMesa(const Target &target) {
+  // lavapipe's subgroup is one vector of 32-bit lanes, and its vectors have up
+  // to 512 bits.
+  if (unsigned bits = target.waveSize * 32; bits <= 512)
+    setenv("LP_NATIVE_VECTOR_WIDTH", std::to_string(bits).c_str(),
+           /*overwrite=*/1);
+  // One workgroup gains nothing from threads.
+  setenv("LP_NUM_THREADS", "0", /*overwrite=*/0);
+  // No module is loaded twice, so a cache would only push out the user's own.
+  setenv("MESA_SHADER_CACHE_DISABLE", "true", /*overwrite=*/0);
+}
+
+VulkanDriver::VulkanDriver(const Target &target) : target(target) {
+  configureMesa(target);
+  Library library({"libvulkan.so.1"}, "the Vulkan loader",
+                  "Debian has it in libvulkan1");
+#define LANEFUZZ_BIND(name) library.bind(api.name, #name);
+  LANEFUZZ_VULKAN_FUNCTIONS(LANEFUZZ_BIND)
+#undef LANEFUZZ_BIND
+
+  VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO};
+  application.pApplicationName = "lanefuzz";
+  application.apiVersion = VK_API_VERSION_1_3;
+  VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+  info.pApplicationInfo = &application;
+  VkInstance instance = VK_NULL_HANDLE;
+  VkResult result = api.vkCreateInstance(&info, nullptr, &instance);
+  if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+    throw DriverError("the Vulkan loader finds no driver; Debian's "
+                      "mesa-vulkan-drivers has one that needs no GPU");
+  check(result, "starting Vulkan");
+  physicalDevices =
+      listOf<VkPhysicalDevice>(api.vkEnumeratePhysicalDevices, instance);
+}
+
+std::vector<DeviceInfo> VulkanDriver::list() {
+  std::vector<DeviceInfo> devices;
+  for (uint32_t index = 0; index < physicalDevices.size(); ++index) {
+    Features offered(api, physicalDevices[index]);
+    devices.push_back({index,
+                       "vulkan:" + std::to_string(index) + " " + offered.name(),
+                       offered.misfitFor(target.waveSize),
+                       offered.hasMaximalReconvergence()});
+  }
+  return devices;
+}
+
+void VulkanDriver::open(uint32_t index) {
+  if (index >= physicalDevices.size())
+    throw DriverError("the device is gone");
+  physical = physicalDevices[index];
+  features.emplace(api, physical);
+
+  auto families = listOf<VkQueueFamilyProperties>(
+      api.vkGetPhysicalDeviceQueueFamilyProperties, physical);
+  auto family = std::ranges::find_if(families, [](const auto &candidate) {
+    return candidate.queueFlags & VK_QUEUE_COMPUTE_BIT;
+  });
+  if (family == families.end())
+    throw DriverError("the device has no compute queue");
+
+  float priority = 0;
+  VkDeviceQueueCreateInfo queues = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO};
+  queues.queueFamilyIndex = family - families.begin();
+  queues.queueCount = 1;
+  queues.pQueuePriorities = &priority;
+  VkDeviceCreateInfo info = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO};
+  info.queueCreateInfoCount = 1;
+  info.pQueueCreateInfos = &queues;
+  features->enableIn(info);
+  check(api.vkCreateDevice(physical, &info, nullptr, &device),
+        "opening the device");
+  api.vkGetDeviceQueue(device, queues.queueFamilyIndex, 0, &queue);
+
+  VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO};
+  pool.queueFamilyIndex = queues.queueFamilyIndex;
+  check(api.vkCreateCommandPool(device, &pool, nullptr, &commandPool),
+        "creating a command pool");
+  VkCommandBufferAllocateInfo buffers = {
+      VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, commandPool,
+      VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+  check(api.vkAllocateCommandBuffers(device, &buffers, &commands),
+        "creating a command buffer");
+}
+
+void VulkanDriver::dropKernel() {
+  api.vkDestroyPipeline(device, kernel.pipeline, nullptr);
+  api.vkDestroyPipelineLayout(device, kernel.layout, nullptr);
+  api.vkDestroyDescriptorPool(device, kernel.pool, nullptr);
+  api.vkDestroyDescriptorSetLayout(device, kernel.setLayout, nullptr);
+  kernel = {};
+}
+
+void VulkanDriver::load(const std::string &image) {
+  dropKernel();
+  api.vkDestroyShaderModule(device, std::exchange(module, VK_NULL_HANDLE),
+                            nullptr);
+  binary.emplace(image);
+  for (spv::Capability capability : binary->capabilities())
+    features->checkCapability(capability);
+  if (features->hasMaximalReconvergence())
+    binary->requireMaximalReconvergence();
+
+  VkShaderModuleCreateInfo info = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO};
+  info.codeSize = binary->words().size() * sizeof(uint32_t);
+  info.pCode = binary->words().data();
+  check(api.vkCreateShaderModule(device, &info, nullptr, &module),
+        "loading the module", Status::Fault);
+}
+
+void VulkanDriver::createDescriptorSet(uint32_t bindings) {
+  std::vector<VkDescriptorSetLayoutBinding> slots(bindings);
+  for (uint32_t index = 0; index < bindings; ++index)
+    slots[index] = {index, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
+                    VK_SHADER_STAGE_COMPUTE_BIT};
+  VkDescriptorSetLayoutCreateInfo layout = {
+      VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO};
+  layout.bindingCount = bindings;
+  layout.pBindings = slots.data();
+  check(api.vkCreateDescriptorSetLayout(device, &layout, nullptr,
+                                        &kernel.setLayout),
+        "laying out the arguments");
+
+  VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                               std::max(bindings, 1U)};
+  VkDescriptorPoolCreateInfo pool = {
+      VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO};
+  pool.maxSets = pool.poolSizeCount = 1;
+  pool.pPoolSizes = &size;
+  check(api.vkCreateDescriptorPool(device, &pool, nullptr, &kernel.pool),
+        "creating a descriptor pool");
+  VkDescriptorSetAllocateInfo set = {
+      VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, kernel.pool, 1,
+      &kernel.setLayout};
+  check(api.vkAllocateDescriptorSets(device, &set, &kernel.set),
+        "creating a descriptor set");
+}
+
+void VulkanDriver::createPipeline(const std::string &entryPoint) {
+  VkPipelineLayoutCreateInfo layout = {
+      VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO};
+  layout.setLayoutCount = 1;
+  layout.pSetLayouts = &kernel.setLayout;
+  check(api.vkCreatePipelineLayout(device, &layout, nullptr, &kernel.layout),
+        "laying out the pipeline");
+
+  VkPipelineShaderStageRequiredSubgroupSizeCreateInfo size = {
+      VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+      nullptr, target.waveSize};
+  VkComputePipelineCreateInfo info = {
+      VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO, nullptr, 0,
+      VkPipelineShaderStageCreateInfo{
+          VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, nullptr, 0,
+          VK_SHADER_STAGE_COMPUTE_BIT, module, entryPoint.c_str()},
+      kernel.layout};
+  if (features->canRequireSize())
+    info.stage.pNext = &size;
+  if (features->canRequireFullSubgroups())
+    info.stage.flags =
+        VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+  check(api.vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr,
+                                     &kernel.pipeline),
+        "compiling the kernel", Status::Fault);
+}
+
+uint32_t VulkanDriver::findMemoryType(uint32_t allowed) const {
+  constexpr VkMemoryPropertyFlags wanted = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                           VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  VkPhysicalDeviceMemoryProperties memory;
+  api.vkGetPhysicalDeviceMemoryProperties(physical, &memory);
+  for (uint32_t type = 0; type < memory.memoryTypeCount; ++type)
+    if ((allowed >> type & 1) &&
+        (memory.memoryTypes[type].propertyFlags & wanted) == wanted)
+      return type;
+  throw DriverError("the device has no memory that the host can see");
+}
+
+void VulkanDriver::reserve(size_t size) {
+  if (size <= storage.capacity)
+    return;
+  api.vkDestroyBuffer(device, storage.buffer, nullptr);
+  api.vkFreeMemory(device, storage.memory, nullptr);
+  storage = {};
+
+  VkBufferCreateInfo buffer = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO};
+  buffer.size = size;
+  buffer.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+  check(api.vkCreateBuffer(device, &buffer, nullptr, &storage.buffer),
+        "creating a buffer");
+  VkMemoryRequirements needs;
+  api.vkGetBufferMemoryRequirements(device, storage.buffer, &needs);
+  VkMemoryAllocateInfo memory = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                 nullptr, needs.size,
+                                 findMemoryType(needs.memoryTypeBits)};
+  check(api.vkAllocateMemory(device, &memory, nullptr, &storage.memory),
+        "allocating memory");
+  check(api.vkBindBufferMemory(device, storage.buffer, storage.memory, 0),
+        "binding memory");
+  check(api.vkMapMemory(device, storage.memory, 0, VK_WHOLE_SIZE, 0,
+                        &storage.mapped),
+        "mapping memory");
+  storage.capacity = size;
+}
+
+void VulkanDriver::bindArguments(const Launch &launch, const Arena &arena) {
+  for (uint32_t index = 0; index < launch.arguments.size(); ++index) {
+    // A driver may read a narrow element as part of a whole word.
+    size_t size = (launch.arguments[index].bytes.size() / 4 + 1) * 4;
+    VkDescriptorBufferInfo range = {storage.buffer, arena.offsetOf(index),
+                                    size};
+    VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET};
+    write.dstSet = kernel.set;
+    write.dstBinding = index;
+    write.descriptorCount = 1;
+    write.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    write.pBufferInfo = &range;
+    api.vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
+  }
+}
+
+void VulkanDriver::dispatch() {
+  VkCommandBufferBeginInfo begin = {
+      VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+  check(api.vkResetCommandPool(device, commandPool, 0), "resetting commands");
+  check(api.vkBeginCommandBuffer(commands, &begin), "recording commands");
+  api.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                        kernel.pipeline);
+  api.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                              kernel.layout, 0, 1, &kernel.set, 0, nullptr);
+  api.vkCmdDispatch(commands, 1, 1, 1);
+  VkMemoryBarrier toHost = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
+                            VK_ACCESS_SHADER_WRITE_BIT,
+                            VK_ACCESS_HOST_READ_BIT};
+  api.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                           VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &toHost, 0,
+                           nullptr, 0, nullptr);
+  check(api.vkEndCommandBuffer(commands), "recording commands");
+
+  VkSubmitInfo submit = {VK_STRUCTURE_TYPE_SUBMIT_INFO};
+  submit.commandBufferCount = 1;
+  submit.pCommandBuffers = &commands;
+  check(api.vkQueueSubmit(queue, 1, &submit, VK_NULL_HANDLE), "the kernel",
+        Status::Fault);
+  check(api.vkQueueWaitIdle(queue), "the kernel", Status::Fault);
+}
+
+std::vector<Argument> VulkanDriver::run(const Launch &launch) {
+  features->checkLaunch(launch, target.waveSize);
+  if (!binary->hasEntryPoint(launch.kernel))
+    throw DriverError("the module lacks the kernel");
+  if (kernel.name != launch.kernel ||
+      kernel.arguments != launch.arguments.size()) {
+    dropKernel();
+    createDescriptorSet(launch.arguments.size());
+    createPipeline(launch.kernel);
+    kernel.name = launch.kernel;
+    kernel.arguments = launch.arguments.size();
+  }
+
+  Arena arena(launch.arguments);
+  reserve(arena.size());
+  std::memcpy(storage.mapped, arena.data(), arena.size());
+  bindArguments(launch, arena);
+  dispatch();
+  std::memcpy(arena.data(), storage.mapped, arena.size());
+  return arena.unpack();
+}
+
+} // namespace lanefuzz::device::vulkan
+
+std::unique_ptr<lanefuzz::device::Driver>
+lanefuzz::device::createVulkanDriver(const Target &target) {
+  return std::make_unique<vulkan::VulkanDriver>(target);
+}

@@ -1,0 +1,68 @@
+// What a Vulkan device offers and promises.
+
+#ifndef LANEFUZZ_EXEC_DEVICE_VULKANFEATURES_H
+#define LANEFUZZ_EXEC_DEVICE_VULKANFEATURES_H
+
+#include "exec/device/SpirvBinary.h"
+#include "exec/device/VulkanApi.h"
+
+namespace lanefuzz::device::vulkan {
+
+class Features {
+public:
+  Features(const Api &api, VkPhysicalDevice device);
+  /// Its structures point to each other.
+  Features(const Features &) = delete;
+  Features &operator=(const Features &) = delete;
+
+  std::string name() const { return properties.properties.deviceName; }
+  /// Why it cannot have subgroups of this size. Empty if it claims that it can.
+  std::string misfitFor(unsigned subgroupSize) const;
+
+  bool hasMaximalReconvergence() const { return reconvergence.enabled; }
+  bool canRequireSize() const;
+  bool canRequireFullSubgroups() const {
+    return sizeControl.computeFullSubgroups;
+  }
+
+  /// These throw a `DriverError` that says what the device lacks.
+  void checkCapability(spv::Capability capability) const;
+  void checkLaunch(const Launch &launch, unsigned subgroupSize) const;
+
+  /// Has `info` turn on what the device offers. It then points into this.
+  void enableIn(VkDeviceCreateInfo &info) const;
+
+private:
+  /// The layout of the features of VK_KHR_shader_maximal_reconvergence and of
+  /// VK_KHR_shader_subgroup_rotate, which headers from before 2024 lack.
+  struct Extension {
+    uint32_t type;
+    void *next = nullptr;
+    VkBool32 enabled = VK_FALSE;
+    VkBool32 clustered = VK_FALSE;
+  };
+
+  VkPhysicalDeviceProperties2 properties = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2};
+  VkPhysicalDeviceSubgroupProperties subgroups = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+  VkPhysicalDeviceSubgroupSizeControlProperties sizes = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
+
+  VkPhysicalDeviceFeatures2 core = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  VkPhysicalDevice16BitStorageFeatures storage16 = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
+  VkPhysicalDeviceVulkan12Features core12 = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  VkPhysicalDeviceSubgroupSizeControlFeatures sizeControl = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES};
+  Extension reconvergence = {1000434000};
+  Extension rotate = {1000416000};
+  bool hasKhrBallot = false, hasKhrVote = false;
+  std::vector<const char *> extensions;
+};
+
+} // namespace lanefuzz::device::vulkan
+
+#endif // LANEFUZZ_EXEC_DEVICE_VULKANFEATURES_H

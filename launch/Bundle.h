@@ -1,0 +1,100 @@
+// Compiled kernels with their inputs and expected results, in a form that a
+// device can be judged by without the compiler, the reference or an emulator;
+// and what a device made of them.
+
+#ifndef LANEFUZZ_LAUNCH_BUNDLE_H
+#define LANEFUZZ_LAUNCH_BUNDLE_H
+
+#include "launch/Archive.h"
+#include "launch/Wire.h"
+
+namespace lanefuzz {
+
+/// A change to a struct of this file, or to one that it holds, is a new format.
+inline constexpr ArchiveKind bundleKind = {"bundle", 1};
+inline constexpr ArchiveKind resultsKind = {"results", 1};
+
+/// A launch on one set of inputs.
+struct Trial {
+  Launch launch;
+  /// Whether a cross-lane operation runs while a branch has lanes turned off.
+  bool diverges = false;
+  /// For the bytes of all arguments in a row: 1 where the final value is
+  /// defined, and 0 elsewhere.
+  std::vector<uint8_t> defined;
+  /// Of the defined bytes. Results do not compress, and would double the size
+  /// of a bundle.
+  uint64_t digest = 0;
+
+  uint64_t digestOf(const std::vector<Argument> &arguments) const;
+  bool isMetBy(const LaunchResult &result) const;
+};
+
+struct PackedProgram {
+  std::string name;
+  /// The case, as MLIR with its configuration.
+  std::string text;
+  /// Whether it fails on the emulator, so that even a right result is news.
+  bool failsOnEmulator = false;
+  std::vector<Trial> trials;
+};
+
+/// A record of a bundle. The first for each target is its self-test.
+struct PackedModule {
+  std::string target;
+  /// What the compiler emitted.
+  std::string binary;
+  /// The binary after linking, if a device needs that.
+  std::string linked;
+  std::vector<PackedProgram> programs;
+
+  const std::string &image() const { return linked.empty() ? binary : linked; }
+};
+
+struct ProgramResults {
+  PackedProgram program;
+  /// For each trial, up to the first that went wrong.
+  std::vector<LaunchResult> results;
+};
+
+/// A record of a results file: what one device made of one module.
+struct ModuleResults {
+  std::string target, device;
+  /// How many programs gave what was expected, those in `notable` aside.
+  uint64_t matched = 0;
+  /// A reason for each program that the device could not run.
+  std::vector<std::string> unsupported;
+  /// The programs that failed on the device or on the emulator.
+  std::vector<ProgramResults> notable;
+  /// Empty if no program is notable.
+  std::string binary;
+};
+
+inline auto fieldsOf(Trial &value) {
+  return std::tie(value.launch, value.diverges, value.defined, value.digest);
+}
+inline auto fieldsOf(PackedProgram &value) {
+  return std::tie(value.name, value.text, value.failsOnEmulator, value.trials);
+}
+inline auto fieldsOf(PackedModule &value) {
+  return std::tie(value.target, value.binary, value.linked, value.programs);
+}
+inline auto fieldsOf(ProgramResults &value) {
+  return std::tie(value.program, value.results);
+}
+inline auto fieldsOf(ModuleResults &value) {
+  return std::tie(value.target, value.device, value.matched, value.unsupported,
+                  value.notable, value.binary);
+}
+
+/// Each record's target is one that `findTarget` knows.
+[[nodiscard]] Problem
+readBundle(const std::string &path,
+           const std::function<Problem(PackedModule)> &onModule);
+[[nodiscard]] Problem
+readResults(const std::string &path,
+            const std::function<Problem(ModuleResults)> &onResults);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_LAUNCH_BUNDLE_H
