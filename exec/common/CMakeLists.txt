@@ -1,1 +1,1 @@
-lanefuzz_library(machine SOURCES Memory.cpp Run.cpp DEPENDS launch llvm)
+lanefuzz_library(common SOURCES Memory.cpp Run.cpp DEPENDS launch llvm)

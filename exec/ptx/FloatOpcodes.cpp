@@ -1,0 +1,156 @@
+// Float arithmetic, and conversions to and from floats.
+
+#include "exec/ptx/Opcode.h"
+
+#include "llvm/ADT/APSInt.h"
+
+using namespace llvm;
+
+namespace lanefuzz::ptx {
+
+using In = const Inputs &;
+
+APFloat readFloat(const Instruction &instruction, Type type, uint64_t bits) {
+  APFloat value = toFloat(type.format(), bits);
+  // Between two types, .ftz concerns only the one that is .f32.
+  bool flushes =
+      instruction.flushes &&
+      (type.bits == 32 || instruction.type == instruction.sourceType);
+  if (flushes && value.isDenormal())
+    return APFloat::getZero(type.format(), value.isNegative());
+  return value;
+}
+
+static APFloat source(In in, uint64_t bits) {
+  return readFloat(in.instruction, in.instruction.sourceType, bits);
+}
+
+static uint64_t canonicalNan(Type type) { return signBit(type.bits) - 1; }
+
+/// Applies .sat and .ftz. Only .f64 keeps the payload of a NaN.
+static uint64_t finish(In in, APFloat value) {
+  if (in.instruction.saturates) {
+    if (value.isNaN() || value.isNegative())
+      return 0;
+    value = minnum(value, APFloat::getOne(in.type.format()));
+  }
+  if (value.isNaN() && in.type.bits != 64)
+    return canonicalNan(in.type);
+  return toBits(readFloat(in.instruction, in.type, toBits(value)));
+}
+
+/// `abs` and `neg` turn a NaN into an unspecified one.
+static uint64_t changeSign(In in, APFloat (*change)(APFloat)) {
+  APFloat value = source(in, in.a);
+  if (!value.isNaN())
+    return toBits(change(value));
+  return toBits(APFloat::getQNaN(in.type.format())) | in.thread.run.undefined();
+}
+
+static void addArithmetic(OpcodeTable &table) {
+  using Operation =
+      APFloat::opStatus (APFloat::*)(const APFloat &, RoundingMode);
+  auto row = [&](const Twine &pattern, Operation operation) {
+    table.formula(pattern, "t = t t", [=](In in) {
+      APFloat value = source(in, in.a);
+      (value.*operation)(source(in, in.b), in.instruction.rounding);
+      return finish(in, value);
+    });
+  };
+  StringRef rest = ".rn|rz|rm|rp?.ftz?.sat?.FLOAT|f16x2|bf16x2";
+  row("add" + rest, &APFloat::add);
+  row("sub" + rest, &APFloat::subtract);
+  row("mul" + rest, &APFloat::multiply);
+  row("div.rn|rz|rm|rp.ftz?.f32|f64", &APFloat::divide);
+
+  table.formula("rcp.rn|rz|rm|rp.ftz?.f32|f64", "t = t", [](In in) {
+    APFloat value = APFloat::getOne(in.type.format());
+    value.divide(source(in, in.a), in.instruction.rounding);
+    return finish(in, value);
+  });
+  table.formula("fma|mad.rn|rz|rm|rp.ftz?.sat?.FLOAT|f16x2|bf16x2", "t = t t t",
+                [](In in) {
+                  APFloat value = source(in, in.a);
+                  value.fusedMultiplyAdd(source(in, in.b), source(in, in.c),
+                                         in.instruction.rounding);
+                  return finish(in, value);
+                });
+}
+
+static void addSignsAndExtremes(OpcodeTable &table) {
+  auto row = [&](StringRef name,
+                 APFloat (*choose)(const APFloat &, const APFloat &)) {
+    table.formula(name + ".FLOAT|f16x2|bf16x2", "t = t t", [=](In in) {
+      return finish(in, choose(source(in, in.a), source(in, in.b)));
+    });
+  };
+  row("min.ftz?", minimumnum);
+  row("max.ftz?", maximumnum);
+  row("min.ftz?.NaN", minimum);
+  row("max.ftz?.NaN", maximum);
+
+  table.formula("abs.ftz?.FLOAT|f16x2|bf16x2", "t = t",
+                [](In in) { return changeSign(in, llvm::abs); });
+  table.formula("neg.ftz?.FLOAT|f16x2|bf16x2", "t = t",
+                [](In in) { return changeSign(in, llvm::neg); });
+  // The sign comes from the first source, unlike in C.
+  table.formula("copysign.f32|f64", "t = t t", [](In in) {
+    uint64_t sign = signBit(in.type.bits);
+    return (in.a & sign) | (in.b & ~sign);
+  });
+}
+
+static uint64_t floatToFloat(In in) {
+  return finish(in, convertFloat(source(in, in.a), in.type.format(),
+                                 in.instruction.rounding));
+}
+
+/// Clamps to the range of the result, with .sat or without.
+static uint64_t floatToInteger(In in) {
+  APFloat value = source(in, in.a);
+  if (value.isNaN()) {
+    bool isWide = in.type.bits == 64 || in.instruction.sourceType.bits == 64;
+    return isWide ? signBit(in.type.bits) : 0;
+  }
+  APSInt result(in.type.bits, /*isUnsigned=*/!in.type.isSigned());
+  bool isExact;
+  value.convertToInteger(result, in.instruction.rounding, &isExact);
+  return result.getZExtValue();
+}
+
+static void addConversions(OpcodeTable &table) {
+  table.formula("cvt.rn|rz|rm|rp?.ftz?.sat?.FLOAT.FLOAT", "T = S",
+                floatToFloat);
+  table.formula("cvt.rni|rzi|rmi|rpi.ftz?.sat?.u8|s8|INT.FLOAT", "T = S",
+                floatToInteger);
+  table.formula("cvt.rni|rzi|rmi|rpi.ftz?.sat?.FLOAT.FLOAT", "t = t",
+                [](In in) {
+                  APFloat value = readFloat(in.instruction, in.type, in.a);
+                  value.roundToIntegral(in.instruction.rounding);
+                  return finish(in, value);
+                });
+  table.formula(
+      "cvt.rn|rz|rm|rp.ftz?.sat?.FLOAT.u8|s8|INT", "T = S", [](In in) {
+        return finish(
+            in, integerToFloat(in.a, in.instruction.sourceType.isSigned(),
+                               in.type.format(), in.instruction.rounding));
+      });
+  // The first source becomes the upper half.
+  table.add("cvt.rn|rz.f16x2|bf16x2.f32", "t = s s",
+            [](Thread &thread, const Instruction &op) {
+              auto half = [&](const Operand &operand) {
+                return floatToFloat(
+                    {thread.read(operand), 0, 0, 0, op.type, op, thread});
+              };
+              thread.write(op.results[0],
+                           half(op.sources[0]) << 16 | half(op.sources[1]));
+            });
+}
+
+void addFloatOpcodes(OpcodeTable &table) {
+  addArithmetic(table);
+  addSignsAndExtremes(table);
+  addConversions(table);
+}
+
+} // namespace lanefuzz::ptx

@@ -1,0 +1,126 @@
+// Integer arithmetic, carry chains, and conversions between integers.
+
+#include "exec/ptx/Opcode.h"
+
+using namespace llvm;
+
+namespace lanefuzz::ptx {
+
+using In = const Inputs &;
+
+static bool isLess(In in) {
+  return in.type.isSigned() ? int64_t(in.a) < int64_t(in.b) : in.a < in.b;
+}
+
+static uint64_t productHigh(In in) {
+  return multiplyHigh(in.a, in.b, in.type.bits, in.type.isSigned());
+}
+
+static MaybeBits divide(In in) {
+  if (in.type.isSigned())
+    return divideSigned(in.a, in.b, in.type.bits);
+  return in.b == 0 ? MaybeBits() : in.a / in.b;
+}
+
+/// Takes the sign of the dividend, which is what nvcc relies on for C's `%`.
+static MaybeBits modulo(In in) {
+  if (in.b == 0)
+    return std::nullopt;
+  if (!in.type.isSigned())
+    return in.a % in.b;
+  return int64_t(in.b) == -1 ? 0 : int64_t(in.a) % int64_t(in.b);
+}
+
+/// Clamps an integer, extended to 64 bits, to the range of `type`.
+static uint64_t saturate(uint64_t value, bool isSigned, Type type) {
+  if (isSigned && int64_t(value) < 0)
+    return std::max(int64_t(value), type.isSigned() ? minIntN(type.bits) : 0);
+  return std::min(value, type.isSigned() ? uint64_t(maxIntN(type.bits))
+                                         : maxUIntN(type.bits));
+}
+
+static uint64_t addWithCarry(In in, uint64_t a, uint64_t b, bool carry) {
+  unsigned bits = in.type.bits;
+  uint64_t sum = lowBits(a + b + carry, bits);
+  if (in.instruction.setsCarry)
+    in.thread.carry = carry ? sum <= lowBits(a, bits) : sum < lowBits(a, bits);
+  return sum;
+}
+
+static uint64_t subtractWithBorrow(In in, bool borrow) {
+  uint64_t a = lowBits(in.a, in.type.bits), b = lowBits(in.b, in.type.bits);
+  if (in.instruction.setsCarry)
+    in.thread.carry = borrow ? a <= b : a < b;
+  return a - b - borrow;
+}
+
+static void addCarryChains(OpcodeTable &table) {
+  auto row = [&](StringRef name, StringRef signature, auto compute) {
+    table.formula(name + ".u32|s32|u64|s64", signature, compute);
+  };
+  row("add.cc", "t = t t",
+      [](In in) { return addWithCarry(in, in.a, in.b, false); });
+  row("addc.cc?", "t = t t",
+      [](In in) { return addWithCarry(in, in.a, in.b, in.thread.carry); });
+  row("sub.cc", "t = t t", [](In in) { return subtractWithBorrow(in, false); });
+  row("subc.cc?", "t = t t",
+      [](In in) { return subtractWithBorrow(in, in.thread.carry); });
+  row("mad.lo.cc", "t = t t t",
+      [](In in) { return addWithCarry(in, in.a * in.b, in.c, false); });
+  row("mad.hi.cc", "t = t t t",
+      [](In in) { return addWithCarry(in, productHigh(in), in.c, false); });
+  row("madc.lo.cc?", "t = t t t", [](In in) {
+    return addWithCarry(in, in.a * in.b, in.c, in.thread.carry);
+  });
+  row("madc.hi.cc?", "t = t t t", [](In in) {
+    return addWithCarry(in, productHigh(in), in.c, in.thread.carry);
+  });
+}
+
+void addIntegerOpcodes(OpcodeTable &table) {
+  table.formula("add.INT|u16x2|s16x2", "t = t t",
+                [](In in) { return in.a + in.b; });
+  table.formula("sub.INT", "t = t t", [](In in) { return in.a - in.b; });
+  table.formula("add.sat.s32", "t = t t",
+                [](In in) { return saturate(in.a + in.b, true, in.type); });
+  table.formula("sub.sat.s32", "t = t t",
+                [](In in) { return saturate(in.a - in.b, true, in.type); });
+  table.formula("neg.s16|s32|s64", "t = t", [](In in) { return -in.a; });
+  table.formula("abs.s16|s32|s64", "t = t",
+                [](In in) { return int64_t(in.a) < 0 ? -in.a : in.a; });
+
+  table.formula("mul.lo.INT", "t = t t", [](In in) { return in.a * in.b; });
+  table.formula("mul.hi.INT", "t = t t", productHigh);
+  table.formula("mul.wide.u16|s16|u32|s32", "w = t t",
+                [](In in) { return in.a * in.b; });
+  table.formula("mad.lo.INT", "t = t t t",
+                [](In in) { return in.a * in.b + in.c; });
+  table.formula("mad.hi.INT", "t = t t t",
+                [](In in) { return productHigh(in) + in.c; });
+  table.formula("mad.wide.u16|s16|u32|s32", "w = t t w",
+                [](In in) { return in.a * in.b + in.c; });
+  table.formula("div.INT", "t = t t", divide);
+  table.formula("rem.INT", "t = t t", modulo);
+
+  table.formula("min.INT|u16x2|s16x2", "t = t t",
+                [](In in) { return isLess(in) ? in.a : in.b; });
+  table.formula("max.INT|u16x2|s16x2", "t = t t",
+                [](In in) { return isLess(in) ? in.b : in.a; });
+  table.formula("min.relu.s32|s16x2", "t = t t", [](In in) {
+    return std::max<int64_t>(std::min<int64_t>(in.a, in.b), 0);
+  });
+  table.formula("max.relu.s32|s16x2", "t = t t", [](In in) {
+    return std::max<int64_t>(std::max<int64_t>(in.a, in.b), 0);
+  });
+  table.formula("sad.INT", "t = t t t", [](In in) {
+    return in.c + (isLess(in) ? in.b - in.a : in.a - in.b);
+  });
+
+  table.formula("cvt.u8|s8|INT.u8|s8|INT", "T = S", [](In in) { return in.a; });
+  table.formula("cvt.sat.u8|s8|INT.u8|s8|INT", "T = S", [](In in) {
+    return saturate(in.a, in.instruction.sourceType.isSigned(), in.type);
+  });
+  addCarryChains(table);
+}
+
+} // namespace lanefuzz::ptx

@@ -1,0 +1,128 @@
+// Schedules the threads of a warp, and decides which of them meet.
+
+#include "exec/ptx/Warp.h"
+
+#include "exec/ptx/Opcode.h"
+
+using namespace llvm;
+
+namespace lanefuzz::ptx {
+
+using State = Thread::State;
+
+Warp::Warp(Run &run, const Kernel &kernel, MutableArrayRef<uint8_t> parameters,
+           unsigned firstThread)
+    : run(run), kernel(kernel) {
+  unsigned lanes = std::min(warpSize, run.launch.threads - firstThread);
+  registers.resize(size_t(lanes) * kernel.slots);
+  local.resize(lanes * kernel.localBytes);
+  Garbage garbage = run.garbage.fork(firstThread);
+  garbage.fork(0).fill<uint64_t>(registers);
+  garbage.fork(1).fill<uint8_t>(local);
+
+  threads.reserve(lanes);
+  for (unsigned lane = 0; lane < lanes; ++lane) {
+    threads.push_back(
+        {.run = run,
+         .lane = lane,
+         .registers = {registers.data() + lane * kernel.slots, kernel.slots},
+         .local = {local.data() + lane * kernel.localBytes, kernel.localBytes},
+         .parameters = parameters,
+         .carry = bool(run.undefined() & 1)});
+    for (auto [slot, special] : kernel.specialRegisters)
+      threads.back().registers[slot] =
+          special->value({firstThread + lane, run.launch.threads});
+  }
+}
+
+LaneMask Warp::lanesIn(State state) const {
+  LaneMask lanes = 0;
+  for (const Thread &thread : threads)
+    lanes |= LaneMask(thread.state == state) << thread.lane;
+  return lanes;
+}
+
+void Warp::advance(Thread &thread) {
+  while (thread.state == State::Running && !run.stopped()) {
+    if (thread.pc == kernel.code.size()) {
+      thread.state = State::Exited;
+      return;
+    }
+    if (!run.spend(thread.executed))
+      return;
+    const Instruction &instruction = kernel.code[thread.pc++];
+    if (instruction.guard && !thread.read(*instruction.guard))
+      continue;
+    if (!instruction.opcode)
+      return run.unsupported(instruction.unknown);
+    instruction.opcode->execute(thread, instruction);
+  }
+}
+
+void Warp::meet(LaneMask present, LaneMask exited) {
+  Meeting meeting{present, exited, {}};
+  forEachLane(present, [&](unsigned lane) {
+    if (!waitsAt(lane).sources.empty())
+      meeting.values[lane] = threads[lane].read(waitsAt(lane).sources[0]);
+  });
+  forEachLane(present, [&](unsigned lane) {
+    waitsAt(lane).opcode->complete(threads[lane], waitsAt(lane), meeting);
+    threads[lane].state = State::Running;
+  });
+}
+
+/// From sm_70 on, threads need not wait at the same instruction: the same
+/// operation, qualifiers and member mask are enough.
+bool Warp::meetAtSyncs() {
+  auto existing = maskTrailingOnes<LaneMask>(threads.size());
+  LaneMask exited = lanesIn(State::Exited);
+  LaneMask waiting = lanesIn(State::Synchronizing);
+  bool met = false;
+  while (waiting != 0) {
+    unsigned first = std::countr_zero(waiting);
+    LaneMask members = threads[first].memberMask, present = 0;
+    forEachLane(waiting & members, [&](unsigned lane) {
+      if (threads[lane].memberMask == members &&
+          waitsAt(lane).opcode == waitsAt(first).opcode &&
+          waitsAt(lane).type == waitsAt(first).type)
+        present |= LaneMask(1) << lane;
+    });
+    waiting &= ~present;
+    if (present == (members & existing & ~exited)) {
+      meet(present, members & exited);
+      met = true;
+    }
+  }
+  return met;
+}
+
+/// The earliest activemask goes first, as its threads may yet reach a later
+/// one.
+bool Warp::meetAtActivemask() {
+  LaneMask present = 0;
+  size_t earliest = SIZE_MAX;
+  forEachLane(lanesIn(State::Gathering), [&](unsigned lane) {
+    if (threads[lane].pc < earliest) {
+      earliest = threads[lane].pc;
+      present = 0;
+    }
+    if (threads[lane].pc == earliest)
+      present |= LaneMask(1) << lane;
+  });
+  meet(present, 0);
+  return present != 0;
+}
+
+void Warp::execute() {
+  do {
+    unsigned order = run.undefined() % warpSize;
+    for (unsigned turn = 0; turn < warpSize; ++turn)
+      if ((turn ^ order) < threads.size())
+        advance(threads[turn ^ order]);
+  } while (!run.stopped() && (meetAtSyncs() || meetAtActivemask()));
+
+  if (lanesIn(State::Synchronizing) != 0)
+    run.hang("deadlock: a lane of a member mask neither arrives nor exits");
+}
+
+} // namespace lanefuzz::ptx
