@@ -1,0 +1,209 @@
+// Integer and Boolean arithmetic, comparisons and bit fields.
+
+#include "exec/spirv/Opcode.h"
+
+using namespace llvm;
+
+namespace lanefuzz::spvm {
+
+using In = const Inputs &;
+using CheckedOperation = APInt (APInt::*)(const APInt &, bool &) const;
+
+/// `result`, unless a decoration promises that it does not wrap and it does.
+static MaybeBits unlessWraps(In in, uint64_t result, CheckedOperation asSigned,
+                             CheckedOperation asUnsigned) {
+  auto wraps = [&](CheckedOperation operation) {
+    APInt a(in.bits, lowBits(in.a, in.bits)),
+        b(in.bits, lowBits(in.b, in.bits));
+    bool overflow;
+    (void)(a.*operation)(b, overflow);
+    return overflow;
+  };
+  const Decorations &decorations = *in.instruction.decorations;
+  if ((decorations.noSignedWrap && wraps(asSigned)) ||
+      (decorations.noUnsignedWrap && wraps(asUnsigned)))
+    return std::nullopt;
+  return result;
+}
+
+/// Vulkan leaves OpSRem and OpSMod undefined if an operand is negative, unless
+/// the feature maintenance8 is enabled.
+static MaybeBits signedRemainder(In in) {
+  if (in.signedA() < 0 || in.signedB() <= 0)
+    return std::nullopt;
+  return in.a % in.b;
+}
+
+static void addArithmetic(OpcodeTable &table) {
+  table.formula(Op::OpIAdd, "n=tt", [](In in) {
+    return unlessWraps(in, in.a + in.b, &APInt::sadd_ov, &APInt::uadd_ov);
+  });
+  table.formula(Op::OpISub, "n=tt", [](In in) {
+    return unlessWraps(in, in.a - in.b, &APInt::ssub_ov, &APInt::usub_ov);
+  });
+  table.formula(Op::OpIMul, "n=tt", [](In in) {
+    return unlessWraps(in, in.a * in.b, &APInt::smul_ov, &APInt::umul_ov);
+  });
+  table.formula(Op::OpSNegate, "n=t", [](In in) {
+    bool wraps = in.a == signBit(in.bits);
+    return wraps && in.instruction.decorations->noSignedWrap ? MaybeBits()
+                                                             : -in.a;
+  });
+  table.formula(Op::OpUDiv, "n=tt",
+                [](In in) { return in.b == 0 ? MaybeBits() : in.a / in.b; });
+  table.formula(Op::OpUMod, "n=tt",
+                [](In in) { return in.b == 0 ? MaybeBits() : in.a % in.b; });
+  table.formula(Op::OpSDiv, "n=tt", [](In in) {
+    return divideSigned(in.signedA(), in.signedB(), in.bits);
+  });
+  table.formula(Op::OpSRem, "n=tt", signedRemainder);
+  table.formula(Op::OpSMod, "n=tt", signedRemainder);
+  table.formula(Op::OpUConvert, "n=v", [](In in) { return in.a; });
+  table.formula(Op::OpSConvert, "n=v", [](In in) { return in.signedA(); });
+}
+
+/// The instructions that give a struct of a lower and an upper half.
+static void addExtended(OpcodeTable &table) {
+  using Halves = std::pair<uint64_t, uint64_t>;
+  auto row = [&](Op opcode, Halves (*compute)(uint64_t, uint64_t, unsigned)) {
+    table.add(opcode, "2=hh", [=](Subgroup &group, const Instruction &op) {
+      Value a = op.sources[0], b = op.sources[1], to{op.result.slot, a.type};
+      for (unsigned part = 0; part < a.components(); ++part) {
+        for (unsigned lane : group.lanes) {
+          auto [low, high] = compute(group.read(a, lane, part),
+                                     group.read(b, lane, part), a.bits());
+          group.write(to, lane, part, low);
+          group.write(to, lane, a.components() + part, high);
+        }
+      }
+    });
+  };
+  row(Op::OpIAddCarry, [](uint64_t a, uint64_t b, unsigned bits) {
+    return Halves(a + b, lowBits(a + b, bits) < a);
+  });
+  row(Op::OpISubBorrow,
+      [](uint64_t a, uint64_t b, unsigned) { return Halves(a - b, a < b); });
+  row(Op::OpUMulExtended, [](uint64_t a, uint64_t b, unsigned bits) {
+    return Halves(a * b, multiplyHigh(a, b, bits, /*isSigned=*/false));
+  });
+  row(Op::OpSMulExtended, [](uint64_t a, uint64_t b, unsigned bits) {
+    return Halves(a * b, multiplyHigh(a, b, bits, /*isSigned=*/true));
+  });
+}
+
+static bool fieldFits(uint64_t offset, uint64_t count, unsigned bits) {
+  return offset <= bits && count <= bits - offset;
+}
+
+static MaybeBits extractField(In in, bool isSigned) {
+  if (!fieldFits(in.b, in.c, in.bits))
+    return std::nullopt;
+  if (in.c == 0)
+    return 0;
+  return isSigned ? SignExtend64(in.a >> in.b, in.c)
+                  : lowBits(in.a >> in.b, in.c);
+}
+
+static MaybeBits insertField(In in) {
+  if (!fieldFits(in.c, in.d, in.bits))
+    return std::nullopt;
+  if (in.d == 0)
+    return in.a;
+  uint64_t field = maskTrailingOnes<uint64_t>(in.d) << in.c;
+  return (in.a & ~field) | (in.b << in.c & field);
+}
+
+static void addBitwise(OpcodeTable &table) {
+  for (Op opcode : {Op::OpBitwiseAnd, Op::OpLogicalAnd})
+    table.formula(opcode, "n=tt", [](In in) { return in.a & in.b; });
+  for (Op opcode : {Op::OpBitwiseOr, Op::OpLogicalOr})
+    table.formula(opcode, "n=tt", [](In in) { return in.a | in.b; });
+  for (Op opcode : {Op::OpNot, Op::OpLogicalNot})
+    table.formula(opcode, "n=t", [](In in) { return ~in.a; });
+  table.formula(Op::OpBitwiseXor, "n=tt", [](In in) { return in.a ^ in.b; });
+
+  table.formula(Op::OpShiftLeftLogical, "n=tv", [](In in) {
+    return in.b < in.bits
+               ? unlessWraps(in, in.a << in.b, &APInt::sshl_ov, &APInt::ushl_ov)
+               : std::nullopt;
+  });
+  table.formula(Op::OpShiftRightLogical, "n=tv", [](In in) {
+    return in.b < in.bits ? in.a >> in.b : MaybeBits();
+  });
+  table.formula(Op::OpShiftRightArithmetic, "n=tv", [](In in) {
+    return in.b < in.bits ? in.signedA() >> in.b : MaybeBits();
+  });
+
+  table.formula(Op::OpBitCount, "n=v",
+                [](In in) { return std::popcount(in.a); });
+  table.formula(Op::OpBitReverse, "n=t",
+                [](In in) { return reverseLowBits(in.a, in.bits); });
+  table.formula(Op::OpBitFieldUExtract, "n=tss",
+                [](In in) { return extractField(in, /*isSigned=*/false); });
+  table.formula(Op::OpBitFieldSExtract, "n=tss",
+                [](In in) { return extractField(in, /*isSigned=*/true); });
+  table.formula(Op::OpBitFieldInsert, "n=ttss", insertField);
+}
+
+static void addComparisons(OpcodeTable &table) {
+  for (Op opcode : {Op::OpIEqual, Op::OpLogicalEqual})
+    table.formula(opcode, "n=vv", [](In in) { return in.a == in.b; });
+  for (Op opcode : {Op::OpINotEqual, Op::OpLogicalNotEqual})
+    table.formula(opcode, "n=vv", [](In in) { return in.a != in.b; });
+
+  auto row = [&](Op asUnsigned, Op asSigned, auto compare) {
+    table.formula(asUnsigned, "n=vv",
+                  [=](In in) { return compare(in.a, in.b); });
+    table.formula(asSigned, "n=vv",
+                  [=](In in) { return compare(in.signedA(), in.signedB()); });
+  };
+  row(Op::OpULessThan, Op::OpSLessThan, std::less());
+  row(Op::OpULessThanEqual, Op::OpSLessThanEqual, std::less_equal());
+  row(Op::OpUGreaterThan, Op::OpSGreaterThan, std::greater());
+  row(Op::OpUGreaterThanEqual, Op::OpSGreaterThanEqual, std::greater_equal());
+}
+
+/// -1 if no bit is set.
+static int highestBit(uint64_t value) { return 63 - std::countl_zero(value); }
+
+template <typename Integer>
+static MaybeBits clampOrdered(Integer value, Integer low, Integer high) {
+  return low <= high ? std::clamp(value, low, high) : MaybeBits();
+}
+
+static void addGlsl(OpcodeTable &table) {
+  table.formula(GLSLstd450SAbs, "n=t",
+                [](In in) { return in.signedA() < 0 ? -in.a : in.a; });
+  table.formula(GLSLstd450SSign, "n=t",
+                [](In in) { return std::clamp<int64_t>(in.signedA(), -1, 1); });
+  table.formula(GLSLstd450UMin, "n=tt",
+                [](In in) { return std::min(in.a, in.b); });
+  table.formula(GLSLstd450UMax, "n=tt",
+                [](In in) { return std::max(in.a, in.b); });
+  table.formula(GLSLstd450SMin, "n=tt",
+                [](In in) { return std::min(in.signedA(), in.signedB()); });
+  table.formula(GLSLstd450SMax, "n=tt",
+                [](In in) { return std::max(in.signedA(), in.signedB()); });
+  table.formula(GLSLstd450UClamp, "n=ttt",
+                [](In in) { return clampOrdered(in.a, in.b, in.c); });
+  table.formula(GLSLstd450SClamp, "n=ttt", [](In in) {
+    return clampOrdered(in.signedA(), in.signedB(), in.signedC());
+  });
+  table.formula(GLSLstd450FindILsb, "n=v",
+                [](In in) { return highestBit(in.a & -in.a); });
+  table.formula(GLSLstd450FindUMsb, "n=v",
+                [](In in) { return highestBit(in.a); });
+  table.formula(GLSLstd450FindSMsb, "n=v", [](In in) {
+    return highestBit(in.signedA() < 0 ? ~in.signedA() : in.a);
+  });
+}
+
+void addIntegerOpcodes(OpcodeTable &table) {
+  addArithmetic(table);
+  addExtended(table);
+  addBitwise(table);
+  addComparisons(table);
+  addGlsl(table);
+}
+
+} // namespace lanefuzz::spvm

@@ -1,0 +1,24 @@
+// Runs the compute shaders of a SPIR-V module without a Vulkan driver.
+
+#ifndef LANEFUZZ_EXEC_SPIRV_INTERPRETER_H
+#define LANEFUZZ_EXEC_SPIRV_INTERPRETER_H
+
+#include "launch/Launch.h"
+#include "launch/Target.h"
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+#include <memory>
+
+namespace lanefuzz::spvm {
+
+/// `binary` is a little-endian module for Vulkan. Its bytes are copied. Fails
+/// if it is malformed, but does not validate it. Argument n of a launch, scalar
+/// or not, is the storage buffer with descriptor set 0 and binding n.
+llvm::Expected<std::unique_ptr<Executor>>
+createInterpreter(const Target &target, llvm::StringRef binary);
+
+} // namespace lanefuzz::spvm
+
+#endif // LANEFUZZ_EXEC_SPIRV_INTERPRETER_H
