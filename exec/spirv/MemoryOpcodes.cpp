@@ -57,7 +57,8 @@ static void accessChain(Subgroup &group, const Instruction &op) {
     for (Value index : drop_begin(op.sources)) {
       std::optional<Type::Member> member =
           type->member(SignExtend64(group.read(index, lane), index.bits()));
-      if (!member) {
+      // A larger offset could lead from one buffer into another.
+      if (!member || member->offset > UINT32_MAX) {
         pointer = wildPointer;
         break;
       }

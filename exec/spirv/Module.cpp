@@ -24,9 +24,8 @@ std::optional<Type::Member> Type::member(uint64_t index) const {
   if (kind == Struct)
     return members[index];
   Member result{element, uint32_t(index * element->components)};
-  // An offset that does not fit must not wrap back into the buffer.
   if (stride)
-    result.offset = SaturatingMultiply(uint32_t(index), *stride);
+    result.offset = index * *stride;
   return result;
 }
 

@@ -29,7 +29,7 @@ struct Type {
     /// The scalars of the members before it.
     uint32_t firstComponent;
     /// In bytes, in a buffer.
-    std::optional<uint32_t> offset;
+    std::optional<uint64_t> offset;
   };
 
   Kind kind;

@@ -1,0 +1,3 @@
+lanefuzz_test(spirv
+  SOURCES Bench.cpp Examples.cpp ExampleTest.cpp LaunchTest.cpp SubgroupTest.cpp
+  DEPENDS spirv)

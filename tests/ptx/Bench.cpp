@@ -1,0 +1,83 @@
+// The kernel around a test's PTX.
+
+#include "tests/ptx/Bench.h"
+
+#include "exec/ptx/Interpreter.h"
+
+#include <gtest/gtest.h>
+
+#include <cstring>
+
+using namespace llvm;
+
+namespace lanefuzz::ptx {
+
+std::string moduleHeader() {
+  return R"(
+    .version 8.0
+    .target sm_90
+    .address_size 64
+    .const .align 4 .u32 table[3] = {7, 8}; // The rest is zero.
+  )";
+}
+
+static StringRef widenResult(StringRef body) {
+  if (body.contains("%p0"))
+    return "selp.b64 %d0, 1, 0, %p0;";
+  if (body.contains("%h0"))
+    return "cvt.u64.u16 %d0, %h0;";
+  return body.contains("%r0") ? "cvt.u64.u32 %d0, %r0;" : "";
+}
+
+std::string kernelAround(StringRef body, StringRef name) {
+  return (".visible .entry " + name + R"((
+      .param .u64 .ptr .global .align 16 results, .param .u64 data,
+      .param .align 4 .b8 scalar[4]) {
+    .local .align 8 .b8 depot[16];
+    .reg .pred %p<8>;
+    .reg .b16 %h<8>;
+    .reg .b32 %r<8>, %t;
+    .reg .b64 %d<8>, %data, %out;
+    mov.u32 %t, %tid.x;
+    ld.param.b64 %data, [data];
+    ld.param.b64 %out, [results];
+    )" + body +
+          "\n" + widenResult(body) + R"(
+    mad.wide.u32 %out, %t, 8, %out;
+    st.global.b64 [%out], %d0; /* The kernel ends without ret. */
+  }
+  )")
+      .str();
+}
+
+Launch launchOf(unsigned threads) {
+  Argument data{Argument::Kind::Buffer, {}};
+  for (unsigned index = 0; index < 16; ++index)
+    data.bytes.push_back(0x80 + index);
+  return {
+      .kernel = "k",
+      .threads = threads,
+      .arguments = {{Argument::Kind::Buffer, std::vector<uint8_t>(8 * threads)},
+                    data,
+                    {Argument::Kind::Scalar, {0xcd, 0xab, 0x34, 0x12}}},
+      .instructionBudget = 1000};
+}
+
+LaunchResult runBody(StringRef body, const Launch &launch) {
+  auto interpreter =
+      createInterpreter(sm90, moduleHeader() + kernelAround(body));
+  if (interpreter)
+    return (*interpreter)->run(launch);
+  ADD_FAILURE() << toString(interpreter.takeError());
+  return {.arguments = launch.arguments};
+}
+
+Values resultsOf(const LaunchResult &result) {
+  EXPECT_EQ(result.status, LaunchResult::Status::Finished) << result.reason;
+  const std::vector<uint8_t> &bytes = result.arguments[0].bytes;
+  Values values(bytes.size() / 8);
+  std::memcpy(values.data(), bytes.data(), bytes.size());
+  return values;
+}
+
+} // namespace lanefuzz::ptx

@@ -1,0 +1,46 @@
+// Wraps a few lines of PTX in a kernel, and runs it.
+
+#ifndef LANEFUZZ_TESTS_PTX_BENCH_H
+#define LANEFUZZ_TESTS_PTX_BENCH_H
+
+#include "launch/Launch.h"
+#include "launch/Target.h"
+
+#include "llvm/ADT/StringRef.h"
+
+namespace lanefuzz::ptx {
+
+constexpr Target sm90{"sm_90", "sm_90", 9, 32, Backend::Nvptx};
+
+using Values = std::vector<uint64_t>;
+
+/// A module with one variable, `table`, that holds the words 7, 8 and 0.
+std::string moduleHeader();
+
+/// `body` has the registers %p0-7, %h0-7, %r0-7 and %d0-7, of 1, 16, 32 and 64
+/// bits. The one with number 0 that it names is its result. %t holds the
+/// thread's index, and %data the address of the 16 bytes 0x80, 0x81 and so on.
+/// The parameter `scalar` is 0x1234abcd, and `depot` is 16 bytes of .local.
+std::string kernelAround(llvm::StringRef body, llvm::StringRef name = "k");
+
+/// Fits kernelAround. The results of threads that exit early are 0.
+Launch launchOf(unsigned threads);
+
+LaunchResult runBody(llvm::StringRef body, const Launch &launch);
+
+/// One for each thread.
+Values resultsOf(const LaunchResult &result);
+
+struct Example {
+  llvm::StringRef body;
+  /// As many threads run as there are results.
+  Values results;
+};
+
+/// The expected results come from the PTX ISA's descriptions, not from the
+/// interpreter's output or from a GPU.
+const std::vector<Example> &allExamples();
+
+} // namespace lanefuzz::ptx
+
+#endif // LANEFUZZ_TESTS_PTX_BENCH_H

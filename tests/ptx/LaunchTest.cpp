@@ -1,0 +1,137 @@
+// Garbage, the ways in which a launch fails, and malformed modules.
+
+#include "tests/ptx/Bench.h"
+
+#include "exec/ptx/Interpreter.h"
+#include "support/Random.h"
+
+#include <gmock/gmock.h>
+
+using namespace testing;
+
+namespace lanefuzz::ptx {
+namespace {
+
+using Status = LaunchResult::Status;
+
+TEST(PtxLaunch, UndefinedValuesDependOnTheSeedAlone) {
+  for (const char *body :
+       {"mov.b32 %r0, %r1;", "ld.local.b32 %r0, [depot];", "div.u32 %r0, 1, 0;",
+        "rem.s32 %r0, 1, 0;", "div.s64 %d0, 0x8000000000000000, -1;",
+        "neg.f32 %r0, 0f7FC00000;", "ld.b32 %r0, [%data+16];",
+        "shfl.sync.idx.b32 %r0, 1, 5, 31, -1;",
+        "shl.b32 %r1, 1, %t; shfl.sync.bfly.b32 %r0, 1, 1, 31, %r1;"}) {
+    Launch launch = launchOf(2);
+    Values first = resultsOf(runBody(body, launch));
+    EXPECT_EQ(resultsOf(runBody(body, launch)), first) << body;
+    ++launch.garbageSeed;
+    EXPECT_NE(resultsOf(runBody(body, launch)), first) << body;
+  }
+}
+
+TEST(PtxLaunch, EndsWithAStableReason) {
+  struct Ending {
+    const char *body;
+    Status status;
+    const char *reason;
+  };
+  const Ending endings[] = {
+      {"trap;", Status::Fault, "trap"},
+      {"st.b8 [%data+16], 0;", Status::Fault, "write outside the buffers"},
+      {"st.b32 [table], 0;", Status::Fault, "write outside the buffers"},
+      {"ld.b8 %r0, [%data+-1];", Status::Fault, "read outside the buffers"},
+      {"ld.v2.b32 {%r0, %r1}, [%data+4];", Status::Fault, "misaligned access"},
+      {"st.local.b8 [depot+16], 0;", Status::Fault,
+       "access outside local memory"},
+      {"ld.param.b8 %r0, [scalar+99];", Status::Fault,
+       "read outside the parameters"},
+      {"T: .branchtargets L; brx.idx %t, T; L:", Status::Fault,
+       "brx.idx past the end of its targets"},
+      {"bar.warp.sync 1;", Status::Fault,
+       "a lane is not in its own member mask"},
+      {"L: bra L;", Status::Hang, "exceeded the instruction budget"},
+      {"bar.sync 0;", Status::Unsupported, "instruction bar.sync"},
+      {"div.approx.f32 %r0, %r1, %r2;", Status::Unsupported,
+       "instruction div.approx.f32"},
+      {"ld.shared::cta.b8 %r0, [0];", Status::Unsupported,
+       "instruction ld.shared::cta.b8"},
+      {"call.uni (a), f, (b, c);", Status::Unsupported, "instruction call.uni"},
+      {"mov.u32 %r0, %envreg3;", Status::Unsupported, "register %envreg"},
+      {"@%p8 ret;", Status::Unsupported, "register %p"},
+      {"add.s32 %r0, %r1;", Status::Unsupported, "operands of add.s32"},
+      {"add.s32 %r0, %r1, %d1;", Status::Unsupported, "operands of add.s32"},
+      {"add.s32 %r0, 1, 2+3;", Status::Unsupported, "operands of add.s32"},
+      {"bra NOWHERE;", Status::Unsupported, "operands of bra"},
+      {"bra L; bar.sync 0; L:", Status::Finished, ""},
+  };
+  for (const Ending &ending : endings) {
+    LaunchResult result = runBody(ending.body, launchOf(2));
+    EXPECT_EQ(result.status, ending.status) << ending.body;
+    EXPECT_EQ(result.reason, ending.reason) << ending.body;
+  }
+}
+
+TEST(PtxLaunch, MustFitTheKernel) {
+  Launch launch = launchOf(1);
+  launch.kernel = "other";
+  EXPECT_EQ(runBody("", launch).reason, "no such kernel");
+  EXPECT_EQ(runBody("", launchOf(1025)).reason, "a workgroup of 1025 threads");
+  launch = launchOf(1);
+  launch.arguments[2].kind = Argument::Kind::Buffer;
+  EXPECT_THAT(runBody("", launch).reason, HasSubstr("arguments do not fit"));
+  launch.arguments.pop_back();
+  EXPECT_THAT(runBody("", launch).reason, HasSubstr("arguments do not fit"));
+
+  auto interpreter = cantFail(createInterpreter(
+      sm90, moduleHeader() + ".func f() { { ret; } }"
+                             ".entry k() .maxntid 32, 1, 1 { ret; }"));
+  launch = {.kernel = "k", .threads = 32, .instructionBudget = 1};
+  EXPECT_EQ(interpreter->run(launch).status, Status::Finished);
+  ++launch.threads;
+  EXPECT_THAT(interpreter->run(launch).reason, HasSubstr("workgroup size"));
+}
+
+TEST(PtxLaunch, MalformedModulesAreErrors) {
+  const std::pair<std::string, const char *> cases[] = {
+      {"", "line 1: expected '.version'"},
+      {".version 8.8 .target sm_100 .address_size 64", "does not run on sm_90"},
+      {".version 8.0\n.target sm_90\n.address_size 32",
+       "line 3: expected '64'"},
+      {moduleHeader() + ".entry k() { ret;", "unexpected end"},
+      {moduleHeader() + kernelAround("L: L:"), "'L' is declared twice"},
+      {moduleHeader() + kernelAround("") + kernelAround(""), "defined twice"},
+      {moduleHeader() + kernelAround(".local .b64 a[0x2000000000000000];"),
+       "too large"},
+      {moduleHeader() + ".global .align 0 .b8 a;", "bad alignment"},
+      {moduleHeader() + ".global .b8 a[1] = {1, 2};", "too many initializers"},
+  };
+  for (const auto &[text, message] : cases)
+    EXPECT_THAT(toString(createInterpreter(sm90, text).takeError()),
+                HasSubstr(message));
+}
+
+TEST(PtxLaunch, DamagedModulesAreRefusedOrRun) {
+  Random random({1});
+  unsigned refused = 0, finished = 0;
+  for (const Example &example : allExamples()) {
+    std::string whole = moduleHeader() + kernelAround(example.body);
+    for (unsigned attempt = 0; attempt < 20; ++attempt) {
+      std::string text = whole;
+      size_t position = random.below(text.size());
+      if (attempt == 0)
+        text.resize(position);
+      else
+        text[position] = random.pick(whole);
+      auto interpreter = createInterpreter(sm90, text);
+      if (errorToBool(interpreter.takeError()))
+        ++refused;
+      else
+        finished += (*interpreter)->run(launchOf(4)).status == Status::Finished;
+    }
+  }
+  EXPECT_GT(refused, 0u);
+  EXPECT_GT(finished, 0u);
+}
+
+} // namespace
+} // namespace lanefuzz::ptx
