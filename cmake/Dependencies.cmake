@@ -4,8 +4,8 @@
 # Distributions keep LLVM out of the default search path. MLIR_DIR and
 # CMAKE_PREFIX_PATH come first.
 find_package(MLIR 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22 /usr/lib64/llvm22)
-if(NOT "AMDGPU" IN_LIST LLVM_TARGETS_TO_BUILD)
-  message(FATAL_ERROR "The LLVM in ${LLVM_DIR} lacks the AMDGPU target")
+if(NOT "AMDGPU" IN_LIST LLVM_TARGETS_TO_BUILD OR NOT "NVPTX" IN_LIST LLVM_TARGETS_TO_BUILD)
+  message(FATAL_ERROR "The LLVM in ${LLVM_DIR} lacks the AMDGPU or the NVPTX target")
 endif()
 find_package(CLI11 2 REQUIRED CONFIG)
 find_package(SPIRV-Tools REQUIRED CONFIG)
@@ -26,7 +26,7 @@ if(LLVM_LINK_LLVM_DYLIB)
   target_link_libraries(lanefuzz::llvm INTERFACE LLVM)
 else()
   llvm_map_components_to_libnames(llvm_libraries
-    AMDGPU BinaryFormat CodeGen MCDisassembler Object Passes Support)
+    AMDGPU NVPTX BinaryFormat CodeGen MCDisassembler Object Passes Support)
   target_link_libraries(lanefuzz::llvm INTERFACE ${llvm_libraries})
 endif()
 

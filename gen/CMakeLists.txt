@@ -1,3 +1,4 @@
 lanefuzz_library(gen MLIR
-  SOURCES ControlFlow.cpp Features.cpp Generator.cpp Operations.cpp Pool.cpp
+  SOURCES ControlFlow.cpp CrossLane.cpp Features.cpp Generator.cpp
+          Operations.cpp Pool.cpp
   DEPENDS ir)

@@ -27,16 +27,22 @@ Writer::Writer(MLIRContext &context, Random &random, const Config &config)
 }
 
 Writer::Place Writer::Place::inside(bool divergent, bool isLoop) const {
-  return {divergent ? 0 : activePrefix, laneLimit,
-          inDivergentLoop || (divergent && isLoop), inDivergentLoop, depth + 1};
+  return {divergent ? 0 : activePrefix,
+          laneLimit,
+          members,
+          diverged || divergent,
+          inDivergentLoop || (divergent && isLoop),
+          inDivergentLoop,
+          depth + 1};
 }
 
 /// A value of the type of `into`, or of its bits, that depends on both.
 Value Writer::mix(Value into, Value value) {
   Type type = builder.getIntegerType(elementBits(into.getType()));
   Value left = pool.convert(into, type), right = pool.convert(value, type);
-  return random.percent(50) ? pool.compute<arith::AddIOp>(left, right)
-                            : pool.compute<arith::XOrIOp>(left, right);
+  return random.percent(50) && !type.isInteger(1)
+             ? pool.compute<arith::AddIOp>(left, right)
+             : pool.compute<arith::XOrIOp>(left, right);
 }
 
 /// Stores or mixes values until at most `most` are left.
@@ -115,6 +121,25 @@ void Writer::writeIf(const Place &place, unsigned size) {
         place.inside(!pool.factsOf(condition).uniform, false);
   }
 
+  // The branch does not exist yet, so the end of this block is ahead of it.
+  auto aheadOfBranch = [this, block = builder.getBlock()](auto write) {
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPointToEnd(block);
+    return write();
+  };
+  Members taking([&] {
+    return aheadOfBranch([&] { return ballotOfMembers(condition, place); });
+  });
+  Members others([&] {
+    Value all = place.members->get(), some = taking.get();
+    return aheadOfBranch(
+        [&] { return pool.compute<arith::XOrIOp>(all, some); });
+  });
+  if (!pool.factsOf(condition).uniform) {
+    places[0].members = &taking;
+    places[1].members = &others;
+  }
+
   Region arms[2] = {newRegion(), newRegion()};
   Values yields[2];
   unsigned elseSize = random.percent(50) ? size / 2 : 0;
@@ -174,8 +199,17 @@ Writer::Values Writer::drawLoopVariables() {
 /// `inits`. What the body leaves unused goes into further variables. Returns
 /// the next value of each variable.
 Writer::Values Writer::writeLoopBody(Block &body, Values &inits,
-                                     const Place &place, unsigned size,
-                                     function_ref<void()> beforeTheEnd) {
+                                     const LoopShape &shape, const Place &place,
+                                     unsigned size) {
+  Place inner = place.inside(shape.divergent, /*isLoop=*/true);
+  Members looping([&] {
+    return pool.record(body.addArgument(builder.getI32Type(), location),
+                       uniformValue);
+  });
+  if (shape.divergent)
+    inner.members = &looping;
+
+  Block *outside = builder.getBlock();
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToStart(&body);
   size_t mark = pool.mark();
@@ -183,13 +217,21 @@ Writer::Values Writer::writeLoopBody(Block &body, Values &inits,
   for (Value init : inits)
     pool.offer(
         pool.record(body.addArgument(init.getType(), location), definedValue));
-  writeStatements(place, size);
-  if (beforeTheEnd)
-    beforeTheEnd();
+  writeStatements(inner, size);
+  if (shape.afterStatements)
+    shape.afterStatements();
 
   Values next;
   for (Value init : inits)
     next.push_back(pool.takeVariable(init.getType(), definedValue));
+  // The lanes of an iteration vote on the members of the next.
+  if (looping.wasAskedFor()) {
+    next.push_back(ballotOfMembers(shape.repeats(), inner));
+    builder.setInsertionPointToEnd(outside);
+    inits.push_back(shape.enters ? ballotOfMembers(shape.enters(), place)
+                                 : place.members->get());
+    builder.setInsertionPointToEnd(&body);
+  }
   Values unused = pool.release(mark);
   llvm::erase_if(unused, llvm::IsaPred<BlockArgument>);
   for (Value value : gather(unused, 2)) {
@@ -215,8 +257,16 @@ void Writer::writeFor(const Place &place, unsigned size) {
   Values inits = drawLoopVariables();
   Region region = newRegion();
   Block &body = region.emplaceBlock();
-  pool.record(body.addArgument(type, location), pool.factsOf(lower));
-  Values next = writeLoopBody(body, inits, place.inside(divergent, true), size);
+  Value counter =
+      pool.record(body.addArgument(type, location), pool.factsOf(lower));
+  auto belowUpper = [&](Value value) {
+    return pool.compute<arith::CmpIOp>(arith::CmpIPredicate::slt, value, upper);
+  };
+  Values next = writeLoopBody(
+      body, inits,
+      {divergent, [&] { return belowUpper(lower); },
+       [&] { return belowUpper(pool.compute<arith::AddIOp>(counter, step)); }},
+      place, size);
   auto atEnd = OpBuilder::atBlockEnd(&body);
   scf::YieldOp::create(atEnd, location, next);
 
@@ -242,11 +292,24 @@ void Writer::writeWhile(const Place &place, unsigned size) {
   Block &other = (bodyFirst ? after : before).emplaceBlock();
   Value counter = pool.record(body.addArgument(i32, location), uniformValue);
   Value stays;
-  Values next =
-      writeLoopBody(body, inits, place.inside(divergent, true), size, [&] {
-        if (leavesEarly)
-          stays = pool.takeVariable(builder.getI1Type(), definedValue);
-      });
+  auto goesOnFrom = [&](Value count) {
+    Value more =
+        pool.compute<arith::CmpIOp>(arith::CmpIPredicate::ult, count, limit);
+    return stays ? pool.compute<arith::AndIOp>(more, stays) : more;
+  };
+  auto countOn = [&] {
+    return pool.compute<arith::AddIOp>(counter, pool.constant(i32, 1));
+  };
+  auto enters = [&] { return goesOnFrom(pool.constant(i32, 0)); };
+  Values next = writeLoopBody(
+      body, inits,
+      {divergent, bodyFirst ? function_ref<Value()>() : enters,
+       [&] { return goesOnFrom(bodyFirst ? counter : countOn()); },
+       [&] {
+         if (leavesEarly)
+           stays = pool.takeVariable(builder.getI1Type(), definedValue);
+       }},
+      place, size);
   inits.insert(inits.begin(), pool.constant(i32, 0));
   for (Value init : inits)
     pool.record(other.addArgument(init.getType(), location), definedValue);
@@ -254,14 +317,10 @@ void Writer::writeWhile(const Place &place, unsigned size) {
   {
     OpBuilder::InsertionGuard guard(builder);
     builder.setInsertionPointToEnd(&body);
-    next.insert(next.begin(),
-                pool.compute<arith::AddIOp>(counter, pool.constant(i32, 1)));
+    next.insert(next.begin(), countOn());
     ValueRange passed = other.getArguments();
     builder.setInsertionPointToEnd(&before.front());
-    Value goesOn = pool.compute<arith::CmpIOp>(arith::CmpIPredicate::ult,
-                                               before.getArgument(0), limit);
-    if (stays)
-      goesOn = pool.compute<arith::AndIOp>(goesOn, stays);
+    Value goesOn = goesOnFrom(before.getArgument(0));
     scf::ConditionOp::create(builder, location, goesOn,
                              bodyFirst ? ValueRange(next) : passed);
     builder.setInsertionPointToEnd(&after.front());
@@ -279,7 +338,17 @@ void Writer::writeWhile(const Place &place, unsigned size) {
 
 OwningOpRef<func::FuncOp> Writer::write(StringRef name) {
   unsigned inLastWave = (config.threads - 1) % target.waveSize + 1;
-  Place place = {inLastWave, std::min(config.threads, target.waveSize)};
+  // A partial warp's mask must not name lanes that it lacks, since guards read
+  // it.
+  Members all([&] { return pool.constant(builder.getI32Type(), UINT64_MAX); });
+  Place place = {inLastWave, std::min(config.threads, target.waveSize), &all};
+  Members present([&, whole = place] {
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPointToEnd(&function->front());
+    return ballotOfMembers(pool.constant(builder.getI1Type(), 1), whole);
+  });
+  if (inLastWave < target.waveSize)
+    place.members = &present;
   writeStatements(place, features.size);
 
   // One result is defined in any event, so that there is something to compare.

@@ -17,7 +17,8 @@ static void maybeAdd(Random &random, std::vector<T> &list,
     list.insert(list.end(), weight, choice);
 }
 
-static std::vector<Type> drawTypes(Random &random, MLIRContext &context) {
+static std::vector<Type> drawTypes(Random &random, const Target &target,
+                                   MLIRContext &context) {
   Builder builder(&context);
   std::vector<Type> types(3, builder.getI32Type());
   maybeAdd(random, types, builder.getI1Type(), 30);
@@ -28,6 +29,7 @@ static std::vector<Type> drawTypes(Random &random, MLIRContext &context) {
   maybeAdd(random, types, builder.getF32Type(), 15);
   unsigned oddWidth = random.pick<unsigned>({2, 4, 7, 24, 33, 48});
   maybeAdd(random, types, builder.getIntegerType(oddWidth), 5);
+  std::erase_if(types, [&](Type type) { return !targetHasType(target, type); });
   return types;
 }
 
@@ -42,11 +44,12 @@ static unsigned chanceOf(const OpRow &row) {
   return llvm::count(row.results, Slot::T) == 2 ? 10 : 30;
 }
 
-static std::vector<const OpRow *> drawScalarRows(Random &random) {
+static std::vector<const OpRow *> drawScalarRows(Random &random,
+                                                 const Target &target) {
   std::vector<const OpRow *> rows;
   while (rows.size() < 3)
     for (const OpRow &row : opTable())
-      if (row.category == Category::Scalar)
+      if (row.category == Category::Scalar && row.runsOn(target))
         maybeAdd(random, rows, &row, chanceOf(row));
   return rows;
 }
@@ -71,6 +74,14 @@ static std::vector<const OpRow *> drawCrossLaneRows(Random &random,
   return rows;
 }
 
+static std::vector<const OpRow *> identityRows(const Target &target) {
+  std::vector<const OpRow *> rows;
+  for (const OpRow &row : opTable())
+    if (row.category == Category::Identity && row.runsOn(target))
+      rows.push_back(&row);
+  return rows;
+}
+
 static std::vector<Statement> drawStatements(Random &random) {
   using enum Statement;
   std::vector<Statement> statements(6, Scalar);
@@ -87,12 +98,17 @@ static std::vector<Statement> drawStatements(Random &random) {
 Features drawFeatures(Random &random, const Target &target,
                       MLIRContext &context) {
   // The elements of a braced list are evaluated in order.
-  return {
-      drawTypes(random, context),           drawScalarRows(random),
-      drawCrossLaneRows(random, target),    drawStatements(random),
-      unsigned(random.between(15, 45)),     random.pick<unsigned>({5, 15, 30}),
-      random.pick<unsigned>({0, 10, 40}),   random.pick<unsigned>({0, 5, 20}),
-      random.pick<unsigned>({30, 70, 100}), random.percent(30)};
+  return {drawTypes(random, target, context),
+          drawScalarRows(random, target),
+          drawCrossLaneRows(random, target),
+          identityRows(target),
+          drawStatements(random),
+          unsigned(random.between(15, 45)),
+          random.pick<unsigned>({5, 15, 30}),
+          random.pick<unsigned>({0, 10, 40}),
+          random.pick<unsigned>({0, 5, 20}),
+          random.pick<unsigned>({30, 70, 100}),
+          random.percent(30)};
 }
 
 } // namespace lanefuzz

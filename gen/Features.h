@@ -25,7 +25,7 @@ enum class Statement {
 struct Features {
   /// In these lists a more frequent choice stands several times.
   std::vector<mlir::Type> types;
-  std::vector<const OpRow *> scalarRows, crossLaneRows;
+  std::vector<const OpRow *> scalarRows, crossLaneRows, identityRows;
   std::vector<Statement> statements;
 
   /// About how many operations to write, constants aside.

@@ -56,6 +56,13 @@ Value Pool::constant(Type type, uint64_t bits) {
   return value;
 }
 
+Value Pool::spirvConstant(uint32_t number) {
+  Operation *op =
+      rowNamed("spirv.Constant").build(builder, {}, builder.getI32Type());
+  op->setAttr("value", builder.getI32IntegerAttr(int32_t(number)));
+  return record(op->getResult(0), uniformValue);
+}
+
 Value Pool::randomConstant(Type type) {
   // AMDGPU encodes -16 to 64 inline, and other numbers as literals.
   if (random.percent(45))
@@ -88,7 +95,7 @@ Value Pool::identity(const OpRow &row, bool anyImmediates) {
 }
 
 Value Pool::laneId() {
-  return convert(identity(rowsOf("gpu.lane_id").front(), false),
+  return convert(identity(rowNamed("gpu.lane_id"), false),
                  builder.getI32Type());
 }
 
@@ -103,6 +110,9 @@ Value Pool::convert(Value value, Type type) {
     return convert(compute<arith::BitcastOp>(asInteger(from), value), type);
   if (isa<FloatType>(type))
     return compute<arith::BitcastOp>(type, convert(value, asInteger(type)));
+
+  if (from.isIndex() && type.isInteger(1))
+    return convert(convert(value, builder.getI32Type()), type);
 
   bool isSigned = random.percent(50);
   if (from.isIndex() || type.isIndex())
@@ -158,11 +168,7 @@ Value Pool::newCondition(Facts demand) {
 Value Pool::takeVariable(Type type, Facts demand) {
   bool roomForArgument = function.getNumArguments() < usualArguments;
   if (!demand.uniform && random.percent(features.identityOperands)) {
-    SmallVector<const OpRow *> rows;
-    for (const OpRow &row : opTable())
-      if (row.category == Category::Identity)
-        rows.push_back(&row);
-    const OpRow *row = random.pick(rows);
+    const OpRow *row = random.pick(features.identityRows);
     return convert(identity(*row, random.percent(10)), type);
   }
   if (type.isInteger(1) && random.percent(60))

@@ -53,6 +53,7 @@ public:
   mlir::Value takeVariable(mlir::Type type, Facts demand = anyValue);
 
   mlir::Value constant(mlir::Type type, uint64_t bits);
+  mlir::Value spirvConstant(uint32_t number);
   mlir::Value randomConstant(mlir::Type type);
   mlir::Value newArgument(mlir::Type type, bool uniform = false);
   /// As an i32.

@@ -1,9 +1,9 @@
-// Writes one program, statement by statement. Operations.cpp has the plain
-// statements and ControlFlow.cpp those with regions.
+// Writes one program, statement by statement.
 
 #ifndef LANEFUZZ_GEN_WRITER_H
 #define LANEFUZZ_GEN_WRITER_H
 
+#include "gen/Members.h"
 #include "gen/Pool.h"
 #include "ir/Config.h"
 
@@ -24,6 +24,9 @@ private:
     unsigned activePrefix;
     /// No lane from this one on is active.
     unsigned laneLimit;
+    Members *members;
+    /// Whether a branch or a loop may have turned lanes off.
+    bool diverged = false;
     bool inDivergentLoop = false;
     /// Under a condition inside such a loop, where cross-lane results may be
     /// disputed.
@@ -39,13 +42,22 @@ private:
     bool holdsDefined;
   };
 
+  /// Which lanes run a loop's body. Each function writes a condition where the
+  /// builder stands.
+  struct LoopShape {
+    bool divergent;
+    /// Ahead of the loop, for the first iteration. Null if all lanes run it.
+    llvm::function_ref<mlir::Value()> enters;
+    /// At the end of the body, for the next iteration.
+    llvm::function_ref<mlir::Value()> repeats;
+    /// Called once the body's statements are written.
+    llvm::function_ref<void()> afterStatements = nullptr;
+  };
+
   using Values = std::vector<mlir::Value>;
 
   // Operations.cpp
   void writeScalar();
-  void writeCrossLane(const Place &place);
-  void writeFusableDpp(const Place &place);
-  void writeShuffle(const OpRow &row, mlir::Type type, const Place &place);
   void writeLoad();
   void writeStore(mlir::Value value);
   std::optional<std::pair<mlir::Type, mlir::Type>>
@@ -55,19 +67,36 @@ private:
   mlir::Operation *build(const OpRow &row, mlir::ValueRange operands,
                          mlir::Type t, mlir::Type u,
                          llvm::ArrayRef<int64_t> immediates);
-  void recordCrossLane(const OpRow &row, mlir::Operation *op,
-                       const Place &place);
   const Memory &chooseMemory(mlir::Type type, bool mustTakeAnything);
   mlir::Value indexInto(const Memory &memory);
+
+  // CrossLane.cpp
+  void writeCrossLane(const Place &place);
+  void writeShuffle(const OpRow &row, mlir::Type type, const Place &place);
+  void writeRotate(const OpRow &row, mlir::Type type, const Place &place);
+  void writeLaneRead(const OpRow &row, mlir::Type type, const Place &place);
+  void writeFusableDpp(const Place &place);
+  void recordCrossLane(const OpRow &row, mlir::Operation *op,
+                       const Place &place);
+  mlir::Value writeHelper(llvm::StringRef rowName, mlir::ValueRange operands,
+                          mlir::Type type, const Place &place);
+  mlir::Value ballotOfMembers(mlir::Value condition, const Place &place);
+  mlir::Value crossLaneOperand(const OperandRule &rule, mlir::Type type,
+                               Facts demand, const Place &place);
+  mlir::Value partOf(mlir::Value whole, unsigned index, mlir::Type type);
+  Values scalarsOf(mlir::Value result, mlir::Type first);
+  mlir::Value drawOffset(unsigned bound);
+  mlir::Value sourceLane(Precondition rule, mlir::Value offset);
+  mlir::Value isActive(mlir::Value lane, const Place &place);
+  void offerWhere(mlir::Value valid, mlir::Value result);
 
   // ControlFlow.cpp
   void writeStatements(const Place &place, unsigned size);
   void writeIf(const Place &place, unsigned size);
   void writeFor(const Place &place, unsigned size);
   void writeWhile(const Place &place, unsigned size);
-  Values writeLoopBody(mlir::Block &body, Values &inits, const Place &place,
-                       unsigned size,
-                       llvm::function_ref<void()> beforeTheEnd = nullptr);
+  Values writeLoopBody(mlir::Block &body, Values &inits, const LoopShape &shape,
+                       const Place &place, unsigned size);
   /// A region for an operation that does not exist yet. MLIR needs it to name
   /// some parent.
   mlir::Region newRegion() const { return mlir::Region(function.get()); }

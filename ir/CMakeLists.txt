@@ -1,4 +1,5 @@
 lanefuzz_library(ir MLIR
-  SOURCES Case.cpp Config.cpp ConfigFormat.cpp Context.cpp Inputs.cpp Load.cpp OpRow.cpp
-          OpTable.cpp Ports.cpp
+  SOURCES Case.cpp Config.cpp ConfigFormat.cpp Context.cpp GpuBallot.cpp
+          Inputs.cpp Load.cpp OpRow.cpp OpTable.cpp Ports.cpp
+          rows/Amd.cpp rows/Gpu.cpp rows/Nvidia.cpp rows/Scalar.cpp rows/Spirv.cpp
   DEPENDS launch support)

@@ -49,6 +49,11 @@ llvm::Error Case::checkSupported() const {
     return error;
 
   const Target &target = *config.pipeline.target;
+  for (const Port &port : portsOf(function()))
+    if (!targetHasType(target, port.type))
+      return makeError("{0} has the type {1}, which {2} lacks", port.name(),
+                       port.type, target.name);
+
   Operation *unknown = nullptr;
   function().getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
     bool known = isStructuredTerminator(op) || findRow(op, target);

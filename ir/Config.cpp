@@ -26,9 +26,13 @@ const Strings &optionalPasses() {
 }
 
 std::string Config::describe() const {
-  Strings words = {formatv("{0} O{1} {2} {3} threads", pipeline.target->name,
-                           pipeline.opt, selectorName(pipeline.selector),
-                           threads)};
+  Backend backend = pipeline.target->backend;
+  Strings words = {std::string(pipeline.target->name)};
+  if (backend != Backend::Spirv)
+    words.push_back(formatv("O{0}", pipeline.opt));
+  if (backend == Backend::Amdgpu)
+    words.push_back(selectorName(pipeline.selector).str());
+  words.push_back(formatv("{0} threads", threads));
   if (!pipeline.passes.empty())
     words.push_back("with " + join(pipeline.passes, ","));
   for (const Strings *arguments :
@@ -62,6 +66,11 @@ Config PartialConfig::complete(Config defaults) const {
   pipeline.llcArgs = llcArgs.value_or(pipeline.llcArgs);
   defaults.threads = threads.value_or(defaults.threads);
   defaults.seed = seed.value_or(defaults.seed);
+  // Only AMDGPU has two selectors, and SPIR-V does not go through LLVM at all.
+  if (pipeline.target->backend != Backend::Amdgpu)
+    pipeline.selector = Selector::Dag;
+  if (pipeline.target->backend == Backend::Spirv)
+    pipeline.opt = Pipeline().opt;
   return defaults;
 }
 

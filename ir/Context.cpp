@@ -2,6 +2,7 @@
 
 #include "ir/Context.h"
 
+#include "ir/GpuBallot.h"
 #include "ir/OpTable.h"
 
 #include "mlir/InitAllDialects.h"
@@ -22,6 +23,7 @@ std::unique_ptr<MLIRContext> createContext() {
   context->getOrLoadDialect("func");
   for (const OpRow &row : opTable())
     context->getOrLoadDialect(row.opName.split('.').first);
+  registerGpuBallot(*context);
   return context;
 }
 

@@ -14,6 +14,8 @@ enum class Category {
   Constant,
   /// Computes within a lane.
   Scalar,
+  /// Takes one element of a vector or a pair.
+  Part,
   /// Says which lane or thread this is.
   Identity,
   CrossLane,
@@ -23,7 +25,18 @@ enum class Category {
 
 /// The type of an operand or a result. A row is generic in `T`, and a
 /// conversion in `U` as well.
-enum class Slot { T, U, I1, I32, Index };
+enum class Slot {
+  T,
+  U,
+  I1,
+  I32,
+  Index,
+  /// SPIR-V's ballot: four words.
+  Words,
+  /// A pair of a `T`, or an i32, and an i1.
+  TAndFlag,
+  I32AndFlag,
+};
 
 /// What an operand must satisfy for the result to be defined.
 enum class Precondition {
@@ -34,14 +47,22 @@ enum class Precondition {
   Divisor,
   /// Not zero, and not -1 when the dividend is the most negative number.
   SignedDivisor,
-  /// A lane below the width.
+
+  // These lead to the source lane, which must exist and be active.
   SourceLane,
-  /// Not negative. Lanes that would read below lane 0 get no value.
+  ConstantSourceLane,
+  SourceXor,
   DistanceUp,
-  /// Not negative. Lanes that would read at or above the width get no value.
   DistanceDown,
+
   /// A uniform power of two, with that many first lanes active.
   ShuffleWidth,
+  /// PTX's segment mask, from bit 8 on, and its clamp.
+  SegmentAndClamp,
+  /// Exactly the lanes that arrive together.
+  MemberMask,
+  /// A ballot with a lane's bit set.
+  NotEmpty,
 };
 
 struct OperandRule {
@@ -49,26 +70,21 @@ struct OperandRule {
   Precondition precondition = Precondition::None;
 };
 
+/// How an attribute stands for a number.
+struct Encoding {
+  mlir::Attribute (*encode)(mlir::Builder &, int64_t);
+  /// Negative if the attribute, which may be null, is no such number.
+  int64_t (*decode)(mlir::Attribute);
+};
+
 /// An attribute, seen as a number.
 struct Immediate {
-  enum class Encoding {
-    I1,
-    I32,
-    I64,
-    /// Four selectors. As a number they are its digits in base four.
-    QuadSelectors,
-    DppKind,
-    ShuffleMode,
-    Dimension,
-  };
-
   llvm::StringRef attribute;
   Encoding encoding;
   int64_t min, max;
   /// What real code mostly has, such as a mask that leaves no lane out.
   std::optional<int64_t> usual;
 
-  mlir::Attribute encode(mlir::Builder &builder, int64_t value) const;
   /// Gives nothing if the attribute is missing, malformed or out of range.
   std::optional<int64_t> read(mlir::Operation *op) const;
 };
@@ -79,6 +95,9 @@ struct Circumstances {
   bool wholeWaveActive;
 };
 
+using TypeRule = bool (*)(const Target &, mlir::Type t, mlir::Type u);
+using TargetRule = bool (*)(const Target &);
+
 struct OpRow {
   llvm::StringRef opName;
   /// Tells the rows of one operation apart, such as "row_shl".
@@ -86,35 +105,54 @@ struct OpRow {
   Category category;
 
   /// Whether the row has the types T and U. Without a U they are the same.
-  bool (*hasTypes)(mlir::Type t, mlir::Type u) = nullptr;
-  /// Both are empty for constants, memory and control flow, whose operands
-  /// follow no such pattern.
+  TypeRule hasTypes = nullptr;
+  /// Both are empty for constants, parts, memory and control flow, whose
+  /// operands follow no such pattern.
   std::vector<OperandRule> operands;
   std::vector<Slot> results;
   std::vector<Immediate> immediates;
 
   /// Null stands for every target.
-  bool (*onTarget)(const Target &) = nullptr;
+  TargetRule onTarget = nullptr;
   /// Whether a lane may be disputed although every operand is defined. Null
   /// stands for never.
   std::function<bool(const Circumstances &, mlir::Operation *)> mayBeDisputed;
   /// All active lanes get the same result.
   bool uniformResult = false;
+  /// The targets on which it is undefined under divergence. Null stands for
+  /// none.
+  TargetRule needsConvergence = nullptr;
+  /// Whether values for the immediates go together. Null stands for always.
+  bool (*allowsImmediates)(const Target &, llvm::ArrayRef<int64_t>) = nullptr;
 
   std::string name() const;
   bool runsOn(const Target &target) const {
     return !onTarget || onTarget(target);
   }
-  bool matchesImmediates(mlir::Operation *op) const;
-  bool matchesTypes(mlir::Operation *op) const;
+  bool allows(const Target &target, llvm::ArrayRef<int64_t> values) const {
+    return !allowsImmediates || allowsImmediates(target, values);
+  }
+  /// The position of the operand with this precondition.
+  std::optional<unsigned> operandWith(Precondition precondition) const;
+
+  /// Nothing unless each is there and in range.
+  std::optional<llvm::SmallVector<int64_t>>
+  readImmediates(mlir::Operation *op) const;
+  bool matchesTypes(mlir::Operation *op, const Target &target) const;
 
   /// Creates the operation. `values` has a number for each immediate.
   mlir::Operation *build(mlir::OpBuilder &builder, mlir::ValueRange arguments,
                          mlir::TypeRange resultTypes,
                          llvm::ArrayRef<int64_t> values) const;
+  /// The same, for immediates that the row fixes or that have a usual value.
+  mlir::Operation *build(mlir::OpBuilder &builder, mlir::ValueRange arguments,
+                         mlir::TypeRange resultTypes) const;
 };
 
 mlir::Type typeOfSlot(Slot slot, mlir::Type t, mlir::Type u);
+
+/// Whether a backend has values of this type at all.
+bool targetHasType(const Target &target, mlir::Type type);
 
 } // namespace lanefuzz
 

@@ -17,6 +17,9 @@ llvm::ArrayRef<OpRow> opTable();
 /// The rows of one operation, such as "amdgpu.dpp".
 llvm::ArrayRef<OpRow> rowsOf(llvm::StringRef opName);
 
+/// The row with this `name()`, which must exist.
+const OpRow &rowNamed(llvm::StringRef name);
+
 /// The row that claims `op` on `target`, or null.
 const OpRow *findRow(mlir::Operation *op, const Target &target);
 

@@ -4,6 +4,7 @@
 
 #include "support/Error.h"
 
+#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -30,6 +31,13 @@ bool isValueType(Type type) {
   return isScalarType(type);
 }
 
+bool isPairType(Type type) {
+  auto pair = dyn_cast<LLVM::LLVMStructType>(type);
+  return pair && pair.getBody().size() == 2 &&
+         isScalarType(pair.getBody()[0]) &&
+         pair.getBody()[1].isSignlessInteger(1);
+}
+
 static bool isLaneMemory(Type type) {
   auto memref = dyn_cast<MemRefType>(type);
   return memref && isShortRow(memref) && memref.getLayout().isIdentity() &&
@@ -43,7 +51,7 @@ unsigned elementBits(Type type) {
 
 unsigned elementCount(Type type) {
   auto shaped = dyn_cast<ShapedType>(type);
-  return shaped ? shaped.getNumElements() : 1;
+  return shaped ? shaped.getNumElements() : isPairType(type) ? 2 : 1;
 }
 
 std::string Port::name() const {

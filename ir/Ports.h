@@ -20,6 +20,9 @@ bool isScalarType(mlir::Type type);
 /// A scalar, or a one-dimensional vector of scalars.
 bool isValueType(mlir::Type type);
 
+/// An LLVM struct of a scalar and an i1, which some `nvvm` operations give.
+bool isPairType(mlir::Type type);
+
 /// The width of a scalar, or of one element of a vector or a memref.
 unsigned elementBits(mlir::Type type);
 unsigned elementCount(mlir::Type type);

@@ -43,6 +43,9 @@ struct LaunchResult {
     /// The code did what would trap on a GPU, or wrote outside its buffers.
     Fault,
     Hang,
+    /// The code breaks a rule of the ISA that hardware does not enforce, such
+    /// as a required wait.
+    Invalid,
     /// The executor does not know an instruction or a feature.
     Unsupported,
   };

@@ -7,6 +7,7 @@
 #include "lowering/Failure.h"
 #include "lowering/LlvmTools.h"
 #include "lowering/MlirTools.h"
+#include "lowering/SpirvTools.h"
 #include "support/Error.h"
 
 #include "llvm/AsmParser/Parser.h"
@@ -43,6 +44,11 @@ private:
   void say(Tag tag, const Twine &text = "") const {
     parent.send((Twine(char(tag)) + text).str());
   }
+  void step(Stage stage, function_ref<void()> work) const;
+  mlir::OwningOpRef<mlir::ModuleOp> convert(StringRef text,
+                                            const Recipe &recipe);
+  std::string serveSpirv(const CompileRequest &request, const Recipe &recipe);
+  std::string serveLlvm(const CompileRequest &request, const Recipe &recipe);
   std::string serve(const CompileRequest &request);
 
   const Channel &parent;
@@ -58,36 +64,60 @@ static void exitUnless(bool succeeded) {
     std::_Exit(EXIT_FAILURE);
 }
 
-std::string Service::serve(const CompileRequest &request) {
-  StringRef input = request.input;
-  Stage from = request.from, to = request.to;
-  Recipe recipe = recipeFor(request.pipeline);
-  auto step = [&](Stage stage, auto work) {
-    say(NextStage, Twine(int(stage)));
-    double start = cpuSeconds();
-    work();
-    say(Seconds, std::to_string(cpuSeconds() - start));
-  };
+void Service::step(Stage stage, function_ref<void()> work) const {
+  say(NextStage, Twine(int(stage)));
+  double start = cpuSeconds();
+  work();
+  say(Seconds, std::to_string(cpuSeconds() - start));
+}
 
+mlir::OwningOpRef<mlir::ModuleOp> Service::convert(StringRef text,
+                                                   const Recipe &recipe) {
+  say(Options);
+  mlir::PassManager *passes = mlir.passManager(recipe.passPipeline);
+  exitUnless(passes);
+  mlir::OwningOpRef<mlir::ModuleOp> kernels;
+  step(Stage::Kernels, [&] { kernels = mlir.parse(text); });
+  exitUnless(bool(kernels));
+  step(Stage::Converted, [&] {
+    exitUnless(succeeded(passes->run(*kernels)));
+    if (recipe.backend == Backend::Spirv && recipe.statesRequirements)
+      stateSpirvRequirements(*kernels);
+  });
+  return kernels;
+}
+
+std::string Service::serveSpirv(const CompileRequest &request,
+                                const Recipe &recipe) {
+  std::string binary;
+  if (request.from == Stage::Assembly) {
+    step(Stage::Binary, [&] { binary = assembleSpirv(request.input); });
+  } else {
+    mlir::OwningOpRef<mlir::ModuleOp> kernels = convert(request.input, recipe);
+    step(Stage::Translated, [&] { binary = serializeSpirv(*kernels); });
+  }
+  step(Stage::Binary, [&] {
+    if (request.to == Stage::Assembly)
+      binary = disassembleSpirv(binary);
+    else
+      validateSpirv(binary);
+  });
+  return binary;
+}
+
+std::string Service::serveLlvm(const CompileRequest &request,
+                               const Recipe &recipe) {
+  Stage from = request.from, to = request.to;
   std::string output;
   if (from == Stage::Assembly) {
-    step(to, [&] { output = llvm.assemble(input, recipe); });
+    step(to, [&] { output = llvm.assemble(request.input, recipe); });
     return output;
   }
 
   LLVMContext context;
   std::unique_ptr<Module> module;
   if (from == Stage::Kernels) {
-    say(Options);
-    mlir::PassManager *passes = mlir.passManager(recipe.passPipeline);
-    exitUnless(passes);
-    mlir::OwningOpRef<mlir::ModuleOp> kernels;
-    step(Stage::Kernels, [&] { kernels = mlir.parse(input); });
-    exitUnless(bool(kernels));
-    step(Stage::Converted,
-         [&] { exitUnless(succeeded(passes->run(*kernels))); });
-    if (to == Stage::Converted)
-      return printUnverified(*kernels) + "\n";
+    mlir::OwningOpRef<mlir::ModuleOp> kernels = convert(request.input, recipe);
     step(Stage::Translated, [&] {
       module = mlir.translate(*kernels, context);
       exitUnless(bool(module));
@@ -95,7 +125,7 @@ std::string Service::serve(const CompileRequest &request) {
     });
   } else {
     SMDiagnostic diagnostic;
-    module = parseAssemblyString(input, diagnostic, context);
+    module = parseAssemblyString(request.input, diagnostic, context);
     if (!module)
       internalError("LLVM cannot read its own IR: " + diagnostic.getMessage());
   }
@@ -107,6 +137,14 @@ std::string Service::serve(const CompileRequest &request) {
   else
     raw_string_ostream(output) << *module;
   return output;
+}
+
+std::string Service::serve(const CompileRequest &request) {
+  Recipe recipe = recipeFor(request.pipeline);
+  if (request.to == Stage::Converted)
+    return printUnverified(*convert(request.input, recipe)) + "\n";
+  return recipe.backend == Backend::Spirv ? serveSpirv(request, recipe)
+                                          : serveLlvm(request, recipe);
 }
 
 void Service::run(const Strings &options, unsigned cpuLimit) {
@@ -147,7 +185,10 @@ Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
   std::optional<Stage> stage;
   std::string pass;
   // Reading the kernels is the first thing that mlir-opt does.
-  auto tool = [&] { return toolOf(std::max(*stage, Stage::Converted)); };
+  auto tool = [&] {
+    return toolOf(std::max(*stage, Stage::Converted),
+                  request.pipeline.target->backend);
+  };
   while (std::optional<std::string> message = child.channel().receive()) {
     std::string text = message->substr(1);
     switch (Tag(message->front())) {

@@ -27,7 +27,7 @@ static constexpr KnownMessage knownMessages[] = {
     {"\\*\\*\\* (Bad machine code: .*) \\*\\*\\*", Kind::InvalidOutput},
     {"(Illegal instruction detected: .*)", Kind::InvalidOutput},
     {"(illegal [A-Z]+ to [A-Z]+ copy)", Kind::InvalidOutput},
-    {"(invalid output: .*)", Kind::InvalidOutput},
+    {"invalid output: (.*)", Kind::InvalidOutput},
     {"(Assertion .* failed)", Kind::Crash},
     // GlobalISel is incomplete by design, and this is how it says so.
     {"LLVM ERROR: (unable to [a-z ]+|cannot select): ", Kind::Declined},
@@ -47,7 +47,8 @@ static std::string firstGroup(StringRef pattern, StringRef text) {
 }
 
 static std::string withoutNumbering(std::string text) {
-  static const Regex numbering("0x[0-9a-f]+|%[0-9]+|kernel_[A-Za-z0-9_]*");
+  static const Regex numbering(
+      R"(0x[0-9a-f]+|%[a-z]*[0-9]+|'?[0-9]+\[%[^]]*\]'?|kernel_[A-Za-z0-9_]*)");
   while (numbering.match(text))
     text = numbering.sub("_", text);
   return text;

@@ -3,13 +3,17 @@
 #include "lowering/Kernel.h"
 
 #include "lowering/Arguments.h"
+#include "lowering/StandIn.h"
 
+#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 
@@ -24,14 +28,38 @@ static Type storedType(Type type) {
   return vector ? vector.clone(element) : element;
 }
 
-static Type argumentType(const Port &port, unsigned threads) {
+static Type argumentType(const Port &port, const Config &config) {
   if (port.kind == Port::Kind::Uniform)
     return storedType(port.type);
+  MLIRContext *context = port.type.getContext();
+  Attribute space =
+      gpu::AddressSpaceAttr::get(context, gpu::AddressSpace::Global);
+  if (config.pipeline.target->backend == Backend::Spirv)
+    space = spirv::StorageClassAttr::get(context,
+                                         spirv::StorageClass::StorageBuffer);
   return MemRefType::get(
-      threads * (port.kind == Port::Kind::Memory ? port.elements() : 1),
-      storedType(port.type), MemRefLayoutAttrInterface(),
-      gpu::AddressSpaceAttr::get(port.type.getContext(),
-                                 gpu::AddressSpace::Global));
+      config.threads * (port.kind == Port::Kind::Memory ? port.elements() : 1),
+      storedType(port.type), MemRefLayoutAttrInterface(), space);
+}
+
+/// All that lanefuzz can use. With less, MLIR would emulate the narrow types.
+static Attribute spirvEnvironment(MLIRContext *context, const Target &target) {
+  using enum spirv::Capability;
+  using enum spirv::Extension;
+  auto triple = spirv::VerCapExtAttr::get(
+      spirv::Version::V_1_5,
+      {Shader, Int8, Int16, Int64, Float16, Float64, StorageBuffer8BitAccess,
+       StorageBuffer16BitAccess, GroupNonUniform, GroupNonUniformVote,
+       GroupNonUniformBallot, GroupNonUniformShuffle,
+       GroupNonUniformShuffleRelative, GroupNonUniformRotateKHR,
+       SubgroupBallotKHR},
+      {SPV_KHR_subgroup_rotate, SPV_KHR_shader_ballot}, context);
+  auto limits = cast<spirv::ResourceLimitsAttr>(parseAttribute(
+      llvm::formatv("#spirv.resource_limits<subgroup_size = {0}>",
+                    target.waveSize)
+          .str(),
+      context));
+  return spirv::TargetEnvAttr::get(triple, limits);
 }
 
 namespace {
@@ -111,14 +139,19 @@ void KernelBuilder::build(StringRef name) {
   Block &body = copy->front();
   std::vector<Port> ports = portsOf(*copy);
   unsigned threads = program.config.threads;
-  SmallVector<Type> types = llvm::map_to_vector(
-      ports, [&](const Port &port) { return argumentType(port, threads); });
+  SmallVector<Type> types = llvm::map_to_vector(ports, [&](const Port &port) {
+    return argumentType(port, program.config);
+  });
 
   auto kernel = gpu::GPUFuncOp::create(builder, location, name,
                                        builder.getFunctionType(types, {}));
   kernel->setAttr(gpu::GPUDialect::getKernelFuncAttrName(),
                   builder.getUnitAttr());
   kernel.setKnownBlockSize(ArrayRef<int32_t>{int32_t(threads), 1, 1});
+  if (program.config.pipeline.target->backend == Backend::Spirv)
+    kernel->setAttr(spirv::getEntryPointABIAttrName(),
+                    spirv::getEntryPointABIAttr(builder.getContext(),
+                                                {int32_t(threads), 1, 1}));
   Block &entry = kernel.getBody().front();
   builder.setInsertionPointToStart(&entry);
   thread = gpu::ThreadIdOp::create(builder, location, gpu::Dimension::x);
@@ -169,6 +202,11 @@ KernelModule wrapInKernels(ArrayRef<const Case *> programs) {
     names.push_back(nameKernel(program->function().getName(), names));
     KernelBuilder(*program, kernels.getBody()).build(names.back());
   }
+  const Target &target = *programs.front()->config.pipeline.target;
+  standInForBallots(kernels, target);
+  if (target.backend == Backend::Spirv)
+    module.get()->setAttr(spirv::getTargetEnvAttrName(),
+                          spirvEnvironment(builder.getContext(), target));
   return {printUnverified(*module) + "\n", std::move(names)};
 }
 

@@ -2,6 +2,7 @@
 
 #include "lowering/CompileServer.h"
 #include "lowering/Toolchain.h"
+#include "support/Error.h"
 
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/VCSRevision.h"
@@ -72,9 +73,15 @@ Expected<Compilation> LinkedToolchain::compile(const CompileRequest &request) {
   if (request.to == request.from)
     return Compilation{request.input.str()};
   Recipe recipe = recipeFor(request.pipeline);
-  if (!recipe.mlirOptions.empty() || !recipe.optOptions.empty() ||
-      !recipe.llcOptions.empty())
+  if (recipe.backend == Backend::Spirv) {
+    if (request.to == Stage::Translated || request.to == Stage::Optimized)
+      return makeError("SPIR-V does not go through LLVM IR");
+    if (!recipe.mlirOptions.empty())
+      return CompileServer(recipe.mlirOptions, cpuLimit).compile(request);
+  } else if (!recipe.mlirOptions.empty() || !recipe.optOptions.empty() ||
+             !recipe.llcOptions.empty()) {
     return compileToolByTool(request);
+  }
 
   if (!server || ++requests % requestsPerServer == 0)
     server.emplace(Strings(), cpuLimit);

@@ -2,6 +2,7 @@
 
 #include "lowering/LlvmTools.h"
 
+#include "lowering/Ptxas.h"
 #include "support/Error.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -33,6 +34,9 @@ LlvmTools::LlvmTools() {
   LLVMInitializeAMDGPUTargetMC();
   LLVMInitializeAMDGPUAsmPrinter();
   LLVMInitializeAMDGPUAsmParser();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
 }
 
 LlvmTools::~LlvmTools() = default;
@@ -48,10 +52,12 @@ void LlvmTools::verify(const Module &module) {
 
 TargetMachine &LlvmTools::machineFor(const Recipe &recipe) {
   Triple triple(recipe.triple);
-  std::string features = codegen::getFeaturesStr();
-  std::unique_ptr<TargetMachine> &machine = machines[formatv(
-      "{0} {1} {2}", recipe.cpu, recipe.opt, recipe.globalISel)];
+  std::unique_ptr<TargetMachine> &machine =
+      machines[formatv("{0} {1} {2} {3}", recipe.cpu, recipe.features,
+                       recipe.opt, recipe.globalISel)];
   if (!machine) {
+    SubtargetFeatures features(recipe.features);
+    features.addFeaturesVector(codegen::getFeatureList());
     std::string error;
     const llvm::Target *target = TargetRegistry::lookupTarget(triple, error);
     if (!target)
@@ -59,8 +65,8 @@ TargetMachine &LlvmTools::machineFor(const Recipe &recipe) {
     TargetOptions options = codegen::InitTargetOptionsFromCodeGenFlags(triple);
     options.MCOptions.AsmVerbose = true;
     machine.reset(target->createTargetMachine(
-        triple, recipe.cpu, features, options, codegen::getExplicitRelocModel(),
-        codegen::getExplicitCodeModel(),
+        triple, recipe.cpu, features.getString(), options,
+        codegen::getExplicitRelocModel(), codegen::getExplicitCodeModel(),
         *CodeGenOpt::getLevel(int(recipe.opt))));
     machine->setGlobalISel(recipe.globalISel);
   }
@@ -130,6 +136,10 @@ std::string LlvmTools::generate(Module &module, const Recipe &recipe,
 
 std::string LlvmTools::emit(Module &module, const Recipe &recipe, Stage stage,
                             bool verify) {
+  if (recipe.backend == Backend::Nvptx) {
+    std::string ptx = generate(module, recipe, Stage::Assembly, verify);
+    return verify ? assemble(ptx, recipe) : ptx;
+  }
   // Only that the text assembles counts: its bytes can rightly differ.
   if (verify)
     assemble(generate(*CloneModule(module), recipe, Stage::Assembly,
@@ -139,6 +149,15 @@ std::string LlvmTools::emit(Module &module, const Recipe &recipe, Stage stage,
 }
 
 std::string LlvmTools::assemble(StringRef text, const Recipe &recipe) {
+  if (recipe.backend == Backend::Nvptx) {
+    if (std::optional<std::string> complaint =
+            ptxasComplaint(text, recipe.cpu)) {
+      errs() << "invalid output: ptxas: " << *complaint << "\n";
+      std::_Exit(EXIT_FAILURE);
+    }
+    return text.str();
+  }
+
   TargetMachine &machine = machineFor(recipe);
   const llvm::Target &target = machine.getTarget();
   const MCSubtargetInfo &subtarget = *machine.getMCSubtargetInfo();

@@ -30,7 +30,7 @@ public:
   std::string emit(llvm::Module &module, const Recipe &recipe, Stage stage,
                    bool verify);
 
-  /// What `llvm-mc` does.
+  /// What `llvm-mc` does. PTX is checked and stays as it is.
   std::string assemble(llvm::StringRef text, const Recipe &recipe);
 
 private:

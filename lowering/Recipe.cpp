@@ -11,7 +11,9 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-StringRef toolOf(Stage stage) {
+StringRef toolOf(Stage stage, Backend backend) {
+  if (backend == Backend::Spirv && stage > Stage::Translated)
+    return "spirv-val";
   constexpr StringLiteral tools[] = {"lanefuzz", "mlir-opt", "mlir-translate",
                                      "opt",      "llc",      "llc"};
   return tools[int(stage)];
@@ -19,6 +21,20 @@ StringRef toolOf(Stage stage) {
 
 static bool isPass(StringRef name) {
   return mlir::PassInfo::lookup(name) || mlir::PassPipelineInfo::lookup(name);
+}
+
+static Strings conversionsFor(const Target &target) {
+  if (target.backend == Backend::Spirv)
+    return {"convert-gpu-to-spirv",
+            "spirv.module(spirv-lower-abi-attrs,spirv-update-vce)"};
+  std::string toBackend = "convert-gpu-to-nvvm{";
+  if (target.backend == Backend::Amdgpu)
+    toBackend = formatv("convert-gpu-to-rocdl{{chipset={0} ", target.chip);
+  // With convert-scf-to-cf first, the GPU conversion merges look-alike arms of
+  // a branch.
+  return {"gpu.module(" + toBackend + "use-bare-ptr-memref-call-conv=true})",
+          "convert-scf-to-cf", "convert-arith-to-llvm", "convert-cf-to-llvm",
+          "reconcile-unrealized-casts"};
 }
 
 Recipe recipeFor(const Pipeline &pipeline) {
@@ -36,20 +52,20 @@ Recipe recipeFor(const Pipeline &pipeline) {
       passes.push_back(options.empty() ? name.str()
                                        : (name + "{" + options + "}").str());
   }
-  // With convert-scf-to-cf first, the GPU conversion merges look-alike arms of
-  // a branch.
-  passes.insert(passes.end(),
-                {formatv("gpu.module(convert-gpu-to-rocdl{{chipset={0} "
-                         "use-bare-ptr-memref-call-conv=true})",
-                         target.chip),
-                 "convert-scf-to-cf", "convert-arith-to-llvm",
-                 "convert-cf-to-llvm", "reconcile-unrealized-casts"});
+  bool statesRequirements = !std::erase(passes, "spirv-update-vce");
+  append_range(passes, conversionsFor(target));
+  bool isWideRdna = target.backend == Backend::Amdgpu &&
+                    target.generation >= 10 && target.waveSize == 64;
 
-  return {"builtin.module(" + join(passes, ",") + ")",
-          "amdgcn-amd-amdhsa",
+  return {target.backend,
+          "builtin.module(" + join(passes, ",") + ")",
+          target.backend == Backend::Amdgpu ? "amdgcn-amd-amdhsa"
+                                            : "nvptx64-nvidia-cuda",
           std::string(target.chip),
+          isWideRdna ? "+wavefrontsize64" : "",
           pipeline.opt,
           pipeline.selector == Selector::Global,
+          statesRequirements,
           std::move(mlirOptions),
           pipeline.optArgs,
           pipeline.llcArgs};

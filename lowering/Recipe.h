@@ -13,31 +13,35 @@ enum class Stage {
   Kernels,
   /// After `mlir-opt`.
   Converted,
-  /// After `mlir-translate`.
+  /// After `mlir-translate`. For SPIR-V this stage and the next do not exist.
   Translated,
   /// After `opt`.
   Optimized,
-  /// After `llc`, one or the other.
+  /// One or the other. For NVIDIA both are PTX.
   Assembly,
   Binary,
 };
 
 /// The tool that produces a stage.
-llvm::StringRef toolOf(Stage stage);
+llvm::StringRef toolOf(Stage stage, Backend backend);
 
 struct Recipe {
+  Backend backend;
   /// For `mlir-opt --pass-pipeline`.
   std::string passPipeline;
   /// For both `opt` and `llc`. Without a target, `opt` threads jumps across
   /// convergent operations.
-  std::string triple, cpu;
+  std::string triple, cpu, features;
   unsigned opt;
   bool globalISel;
+  /// Whether lanefuzz completes the requirements of a SPIR-V module.
+  bool statesRequirements;
   /// The user's further options for each tool.
   Strings mlirOptions, optOptions, llcOptions;
 };
 
-/// An `--mlir-arg` that names a pass runs it ahead of the conversions.
+/// An `--mlir-arg` that names a pass runs it ahead of the conversions. One
+/// that names `spirv-update-vce` leaves the requirements to that pass alone.
 Recipe recipeFor(const Pipeline &pipeline);
 
 } // namespace lanefuzz

@@ -16,6 +16,7 @@ void reportCrashesOfChild() {
   for (int number = 1; number < NSIG; ++number)
     std::signal(number, SIG_DFL);
   llvm::sys::PrintStackTraceOnErrorSignal("lanefuzz");
+  llvm::setBugReportMsg("");
   llvm::EnablePrettyStackTrace();
 }
 

@@ -38,6 +38,8 @@ lanefuzz_test(core MLIR DEPENDS testing SOURCES
   reference/ArithTest.cpp
   reference/ControlFlowTest.cpp
   reference/GpuTest.cpp
+  reference/NvidiaTest.cpp
+  reference/SpirvTest.cpp
   triage/ReducerTest.cpp)
 
 add_subdirectory(device)

@@ -22,6 +22,8 @@ static std::vector<Value> computedValues(const Case &program) {
       if (!region.empty())
         llvm::append_range(values, region.getArguments());
   });
+  llvm::erase_if(values,
+                 [](Value value) { return isPairType(value.getType()); });
   return values;
 }
 
@@ -251,22 +253,23 @@ static void addPlainerOperations(Operation *op, const OpRow &row,
         other->category == Category::CrossLane || other->opName == "arith.addi";
     if (!comparable || other != rowsOf(other->opName).begin() ||
         !haveSameShape(*other, row) || !other->runsOn(target) ||
-        !other->matchesTypes(op))
+        !other->matchesTypes(op, target))
       continue;
-    for (auto end : {&Immediate::min, &Immediate::max})
-      edits.push_back(rebuild(
-          op, *other,
+    for (auto end : {&Immediate::min, &Immediate::max}) {
+      SmallVector<int64_t> values =
           llvm::map_to_vector(other->immediates, [&](const Immediate &each) {
             return each.usual.value_or(each.*end);
-          })));
+          });
+      if (other->allows(target, values))
+        edits.push_back(rebuild(op, *other, values));
+    }
   }
 
-  SmallVector<int64_t> values = llvm::map_to_vector(
-      row.immediates, [&](const Immediate &each) { return *each.read(op); });
+  SmallVector<int64_t> values = *row.readImmediates(op);
   for (auto [index, immediate] : llvm::enumerate(row.immediates)) {
     SmallVector<int64_t> plainer = values;
     plainer[index] = immediate.usual.value_or(immediate.min);
-    if (plainer != values)
+    if (plainer != values && row.allows(target, plainer))
       edits.push_back(rebuild(op, row, plainer));
   }
 }

@@ -1,4 +1,4 @@
-// The meaning of the `amdgpu` and `rocdl` operations.
+// The meaning of DPP.
 
 #include "exec/reference/Semantics.h"
 
@@ -176,20 +176,9 @@ static void updateDpp(Step &step) {
   moveByDpp(step, dpp);
 }
 
-static void ballot(Step &step) {
-  Lane mask = Lane::defined(0);
-  for (unsigned lane : step.active) {
-    mask.bits |= step.in[0][lane].bits << lane;
-    mask = mask.atBest(step.in[0][lane].state);
-  }
-  for (unsigned lane : step.active)
-    step.out[0][lane] = mask;
-}
-
 void addAmdMeanings(Meanings &meanings) {
   meanings["amdgpu.dpp"] = amdgpuDpp;
   meanings["rocdl.update.dpp"] = updateDpp;
-  meanings["rocdl.ballot"] = ballot;
 }
 
 } // namespace lanefuzz

@@ -39,7 +39,7 @@ static void binary(Step &step) {
 }
 
 static void constant(Step &step) {
-  Attribute value = cast<arith::ConstantOp>(step.op).getValue();
+  Attribute value = step.op->getAttr("value");
   if (auto elements = dyn_cast<ElementsAttr>(value)) {
     auto all = elements.tryGetValues<Attribute>();
     value = all ? (*all)[step.element] : nullptr;
@@ -247,6 +247,7 @@ void addArithMeanings(Meanings &meanings) {
       {"index_cast", resize<true>},
       {"index_castui", resize<false>},
   };
+  meanings["spirv.Constant"] = constant;
   for (auto [name, meaning] : table)
     meanings[("arith." + name).str()] = meaning;
 }

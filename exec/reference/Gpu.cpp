@@ -8,23 +8,50 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-/// The documentation of `gpu.shuffle` ties `valid` to the lane's own number in
-/// general, but to the source lane for `up` and `down`. The second rule wins.
-/// Whatever only the first covers is disputed.
-static void shuffle(Step &step) {
-  const Lane *values = step.in[0], *offsets = step.in[1], *widths = step.in[2];
-  Lane firstWidth = widths[step.active.lowest()];
-  auto width = int64_t(firstWidth.bits);
-  if (!firstWidth.isDefined() || llvm::any_of(step.active, [&](unsigned lane) {
-        return widths[lane] != firstWidth;
-      }))
-    step.undefined = "needs a defined and uniform width";
-  else if (width < 1 || width > step.target.waveSize)
+/// Lanes beyond the result's width have no bit.
+static void ballot(Step &step) {
+  unsigned width = step.op->getResult(0).getType().getIntOrFloatBitWidth();
+  fill(step.out[0], step.active,
+       {whereSet(step.in[0], step.active).bitsFrom(0, width),
+        weakestState(step.in[0], step.active)});
+}
+
+static bool checkWidth(Step &step, int64_t width) {
+  if (width < 1 || width > step.target.waveSize)
     step.undefined = "needs a width from 1 to the size of the wave";
   else if (step.active.where([&](int lane) { return lane < width; }).size() !=
            width)
     step.undefined = "needs its first `width` lanes active";
-  if (!step.undefined.empty())
+  // Such a lane would be outside its own member mask.
+  else if (step.target.backend == Backend::Nvptx && step.active.size() > width)
+    step.undefined = "runs in a lane at or above `width`";
+  return step.undefined.empty();
+}
+
+static void rotate(Step &step) {
+  auto op = cast<gpu::RotateOp>(step.op);
+  unsigned width = op.getWidth();
+  if (!checkWidth(step, width))
+    return;
+  for (unsigned lane : step.active) {
+    step.out[0][lane] =
+        lane < width ? step.in[0][(lane + op.getOffset()) % width] : Lane();
+    step.out[1][lane] = Lane::defined(lane < width);
+  }
+}
+
+/// The documentation of `gpu.shuffle` ties `valid` to the lane's own number in
+/// general, but to the source lane for `up` and `down`. The second rule wins.
+/// Whatever only the first covers is disputed.
+static void shuffle(Step &step) {
+  const Lane *values = step.in[0], *offsets = step.in[1];
+  std::optional<uint64_t> givenWidth = uniformOperand(step, 2);
+  if (!givenWidth) {
+    step.undefined = "needs a defined and uniform width";
+    return;
+  }
+  auto width = int64_t(*givenWidth);
+  if (!checkWidth(step, width))
     return;
 
   using enum gpu::ShuffleMode;
@@ -69,6 +96,8 @@ static void threadId(Step &step) {
 }
 
 void addGpuMeanings(Meanings &meanings) {
+  meanings["gpu.ballot"] = meanings["rocdl.ballot"] = ballot;
+  meanings["gpu.rotate"] = rotate;
   meanings["gpu.shuffle"] = shuffle;
   meanings["gpu.lane_id"] = laneId;
   meanings["gpu.thread_id"] = threadId;

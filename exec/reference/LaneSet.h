@@ -41,6 +41,12 @@ public:
   const uint8_t *begin() const { return lanes.begin(); }
   const uint8_t *end() const { return lanes.end(); }
   unsigned lowest() const { return lanes.front(); }
+  unsigned highest() const { return lanes.back(); }
+
+  /// As a mask of up to 64 bits, in which the lane `first` is bit 0.
+  uint64_t bitsFrom(unsigned first, unsigned count) const {
+    return (bits >> first & Mask(UINT64_MAX >> (64 - count))).to_ullong();
+  }
 
 private:
   void append(unsigned lane) {

@@ -5,11 +5,12 @@
 #include "exec/reference/LoopExits.h"
 #include "exec/reference/Semantics.h"
 #include "ir/OpTable.h"
-#include "support/Error.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 
@@ -53,6 +54,7 @@ private:
   void access(Operation *op, Value memory, ValueRange indices,
               const LaneSet &active,
               function_ref<void(Lane &cell, unsigned lane)> transfer);
+  void limitIndex(Value value, const LaneSet &active);
   void runPlain(Operation *op, const LaneSet &active);
 
   const Case &program;
@@ -61,33 +63,11 @@ private:
   uint64_t stepBudget;
   LaneSet present;
   DenseSet<Operation *> disputed;
+  DenseMap<Operation *, const OpRow *> rows;
   DenseMap<Value, std::vector<Lane>> contents;
 };
 
-struct Behaviour {
-  Meaning meaning;
-  bool isCrossLane;
-};
-
 } // namespace
-
-static const Behaviour &behaviourOf(Operation *op) {
-  static const llvm::StringMap<Behaviour> behaviours = [] {
-    Meanings meanings;
-    addArithMeanings(meanings);
-    addAmdMeanings(meanings);
-    addGpuMeanings(meanings);
-    llvm::StringMap<Behaviour> table;
-    for (const OpRow &row : opTable())
-      if (Meaning meaning = meanings.lookup(row.opName))
-        table[row.opName] = {meaning, row.category == Category::CrossLane};
-    return table;
-  }();
-  auto found = behaviours.find(op->getName().getStringRef());
-  if (found == behaviours.end())
-    internalError("the reference lacks " + op->getName().getStringRef());
-  return found->second;
-}
 
 Lane *Wave::lanesOf(Value value, unsigned element) {
   std::vector<Lane> &lanes = contents[value];
@@ -144,8 +124,7 @@ bool Wave::requireDefined(Operation *op, ValueRange values,
 LaneSet Wave::whereTrue(Operation *op, Value condition, const LaneSet &active) {
   if (!requireDefined(op, condition, active, "branches on"))
     return {};
-  const Lane *lanes = lanesOf(condition);
-  return active.where([&](unsigned lane) { return lanes[lane].bits; });
+  return whereSet(lanesOf(condition), active);
 }
 
 void Wave::runIf(scf::IfOp op, const LaneSet &active) {
@@ -234,21 +213,41 @@ void Wave::access(Operation *op, Value memory, ValueRange indices,
   }
 }
 
+/// An index has 32 bits in SPIR-V. Only what fits either width is specified.
+void Wave::limitIndex(Value value, const LaneSet &active) {
+  if (target.backend != Backend::Spirv ||
+      !getElementTypeOrSelf(value).isIndex())
+    return;
+  for (unsigned element : llvm::seq(elementCount(value.getType()))) {
+    Lane *lanes = lanesOf(value, element);
+    for (unsigned lane : active)
+      if (!llvm::isUInt<31>(lanes[lane].bits))
+        lanes[lane].state = State::Unspecified;
+  }
+}
+
 void Wave::runPlain(Operation *op, const LaneSet &active) {
-  const Behaviour &behaviour = behaviourOf(op);
-  if (behaviour.isCrossLane) {
-    loopExits.noteCrossLane(op, active);
+  const OpRow *&row = rows[op];
+  if (!row)
+    row = findRow(op, target);
+  if (row->needsConvergence && row->needsConvergence(target) &&
+      active.size() < present.size())
+    return stop(op, "runs under divergence");
+  if (row->category == Category::CrossLane) {
+    // Elsewhere member masks, or maximal reconvergence, say who takes part.
+    if (target.backend == Backend::Amdgpu)
+      loopExits.noteCrossLane(op, active);
     ranWithLanesOff |= active.size() < target.waveSize;
     ranDiverged |= active.size() < present.size();
   }
   for (unsigned element : llvm::seq(elementCount(op->getResult(0).getType()))) {
     steps += element > 0;
-    Step step = {op, target, active, firstThread, element};
+    Step step = {op, *row, target, present, active, firstThread, element};
     for (Value operand : op->getOperands())
       step.in.push_back(lanesOf(operand, element));
     for (Value result : op->getResults())
       step.out.push_back(lanesOf(result, element));
-    behaviour.meaning(step);
+    meaningOf (*row)(step);
     if (!step.undefined.empty())
       return stop(op, step.undefined);
     if (disputed.contains(op))
@@ -256,6 +255,8 @@ void Wave::runPlain(Operation *op, const LaneSet &active) {
         for (unsigned lane : active)
           result[lane] = result[lane].atBest(State::Disputed);
   }
+  for (Value result : op->getResults())
+    limitIndex(result, active);
 }
 
 Operation *Wave::runBlock(Block &block, const LaneSet &active) {
@@ -295,6 +296,7 @@ void Wave::run(const Inputs &inputs) {
         lanes[lane] =
             Lane::defined(values[(firstThread + lane) * elements + element]);
     }
+    limitIndex(argument, present);
   }
   runBlock(body, present);
 }

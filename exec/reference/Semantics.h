@@ -6,18 +6,20 @@
 
 #include "exec/reference/Lane.h"
 #include "exec/reference/LaneSet.h"
-#include "launch/Target.h"
+#include "ir/OpRow.h"
 
 #include "mlir/IR/Operation.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace lanefuzz {
 
-/// An operation on vectors takes a step for each element.
+/// An operation takes a step for each element of its result.
 struct Step {
   mlir::Operation *op;
+  const OpRow &row;
   const Target &target;
-  const LaneSet &active;
+  /// The lanes that hold a thread, and those of them that take this step.
+  const LaneSet &present, &active;
   /// The thread that is lane 0 of this wave.
   unsigned firstThread;
   unsigned element;
@@ -29,15 +31,31 @@ struct Step {
 
   /// Set by a step whose behaviour is undefined, such as "divides by zero".
   llvm::StringRef undefined;
+
+  /// For an operation that reads a whole vector to make a scalar.
+  const Lane *elementOf(unsigned operand, unsigned index) const {
+    return in[operand] + index * target.waveSize;
+  }
 };
 
 using Meaning = void (*)(Step &);
-/// By the name of the operation.
+/// By the name of a row, or of an operation for all its rows.
 using Meanings = llvm::StringMap<Meaning>;
 
 void addArithMeanings(Meanings &meanings);
 void addAmdMeanings(Meanings &meanings);
 void addGpuMeanings(Meanings &meanings);
+void addNvidiaMeanings(Meanings &meanings);
+void addSpirvMeanings(Meanings &meanings);
+
+Meaning meaningOf(const OpRow &row);
+
+/// The state of a result that depends on all these lanes.
+State weakestState(const Lane *values, const LaneSet &lanes);
+LaneSet whereSet(const Lane *predicates, const LaneSet &lanes);
+void fill(Lane *values, const LaneSet &lanes, Lane value);
+/// Nothing unless the operand is defined and the same in all active lanes.
+std::optional<uint64_t> uniformOperand(const Step &step, unsigned position);
 
 } // namespace lanefuzz
 

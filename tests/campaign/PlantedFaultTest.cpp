@@ -23,6 +23,45 @@ static Finding hunt(const char *targetName, Stage stage,
   return finding.value_or(Finding());
 }
 
+/// What is left must be one ballot of i64.
+static void expectOneWideBallot(const Finding &finding) {
+  EXPECT_EQ(finding.operations, 1U) << finding.caseText;
+  EXPECT_THAT(finding.rows, ElementsAre(EndsWith(".ballot i64")));
+}
+
+TEST(PlantedFault, BallotSignExtendedOnNvidia) {
+  expectOneWideBallot(hunt(
+      "sm_90", Stage::Translated,
+      replacing(
+          R"((%(\d+) = call i32 @llvm\.nvvm\.vote\.ballot[^\n]*\n *%\d+ = )zext( i32 %\2 ))",
+          "$1sext$3")));
+}
+
+TEST(PlantedFault, UpperHalfOfABallotLostOnAmd) {
+  expectOneWideBallot(
+      hunt("gfx942", Stage::Translated,
+           replacing(R"(%(\d+) = (call i64 @llvm\.amdgcn\.ballot[^\n]*))",
+                     "%whole$1 = $2\n%$1 = and i64 %whole$1, 4294967295")));
+}
+
+TEST(PlantedFault, WordsOfABallotSwappedOnSpirv) {
+  expectOneWideBallot(hunt(
+      "spirv-w64", Stage::Assembly,
+      replacing(
+          R"((OpCompositeExtract %uint %\d+) 0(\n[^\n]*OpUConvert[^\n]*\n[^\n]*OpCompositeExtract %uint %\d+) 1)",
+          "$1 1$2 0")));
+}
+
+TEST(PlantedFault, WrongShuffleClamp) {
+  Finding finding = hunt(
+      "sm_90", Stage::Assembly,
+      replacing(R"((shfl\.sync\.(bfly|down|idx)\.b32[^\n]*, )31(, [^,\n]*;))",
+                "$0115$3"));
+  EXPECT_EQ(finding.operations, 1U) << finding.caseText;
+  EXPECT_THAT(finding.rows, ElementsAre(AnyOf(StartsWith("nvvm.shfl.sync"),
+                                              StartsWith("gpu.shuffle"))));
+}
+
 TEST(PlantedFault, WrongDppControl) {
   Finding finding =
       hunt("gfx942", Stage::Assembly, replacing("row_shl:", "row_shr:"));

@@ -88,7 +88,9 @@ TEST_P(OnEachTarget, SavingAndLoadingChangesNothing) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Generator, OnEachTarget,
-                         testing::Values("gfx942", "gfx1201"));
+                         testing::Values("gfx950", "gfx1030", "gfx1201-w64",
+                                         "sm_90", "spirv-w8", "spirv-w64",
+                                         "spirv-w128"));
 
 // This fails if the compiler of lanefuzz, or its standard library, has a say in
 // the programs. After a change to the generator, update the number.
@@ -99,5 +101,5 @@ TEST(Generator, TheSameSeedGivesTheSameProgramsOnEveryMachine) {
   for (const Target &each : allTargets())
     for (uint64_t number : llvm::seq(100))
       all += generateCase(context(), flags, each, number).print();
-  EXPECT_EQ(llvm::xxh3_64bits(all), 15188508749968405895U);
+  EXPECT_EQ(llvm::xxh3_64bits(all), 8691877187379701933U);
 }

@@ -1,0 +1,103 @@
+// The meaning of the `spirv` operations, under maximal reconvergence.
+
+#include "exec/reference/Semantics.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+
+static void ballotWords(Step &step) {
+  fill(step.out[0], step.active,
+       {whereSet(step.in[0], step.active).bitsFrom(32 * step.element, 32),
+        weakestState(step.in[0], step.active)});
+}
+
+/// Gives `compute` each lane's ballot operand, as the set of lanes that it
+/// names. Bits beyond the subgroup do not count.
+static void mapBallot(Step &step, auto compute) {
+  LaneSet all = LaneSet::first(step.target.waveSize);
+  for (unsigned lane : step.active) {
+    State state = State::Defined;
+    LaneSet named = all.where([&](unsigned bit) {
+      Lane word = step.elementOf(0, bit / 32)[lane];
+      state = std::max(state, word.state);
+      return word.bits >> bit % 32 & 1;
+    });
+    // The specification leaves open whether a partial subgroup's end is nearer.
+    if (!named.empty() && !step.present.contains(named.highest()))
+      state = std::max(state, State::Disputed);
+    step.out[0][lane] = compute(named, lane).atBest(state);
+  }
+}
+
+static void countBits(Step &step) {
+  StringRef kind = step.row.variant;
+  mapBallot(step, [&](const LaneSet &named, unsigned lane) {
+    unsigned end = kind == "Reduce"          ? LaneSet::capacity
+                   : kind == "InclusiveScan" ? lane + 1
+                                             : lane;
+    return Lane::defined(llvm::lower_bound(named, end) - named.begin());
+  });
+}
+
+template <auto End>
+static void findBit(Step &step) {
+  mapBallot(step, [](const LaneSet &named, unsigned) {
+    return named.empty() ? Lane() : Lane::defined((named.*End)());
+  });
+}
+
+/// The operand is unsigned, and the source does not wrap.
+template <auto SourceOf>
+static void shuffle(Step &step) {
+  for (int64_t lane : step.active) {
+    Lane operand = step.in[1][lane];
+    int64_t source = SourceOf(lane, int64_t(operand.bits));
+    step.out[0][lane] = step.active.contains(source)
+                            ? step.in[0][source].atBest(operand.state)
+                            : Lane();
+  }
+}
+
+static int64_t namedLane(int64_t, int64_t id) { return id; }
+
+static void broadcast(Step &step) {
+  if (!uniformOperand(step, 1))
+    step.undefined = "needs a defined and uniform lane";
+  shuffle<namedLane>(step);
+}
+
+static void elect(Step &step) {
+  for (unsigned lane : step.active)
+    step.out[0][lane] = Lane::defined(lane == step.active.lowest());
+}
+
+template <bool All>
+static void vote(Step &step) {
+  unsigned ayes = whereSet(step.in[0], step.active).size();
+  fill(step.out[0], step.active,
+       {All ? ayes == step.active.size() : ayes > 0,
+        weakestState(step.in[0], step.active)});
+}
+
+void addSpirvMeanings(Meanings &meanings) {
+  const std::pair<StringRef, Meaning> table[] = {
+      {"Ballot", ballotWords},
+      {"BallotBitCount", countBits},
+      {"BallotFindLSB", findBit<&LaneSet::lowest>},
+      {"BallotFindMSB", findBit<&LaneSet::highest>},
+      {"Shuffle", shuffle<namedLane>},
+      {"ShuffleXor", shuffle<std::bit_xor{}>},
+      {"ShuffleUp", shuffle<std::minus{}>},
+      {"ShuffleDown", shuffle<std::plus{}>},
+      {"Broadcast", broadcast},
+      {"Elect", elect},
+      {"All", vote<true>},
+      {"Any", vote<false>},
+  };
+  for (auto [name, meaning] : table)
+    meanings[("spirv.GroupNonUniform" + name).str()] = meaning;
+  meanings["spirv.KHR.SubgroupBallot"] = ballotWords;
+}
+
+} // namespace lanefuzz

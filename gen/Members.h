@@ -1,0 +1,29 @@
+// The member mask for a place in a program: the lanes that reach it together.
+// NVIDIA's operations need it spelled out, and under divergence it takes a
+// ballot ahead of each branch. That is written only when first asked for.
+
+#ifndef LANEFUZZ_GEN_MEMBERS_H
+#define LANEFUZZ_GEN_MEMBERS_H
+
+#include "mlir/IR/Value.h"
+
+#include <functional>
+
+namespace lanefuzz {
+
+class Members {
+public:
+  explicit Members(std::function<mlir::Value()> write)
+      : write(std::move(write)) {}
+
+  mlir::Value get() { return mask ? mask : mask = write(); }
+  bool wasAskedFor() const { return bool(mask); }
+
+private:
+  std::function<mlir::Value()> write;
+  mlir::Value mask;
+};
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_GEN_MEMBERS_H

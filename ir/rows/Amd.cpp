@@ -1,0 +1,135 @@
+// The rows of the `amdgpu` and `rocdl` dialects.
+
+#include "ir/Ports.h"
+#include "ir/rows/Rows.h"
+
+#include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+
+namespace lanefuzz::rows {
+
+using enum Slot;
+
+static bool gfx9(const Target &target) {
+  return amd(target) && target.generation == 9;
+}
+static bool gfx10Plus(const Target &target) {
+  return amd(target) && target.generation >= 10;
+}
+static bool wave32(const Target &target) {
+  return amd(target) && target.waveSize == 32;
+}
+
+/// Scalars, and vectors that fill one register.
+static bool movedValue(const Target &target, Type t, Type u) {
+  return movedScalar(target, getElementTypeOrSelf(t), u) &&
+         (!isa<VectorType>(t) || elementBits(t) * elementCount(t) == 32);
+}
+
+/// Four selectors. As a number they are its digits in base four.
+static constexpr Encoding asQuadSelectors = {
+    [](Builder &builder, int64_t value) -> Attribute {
+      auto digit = [&](int place) { return int32_t(value >> 2 * place) & 3; };
+      return builder.getI32ArrayAttr({digit(0), digit(1), digit(2), digit(3)});
+    },
+    [](Attribute attribute) -> int64_t {
+      auto selectors = dyn_cast_or_null<ArrayAttr>(attribute);
+      if (!selectors || selectors.size() != 4)
+        return -1;
+      int64_t value = 0;
+      for (Attribute selector : llvm::reverse(selectors)) {
+        int64_t digit = decodeInteger(selector);
+        if (digit < 0 || digit > 3)
+          return -1;
+        value = value * 4 + digit;
+      }
+      return value;
+    }};
+
+namespace {
+
+/// One way for DPP to choose the source lane.
+struct DppPattern {
+  StringRef name;
+  /// Nothing if `amdgpu.dpp` cannot express it.
+  std::optional<amdgpu::DPPPerm> kind;
+  int64_t firstControl, lastControl;
+  TargetRule onTarget = amd;
+  /// The rows for which no source lane is documented, as a row mask.
+  int64_t undocumentedRows = 0;
+};
+
+} // namespace
+
+static const DppPattern dppPatterns[] = {
+    {"quad_perm", amdgpu::DPPPerm::quad_perm, 0x000, 0x0ff},
+    {"row_shl", amdgpu::DPPPerm::row_shl, 0x101, 0x10f},
+    {"row_shr", amdgpu::DPPPerm::row_shr, 0x111, 0x11f},
+    {"row_ror", amdgpu::DPPPerm::row_ror, 0x121, 0x12f},
+    {"wave_shl", amdgpu::DPPPerm::wave_shl, 0x130, 0x130, gfx9},
+    {"wave_rol", amdgpu::DPPPerm::wave_rol, 0x134, 0x134, gfx9},
+    {"wave_shr", amdgpu::DPPPerm::wave_shr, 0x138, 0x138, gfx9},
+    {"wave_ror", amdgpu::DPPPerm::wave_ror, 0x13c, 0x13c, gfx9},
+    {"row_mirror", amdgpu::DPPPerm::row_mirror, 0x140, 0x140},
+    {"row_half_mirror", amdgpu::DPPPerm::row_half_mirror, 0x141, 0x141},
+    {"row_bcast_15", amdgpu::DPPPerm::row_bcast_15, 0x142, 0x142, gfx9, 0x1},
+    {"row_bcast_31", amdgpu::DPPPerm::row_bcast_31, 0x143, 0x143, gfx9, 0x3},
+    {"row_share", std::nullopt, 0x150, 0x15f},
+    {"row_xmask", std::nullopt, 0x160, 0x16f, gfx10Plus},
+};
+
+/// `names` are those of the row mask, the bank mask and bound_ctrl.
+static OpRow dppRow(StringRef opName, const DppPattern &pattern,
+                    std::vector<Immediate> immediates,
+                    const std::array<StringRef, 3> &names) {
+  Immediate rowMask = {names[0], asInteger<32>, 0, 15,
+                       15 & ~pattern.undocumentedRows};
+  immediates.insert(immediates.end(), {rowMask,
+                                       {names[1], asInteger<32>, 0, 15, 15},
+                                       {names[2], asInteger<1>, 0, 1}});
+  auto mayBeDisputed = [rowMask, &pattern](const Circumstances &where,
+                                           Operation *op) {
+    return (gfx9(where.target) && !where.wholeWaveActive) ||
+           (rowMask.read(op).value_or(0) & pattern.undocumentedRows);
+  };
+  return {opName,       pattern.name, Category::CrossLane,   movedValue,
+          {{T}, {T}},   {T},          std::move(immediates), pattern.onTarget,
+          mayBeDisputed};
+}
+
+static void addDppRows(Rows &rows) {
+  for (const DppPattern &pattern : dppPatterns) {
+    if (!pattern.kind)
+      continue;
+    std::vector immediates = {
+        fixed<amdgpu::DPPPermAttr>("kind", *pattern.kind)};
+    if (pattern.kind == amdgpu::DPPPerm::quad_perm)
+      immediates.push_back({"permArgument", asQuadSelectors, 0, 255});
+    else if (pattern.firstControl != pattern.lastControl)
+      immediates.push_back({"permArgument", asInteger<32>, 1, 15});
+    rows.push_back(dppRow("amdgpu.dpp", pattern, immediates,
+                          {"row_mask", "bank_mask", "bound_ctrl"}));
+  }
+  for (const DppPattern &pattern : dppPatterns)
+    rows.push_back(dppRow(
+        "rocdl.update.dpp", pattern,
+        {{"dppCtrl", asInteger<32>, pattern.firstControl, pattern.lastControl}},
+        {"rowMask", "bankMask", "boundCtrl"}));
+}
+
+void addAmdRows(Rows &rows) {
+  addDppRows(rows);
+  auto ballot = [&](StringRef variant, TypeRule types, TargetRule onTarget) {
+    rows.push_back(
+        {"rocdl.ballot", variant, Category::CrossLane, types, {{I1}}, {T}});
+    rows.back().onTarget = onTarget;
+    rows.back().uniformResult = true;
+  };
+  ballot("i64", integersOf<64>, amd);
+  // LLVM refuses a mask that is narrower than the wave, on purpose.
+  ballot("i32", integersOf<32>, wave32);
+}
+
+} // namespace lanefuzz::rows

@@ -1,0 +1,96 @@
+// The rows of the `nvvm` dialect.
+
+#include "ir/rows/Rows.h"
+
+#include "mlir/Dialect/LLVMIR/NVVMDialect.h"
+
+using namespace mlir;
+
+namespace lanefuzz::rows {
+
+using enum Slot;
+
+static constexpr OperandRule members = {I32, Precondition::MemberMask};
+
+/// 1 where the attribute is present.
+static constexpr Encoding asPresence = {
+    [](Builder &builder, int64_t value) -> Attribute {
+      return value ? builder.getUnitAttr() : nullptr;
+    },
+    [](Attribute attribute) -> int64_t { return bool(attribute); }};
+
+static bool oneRegister(const Target &, Type t, Type) {
+  return t.isInteger(32) || t.isF32();
+}
+
+static void addShuffleRows(Rows &rows) {
+  using enum NVVM::ShflKind;
+  const struct {
+    NVVM::ShflKind kind;
+    Precondition offset;
+    std::array<StringRef, 2> variants;
+  } kinds[] = {{bfly, Precondition::SourceXor, {"bfly", "bfly_valid"}},
+               {idx, Precondition::SourceLane, {"idx", "idx_valid"}},
+               {up, Precondition::DistanceUp, {"up", "up_valid"}},
+               {down, Precondition::DistanceDown, {"down", "down_valid"}}};
+  for (int withFlag : {0, 1})
+    for (const auto &[kind, offset, variants] : kinds)
+      rows.push_back(
+          {"nvvm.shfl.sync",
+           variants[withFlag],
+           Category::CrossLane,
+           oneRegister,
+           {members, {T}, {I32, offset}, {I32, Precondition::SegmentAndClamp}},
+           {withFlag ? TAndFlag : T},
+           {fixed<NVVM::ShflKindAttr>("kind", kind),
+            {"return_value_and_is_valid", asPresence, withFlag, withFlag}},
+           nvidia});
+}
+
+void addNvidiaRows(Rows &rows) {
+  addShuffleRows(rows);
+
+  auto collective = [&](StringRef name, StringRef variant, TypeRule types,
+                        std::vector<OperandRule> operands, Slot result,
+                        const Immediate &kind, bool uniform = true) {
+    rows.push_back({name,
+                    variant,
+                    Category::CrossLane,
+                    types,
+                    std::move(operands),
+                    {result},
+                    {kind},
+                    nvidia});
+    rows.back().uniformResult = uniform;
+  };
+  using Vote = NVVM::VoteSyncKind;
+  for (Vote kind : {Vote::ballot, Vote::any, Vote::all, Vote::uni})
+    collective("nvvm.vote.sync", stringifyEnum(kind), anyType, {members, {I1}},
+               kind == Vote::ballot ? I32 : I1,
+               fixed<NVVM::VoteSyncKindAttr>("kind", kind));
+
+  using Match = NVVM::MatchSyncKind;
+  for (Match kind : {Match::any, Match::all})
+    collective("nvvm.match.sync", stringifyEnum(kind), integersOf<32, 64>,
+               {members, {T}}, kind == Match::any ? I32 : I32AndFlag,
+               fixed<NVVM::MatchSyncKindAttr>("kind", kind),
+               kind == Match::all);
+
+  using enum NVVM::ReduxKind;
+  for (NVVM::ReduxKind kind : {ADD, AND, OR, XOR, MIN, MAX, UMIN, UMAX})
+    collective("nvvm.redux.sync", stringifyEnum(kind), integersOf<32>,
+               {{T}, members}, T, fixed<NVVM::ReduxKindAttr>("kind", kind));
+
+  for (StringRef name :
+       {"nvvm.read.ptx.sreg.lanemask.eq", "nvvm.read.ptx.sreg.lanemask.le",
+        "nvvm.read.ptx.sreg.lanemask.lt", "nvvm.read.ptx.sreg.lanemask.ge",
+        "nvvm.read.ptx.sreg.lanemask.gt", "nvvm.read.ptx.sreg.laneid"})
+    rows.push_back(
+        {name, "", Category::Identity, anyType, {}, {I32}, {}, nvidia});
+
+  rows.push_back({"llvm.extractvalue", "", Category::Part});
+  rows.back().immediates = {{"position", asPosition, 0, 1}};
+  rows.back().onTarget = nvidia;
+}
+
+} // namespace lanefuzz::rows

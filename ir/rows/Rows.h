@@ -1,0 +1,82 @@
+// What the rows of all dialects have in common.
+
+#ifndef LANEFUZZ_IR_ROWS_ROWS_H
+#define LANEFUZZ_IR_ROWS_ROWS_H
+
+#include "ir/OpRow.h"
+
+namespace lanefuzz::rows {
+
+using Rows = std::vector<OpRow>;
+
+void addAmdRows(Rows &rows);
+void addNvidiaRows(Rows &rows);
+void addSpirvRows(Rows &rows);
+void addGpuRows(Rows &rows);
+void addScalarRows(Rows &rows);
+
+inline bool amd(const Target &target) {
+  return target.backend == Backend::Amdgpu;
+}
+inline bool nvidia(const Target &target) {
+  return target.backend == Backend::Nvptx;
+}
+inline bool vulkan(const Target &target) {
+  return target.backend == Backend::Spirv;
+}
+
+inline bool anyType(const Target &, mlir::Type, mlir::Type) { return true; }
+
+template <unsigned... Widths>
+bool integersOf(const Target &, mlir::Type t, mlir::Type) {
+  return (t.isInteger(Widths) || ...);
+}
+
+/// The scalars that cross-lane operations move, as bits.
+inline bool movedScalar(const Target &target, mlir::Type t, mlir::Type u) {
+  return integersOf<16, 32, 64>(target, t, u) || t.isF16() || t.isF32();
+}
+
+inline int64_t decodeInteger(mlir::Attribute attribute) {
+  auto integer = llvm::dyn_cast_or_null<mlir::IntegerAttr>(attribute);
+  return integer ? int64_t(integer.getValue().getLimitedValue()) : -1;
+}
+
+template <unsigned Bits>
+inline constexpr Encoding asInteger = {
+    [](mlir::Builder &builder, int64_t value) -> mlir::Attribute {
+      return builder.getIntegerAttr(builder.getIntegerType(Bits),
+                                    llvm::APInt(Bits, value));
+    },
+    decodeInteger};
+
+/// A list of one i64.
+inline constexpr Encoding asPosition = {
+    [](mlir::Builder &builder, int64_t value) -> mlir::Attribute {
+      return builder.getDenseI64ArrayAttr(value);
+    },
+    [](mlir::Attribute attribute) -> int64_t {
+      auto list = llvm::dyn_cast_or_null<mlir::DenseI64ArrayAttr>(attribute);
+      return list && list.size() == 1 ? list[0] : -1;
+    }};
+
+template <typename EnumAttr>
+inline constexpr Encoding asEnum = {
+    [](mlir::Builder &builder, int64_t value) -> mlir::Attribute {
+      return EnumAttr::get(builder.getContext(),
+                           decltype(EnumAttr().getValue())(value));
+    },
+    [](mlir::Attribute attribute) -> int64_t {
+      auto given = llvm::dyn_cast_or_null<EnumAttr>(attribute);
+      return given ? int64_t(given.getValue()) : -1;
+    }};
+
+/// The attribute that tells a row from the others of its operation.
+template <typename EnumAttr>
+Immediate fixed(llvm::StringRef attribute, auto value) {
+  return {attribute, asEnum<EnumAttr>, int64_t(value), int64_t(value)};
+}
+
+} // namespace lanefuzz::rows
+
+#endif // LANEFUZZ_IR_ROWS_ROWS_H
