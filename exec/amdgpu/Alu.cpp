@@ -4,6 +4,7 @@
 #include "exec/amdgpu/Alu.h"
 
 #include "exec/amdgpu/Dpp.h"
+#include "exec/amdgpu/Floats.h"
 #include "exec/amdgpu/Opcode.h"
 
 using namespace llvm;
@@ -27,11 +28,14 @@ struct Effect {
 
 } // namespace
 
-/// Applies neg and abs to the sources, and then the formula.
+/// Applies the modifiers of the sources, the formula, and then clamp.
 static void calculate(Wave &wave, const Operation &operation, Calculation &in,
                       Effect &effect) {
   const Opcode &opcode = *operation.opcode;
   for (auto [index, source] : enumerate(operation.sources)) {
+    if (source.isHalf)
+      for (uint64_t &bits : MutableArrayRef(in.sources[index].data(), in.count))
+        bits = std::bit_cast<uint32_t>(float(widen(Half(bits))));
     if (!source.neg && !source.abs)
       continue;
     uint64_t sign = uint64_t(1) << (opcode.sources[index].bits - 1);
@@ -43,6 +47,9 @@ static void calculate(Wave &wave, const Operation &operation, Calculation &in,
   in.truncate = opcode.has(Opcode::Approximates) &&
                 wave.readings.takesOther(Rule::RcpRounding);
   opcode.formula(in, effect.results);
+  if (operation.clamp && opcode.result->kind == Type::Kind::Float)
+    for (uint64_t &bits : MutableArrayRef(effect.results.data(), in.count))
+      bits = clampFloat(bits, opcode.result->bits);
 
   effect.flags = 0;
   if (opcode.hasFlag)

@@ -5,6 +5,7 @@
 
 #include "support/Error.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
@@ -111,7 +112,16 @@ void Binder::bindOperands() {
   else if (opcode.hasFlag)
     operation.flag = nextOperand({});
 
+  int64_t halves =
+      opcode.has(Opcode::MixesPrecision) ? takeValue("op_sel_hi") : 0;
   for (auto [index, type] : enumerate(opcode.sources)) {
+    if (halves >> index & 1) {
+      Operand half = nextOperand({Type::Kind::Float, 16});
+      half.isHalf = true;
+      half.field.width = 16;
+      operation.sources.push_back(half);
+      continue;
+    }
     std::optional<Operand> implicit = implicitSource(index);
     operation.sources.push_back(implicit ? *implicit : nextOperand(type));
   }
@@ -157,9 +167,21 @@ void Binder::bindSdwa() {
     reject("modifier dst_unused");
 }
 
-/// op_sel has a bit for each source, and then one for the result.
+/// op_sel has a bit for each source that the encoding has. Except in VOP3P, its
+/// last is for the result.
 void Binder::bindHalves() {
-  uint64_t high = takeValue("op_sel");
+  StringRef list = statement.take("op_sel").value_or("[0]");
+  std::optional<int64_t> bits = parseModifierValue(list);
+  if (!bits)
+    reject("modifier op_sel");
+  uint64_t high = bits.value_or(0);
+  bool resultIsHigh = opcode.has(Opcode::UsesHighHalf);
+  if (!opcode.has(Opcode::SelectsDwords) &&
+      !opcode.has(Opcode::MixesPrecision)) {
+    resultIsHigh = high >> list.count(',');
+    high &= maskTrailingOnes<uint64_t>(list.count(','));
+  }
+
   uint8_t width = opcode.has(Opcode::SelectsDwords) ? 32 : 16;
   for (auto [source, type] : zip(operation.sources, opcode.sources)) {
     if (source.field.rest == Rest::Sign)
@@ -172,15 +194,17 @@ void Binder::bindHalves() {
     high >>= 1;
   }
 
-  if (!opcode.result || opcode.result->bits != 16) {
-    if (high)
-      reject("modifier op_sel");
+  bool writesHalf = opcode.result && opcode.result->bits == 16;
+  if (high || (resultIsHigh && !writesHalf))
+    reject("modifier op_sel");
+  if (!writesHalf)
     return;
-  }
   Field &field = operation.result.field;
   bool zeroes = target.generation == 9 && opcode.has(Opcode::ZeroesHighHalf);
-  field = {high ? width : field.offset, width,
-           zeroes && !high ? Rest::Zero : Rest::Keep};
+  field = {resultIsHigh ? width : field.offset, width,
+           zeroes && !resultIsHigh ? Rest::Zero : Rest::Keep};
+  if (opcode.has(Opcode::ReadsResult))
+    operation.sources.back().field = {field.offset, width};
 }
 
 void Binder::bindPacked(Instruction &instruction) {
@@ -208,9 +232,8 @@ Error Binder::run(Instruction &instruction) {
   bindOperands();
   if (opcode.has(Opcode::Saturates))
     operation.clamp = statement.take("clamp").has_value();
-  if (opcode.has(Opcode::TakesCachePolicy))
-    for (StringRef name :
-         {"glc", "slc", "dlc", "sc0", "sc1", "nt", "th", "scope"})
+  if (!statement.modifiers.empty())
+    for (StringRef name : split(opcode.inertModifiers, ' '))
       statement.take(name);
 
   bool isSdwa = any_of(statement.modifiers, [](const auto &modifier) {

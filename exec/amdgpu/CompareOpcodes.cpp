@@ -2,8 +2,6 @@
 
 #include "exec/amdgpu/Formula.h"
 
-#include "llvm/ADT/APFloat.h"
-
 namespace lanefuzz::gcn {
 
 /// `prefix` and `suffix` surround the predicate in a mnemonic.
@@ -20,12 +18,10 @@ static void addInteger(const Rows &row, const std::string &prefix,
 }
 
 static llvm::APFloat toAPFloat(float value) { return llvm::APFloat(value); }
+static llvm::APFloat toAPFloat(double value) { return llvm::APFloat(value); }
 static llvm::APFloat toAPFloat(Half value) {
   return {llvm::APFloat::IEEEhalf(), llvm::APInt(16, u16(value))};
 }
-
-static float widen(float value) { return value; }
-static float widen(Half value) { return toAPFloat(value).convertToFloat(); }
 
 template <typename T>
 static void addFloat(const Rows &row, const std::string &prefix) {
@@ -42,9 +38,9 @@ static void addFloat(const Rows &row, const std::string &prefix) {
   withNegation("gt", "ngt", std::greater<>());
   withNegation("ge", "nge", std::greater_equal<>());
   withNegation("lg", "nlg",
-               [](float a, float b) { return std::islessgreater(a, b); });
+               [](double a, double b) { return std::islessgreater(a, b); });
   withNegation("u", "o",
-               [](float a, float b) { return std::isunordered(a, b); });
+               [](double a, double b) { return std::isunordered(a, b); });
 }
 
 /// The hardware's mask of classes has the bits of llvm::FPClassTest.
@@ -75,8 +71,10 @@ void addCompareOpcodes(OpcodeTable &table) {
   addInteger<u64>(vector, "v_cmp_", "ne");
   addFloat<Half>(vector, "v_cmp_");
   addFloat<float>(vector, "v_cmp_");
+  addFloat<double>(vector, "v_cmp_");
   addClassTest<Half>(vector);
   addClassTest<float>(vector);
+  addClassTest<double>(vector);
 }
 
 } // namespace lanefuzz::gcn

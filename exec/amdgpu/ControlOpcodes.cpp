@@ -54,12 +54,20 @@ void addControlOpcodes(OpcodeTable &table) {
                    special("s_code_end", 0, 0, trap),
                });
 
-  // Waits, and hints to the scheduler. The only message that a compute kernel
-  // sends on its own releases its VGPRs just before it ends.
+  for (auto [names, wait] :
+       {std::pair("s_waitcnt", Wait::Shared),
+        std::pair("s_wait_loadcnt", Wait::Loads),
+        std::pair("s_wait_dscnt s_wait_storecnt_dscnt", Wait::Ds),
+        std::pair("s_wait_loadcnt_dscnt", Wait::LoadsAndDs),
+        std::pair("s_wait_kmcnt", Wait::ScalarLoads)})
+    table.push_back(
+        {.names = names, .family = Opcode::Family::Hint, .wait = wait});
+
+  // Waits that no load depends on, and hints to the scheduler. The only message
+  // that a compute kernel sends on its own releases its VGPRs just before it
+  // ends.
   for (const char *names :
-       {"s_nop v_nop", "s_waitcnt s_waitcnt_vscnt",
-        "s_wait_loadcnt s_wait_storecnt s_wait_dscnt s_wait_kmcnt",
-        "s_wait_loadcnt_dscnt s_wait_storecnt_dscnt",
+       {"s_nop v_nop", "s_waitcnt_vscnt s_wait_storecnt",
         "s_wait_expcnt s_wait_samplecnt s_wait_bvhcnt",
         "s_waitcnt_depctr s_wait_alu", "s_delay_alu", "s_clause",
         "s_inst_prefetch s_set_inst_prefetch_distance", "s_sendmsg"})

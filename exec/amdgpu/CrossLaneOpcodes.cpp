@@ -68,6 +68,32 @@ static void permlane64(Wave &wave, const Operation &operation) {
            [](unsigned lane) { return lane ^ 32; });
 }
 
+/// Exchanges the result's lanes that have the bit `Distance` set with the
+/// source's lanes that have it clear.
+template <unsigned Distance>
+static void permlaneSwap(Wave &wave, const Operation &operation) {
+  constexpr LaneMask upper =
+      Distance == 16 ? 0xffff0000'ffff0000 : 0xffffffff'00000000;
+  const Operand &a = operation.result, &b = operation.sources[0];
+  const Lanes fromA = wave.readLanes(a), fromB = wave.readLanes(b);
+  Lanes toA, toB;
+  LaneMask changed = 0;
+  for (unsigned lane = 0; lane < wave.size; ++lane) {
+    toA[lane] = fromB[lane ^ Distance];
+    toB[lane] = fromA[lane ^ Distance];
+    bool differs = hasLane(upper, lane) ? toA[lane] != fromA[lane]
+                                        : toB[lane] != fromB[lane];
+    changed |= LaneMask(differs) << lane;
+  }
+  LaneMask written = wave.readings.decide([&] {
+    return wave.readings.takesOther(Rule::PermlaneSwapExec)
+               ? changed
+               : changed & wave.exec();
+  });
+  wave.writeLanes(a, toA, written & upper);
+  wave.writeLanes(b, toB, written & ~upper);
+}
+
 /// The lane that a byte address names. In a wave64 of gfx10 or gfx11 each half
 /// works alone.
 static unsigned addressedLane(const Wave &wave, unsigned lane, u64 address) {
@@ -126,9 +152,9 @@ void addCrossLaneOpcodes(OpcodeTable &table) {
   table.insert(
       table.end(),
       {
-          special("v_readlane_b32", 1, 2, readLane),
+          special("v_readlane_b32", 1, 2, readLane, {}, Opcode::SelectsLane),
           special("v_readfirstlane_b32", 1, 1, readFirstLane),
-          special("v_writelane_b32", 1, 2, writeLane),
+          special("v_writelane_b32", 1, 2, writeLane, {}, Opcode::SelectsLane),
           special("v_permlane16_b32", 1, 3, permlane16<false>, "op_sel"),
           special("v_permlanex16_b32", 1, 3, permlane16<true>, "op_sel"),
           special("v_permlane16_var_b32", 1, 2, permlane16<false>, "op_sel"),
@@ -141,6 +167,12 @@ void addCrossLaneOpcodes(OpcodeTable &table) {
           special("ds_permute_b32", 1, 2, forwardPermute, "offset"),
           special("ds_swizzle_b32", 1, 1, swizzle),
       });
+
+  for (auto [name, function] :
+       {std::pair("v_permlane16_swap_b32", &permlaneSwap<16>),
+        std::pair("v_permlane32_swap_b32", &permlaneSwap<32>)})
+    table.emplace_back(special(name, 1, 1, function, {}, Opcode::Swaps))
+        .inertModifiers = "fi bound_ctrl";
 
   Rows row(table, Opcode::Family::Vector);
   row("v_mbcnt_lo_u32_b32", [](u32 mask, u32 base, LaneIndex lane) {

@@ -106,20 +106,41 @@ static Error decodeStatement(Statement &statement, ArrayRef<uint32_t> words,
   StringRef mnemonic = statement.mnemonic;
   if (mnemonic.starts_with("v_") && !mnemonic.starts_with("v_dual_"))
     instruction.dpp = decodeDpp(words, target.generation);
-  if (instruction.dpp) {
-    if (!isDefined(*instruction.dpp, target.generation))
-      return makeError("reserved DPP control");
+  if (instruction.dpp)
     erase_if(statement.modifiers, isDppModifier);
-  }
 
   bool isSwizzle = mnemonic == "ds_swizzle_b32";
   if (isSwizzle)
     statement.take("offset");
   if (Error error = bindStatement(statement, target, instruction))
     return error;
-  if (isSwizzle)
+  if (isSwizzle || instruction.opcode().family == Opcode::Family::Hint)
     instruction.operations.front().immediate = words[0] & 0xffff;
   return Error::success();
+}
+
+/// Why the manuals forbid this DPP on this instruction. Empty if they do not.
+static std::string whyDppIsIllegal(const Instruction &instruction,
+                                   const Dpp &dpp, unsigned generation) {
+  auto because = [&](const char *reason) {
+    return instruction.mnemonic + ": " + reason;
+  };
+  if (!isDefined(dpp, generation))
+    return because("reserved DPP control");
+  if (instruction.operations.empty() || !instruction.opcode().formula)
+    return {};
+  const Opcode &opcode = instruction.opcode();
+  auto isWide = [](Type type) { return type.bits == 64; };
+  if (generation == 9)
+    return isWide(opcode.sources[0]) && !isRowBroadcast(dpp)
+               ? because("64-bit DPP must be row_newbcast")
+               : "";
+  if (isWide(opcode.result.value_or(Type())) || any_of(opcode.sources, isWide))
+    return because("a 64-bit instruction cannot take DPP");
+  if (is_contained({"v_mul_lo_u32", "v_mul_hi_u32", "v_mul_hi_i32"},
+                   instruction.mnemonic))
+    return because("a 32-bit multiplication cannot take DPP");
+  return {};
 }
 
 /// LLVM's printer crashes on these.
@@ -138,20 +159,26 @@ static bool hasReservedSdwaField(ArrayRef<uint32_t> words,
          (!isCompare && (isReserved(8, 7) || isReserved(11, 3)));
 }
 
-/// The manuals forbid DPP with 64-bit operands from gfx11 on, yet LLVM 22 fuses
-/// it into v_mad_u64_u32. Anything else that the disassembler rejects may be a
-/// gap in the disassembler, and so is only unsupported.
+/// The disassembler rejects DPP where the manuals forbid it, as in the
+/// v_mad_u64_u32 that LLVM 22 fuses it into. Anything else that it rejects may
+/// be a gap in the disassembler, and so is only unsupported.
 Instruction Decoder::diagnose(ArrayRef<uint32_t> words) const {
   constexpr unsigned vop3 = 0x35, src0IsV0 = 256;
-  if (target.generation >= 11 && words[0] >> 26 == vop3 &&
-      decodeDpp(words.take_front(3), target.generation)) {
-    const uint32_t withoutDpp[] = {words[0], (words[1] & ~0x1ff) | src0IsV0};
-    Instruction plain = decode(
-        {reinterpret_cast<const uint8_t *>(withoutDpp), sizeof(withoutDpp)});
-    if (plain.unsupported.empty() && plain.operations[0].result.dwords == 2)
-      return {.mnemonic = plain.mnemonic,
-              .illegal =
-                  plain.mnemonic + ": a 64-bit instruction cannot take DPP"};
+  unsigned last = words[0] >> 31;
+  bool isValu =
+      last == 0 || (target.generation >= 11 && words[0] >> 26 == vop3);
+  std::optional<Dpp> dpp =
+      decodeDpp(words.take_front(last + 2), target.generation);
+  if (isValu && dpp) {
+    SmallVector<uint32_t, 2> plainWords(words.take_front(last + 1));
+    plainWords.back() = (plainWords.back() & ~0x1ff) | src0IsV0;
+    Instruction plain =
+        decode({reinterpret_cast<const uint8_t *>(plainWords.data()),
+                plainWords.size_in_bytes()});
+    if (plain.canExecute())
+      plain.illegal = whyDppIsIllegal(plain, *dpp, target.generation);
+    if (!plain.illegal.empty())
+      return plain;
   }
   return {.unsupported = "bytes that are not an instruction"};
 }
@@ -186,6 +213,11 @@ Instruction Decoder::decode(ArrayRef<uint8_t> code) const {
       break;
     }
   }
+  if (instruction.dpp)
+    instruction.illegal =
+        whyDppIsIllegal(instruction, *instruction.dpp, target.generation);
+  if (instruction.canExecute())
+    instruction.footprint = footprintOf(instruction);
   return instruction;
 }
 

@@ -114,26 +114,24 @@ void Dispatch::writePacketAndQueue() {
 
 void Dispatch::setScalarRegisters(Wave &wave, unsigned index) const {
   const kernel_descriptor_t &descriptor = kernel.descriptor;
-  // In the order of their bits in the kernel's properties. The two that locate
-  // scratch stay garbage, since scratch is addressed without them here.
-  const std::pair<unsigned, std::optional<uint64_t>> userSgprs[] = {
-      {4, std::nullopt}, // private segment buffer
-      {2, packetAddress},
-      {2, queueAddress},
-      {2, kernargAddress},
-      {2, 0},            // dispatch id
-      {2, std::nullopt}, // flat scratch init
-      {1, descriptor.private_segment_fixed_size},
+  // In the order of their bits in the kernel's properties.
+  auto pair = [](uint64_t value) {
+    return SmallVector<uint32_t, 4>{Lo_32(value), Hi_32(value)};
+  };
+  const SmallVector<uint32_t, 4> userSgprs[] = {
+      to_vector<4>(scratchResource(wave.size)),
+      pair(packetAddress),
+      pair(queueAddress),
+      pair(kernargAddress),
+      pair(0),              // dispatch id
+      pair(scratchAddress), // flat scratch init
+      {descriptor.private_segment_fixed_size},
   };
   unsigned next = 0;
-  for (auto [bit, user] : enumerate(userSgprs)) {
-    if (!(descriptor.kernel_code_properties >> bit & 1))
-      continue;
-    auto [dwords, value] = user;
-    if (value)
-      wave.writeScalar(Operand::scalar(next, dwords), *value);
-    next += dwords;
-  }
+  for (auto [bit, dwords] : enumerate(userSgprs))
+    if (descriptor.kernel_code_properties >> bit & 1)
+      for (uint32_t dword : dwords)
+        wave.sgprs[next++] = dword;
 
   // The ids of the only workgroup are 0.
   if (wave.generation >= 12) {
@@ -147,20 +145,29 @@ void Dispatch::setScalarRegisters(Wave &wave, unsigned index) const {
   for (unsigned axis = 0; axis < 3; ++axis)
     if (rsrc2 & (COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X << axis))
       wave.sgprs[next++] = 0;
+  if (!wave.hasArchitectedScratch &&
+      (rsrc2 & COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT))
+    wave.sgprs[next] = wave.scratchOffset;
 }
 
 void Dispatch::enter(Wave &wave, unsigned index) const {
   const kernel_descriptor_t &descriptor = kernel.descriptor;
   wave.pc = codeAddress + kernel.entry;
-  wave.allocateScratch(descriptor.private_segment_fixed_size);
+  wave.allocateScratch(descriptor.private_segment_fixed_size, index);
   setScalarRegisters(wave, index);
 
   constexpr uint32_t rounding = COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_32 |
                                 COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_16_64;
   constexpr uint32_t denormals = COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_32 |
                                  COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_16_64;
+  // gfx12 has no choice in how NaNs are treated.
+  uint32_t nans = wave.generation >= 12
+                      ? 0
+                      : COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_DX10_CLAMP |
+                            COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_IEEE_MODE;
   wave.hasDefaultFloatMode =
-      (descriptor.compute_pgm_rsrc1 & (rounding | denormals)) == denormals;
+      (descriptor.compute_pgm_rsrc1 & (rounding | denormals | nans)) ==
+      (denormals | nans);
 
   unsigned firstThread = index * wave.size;
   unsigned lanes = std::min(wave.size, threads - firstThread);

@@ -86,6 +86,10 @@ bool isDefined(const Dpp &dpp, unsigned generation) {
   return dpp.isDpp8 || findControl(dpp.control, generation);
 }
 
+bool isRowBroadcast(const Dpp &dpp) {
+  return !dpp.isDpp8 && dpp.control >> 4 == 0x15;
+}
+
 LaneMask enabledLanes(const Dpp &dpp) {
   LaneMask rows = 0, banks = 0;
   for (unsigned index = 0; index < 4; ++index) {

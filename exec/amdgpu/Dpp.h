@@ -16,6 +16,9 @@ std::optional<Dpp> decodeDpp(llvm::ArrayRef<uint32_t> words,
 /// False if the control is reserved in this generation.
 bool isDefined(const Dpp &dpp, unsigned generation);
 
+/// Whether the control is row_newbcast, which later is row_share.
+bool isRowBroadcast(const Dpp &dpp);
+
 /// The lanes that row_mask and bank_mask allow to be written.
 LaneMask enabledLanes(const Dpp &dpp);
 

@@ -5,7 +5,7 @@
 #include "exec/amdgpu/CodeObject.h"
 #include "exec/amdgpu/Decoder.h"
 #include "exec/amdgpu/Dispatch.h"
-#include "exec/amdgpu/Opcode.h"
+#include "exec/amdgpu/Waits.h"
 
 #include <deque>
 
@@ -56,13 +56,14 @@ const Instruction *Emulator::fetch(const Kernel &kernel, uint64_t address) {
 }
 
 void Emulator::runWave(const Kernel &kernel, Wave &wave, uint64_t budget) {
+  Waits waits(target);
   while (!wave.ending) {
     if (budget-- == 0)
       return wave.end(Status::Hang, "the instruction budget ran out");
     const Instruction *instruction = fetch(kernel, wave.pc);
     if (!instruction)
       return wave.end(Status::Fault, "execution left the kernel");
-    execute(wave, *instruction);
+    waits.checkAndExecute(wave, *instruction);
   }
 }
 

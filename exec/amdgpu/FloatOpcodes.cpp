@@ -1,62 +1,192 @@
-// The float instructions, scalar and vector, that integer division expands to.
-// They use the host's arithmetic, so the payload of a NaN result is the host's.
+// Float arithmetic, scalar and vector.
 
 #include "exec/amdgpu/Formula.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace lanefuzz::gcn {
 
-/// Rounds toward zero and saturates. A NaN gives 0.
+using enum Opcode::Trait;
+
+namespace {
+
+/// Adds an instruction of one float type to each ALU that has it.
 template <typename T>
-static T toInteger(float value) {
-  if (std::isnan(value))
-    return 0;
-  return T(std::clamp<double>(value, std::numeric_limits<T>::min(),
-                              std::numeric_limits<T>::max()));
+struct FloatRows {
+  static constexpr bool hasScalar = sizeof(T) < 8;
+
+  explicit FloatRows(OpcodeTable &table)
+      : scalar(table, Opcode::Family::Scalar),
+        vector(table, Opcode::Family::Vector),
+        packed(table, Opcode::Family::Packed) {}
+
+  /// From "v_a v_b" it makes "v_a_f32 v_b_f32".
+  static std::string typed(llvm::StringRef stems) {
+    std::string names;
+    for (llvm::StringRef stem : llvm::split(stems, ' '))
+      names += (names.empty() ? "" : " ") + stem.str() + suffixOf<T>();
+    return names;
+  }
+
+  template <typename Lambda>
+  void both(const std::string &stem, Lambda formula,
+            unsigned traits = ZeroesHighHalf) const {
+    vector(typed("v_" + stem), formula, traits);
+    if constexpr (hasScalar)
+      scalar(typed("s_" + stem), formula, traits);
+  }
+
+  Rows scalar, vector, packed;
+};
+
+/// Which NaNs a minimum or a maximum returns instead of its other source.
+enum class Nans { None, Signaling, All };
+
+} // namespace
+
+template <typename T>
+static T fusedMultiplyAdd(T a, T b, T c) {
+  return narrow<T>(std::fma(widen(a), widen(b), widen(c)));
 }
 
-template <unsigned Byte>
-static void addByteConversion(const Rows &vector) {
-  vector("v_cvt_f32_ubyte" + std::to_string(Byte),
-         [](u32 a) { return float(a >> 8 * Byte & 0xff); });
+template <typename T>
+static void addArithmetic(const FloatRows<T> &rows) {
+  auto add = [](T a, T b) { return narrow<T>(widen(a) + widen(b)); };
+  auto multiply = [](T a, T b) { return narrow<T>(widen(a) * widen(b)); };
+  auto fused = [](T a, T b, T c) { return fusedMultiplyAdd(a, b, c); };
+  rows.both("add", add);
+  rows.both("mul", multiply);
+  rows.both("fmac", fused, ReadsResult);
+  // The assembly has the constant of fmamk and fmaak in its place in a * b + c.
+  rows.vector(rows.typed("v_fma v_fmamk v_fmaak"), fused);
+  if constexpr (sizeof(T) < 8) {
+    rows.both("sub", [](T a, T b) { return narrow<T>(widen(a) - widen(b)); });
+    // Unlike its integer namesakes, it has DPP move src0.
+    rows.vector(
+        rows.typed("v_subrev"),
+        [](T a, T b) { return narrow<T>(widen(b) - widen(a)); },
+        ZeroesHighHalf);
+    rows.packed(rows.typed("v_pk_add"), add);
+    rows.packed(rows.typed("v_pk_mul"), multiply);
+    rows.packed(rows.typed("v_pk_fma"), fused);
+  }
+
+  using Exponent = std::conditional_t<sizeof(T) == 2, i16, i32>;
+  rows.vector(
+      rows.typed("v_ldexp"),
+      [](T a, Exponent n) { return narrow<T>(std::ldexp(widen(a), n)); },
+      ZeroesHighHalf);
+  rows.both("trunc", [](T a) { return narrow<T>(std::trunc(widen(a))); });
+  rows.both("floor", [](T a) { return narrow<T>(std::floor(widen(a))); });
+}
+
+/// -0 counts as less than +0.
+template <bool Greatest, Nans Returned, typename T>
+static T extreme(T a, T b) {
+  for (T source : {a, b})
+    if (Returned == Nans::All
+            ? isNan(source)
+            : Returned == Nans::Signaling && isSignaling(source))
+      return quieted(source);
+  if (isNan(a))
+    return isNan(b) ? quieted(a) : b;
+  if (isNan(b))
+    return a;
+  auto x = widen(a), y = widen(b);
+  bool aIsLess = x < y || (x == y && std::signbit(x));
+  return aIsLess == Greatest ? b : a;
+}
+
+template <Nans N, typename T>
+static T least(T a, T b) {
+  return extreme<false, N>(a, b);
+}
+
+template <Nans N, typename T>
+static T greatest(T a, T b) {
+  return extreme<true, N>(a, b);
+}
+
+template <Nans N, typename T>
+static T median(T a, T b, T c) {
+  if (isNan(a) || isNan(b) || isNan(c))
+    return least<N>(least<N>(a, b), c);
+  auto top = widen(greatest<N>(greatest<N>(a, b), c));
+  if (top == widen(a))
+    return greatest<N>(b, c);
+  return greatest<N>(a, top == widen(b) ? c : b);
+}
+
+/// The mnemonics are such as v_`min``suffix`_f32 and v_`min``max``suffix`_f32.
+template <Nans N, typename T>
+static void addMinMax(const FloatRows<T> &rows, const std::string &min,
+                      const std::string &max, const std::string &suffix) {
+  auto named = [&](const std::string &stem) {
+    return rows.typed(stem + suffix);
+  };
+  auto min2 = [](T a, T b) { return least<N>(a, b); };
+  auto max2 = [](T a, T b) { return greatest<N>(a, b); };
+  auto min3 = [](T a, T b, T c) { return least<N>(least<N>(a, b), c); };
+  auto max3 = [](T a, T b, T c) { return greatest<N>(greatest<N>(a, b), c); };
+  rows.vector(named("v_" + min), min2, ZeroesHighHalf);
+  rows.vector(named("v_" + max), max2, ZeroesHighHalf);
+  if constexpr (sizeof(T) < 8) {
+    rows.vector(named("v_" + min + "3"), min3);
+    rows.vector(named("v_" + max + "3"), max3);
+    rows.vector(named("v_" + min + max),
+                [](T a, T b, T c) { return greatest<N>(least<N>(a, b), c); });
+    rows.vector(named("v_" + max + min),
+                [](T a, T b, T c) { return least<N>(greatest<N>(a, b), c); });
+    if constexpr (N != Nans::All)
+      rows.vector(named("v_med3"),
+                  [](T a, T b, T c) { return median<N>(a, b, c); });
+    if constexpr (N != Nans::Signaling) {
+      rows.scalar(named("s_" + min), min2);
+      rows.scalar(named("s_" + max), max2);
+    }
+  }
+  if constexpr (sizeof(T) == 2) {
+    rows.packed(named("v_pk_" + min), min2);
+    rows.packed(named("v_pk_" + max), max2);
+    if constexpr (N == Nans::All) {
+      rows.packed(named("v_pk_" + min + "3"), min3);
+      rows.packed(named("v_pk_" + max + "3"), max3);
+    }
+  }
+}
+
+template <typename T>
+static void addType(OpcodeTable &table) {
+  FloatRows<T> rows(table);
+  addArithmetic(rows);
+  addMinMax<Nans::Signaling>(rows, "min", "max", "");
+  addMinMax<Nans::None>(rows, "min", "max", "_num");
+  addMinMax<Nans::All>(rows, "minimum", "maximum", "");
 }
 
 void addFloatOpcodes(OpcodeTable &table) {
+  addType<Half>(table);
+  addType<float>(table);
+  addType<double>(table);
+
   Rows scalar(table, Opcode::Family::Scalar);
   Rows vector(table, Opcode::Family::Vector);
-  Rows packed(table, Opcode::Family::Packed);
-  auto both = [&](const std::string &name, auto formula, unsigned traits = 0) {
-    scalar("s_" + name, formula, traits);
-    vector("v_" + name, formula, traits);
-  };
-
-  both("cvt_f32_i32", [](i32 a) { return float(a); });
-  both("cvt_f32_u32", [](u32 a) { return float(a); });
-  both("cvt_i32_f32", [](float a) { return toInteger<i32>(a); });
-  both("cvt_u32_f32", [](float a) { return toInteger<u32>(a); });
-  addByteConversion<0>(vector);
-  addByteConversion<1>(vector);
-  addByteConversion<2>(vector);
-  addByteConversion<3>(vector);
-  both("trunc_f32", [](float a) { return std::trunc(a); });
-  vector("v_pack_b32_f16",
-         [](Half low, Half high) { return u32(low) | u32(high) << 16; });
-
-  auto add = [](float a, float b) { return a + b; };
-  auto multiply = [](float a, float b) { return a * b; };
   auto fused = [](float a, float b, float c) { return std::fma(a, b, c); };
-  both("add_f32", add);
-  both("sub_f32", [](float a, float b) { return a - b; });
-  // Unlike its integer namesakes, it has DPP move src0.
-  vector("v_subrev_f32", [](float a, float b) { return b - a; });
-  both("mul_f32", multiply);
-  vector("v_ldexp_f32", [](float a, i32 n) { return std::ldexp(a, n); });
-  // The assembly has the constant of fmamk and fmaak in its place in a * b + c.
-  vector("v_fma_f32 v_fmamk_f32 v_fmaak_f32", fused);
+  auto fusedToHalf = [](float a, float b, float c) {
+    return narrow<Half>(std::fma(a, b, c));
+  };
   scalar("s_fmamk_f32 s_fmaak_f32", fused);
-  both("fmac_f32", fused, Opcode::ReadsResult);
-  packed("v_pk_add_f32", add);
-  packed("v_pk_mul_f32", multiply);
-  packed("v_pk_fma_f32", fused);
+  vector("v_fma_mix_f32", fused, MixesPrecision);
+  vector("v_fma_mixlo_f16", fusedToHalf, MixesPrecision);
+  vector("v_fma_mixhi_f16", fusedToHalf, MixesPrecision | UsesHighHalf);
+
+  // These round the product, and have no denormals in any mode.
+  auto unfused = [](float a, float b, float c) {
+    float product = flushDenormal(flushDenormal(a) * flushDenormal(b));
+    return flushDenormal(product + flushDenormal(c));
+  };
+  vector("v_mad_f32 v_madmk_f32 v_madak_f32", unfused);
+  vector("v_mac_f32", unfused, ReadsResult);
 
   auto reciprocal = [](float a) { return Approximate{1.0 / flushDenormal(a)}; };
   vector("v_rcp_f32 v_rcp_iflag_f32", reciprocal);

@@ -4,6 +4,7 @@
 #ifndef LANEFUZZ_EXEC_AMDGPU_FORMULA_H
 #define LANEFUZZ_EXEC_AMDGPU_FORMULA_H
 
+#include "exec/amdgpu/Floats.h"
 #include "exec/amdgpu/Opcode.h"
 
 #include <algorithm>
@@ -21,12 +22,10 @@ using i32 = int32_t;
 using i64 = int64_t;
 // NOLINTEND(readability-identifier-naming)
 
-// Besides integers, float and bool (a flag), a parameter can be one of these.
-
-enum class Half : u16 {};
+// Besides integers, floats and bool (a flag), a parameter can be this.
 enum class LaneIndex : u32 {};
 
-// Besides integers, float and bool (a flag), a result can be one of these.
+// Besides integers, floats and bool (a flag), a result can be one of these.
 
 template <typename T>
 struct WithFlag {
@@ -45,11 +44,6 @@ struct Approximate {
   double value;
 };
 
-inline float flushDenormal(float value) {
-  return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value)
-                                                : value;
-}
-
 template <typename T>
 T saturate(i64 value) {
   return std::clamp<i64>(value, std::numeric_limits<T>::min(),
@@ -65,25 +59,29 @@ constexpr Type typeOf() {
     return {Kind::Flag, 1};
   if constexpr (std::is_same_v<T, LaneIndex>)
     return {Kind::LaneIndex, 32};
-  if constexpr (std::is_same_v<T, float> || std::is_same_v<T, Half>)
+  if constexpr (isFloat<T>)
     return {Kind::Float, 8 * sizeof(T)};
   return {std::is_signed_v<T> ? Kind::Signed : Kind::Unsigned, 8 * sizeof(T)};
 }
 
 template <typename T>
 T fromBits(u64 bits) {
-  if constexpr (std::is_same_v<T, float>)
-    return std::bit_cast<float>(u32(bits));
+  if constexpr (isFloat<T>)
+    return std::bit_cast<T>(BitsOf<T>(bits));
   else
     return T(bits);
 }
 
 template <typename T>
 struct Result {
-  static void describe(Opcode &opcode) { opcode.result = typeOf<T>(); }
+  static void describe(Opcode &opcode) {
+    opcode.result = typeOf<T>();
+    if (isFloat<T>)
+      opcode.traits |= Opcode::Saturates;
+  }
   static u64 encode(T value, const Calculation &, u64 &flag) {
-    if constexpr (std::is_same_v<T, float>)
-      return std::bit_cast<u32>(value);
+    if constexpr (isFloat<T>)
+      return std::bit_cast<BitsOf<T>>(value);
     else
       return std::make_unsigned_t<T>(value);
   }
@@ -142,8 +140,7 @@ void describe(Opcode &opcode, R (Lambda::*)(Sources...) const,
   static_assert(sizeof...(Sources) <= maxSources);
   Result<R>::describe(opcode);
   opcode.sources = {typeOf<Sources>()...};
-  if (((typeOf<Sources>().kind == Type::Kind::Float) || ... ||
-       std::is_same_v<R, float>))
+  if ((isFloat<Sources> || ... || isFloat<R>))
     opcode.traits |= Opcode::UsesFloats;
   opcode.formula = [](Calculation &in, Lanes &results) {
     for (unsigned lane = 0; lane < in.count; ++lane)

@@ -5,7 +5,7 @@
 #ifndef LANEFUZZ_EXEC_AMDGPU_INSTRUCTION_H
 #define LANEFUZZ_EXEC_AMDGPU_INSTRUCTION_H
 
-#include "llvm/ADT/SmallVector.h"
+#include "exec/amdgpu/Footprint.h"
 
 #include <cstdint>
 #include <optional>
@@ -17,12 +17,13 @@ struct Opcode;
 
 /// The places of the named registers in the scalar register file.
 enum ScalarRegister : unsigned {
-  FlatScratch = 102,
   Vcc = 106,
   Ttmp0 = 108,
   M0 = 124,
   Exec = 126,
-  ScalarRegisterCount = 128,
+  /// Apart from the others, since gfx10 has an SGPR where gfx9 has this.
+  FlatScratch = 128,
+  ScalarRegisterCount = 130,
 };
 
 /// The AGPRs follow the VGPRs in one file.
@@ -50,6 +51,8 @@ struct Operand {
   Field field;
   bool neg = false;
   bool abs = false;
+  /// A source of v_fma_mix that holds a half, where the formula takes a float.
+  bool isHalf = false;
   uint64_t constant = 0;
 
   static Operand scalar(unsigned index, unsigned dwords = 1) {
@@ -80,7 +83,8 @@ struct Operation {
   bool clamp = false;
   /// v_cmpx writes its flag to EXEC too.
   bool writesExec = false;
-  /// The value of the modifier that the opcode names, such as `offset`.
+  /// The value of the modifier that the opcode names, such as `offset`. For a
+  /// hint, the 16 bits of its operand.
   int64_t immediate = 0;
 };
 
@@ -89,12 +93,16 @@ struct Instruction {
   std::string mnemonic;
   /// If not empty, why the emulator cannot execute it.
   std::string unsupported;
-  /// If not empty, why the chip cannot.
+  /// If not empty, why the ISA forbids it.
   std::string illegal;
   unsigned size = 4;
   /// VOPD and packed instructions have two. Both read before either writes.
   llvm::SmallVector<Operation, 1> operations;
   std::optional<Dpp> dpp;
+  Footprint footprint;
+
+  bool canExecute() const { return unsupported.empty() && illegal.empty(); }
+  const Opcode &opcode() const { return *operations.front().opcode; }
 };
 
 } // namespace lanefuzz::gcn

@@ -1,4 +1,5 @@
-// Loads and stores: scalar, global, flat and scratch. Each completes at once.
+// Loads and stores: scalar, global, flat, scratch and buffer. Each completes at
+// once. The only buffer is the scratch of gfx90a and gfx1030.
 
 #include "exec/amdgpu/Opcode.h"
 
@@ -9,7 +10,7 @@ using namespace llvm;
 namespace lanefuzz::gcn {
 namespace {
 
-enum class Space { Global, Flat, Scratch };
+enum class Space { Global, Flat, Scratch, Buffer };
 
 /// Where the data lies in its register.
 enum class Part { Whole, LowHalf, HighHalf };
@@ -48,8 +49,12 @@ static bool transfer(Wave &wave, unsigned lane, Space space, uint64_t address,
     wave.end(LaunchResult::Status::Unsupported, "access to LDS");
     return false;
   }
-  if (space == Space::Scratch ||
-      (space == Space::Flat && Hi_32(address) == privateAperture)) {
+  if (space != Space::Global &&
+      (space != Space::Flat || Hi_32(address) == privateAperture)) {
+    if (space != Space::Buffer &&
+        wave.readScalar(Operand::scalar(FlatScratch, 2)) !=
+            scratchAddress + wave.scratchOffset)
+      return fault(wave, "FLAT_SCRATCH is not the wave's scratch");
     MutableArrayRef<uint8_t> scratch = wave.scratchOf(lane);
     if (Lo_32(address) + data.size() > scratch.size())
       return fault(wave, "access outside scratch");
@@ -64,14 +69,37 @@ static bool transfer(Wave &wave, unsigned lane, Space space, uint64_t address,
          fault(wave, "read outside the buffers");
 }
 
+/// Where in each lane's scratch a buffer's resource and scalar offset point.
+/// Both count the bytes of the whole wave, whose lanes alternate by dwords.
+static uint64_t bufferBase(Wave &wave, const Operand &resource,
+                           const Operand &offset) {
+  std::array<uint32_t, 4> words{}, expected = scratchResource(wave.size);
+  if (resource.kind == Operand::Kind::Scalar && resource.dwords == 4)
+    std::copy_n(&wave.sgprs[resource.index], 4, words.begin());
+  uint64_t bytes = Make_64(words[1] & 0xffff, words[0]) +
+                   Lo_32(wave.readScalar(offset)) - scratchAddress -
+                   wave.scratchOffset;
+  if (words[1] >> 16 != expected[1] >> 16 || words[2] != expected[2] ||
+      words[3] != expected[3])
+    wave.end(LaunchResult::Status::Unsupported, "a buffer other than scratch");
+  else if (wave.exec() && (!isUInt<32>(bytes) || bytes % (4 * wave.size) != 0))
+    fault(wave, "access outside scratch");
+  return bytes / wave.size;
+}
+
 /// Adds up the vector address, the scalar base where there is one, and the
 /// offset. The parts that are `off` read as 0.
 template <Space S>
 static Lanes addressesOf(Wave &wave, const Operation &operation) {
+  ArrayRef<Operand> sources = operation.sources;
   uint64_t base = operation.immediate;
-  if (S != Space::Flat)
-    base += wave.readScalar(operation.sources.back());
-  Lanes addresses = wave.readLanes(operation.sources[0]);
+  if (S == Space::Buffer) {
+    sources = sources.take_back(3);
+    base += bufferBase(wave, sources[1], sources[2]);
+  } else if (S != Space::Flat) {
+    base += wave.readScalar(sources.back());
+  }
+  Lanes addresses = wave.readLanes(sources[0]);
   for (unsigned lane = 0; lane < wave.size; ++lane)
     addresses[lane] += base;
   return addresses;
@@ -80,6 +108,8 @@ static Lanes addressesOf(Wave &wave, const Operation &operation) {
 template <Space S, Format F>
 static void load(Wave &wave, const Operation &operation) {
   Lanes addresses = addressesOf<S>(wave, operation);
+  if (wave.ending)
+    return;
   // With ECC, which the CDNA chips have, a load cannot write half a register.
   uint32_t kept = wave.generation == 9 ? 0 : ~0U;
   for (LaneMask left = wave.exec(); left != 0; left &= left - 1) {
@@ -100,14 +130,21 @@ static void load(Wave &wave, const Operation &operation) {
   }
 }
 
+/// Which source of a store is its data.
+static constexpr unsigned dataSource(Space space) {
+  return space == Space::Buffer ? 0 : 1;
+}
+
 template <Space S, Format F>
 static void store(Wave &wave, const Operation &operation) {
   Lanes addresses = addressesOf<S>(wave, operation);
+  if (wave.ending)
+    return;
   for (LaneMask left = wave.exec(); left != 0; left &= left - 1) {
     unsigned lane = countr_zero(left);
     Data<F> data;
     for (auto [index, dword] : enumerate(data.dwords))
-      dword = wave.vgpr(operation.sources[1].index + index)[lane] >>
+      dword = wave.vgpr(operation.sources[dataSource(S)].index + index)[lane] >>
               (F.part == Part::HighHalf ? 16 : 0);
     if (!transfer(wave, lane, S, addresses[lane], data.bytes(), true))
       return;
@@ -139,28 +176,53 @@ static void loadScalar(Wave &wave, const Operation &operation) {
 }
 
 /// `endings` are those of the mnemonics before gfx11 and from then on.
-static void addRow(OpcodeTable &table, StringRef stem, StringRef endings,
-                   unsigned results, unsigned sources,
-                   void (*function)(Wave &, const Operation &)) {
+static Opcode &addRow(OpcodeTable &table, StringRef stem, StringRef endings,
+                      unsigned results, unsigned sources,
+                      void (*function)(Wave &, const Operation &)) {
   SmallVector<std::string, 2> names;
   for (StringRef ending : split(endings, ' '))
     names.push_back((stem + ending).str());
-  table.push_back(special(join(names, " "), results, sources, function,
-                          "offset", Opcode::TakesCachePolicy));
+  Opcode &opcode = table.emplace_back(
+      special(join(names, " "), results, sources, function, "offset"));
+  // The cache policy, and `offen`, which a buffer's vector address implies.
+  opcode.inertModifiers = "glc slc dlc sc0 sc1 nt th scope offen";
+  return opcode;
+}
+
+template <Space S, Format F>
+static void addLoad(OpcodeTable &table, StringRef stem, StringRef endings,
+                    unsigned sources) {
+  Opcode &opcode = addRow(table, stem, endings, 1, sources, load<S, F>);
+  if (F.part != Part::Whole)
+    opcode.result->bits = 16;
+  if (F.part == Part::HighHalf)
+    opcode.traits |= Opcode::UsesHighHalf;
+}
+
+template <Space S, Format F>
+static void addStore(OpcodeTable &table, StringRef stem, StringRef endings,
+                     unsigned sources) {
+  Opcode &opcode = addRow(table, stem, endings, 0, sources, store<S, F>);
+  if (F.bytes <= 2)
+    opcode.sources[dataSource(S)].bits = 16;
+  if (F.part == Part::HighHalf)
+    opcode.traits |= Opcode::UsesHighHalf;
 }
 
 template <Format F>
 static void addLoads(OpcodeTable &table, StringRef endings) {
-  addRow(table, "global_load_", endings, 1, 2, load<Space::Global, F>);
-  addRow(table, "scratch_load_", endings, 1, 2, load<Space::Scratch, F>);
-  addRow(table, "flat_load_", endings, 1, 1, load<Space::Flat, F>);
+  addLoad<Space::Global, F>(table, "global_load_", endings, 2);
+  addLoad<Space::Scratch, F>(table, "scratch_load_", endings, 2);
+  addLoad<Space::Flat, F>(table, "flat_load_", endings, 1);
+  addLoad<Space::Buffer, F>(table, "buffer_load_", endings, 3);
 }
 
 template <Format F>
 static void addStores(OpcodeTable &table, StringRef endings) {
-  addRow(table, "global_store_", endings, 0, 3, store<Space::Global, F>);
-  addRow(table, "scratch_store_", endings, 0, 3, store<Space::Scratch, F>);
-  addRow(table, "flat_store_", endings, 0, 2, store<Space::Flat, F>);
+  addStore<Space::Global, F>(table, "global_store_", endings, 3);
+  addStore<Space::Scratch, F>(table, "scratch_store_", endings, 3);
+  addStore<Space::Flat, F>(table, "flat_store_", endings, 2);
+  addStore<Space::Buffer, F>(table, "buffer_store_", endings, 4);
 }
 
 template <Format F>

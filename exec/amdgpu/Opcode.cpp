@@ -28,8 +28,8 @@ const OpcodeTable &allOpcodes() {
   static const OpcodeTable table = [] {
     OpcodeTable rows;
     for (auto add : {addScalarOpcodes, addVectorOpcodes, addFloatOpcodes,
-                     addCompareOpcodes, addCrossLaneOpcodes, addMemoryOpcodes,
-                     addControlOpcodes})
+                     addConversionOpcodes, addCompareOpcodes,
+                     addCrossLaneOpcodes, addMemoryOpcodes, addControlOpcodes})
       add(rows);
     return rows;
   }();
@@ -51,7 +51,7 @@ const Opcode *findOpcode(StringRef mnemonic) {
 void execute(Wave &wave, const Instruction &instruction) {
   using Status = LaunchResult::Status;
   if (!instruction.illegal.empty())
-    return wave.end(Status::Fault, instruction.illegal);
+    return wave.end(Status::Invalid, instruction.illegal);
   if (!instruction.unsupported.empty())
     return wave.end(Status::Unsupported, instruction.unsupported);
   for (const Operation &operation : instruction.operations)

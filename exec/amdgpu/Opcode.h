@@ -33,6 +33,9 @@ struct Calculation {
   Lanes flags;
 };
 
+/// The counters that a hint waits on. Shared is vmcnt and lgkmcnt.
+enum class Wait : uint8_t { None, Shared, Loads, Ds, LoadsAndDs, ScalarLoads };
+
 struct Opcode {
   enum class Family : uint8_t {
     Scalar,
@@ -63,8 +66,14 @@ struct Opcode {
     Saturates = 1 << 7,
     Approximates = 1 << 8,
     UsesFloats = 1 << 9,
-    /// Accesses memory, and so takes the modifiers of the cache policy.
-    TakesCachePolicy = 1 << 10,
+    /// op_sel_hi says which sources are halves.
+    MixesPrecision = 1 << 10,
+    /// Its 16-bit operand is the upper half of a register.
+    UsesHighHalf = 1 << 11,
+    /// Exchanges data between its result and its source.
+    Swaps = 1 << 12,
+    /// Its second source is the number of a lane.
+    SelectsLane = 1 << 13,
   };
 
   /// Its mnemonics in all generations, separated by spaces.
@@ -77,6 +86,10 @@ struct Opcode {
   /// The modifier that gives Operation::immediate. To an ALU instruction it is
   /// the last source.
   llvm::StringRef immediate;
+  /// The modifiers that it takes and that change nothing here, separated by
+  /// spaces.
+  llvm::StringRef inertModifiers;
+  Wait wait = Wait::None;
 
   /// For the three ALU families.
   void (*formula)(Calculation &, Lanes &results) = nullptr;
@@ -91,6 +104,7 @@ using OpcodeTable = std::vector<Opcode>;
 void addScalarOpcodes(OpcodeTable &table);
 void addVectorOpcodes(OpcodeTable &table);
 void addFloatOpcodes(OpcodeTable &table);
+void addConversionOpcodes(OpcodeTable &table);
 void addCompareOpcodes(OpcodeTable &table);
 void addCrossLaneOpcodes(OpcodeTable &table);
 void addMemoryOpcodes(OpcodeTable &table);

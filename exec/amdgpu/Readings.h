@@ -17,12 +17,22 @@ enum class Rule {
   DppUnwrittenFlag,
   RcpRounding,
   ScalarLoadAlignment,
+  PermlaneSwapExec,
+  Gfx10PermlaneAfterCmpx,
+  NopBeforePermlane,
 };
 
 /// In the order of Rule.
 constexpr std::string_view ruleNames[] = {
-    "gfx9-dpp-inactive-source", "row-bcast-low-rows", "dpp-reversed-16-bit",
-    "dpp-unwritten-flag",       "rcp-rounding",       "scalar-load-alignment",
+    "gfx9-dpp-inactive-source",
+    "row-bcast-low-rows",
+    "dpp-reversed-16-bit",
+    "dpp-unwritten-flag",
+    "rcp-rounding",
+    "scalar-load-alignment",
+    "permlane-swap-exec",
+    "gfx10-permlane-after-cmpx",
+    "v-nop-before-permlane",
 };
 
 class Readings {

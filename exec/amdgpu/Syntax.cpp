@@ -86,6 +86,8 @@ static std::optional<Operand> parseName(StringRef text) {
       .Case("flat_scratch", Operand::scalar(FlatScratch, 2))
       .Case("flat_scratch_lo", Operand::scalar(FlatScratch))
       .Case("flat_scratch_hi", Operand::scalar(FlatScratch + 1))
+      .Case("hwreg(HW_REG_FLAT_SCR_LO)", Operand::scalar(FlatScratch))
+      .Case("hwreg(HW_REG_FLAT_SCR_HI)", Operand::scalar(FlatScratch + 1))
       .Case("src_scc", Operand{Kind::Scc})
       .Case("src_private_base", constant(Make_64(privateAperture, 0)))
       .Case("src_shared_base", constant(Make_64(sharedAperture, 0)))
@@ -141,13 +143,16 @@ static std::optional<Operand> parseFloat(StringRef text, Type type) {
 }
 
 static std::optional<Operand> parseConstant(StringRef text, Type type) {
-  unwrap(text, "lit(", ")");
+  bool isLiteral = unwrap(text, "lit(", ")") || text.starts_with("0x");
   if (text.contains('.'))
     return parseFloat(text, type);
   int64_t value = 0;
   if (text.getAsInteger(0, value))
     return std::nullopt;
   // A literal has 32 bits, and is extended as the operand's type says.
+  if (type.kind == Type::Kind::Float && type.bits == 64 && isLiteral &&
+      isUInt<32>(value))
+    return constant(Make_64(value, 0));
   if (type.kind == Type::Kind::Signed && isUInt<32>(value))
     value = int32_t(value);
   return constant(value);

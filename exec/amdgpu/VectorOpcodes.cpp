@@ -32,6 +32,16 @@ static i64 dotProduct(u32 a, bool aIsSigned, u32 b, bool bIsSigned,
   return sum;
 }
 
+/// Each bit of the result is the bit of `table` that the sources' bits number.
+static u32 lookUpBits(u32 a, u32 b, u32 c, u32 table) {
+  u32 result = 0;
+  for (unsigned entry = 0; entry < 8; ++entry)
+    if (table >> entry & 1)
+      result |=
+          (entry & 4 ? a : ~a) & (entry & 2 ? b : ~b) & (entry & 1 ? c : ~c);
+  return result;
+}
+
 static void addMoves(const Rows &row) {
   row("v_mov_b16", [](u16 a) { return a; });
   row("v_mov_b32 v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32",
@@ -49,6 +59,13 @@ static void addMoves(const Rows &row) {
       TakesSignModifiers);
   row("v_cvt_u32_u16", [](u16 a) { return u32(a); });
   row("v_cvt_i32_i16", [](i16 a) { return i32(a); });
+  row(
+      "v_sat_pk_u8_i16",
+      [](u32 a) {
+        return u16(saturate<uint8_t>(i16(a)) | saturate<uint8_t>(i16(a >> 16))
+                                                   << 8);
+      },
+      ZeroesHighHalf);
   row("v_cvt_pk_u16_u32", [](u32 a, u32 b) {
     return saturate<u16>(a) | u32(saturate<u16>(b)) << 16;
   });
@@ -70,6 +87,12 @@ static void addBitwise(const Rows &row) {
   row("v_or3_b32", [](u32 a, u32 b, u32 c) { return a | b | c; });
   row("v_xor3_b32", [](u32 a, u32 b, u32 c) { return a ^ b ^ c; });
   row("v_and_or_b32", [](u32 a, u32 b, u32 c) { return (a & b) | c; });
+  row("v_bitop3_b16", [](u16 a, u16 b, u16 c, u32 table) {
+    return u16(lookUpBits(a, b, c, table));
+  }).immediate = "bitop3";
+  row("v_bitop3_b32", [](u32 a, u32 b, u32 c, u32 table) {
+    return lookUpBits(a, b, c, table);
+  }).immediate = "bitop3";
   row("v_lshl_or_b32", [](u32 a, u32 n, u32 c) { return a << n % 32 | c; });
 
   row("v_lshlrev_b32", [](u32 n, u32 a) { return a << n % 32; }, ReversedShift);
@@ -291,7 +314,8 @@ void addVectorOpcodes(OpcodeTable &table) {
   addMinMax<u16>(row, packed);
   addMinMax<i32>(row, packed);
   addMinMax<u32>(row, packed);
-  table.push_back(special("v_swap_b32 v_swap_b16", 1, 1, swapRegisters));
+  table.push_back(
+      special("v_swap_b32 v_swap_b16", 1, 1, swapRegisters, {}, Swaps));
 }
 
 } // namespace lanefuzz::gcn

@@ -13,8 +13,9 @@ enum GarbagePart { SgprPart = vectorRegisterCount, ScratchPart };
 
 Wave::Wave(const Target &target, Memory &memory, Readings &readings,
            Garbage garbage)
-    : generation(target.generation), size(target.waveSize), memory(memory),
-      readings(readings), garbage(garbage) {
+    : generation(target.generation), size(target.waveSize),
+      hasArchitectedScratch(target.chip != "gfx90a" && generation != 10),
+      memory(memory), readings(readings), garbage(garbage) {
   garbage.fork(SgprPart).fill<uint32_t>(sgprs);
   scc = sgprs[Exec] & 1;
   sgprs[Exec] = sgprs[Exec + 1] = 0;
@@ -28,9 +29,13 @@ Wave::Register &Wave::vgpr(unsigned index) {
   return vgprs[index];
 }
 
-void Wave::allocateScratch(unsigned bytesPerLane) {
+void Wave::allocateScratch(unsigned bytesPerLane, unsigned waveIndex) {
   scratch.resize(alignTo(bytesPerLane, 4) * size);
   garbage.fork(ScratchPart).fill<uint8_t>(scratch);
+  scratchOffset = waveIndex * scratch.size();
+  if (hasArchitectedScratch)
+    writeScalar(Operand::scalar(FlatScratch, 2),
+                scratchAddress + scratchOffset);
 }
 
 /// The bits of a field, which has at most 32, with or without their sign.

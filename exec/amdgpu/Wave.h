@@ -24,6 +24,19 @@ using Lanes = std::array<uint64_t, maxWaveSize>;
 
 inline bool hasLane(LaneMask mask, unsigned lane) { return mask >> lane & 1; }
 
+/// Where the scratch of the first wave lies. Like a buffer, it is just below a
+/// multiple of 4 GiB.
+constexpr uint64_t scratchAddress = 0x6000'ffff'ff00;
+
+/// The buffer resource of scratch, on the chips that use one: swizzled by
+/// dwords, with the lane's number as the index, and without a limit.
+inline std::array<uint32_t, 4> scratchResource(unsigned waveSize) {
+  constexpr uint32_t swizzle = 1U << 31, addLaneNumber = 1 << 23;
+  uint32_t indexStride = (waveSize == 64 ? 3 : 2) << 21;
+  return {llvm::Lo_32(scratchAddress), llvm::Hi_32(scratchAddress) | swizzle,
+          ~0U, addLaneNumber | indexStride};
+}
+
 class Wave {
 public:
   using Register = std::array<uint32_t, maxWaveSize>;
@@ -54,7 +67,9 @@ public:
   void writeScalar(const Operand &operand, uint64_t value);
   void writeLanes(const Operand &operand, const Lanes &values, LaneMask lanes);
 
-  void allocateScratch(unsigned bytesPerLane);
+  /// The scratch of a workgroup's waves lies one after another. FLAT_SCRATCH is
+  /// set to this wave's, unless the kernel has to do that.
+  void allocateScratch(unsigned bytesPerLane, unsigned waveIndex);
   llvm::MutableArrayRef<uint8_t> scratchOf(unsigned lane) {
     size_t bytes = scratch.size() / size;
     return llvm::MutableArrayRef(scratch).slice(lane * bytes, bytes);
@@ -66,6 +81,8 @@ public:
 
   const unsigned generation;
   const unsigned size;
+  /// Whether the hardware locates scratch, or the kernel from its user SGPRs.
+  const bool hasArchitectedScratch;
   Memory &memory;
   Readings &readings;
 
@@ -73,7 +90,10 @@ public:
   uint64_t pc = 0;
   std::array<uint32_t, ScalarRegisterCount> sgprs;
   bool scc = false;
-  /// Rounding to nearest, with denormals. No other mode is emulated.
+  /// Where this wave's scratch begins, from `scratchAddress`.
+  uint64_t scratchOffset = 0;
+  /// Rounding to nearest, with denormals and IEEE NaNs. No other mode is
+  /// emulated.
   bool hasDefaultFloatMode = true;
   std::optional<Ending> ending;
 

@@ -93,13 +93,18 @@ std::vector<uint8_t> assemble(const Target &target, StringRef text) {
 
 Bench::Bench(const Target &target, const UnverifiedRules &other)
     : decoder(target), readings(other),
-      wave(target, memory, readings, Garbage(2)) {
+      wave(target, memory, readings, Garbage(2)), waits(target) {
   wave.setExec(wave.allLanes());
 }
 
-void Bench::run(ArrayRef<uint8_t> code) {
-  while (!wave.ending && wave.pc < code.size())
-    execute(wave, decoder.decode(code.drop_front(wave.pc)));
+void Bench::run(ArrayRef<uint8_t> code, bool checksWaits) {
+  while (!wave.ending && wave.pc < code.size()) {
+    Instruction instruction = decoder.decode(code.drop_front(wave.pc));
+    if (checksWaits)
+      waits.checkAndExecute(wave, instruction);
+    else
+      execute(wave, instruction);
+  }
 }
 
 } // namespace lanefuzz::gcn

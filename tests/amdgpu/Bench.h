@@ -4,7 +4,7 @@
 #define LANEFUZZ_TESTS_AMDGPU_BENCH_H
 
 #include "exec/amdgpu/Decoder.h"
-#include "exec/amdgpu/Opcode.h"
+#include "exec/amdgpu/Waits.h"
 
 namespace lanefuzz::gcn {
 
@@ -22,12 +22,13 @@ struct Bench {
   explicit Bench(const Target &target, const UnverifiedRules &other = {});
 
   /// Runs code at address 0, until the wave leaves it or ends.
-  void run(llvm::ArrayRef<uint8_t> code);
+  void run(llvm::ArrayRef<uint8_t> code, bool checksWaits);
 
   Decoder decoder;
   Memory memory{Garbage(1)};
   Readings readings;
   Wave wave;
+  Waits waits;
 };
 
 } // namespace lanefuzz::gcn

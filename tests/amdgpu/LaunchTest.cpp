@@ -41,6 +41,7 @@ struct TestKernel {
   .type k,@function
 k:
   s_load_dwordx2 s[20:21], {0}, 0
+  s_waitcnt 0
   v_lshlrev_b32 v10, 2, v0
   {1}
   .size k, . - k
@@ -111,7 +112,7 @@ static Launch launchOf(unsigned threads) {
 
 /// Ends a body by storing an operand in the thread's dword.
 static std::string storing(const std::string &operand) {
-  return "\nv_mov_b32 v11, " + operand +
+  return "\ns_waitcnt 0\nv_mov_b32 v11, " + operand +
          "\nglobal_store_dword v10, v11, s[20:21]\ns_endpgm";
 }
 
@@ -208,6 +209,38 @@ TEST(Entry, Gfx10HasTheOtherIdsInTheirOwnRegisters) {
   EXPECT_THAT(outputOf(kernel.run(launchOf(40))), Each(0));
 }
 
+TEST(Entry, TheKernelLocatesScratchOnGfx90aAndGfx10) {
+  // The user SGPRs are the resource, the kernargs and the flat scratch base.
+  // The workgroup's id and the wave's offset follow them.
+  const char *directives =
+      ".amdhsa_user_sgpr_private_segment_buffer 1\n"
+      ".amdhsa_user_sgpr_flat_scratch_init 1\n"
+      ".amdhsa_system_sgpr_private_segment_wavefront_offset 1";
+  const std::string buffer = "s_add_u32 s0, s0, s9\ns_addc_u32 s1, s1, 0\n";
+  const std::string store = "buffer_store_dword v0, off, s[0:3], 0 offset:4\n";
+  const std::string load =
+      "s_mov_b32 s4, 4\nscratch_load_dword v1, off, s4" + storing("v1");
+  for (auto [target, flat] :
+       {std::pair("gfx90a", "s_add_u32 flat_scratch_lo, s6, s9\n"
+                            "s_addc_u32 flat_scratch_hi, s7, 0\n"),
+        std::pair("gfx1030", "s_add_u32 s6, s6, s9\ns_addc_u32 s7, s7, 0\n"
+                             "s_setreg_b32 hwreg(HW_REG_FLAT_SCR_LO), s6\n"
+                             "s_setreg_b32 hwreg(HW_REG_FLAT_SCR_HI), s7\n")}) {
+    auto run = [&, target = target](const Twine &body) {
+      return TestKernel{body.str(), target, directives, "s[4:5]"}.run(
+          launchOf(130));
+    };
+    Words ids(130);
+    std::iota(ids.begin(), ids.end(), 0);
+    EXPECT_EQ(outputOf(run(Twine(buffer) + flat + store + load)), ids)
+        << target;
+    expectEnding(run(Twine(flat) + store + load), Status::Fault,
+                 "buffer_store_dword: access outside scratch");
+    expectEnding(run(Twine(buffer) + store + load), Status::Fault,
+                 "scratch_load_dword: FLAT_SCRATCH is not the wave's scratch");
+  }
+}
+
 TEST(Entry, GarbageDependsOnTheSeedAlone) {
   for (const std::string &body :
        {storing("v5"), storing("s9"),
@@ -225,9 +258,9 @@ TEST(Entry, GarbageDependsOnTheSeedAlone) {
 
 TEST(Ending, TheBudgetIsForEachWave) {
   Launch launch = launchOf(256);
-  launch.instructionBudget = 3;
+  launch.instructionBudget = 4;
   EXPECT_EQ(TestKernel{"s_endpgm"}.run(launch).status, Status::Finished);
-  launch.instructionBudget = 2;
+  launch.instructionBudget = 3;
   EXPECT_EQ(TestKernel{"s_endpgm"}.run(launch).status, Status::Hang);
 }
 
@@ -247,6 +280,26 @@ TEST(Ending, AFaultInALaterWaveCounts) {
   launch.arguments[0].bytes.resize(4 * 64);
   expectEnding(TestKernel{storing("v0")}.run(launch), Status::Fault,
                "global_store_dword: write outside the buffers");
+}
+
+TEST(Ending, ADeletedWaitIsInvalid) {
+  const std::string body = "global_load_dword v1, v10, s[20:21]\n"
+                           "s_waitcnt vmcnt(0)\n"
+                           "v_add_u32 v1, v1, v0\n"
+                           "s_nop 1\n"
+                           "v_mov_b32_dpp v2, v1 row_mirror" +
+                           storing("v2");
+  auto without = [&](const std::string &line) {
+    return TestKernel{std::string(body).erase(body.find(line), line.size())}
+        .run(launchOf(16));
+  };
+  EXPECT_EQ(outputOf(TestKernel{body}.run(launchOf(16)))[0], 15U);
+  expectEnding(without("s_nop 1"), Status::Invalid,
+               "v_mov_b32: needs 2 wait states after a VALU write of a VGPR "
+               "that it reads with DPP");
+  expectEnding(without("s_waitcnt vmcnt(0)"), Status::Invalid,
+               "v_add_u32: reads the result of a vector load without a "
+               "sufficient wait on vmcnt");
 }
 
 TEST(Ending, KernargsAreReadOnly) {
@@ -312,7 +365,7 @@ TEST(Ending, ALaunchMustFitItsKernel) {
 }
 
 TEST(Rules, ALaunchChoosesAndReportsThem) {
-  TestKernel kernel{"v_mov_b32_dpp v1, v10 row_bcast:31 bound_ctrl:1" +
+  TestKernel kernel{"s_nop 1\nv_mov_b32_dpp v1, v10 row_bcast:31 bound_ctrl:1" +
                     storing("v1")};
   Launch launch = launchOf(2);
   LaunchResult likely = kernel.run(launch);

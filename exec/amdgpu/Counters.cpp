@@ -1,0 +1,126 @@
+// After "Data Dependency Resolution" in the ISA manuals. A load counts as
+// returned as soon as the waits so far leave no order in which it has not.
+
+#include "exec/amdgpu/Counters.h"
+
+#include "exec/amdgpu/Opcode.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace lanefuzz::gcn {
+
+using Unit = Footprint::Unit;
+
+static bool isLoad(const Footprint &footprint) {
+  return footprint.unit != Unit::Salu && footprint.unit != Unit::Valu &&
+         !footprint.writes.empty();
+}
+
+void Counters::check(Wave &wave, const Instruction &instruction) const {
+  const Footprint &footprint = instruction.footprint;
+  bool crossesLanes =
+      instruction.dpp || footprint.unit == Unit::Ds ||
+      (footprint.unit == Unit::Valu && !instruction.opcode().formula);
+  LaneMask lanes = crossesLanes ? wave.allLanes() : wave.exec();
+
+  for (const Load &load : pending) {
+    if (load.result.isVector && !(load.lanes & lanes))
+      continue;
+    bool reads = any_of(footprint.reads, [&](const Footprint::Read &read) {
+      return read.span.overlaps(load.result);
+    });
+    // A second load into the register may well return after the first.
+    bool overwrites =
+        !isLoad(footprint) && any_of(footprint.writes, [&](Span span) {
+          return span.overlaps(load.result);
+        });
+    if (!reads && !overwrites)
+      continue;
+
+    static constexpr struct {
+      const char *producer, *counter, *gfx12Counter;
+    } names[] = {{"a vector load", "vmcnt", "loadcnt"},
+                 {"a ds instruction", "lgkmcnt", "dscnt"},
+                 {"a scalar load", "lgkmcnt", "kmcnt"}};
+    const auto &name = names[load.queue];
+    return wave.end(
+        LaunchResult::Status::Invalid,
+        formatv("{0}: {1} the result of {2} without a sufficient wait on {3}",
+                instruction.mnemonic, reads ? "reads" : "overwrites",
+                name.producer,
+                wave.generation >= 12 ? name.gfx12Counter : name.counter));
+  }
+}
+
+void Counters::issue(const Wave &wave, const Footprint &footprint) {
+  Queue queue = footprint.unit == Unit::ScalarMemory ? ScalarMemory
+                : footprint.unit == Unit::Ds         ? Ds
+                                                     : VectorMemory;
+  // A flat access counts as a ds instruction too. It never reaches LDS here, so
+  // its result comes with the other vector loads.
+  if (footprint.unit == Unit::Flat)
+    ++issued[Ds];
+  // From gfx10 on, stores have a counter of their own.
+  if (isLoad(footprint) || wave.generation == 9)
+    ++issued[queue];
+  for (Span result : footprint.writes)
+    pending.push_back({result, wave.exec(), queue, issued[queue]});
+
+  // No counter is wider than six bits, and a wave stalls while one is full.
+  waitUntil(queue, 63);
+}
+
+void Counters::waitUntil(Queue queue, unsigned outstanding) {
+  // Scalar loads return in any order, so only a wait for all of them helps.
+  if (queue == ScalarMemory && outstanding != 0)
+    return;
+  erase_if(pending, [&](const Load &load) {
+    return load.queue == queue && issued[queue] - load.position >= outstanding;
+  });
+}
+
+void Counters::wait(const Wave &wave, const Operation &operation) {
+  auto field = [&](unsigned offset, unsigned width) -> unsigned {
+    return operation.immediate >> offset & ((1 << width) - 1);
+  };
+  auto waitForShared = [&](unsigned vmcnt, unsigned lgkmcnt) {
+    waitUntil(VectorMemory, vmcnt);
+    waitUntil(Ds, lgkmcnt);
+    waitUntil(ScalarMemory, lgkmcnt);
+  };
+  switch (operation.opcode->wait) {
+  case Wait::None:
+    return;
+  case Wait::Shared:
+    if (wave.generation <= 10)
+      return waitForShared(field(0, 4) | field(14, 2) << 4,
+                           field(8, wave.generation == 9 ? 4 : 6));
+    if (wave.generation == 11)
+      return waitForShared(field(10, 6), field(4, 6));
+    // gfx12 ignores the operand, and waits for everything.
+    return waitForShared(0, 0);
+  case Wait::Loads:
+    return waitUntil(VectorMemory, field(0, 6));
+  case Wait::LoadsAndDs:
+    waitUntil(VectorMemory, field(8, 6));
+    [[fallthrough]];
+  case Wait::Ds:
+    return waitUntil(Ds, field(0, 6));
+  case Wait::ScalarLoads:
+    return waitUntil(ScalarMemory, field(0, 5));
+  }
+}
+
+void Counters::admit(Wave &wave, const Instruction &instruction) {
+  if (!pending.empty()) {
+    check(wave, instruction);
+    wait(wave, instruction.operations.front());
+  }
+  Unit unit = instruction.footprint.unit;
+  if (unit != Unit::Salu && unit != Unit::Valu)
+    issue(wave, instruction.footprint);
+}
+
+} // namespace lanefuzz::gcn

@@ -1,0 +1,82 @@
+// Collects the registers of an instruction's operations.
+
+#include "exec/amdgpu/Footprint.h"
+
+#include "exec/amdgpu/Opcode.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+
+namespace lanefuzz::gcn {
+
+using Unit = Footprint::Unit;
+using Role = Footprint::Role;
+
+static Unit unitOf(StringRef mnemonic) {
+  return StringSwitch<Unit>(mnemonic)
+      .StartsWith("s_load_", Unit::ScalarMemory)
+      .StartsWith("s_", Unit::Salu)
+      .StartsWith("v_", Unit::Valu)
+      .StartsWith("ds_", Unit::Ds)
+      .StartsWith("flat_", Unit::Flat)
+      .Default(Unit::VectorMemory);
+}
+
+static std::optional<Span> spanOf(const Operand &operand, Type type,
+                                  const Opcode &opcode) {
+  bool isVector = operand.kind == Operand::Kind::Vector;
+  if (!isVector && operand.kind != Operand::Kind::Scalar)
+    return std::nullopt;
+  unsigned offset = 0, bits = 32 * operand.dwords;
+  if (operand.field.width) {
+    offset = operand.field.offset;
+    bits = operand.field.width;
+  } else if (type.bits == 16 && isVector) {
+    offset = opcode.has(Opcode::UsesHighHalf) ? 16 : 0;
+    bits = 16;
+  } else if (opcode.has(Opcode::SelectsDwords)) {
+    bits = type.bits;
+  }
+  return Span{isVector, uint16_t(2 * operand.index + offset / 16),
+              uint16_t(2 * operand.index + divideCeil(offset + bits, 16))};
+}
+
+static void collect(const Operation &operation, Footprint &footprint) {
+  const Opcode &opcode = *operation.opcode;
+  auto read = [&](const Operand &operand, Type type, Role role) {
+    if (std::optional<Span> span = spanOf(operand, type, opcode))
+      footprint.reads.push_back({*span, role});
+  };
+  auto write = [&](const Operand &operand, Type type) {
+    if (std::optional<Span> span = spanOf(operand, type, opcode))
+      footprint.writes.push_back(*span);
+  };
+
+  for (auto [index, source] : enumerate(operation.sources)) {
+    Type type = opcode.sources[index];
+    bool selectsLane = opcode.has(Opcode::SelectsLane) && index == 1;
+    read(source, type,
+         selectsLane                     ? Role::LaneSelect
+         : type.kind == Type::Kind::Flag ? Role::Mask
+                                         : Role::Data);
+  }
+  if (opcode.result)
+    write(operation.result, *opcode.result);
+  write(operation.flag, {});
+  if (operation.writesExec || opcode.has(Opcode::SavesExec))
+    write(Operand::scalar(Exec, 2), {});
+  if (opcode.has(Opcode::Swaps)) {
+    read(operation.result, {}, Role::Data);
+    write(operation.sources[0], {});
+  }
+}
+
+Footprint footprintOf(const Instruction &instruction) {
+  Footprint footprint{unitOf(instruction.mnemonic)};
+  for (const Operation &operation : instruction.operations)
+    collect(operation, footprint);
+  return footprint;
+}
+
+} // namespace lanefuzz::gcn

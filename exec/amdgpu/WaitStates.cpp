@@ -1,0 +1,165 @@
+// The hazards around cross-lane instructions, from section 4.5 of the CDNA
+// manuals and from "PERMLANE Specific Rules" in the RDNA ones.
+
+#include "exec/amdgpu/WaitStates.h"
+
+#include "exec/amdgpu/Opcode.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace lanefuzz::gcn {
+namespace {
+
+using Unit = Footprint::Unit;
+using Role = Footprint::Role;
+using Write = WaitStates::Write;
+
+struct Hazard {
+  /// On gfx90a, gfx942 and gfx950.
+  std::array<unsigned, 3> waitStates;
+  const char *cause;
+  bool (*applies)(const Write &first, const Instruction &second);
+};
+
+} // namespace
+
+static bool reads(const Instruction &instruction, const Write &write,
+                  Role role = Role::Data) {
+  return any_of(instruction.footprint.reads, [&](const Footprint::Read &read) {
+    return read.role == role && read.span.overlaps(write.span);
+  });
+}
+
+static bool writesExec(const Write &write) {
+  return write.span.overlaps({false, 2 * Exec, 2 * Exec + 4});
+}
+
+static bool runsOn(const Instruction &instruction, Unit unit) {
+  return instruction.footprint.unit == unit;
+}
+
+static bool isPermlane(const Instruction &instruction) {
+  return instruction.mnemonic.starts_with("v_permlane");
+}
+
+static constexpr unsigned longestHazard = 5;
+
+static constexpr Hazard hazards[] = {
+    {{2, 2, 2},
+     "a VALU write of a VGPR that it reads with DPP",
+     [](const Write &first, const Instruction &second) {
+       return second.dpp && first.span.isVector && reads(second, first);
+     }},
+    {{5, 5, 5},
+     "a VALU write of EXEC, since it has DPP",
+     [](const Write &first, const Instruction &second) {
+       return second.dpp && writesExec(first);
+     }},
+    {{4, 4, 4},
+     "a VALU write of its lane select",
+     [](const Write &first, const Instruction &second) {
+       return reads(second, first, Role::LaneSelect);
+     }},
+    {{5, 5, 5},
+     "a VALU write of an SGPR of its address",
+     [](const Write &first, const Instruction &second) {
+       return runsOn(second, Unit::VectorMemory) && !first.span.isVector &&
+              reads(second, first);
+     }},
+    {{0, 2, 2},
+     "a VALU write of an SGPR that it reads",
+     [](const Write &first, const Instruction &second) {
+       return runsOn(second, Unit::Valu) && !first.span.isVector &&
+              reads(second, first);
+     }},
+    {{0, 1, 1},
+     "a VALU write of the VGPR that it reads a lane of",
+     [](const Write &first, const Instruction &second) {
+       return second.opcode().has(Opcode::SelectsLane) && first.span.isVector &&
+              reads(second, first);
+     }},
+    {{0, 4, 4},
+     "v_cmpx",
+     [](const Write &first, const Instruction &second) {
+       return first.byCmpx &&
+              (second.opcode().has(Opcode::SelectsLane) || isPermlane(second) ||
+               second.mnemonic == "v_readfirstlane_b32");
+     }},
+    {{0, 0, 2},
+     "a VALU write of a VGPR that it swaps",
+     [](const Write &first, const Instruction &second) {
+       return isPermlane(second) && reads(second, first);
+     }},
+};
+
+WaitStates::WaitStates(const Target &target)
+    : column(target.chip == "gfx90a"   ? 0
+             : target.chip == "gfx942" ? 1
+                                       : 2) {}
+
+/// Most instructions can be the second of no hazard, and skip the table.
+static bool isExposed(const Instruction &instruction) {
+  if (runsOn(instruction, Unit::Salu))
+    return false;
+  return instruction.dpp || !instruction.opcode().formula ||
+         any_of(instruction.footprint.reads, [](const Footprint::Read &read) {
+           return !read.span.isVector;
+         });
+}
+
+void WaitStates::admitOnGfx9(Wave &wave, const Instruction &instruction) {
+  if (isExposed(instruction))
+    for (const Write &write : recent)
+      for (const Hazard &hazard : hazards)
+        if (unsigned needed = hazard.waitStates[column];
+            clock - write.time < needed && hazard.applies(write, instruction))
+          return wave.end(LaunchResult::Status::Invalid,
+                          formatv("{0}: needs {1} wait state{2} after {3}",
+                                  instruction.mnemonic, needed,
+                                  needed == 1 ? "" : "s", hazard.cause));
+
+  const Operation &operation = instruction.operations.front();
+  clock += 1 + (instruction.mnemonic == "s_nop" ? operation.immediate & 15 : 0);
+  // The manuals name no hazard for a register that has been written again.
+  const auto &writes = instruction.footprint.writes;
+  erase_if(recent, [&](const Write &write) {
+    return clock - write.time >= longestHazard ||
+           any_of(writes, [&](Span span) { return span.overlaps(write.span); });
+  });
+  if (runsOn(instruction, Unit::Valu))
+    for (Span span : writes)
+      recent.push_back({span.wholeRegisters(), operation.writesExec, clock});
+}
+
+void WaitStates::admitFromGfx10(Wave &wave, const Instruction &instruction) {
+  if (!runsOn(instruction, Unit::Valu))
+    return;
+  if (last != Last::Other && isPermlane(instruction)) {
+    Readings &readings = wave.readings;
+    bool isHazard = readings.decide([&] {
+      return (wave.generation > 10 ||
+              readings.takesOther(Rule::Gfx10PermlaneAfterCmpx)) &&
+             (last == Last::Cmpx ||
+              readings.takesOther(Rule::NopBeforePermlane));
+    });
+    if (isHazard)
+      return wave.end(LaunchResult::Status::Invalid,
+                      instruction.mnemonic +
+                          ": needs another VALU instruction after v_cmpx");
+  }
+  if (instruction.operations.front().writesExec)
+    last = Last::Cmpx;
+  else if (last != Last::Other)
+    last = instruction.mnemonic == "v_nop" ? Last::CmpxThenNop : Last::Other;
+}
+
+void WaitStates::admit(Wave &wave, const Instruction &instruction) {
+  if (wave.generation == 9)
+    admitOnGfx9(wave, instruction);
+  else
+    admitFromGfx10(wave, instruction);
+}
+
+} // namespace lanefuzz::gcn

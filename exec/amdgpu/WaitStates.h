@@ -1,0 +1,43 @@
+// The dependencies that hardware does not check, and that software must keep
+// apart with other instructions or with s_nop.
+
+#ifndef LANEFUZZ_EXEC_AMDGPU_WAITSTATES_H
+#define LANEFUZZ_EXEC_AMDGPU_WAITSTATES_H
+
+#include "exec/amdgpu/Wave.h"
+
+namespace lanefuzz::gcn {
+
+/// Follows one wave.
+class WaitStates {
+public:
+  explicit WaitStates(const Target &target);
+
+  /// Call it before each instruction executes. Ends the wave as invalid if the
+  /// instruction comes too soon after one that it depends on.
+  void admit(Wave &wave, const Instruction &instruction);
+
+  /// A register that a VALU instruction wrote a short while ago.
+  struct Write {
+    Span span;
+    bool byCmpx;
+    /// The value of `clock` just after it.
+    uint64_t time;
+  };
+
+private:
+  void admitOnGfx9(Wave &wave, const Instruction &instruction);
+  void admitFromGfx10(Wave &wave, const Instruction &instruction);
+
+  /// The chip's column in the table of hazards of gfx9.
+  unsigned column;
+  uint64_t clock = 0;
+  llvm::SmallVector<Write, 16> recent;
+
+  /// What the last VALU instructions were.
+  enum class Last { Other, Cmpx, CmpxThenNop } last = Last::Other;
+};
+
+} // namespace lanefuzz::gcn
+
+#endif // LANEFUZZ_EXEC_AMDGPU_WAITSTATES_H
