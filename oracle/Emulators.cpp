@@ -4,6 +4,7 @@
 
 #include "exec/amdgpu/Emulator.h"
 #include "exec/ptx/Interpreter.h"
+#include "exec/spirv/Interpreter.h"
 
 namespace lanefuzz {
 
@@ -11,6 +12,8 @@ llvm::Expected<std::unique_ptr<Executor>>
 createEmulator(const Target &target, llvm::StringRef binary) {
   if (target.backend == Backend::Nvptx)
     return ptx::createInterpreter(target, binary);
+  if (target.backend == Backend::Spirv)
+    return spvm::createInterpreter(target, binary);
   return gcn::createEmulator(target, binary);
 }
 
