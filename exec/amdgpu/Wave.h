@@ -3,9 +3,10 @@
 #ifndef LANEFUZZ_EXEC_AMDGPU_WAVE_H
 #define LANEFUZZ_EXEC_AMDGPU_WAVE_H
 
+#include "exec/amdgpu/Addresses.h"
 #include "exec/amdgpu/Instruction.h"
-#include "exec/amdgpu/Memory.h"
 #include "exec/amdgpu/Readings.h"
+#include "exec/common/Memory.h"
 #include "launch/Target.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -15,6 +16,9 @@
 
 namespace lanefuzz::gcn {
 
+using machine::Garbage;
+using machine::Memory;
+
 constexpr unsigned maxWaveSize = 64;
 
 using LaneMask = uint64_t;
@@ -23,19 +27,6 @@ using LaneMask = uint64_t;
 using Lanes = std::array<uint64_t, maxWaveSize>;
 
 inline bool hasLane(LaneMask mask, unsigned lane) { return mask >> lane & 1; }
-
-/// Where the scratch of the first wave lies. Like a buffer, it is just below a
-/// multiple of 4 GiB.
-constexpr uint64_t scratchAddress = 0x6000'ffff'ff00;
-
-/// The buffer resource of scratch, on the chips that use one: swizzled by
-/// dwords, with the lane's number as the index, and without a limit.
-inline std::array<uint32_t, 4> scratchResource(unsigned waveSize) {
-  constexpr uint32_t swizzle = 1U << 31, addLaneNumber = 1 << 23;
-  uint32_t indexStride = (waveSize == 64 ? 3 : 2) << 21;
-  return {llvm::Lo_32(scratchAddress), llvm::Hi_32(scratchAddress) | swizzle,
-          ~0U, addLaneNumber | indexStride};
-}
 
 class Wave {
 public:

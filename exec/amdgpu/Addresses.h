@@ -1,0 +1,34 @@
+// Where the code and the scratch lie, and how a kernel is told.
+
+#ifndef LANEFUZZ_EXEC_AMDGPU_ADDRESSES_H
+#define LANEFUZZ_EXEC_AMDGPU_ADDRESSES_H
+
+#include "llvm/Support/MathExtras.h"
+
+#include <array>
+
+namespace lanefuzz::gcn {
+
+/// The code can be run, but not read as data.
+constexpr uint64_t codeAddress = 0x7000'0000'0000;
+
+/// The upper halves of the flat addresses that stand for scratch and LDS.
+constexpr uint32_t privateAperture = 0x20000;
+constexpr uint32_t sharedAperture = 0x10000;
+
+/// Where the scratch of the first wave lies. Like a buffer, it is just below a
+/// multiple of 4 GiB.
+constexpr uint64_t scratchAddress = 0x6000'ffff'ff00;
+
+/// The buffer resource of scratch, on the chips that use one: swizzled by
+/// dwords, with the lane's number as the index, and without a limit.
+inline std::array<uint32_t, 4> scratchResource(unsigned waveSize) {
+  constexpr uint32_t swizzle = 1U << 31, addLaneNumber = 1 << 23;
+  uint32_t indexStride = (waveSize == 64 ? 3 : 2) << 21;
+  return {llvm::Lo_32(scratchAddress), llvm::Hi_32(scratchAddress) | swizzle,
+          ~0U, addLaneNumber | indexStride};
+}
+
+} // namespace lanefuzz::gcn
+
+#endif // LANEFUZZ_EXEC_AMDGPU_ADDRESSES_H
