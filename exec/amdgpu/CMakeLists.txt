@@ -6,4 +6,4 @@ lanefuzz_library(amdgpu
     CompareOpcodes.cpp ControlOpcodes.cpp ConversionOpcodes.cpp
     CrossLaneOpcodes.cpp FloatOpcodes.cpp MemoryOpcodes.cpp ScalarOpcodes.cpp
     VectorOpcodes.cpp
-  DEPENDS launch machine support llvm)
+  DEPENDS launch common support llvm)

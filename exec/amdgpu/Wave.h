@@ -16,8 +16,8 @@
 
 namespace lanefuzz::gcn {
 
-using machine::Garbage;
-using machine::Memory;
+using common::Garbage;
+using common::Memory;
 
 constexpr unsigned maxWaveSize = 64;
 
