@@ -12,6 +12,8 @@ namespace lanefuzz::ptx {
 
 struct RegisterSymbol {
   Type type;
+  /// A scalar .param of a call, which is kept like a register.
+  bool isParameter = false;
   uint32_t slot = Operand::noSlot;
 };
 
@@ -63,7 +65,9 @@ struct Statement {
   Scope *scope;
   std::optional<Term> guard;
   llvm::StringRef mnemonic;
-  /// Nothing if they have a form that no row takes, as those of a call do.
+  /// The function of a call. Its result and its arguments are the operands.
+  llvm::StringRef callee;
+  /// Nothing if they have a form that no row takes.
   std::optional<llvm::SmallVector<WrittenOperand, 4>> operands;
 };
 

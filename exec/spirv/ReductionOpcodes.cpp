@@ -99,8 +99,10 @@ void addReductionOpcodes(OpcodeTable &table) {
   row(Op::OpGroupNonUniformLogicalXor, {zero, onUnsigned<std::bit_xor<>>});
 
   // These choose the other value over a NaN.
-  using FloatMin = decltype([](auto a, auto b) { return minimumnum(a, b); });
-  using FloatMax = decltype([](auto a, auto b) { return maximumnum(a, b); });
+  using FloatMin =
+      decltype([](const auto &a, const auto &b) { return minimumnum(a, b); });
+  using FloatMax =
+      decltype([](const auto &a, const auto &b) { return maximumnum(a, b); });
 
   row(Op::OpGroupNonUniformFAdd, {zero, onFloats<std::plus<>>});
   row(Op::OpGroupNonUniformFMul,

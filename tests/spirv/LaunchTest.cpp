@@ -26,14 +26,13 @@ TEST(SpirvLaunch, UndefinedValuesDependOnTheSeedAlone) {
            "%r = OpBitFieldUExtract %u32 %u32_1 %u32_30 %u32_3",
            "%r = OpConvertFToU %u32 %f32_-1",
            "OpDecorate %r NoUnsignedWrap; %r = OpIAdd %u32 %u32_-1 %u32_2",
-           "OpDecorate %r NoSignedWrap; %r = OpIMul %u32 %u32_0x40000000 "
-           "%u32_2",
+           "OpDecorate %r NoSignedWrap; %r = OpSNegate %u32 %u32_0x80000000",
            "%r = OpGroupNonUniformShuffle %u32 %sg %t %u32_3",
            "%r = OpGroupNonUniformShuffleXor %u32 %sg %t %u32_4",
            "%r = OpGroupNonUniformShuffleUp %u32 %sg %t %u32_-1",
            "%r = OpGroupNonUniformShuffleDown %u32 %sg %t %u32_-1",
-           "%m = OpConstantNull %v4; %r = OpGroupNonUniformBallotFindLSB %u32 "
-           "%sg %m",
+           R"(%m = OpConstantNull %v4
+              %r = OpGroupNonUniformBallotFindLSB %u32 %sg %m)",
        }) {
     Launch launch = launchOf(2);
     Values first = resultsOf(runBody(body, launch));
