@@ -1,3 +1,3 @@
 lanefuzz_library(campaign MLIR
-  SOURCES Campaign.cpp Summary.cpp Tally.cpp Worker.cpp
+  SOURCES Bundler.cpp Campaign.cpp Importer.cpp Summary.cpp Tally.cpp Worker.cpp
   DEPENDS gen triage)

@@ -2,6 +2,7 @@
 
 #include "campaign/Campaign.h"
 
+#include "exec/device/DevicePool.h"
 #include "gen/Generator.h"
 #include "support/Error.h"
 
@@ -34,7 +35,8 @@ private:
   };
   struct Shift {
     explicit Shift(const CampaignOptions &options)
-        : worker(options.flags, options.reduces, options.createToolchain) {}
+        : worker(options.flags, options.reduces, options.createToolchain,
+                 options.devices) {}
 
     Worker worker;
     Assignment assignment = {};
@@ -168,6 +170,12 @@ Expected<CampaignResult> runCampaign(const CampaignOptions &options,
   Expected<Summary> summary = openSummary(options);
   if (!summary)
     return summary.takeError();
+  // Once for all workers, each of which then starts runners of its own.
+  if (options.devices) {
+    for (const Target *target : options.flags.targetsOrAll())
+      options.devices->survey(*target);
+    options.devices->stopAll();
+  }
   CampaignResult result = {std::move(*summary), std::move(*findings)};
   if (Error error = Scheduler(options, observer, result).run())
     return error;

@@ -22,6 +22,8 @@ struct CampaignOptions {
   unsigned jobs = 1;
   bool reduces = true;
   ToolchainFactory createToolchain;
+  /// If given, its devices run each program beside the emulator.
+  device::DevicePool *devices = nullptr;
 };
 
 /// Hears how a campaign goes.

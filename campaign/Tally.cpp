@@ -14,6 +14,10 @@ void Tally::add(const Case &program, const Outcome &outcome) {
   ++verdicts[verdictName(outcome.verdict).str()];
   if (outcome.verdict == Verdict::Unsupported)
     ++unsupported[json::fixUTF8(outcome.reason)];
+  for (const std::string &executor : outcome.ranOn)
+    ++ranOn[executor];
+  for (const auto &[device, reason] : outcome.declinedBy)
+    ++declinedBy[device][json::fixUTF8(reason)];
   for (const OpRow *row : rowsUsedBy(program))
     ++rows[row->name()];
   lanes += outcome.lanes;
@@ -28,6 +32,9 @@ Tally &Tally::operator+=(const Tally &other) {
   programs += other.programs;
   addAll(verdicts, other.verdicts);
   addAll(unsupported, other.unsupported);
+  addAll(ranOn, other.ranOn);
+  for (const auto &[device, reasons] : other.declinedBy)
+    addAll(declinedBy[device], reasons);
   addAll(rows, other.rows);
   lanes += other.lanes;
   withLanesOff += other.withLanesOff;
@@ -44,10 +51,15 @@ json::Object toJSON(const Tally &tally) {
   json::Object verdicts;
   for (Verdict verdict : allVerdicts())
     verdicts[verdictName(verdict)] = tally.count(verdict);
+  json::Object declinedBy;
+  for (const auto &[device, reasons] : tally.declinedBy)
+    declinedBy[device] = toObject(reasons);
   return json::Object{
       {"programs", tally.programs},
       {"verdicts", std::move(verdicts)},
       {"unsupported", toObject(tally.unsupported)},
+      {"ran_on", toObject(tally.ranOn)},
+      {"unsupported_on", std::move(declinedBy)},
       {"rows", toObject(tally.rows)},
       {"lanes", json::Object{{"defined", tally.lanes.defined},
                              {"disputed", tally.lanes.disputed},
@@ -65,6 +77,8 @@ bool fromJSON(const json::Value &value, Tally &tally, json::Path path) {
   return object.map("programs", tally.programs) &&
          object.map("verdicts", tally.verdicts) &&
          object.map("unsupported", tally.unsupported) &&
+         object.mapOptional("ran_on", tally.ranOn) &&
+         object.mapOptional("unsupported_on", tally.declinedBy) &&
          object.map("rows", tally.rows) &&
          object.map("programs_with_lanes_off", tally.withLanesOff) &&
          object.map("cpu_seconds", tally.cpuSeconds);

@@ -15,6 +15,10 @@ struct Tally {
   Counts verdicts;
   /// By reason.
   Counts unsupported;
+  /// The programs that the emulator and each device ran.
+  Counts ranOn;
+  /// For each device, the programs that it could not run, by reason.
+  std::map<std::string, Counts> declinedBy;
   /// The programs that use each row of the table.
   Counts rows;
   LaneCounts lanes;

@@ -15,8 +15,9 @@ namespace {
 
 class Labour {
 public:
-  Labour(const PartialConfig &flags, bool reduces, Toolchain &toolchain)
-      : flags(flags), reduces(reduces), oracle(toolchain) {}
+  Labour(const PartialConfig &flags, bool reduces, Toolchain &toolchain,
+         device::DevicePool *devices)
+      : flags(flags), reduces(reduces), oracle(toolchain, devices) {}
 
   Expected<WorkReport> perform(const Assignment &assignment);
 
@@ -115,11 +116,12 @@ static Expected<WorkReport> decode(const json::Object &message) {
 }
 
 Worker::Worker(const PartialConfig &flags, bool reduces,
-               const ToolchainFactory &createToolchain)
+               const ToolchainFactory &createToolchain,
+               device::DevicePool *devices)
     : child([&](const Channel &parent) {
         reportCrashesOfChild();
         std::unique_ptr<Toolchain> toolchain = createToolchain();
-        Labour labour(flags, reduces, *toolchain);
+        Labour labour(flags, reduces, *toolchain, devices);
         while (std::optional<std::string> request = parent.receive()) {
           // A fork has its parent's addresses, so the pointer holds.
           Assignment assignment;

@@ -26,8 +26,9 @@ struct WorkReport {
 
 class Worker {
 public:
+  /// `devices` may be null. It must have no process running.
   Worker(const PartialConfig &flags, bool reduces,
-         const ToolchainFactory &createToolchain);
+         const ToolchainFactory &createToolchain, device::DevicePool *devices);
 
   void assign(const Assignment &assignment);
   /// Readable once the report is there.

@@ -11,7 +11,7 @@
 
 namespace lanefuzz {
 
-/// Higher levels gain about 3% on a bundle, at several times the cost.
+/// Costs little beside compiling the programs.
 static constexpr int compressionLevel = 9;
 
 static std::string headingOf(ArchiveKind kind) {

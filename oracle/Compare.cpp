@@ -2,6 +2,7 @@
 
 #include "oracle/Compare.h"
 
+#include "exec/device/Device.h"
 #include "lowering/Arguments.h"
 #include "oracle/Stopwatch.h"
 
@@ -43,6 +44,8 @@ static Outcome judgeRun(ArrayRef<Port> ports, const Evaluation &expected,
   using enum LaunchResult::Status;
   if (result.status == Unsupported)
     return {Verdict::Unsupported, result.reason};
+  if (result.status == Invalid)
+    return {Verdict::InvalidOutput, result.reason};
   if (result.status == Hang)
     return {Verdict::Hang, "the code did not finish"};
   if (result.status == Fault)
@@ -100,6 +103,141 @@ static Outcome judgeAllReadings(ArrayRef<Port> ports,
   return outcome;
 }
 
+namespace {
+
+/// Has devices repeat the emulator's runs of one kernel, and weighs what they
+/// show.
+class Hearing {
+public:
+  Hearing(ArrayRef<Port> ports, Executor &emulator, ArrayRef<Witness> witnesses)
+      : ports(ports), emulator(emulator), witnesses(witnesses) {}
+
+  Outcome judge(const Evaluation &expected, const Launch &launch);
+
+  /// Says what has run so far.
+  void sign(Outcome &outcome) const;
+
+private:
+  std::optional<Outcome> ask(const Witness &witness, const Evaluation &expected,
+                             const Launch &launch);
+  bool dependsOnGarbage(const Mismatch &mismatch, const Evaluation &expected,
+                        Launch launch);
+
+  ArrayRef<Port> ports;
+  Executor &emulator;
+  ArrayRef<Witness> witnesses;
+  bool emulated = false;
+  std::set<std::string> ran;
+  std::map<std::string, std::string> reasons;
+};
+
+} // namespace
+
+/// Nothing if the device cannot run the launch, or promises nothing of it.
+std::optional<Outcome> Hearing::ask(const Witness &witness,
+                                    const Evaluation &expected,
+                                    const Launch &launch) {
+  if (expected.ranDiverged && !witness.reconverges) {
+    reasons.try_emplace(witness.name, device::divergenceNotPromised);
+    return std::nullopt;
+  }
+  LaunchResult result = witness.executor->run(launch);
+  Outcome outcome = judgeRun(ports, expected, launch, result);
+  if (outcome.verdict == Verdict::Unsupported) {
+    reasons[witness.name] = outcome.reason;
+    return std::nullopt;
+  }
+  ran.insert(witness.name);
+  // The fault may be the driver's, so the code is not blamed.
+  if (result.status != LaunchResult::Status::Finished)
+    outcome.reason = result.reason;
+  return outcome;
+}
+
+/// Code that reads what it never wrote is wrong, even on a device that happens
+/// to have the right value there.
+bool Hearing::dependsOnGarbage(const Mismatch &mismatch,
+                               const Evaluation &expected, Launch launch) {
+  // Enough for a single bit of garbage to change, but for one time in 65,536.
+  for (int attempt = 0; attempt < 16; ++attempt) {
+    ++launch.garbageSeed;
+    std::optional<Mismatch> other =
+        judgeRun(ports, expected, launch, emulator.run(launch)).mismatch;
+    if (!other || other->actual.size() != mismatch.actual.size() ||
+        any_of(seq(mismatch.actual.size()), [&](size_t index) {
+          return mismatch.isWrong(index) &&
+                 mismatch.actual[index] != other->actual[index];
+        }))
+      return true;
+  }
+  return false;
+}
+
+Outcome Hearing::judge(const Evaluation &expected, const Launch &launch) {
+  Outcome outcome = judgeAllReadings(ports, expected, launch, emulator);
+  emulated |= outcome.verdict != Verdict::Unsupported;
+  // Without the emulator nobody can tell the compiler's fault from the
+  // driver's. And code that hangs is kept off GPUs that others may share.
+  if (outcome.verdict == Verdict::Unsupported ||
+      outcome.verdict == Verdict::Hang)
+    return outcome;
+
+  Strings failing, passing;
+  std::optional<Outcome> worst;
+  for (const Witness &witness : witnesses) {
+    std::optional<Outcome> seen = ask(witness, expected, launch);
+    if (!seen)
+      continue;
+    (isFinding(seen->verdict) ? failing : passing).push_back(witness.name);
+    if (seen->verdict < (worst ? worst->verdict : Verdict::Agree)) {
+      worst = std::move(seen);
+      worst->device = witness.name;
+      worst->rules = outcome.rules;
+    }
+  }
+
+  bool wrongLanes =
+      outcome.mismatch && outcome.mismatch->level == State::Defined;
+  if (isFinding(outcome.verdict)) {
+    outcome.confirmedOn = failing;
+    // A device need not trap on what the emulator calls a fault, so only wrong
+    // lanes can be contradicted.
+    if (failing.empty() && !passing.empty() && wrongLanes &&
+        !dependsOnGarbage(*outcome.mismatch, expected, launch)) {
+      outcome.verdict = Verdict::ExecutorMismatch;
+      outcome.device = passing.front();
+      outcome.reason = formatv("on the emulator, but not on {0}: {1}",
+                               passing.front(), outcome.reason);
+    }
+    return outcome;
+  }
+  if (!worst || (failing.empty() && outcome.verdict == Verdict::SpecGap))
+    return outcome;
+
+  if (!failing.empty() && wrongLanes) {
+    // The device has settled the unverified rule against the code.
+    worst->confirmedOn = failing;
+    worst->reason = formatv("on {0}: {1}", *worst->device, worst->reason);
+    return *worst;
+  }
+  if (!failing.empty())
+    worst->verdict = Verdict::ExecutorMismatch;
+  worst->reason = formatv("on {0}, but not on the emulator: {1}",
+                          *worst->device, worst->reason);
+  return *worst;
+}
+
+void Hearing::sign(Outcome &outcome) const {
+  if (emulated)
+    outcome.ranOn.push_back("emulator");
+  for (const Witness &witness : witnesses) {
+    if (ran.contains(witness.name))
+      outcome.ranOn.push_back(witness.name);
+    else if (auto reason = reasons.find(witness.name); reason != reasons.end())
+      outcome.declinedBy.insert(*reason);
+  }
+}
+
 static LaneCounts countLanes(const Evaluation &evaluation) {
   LaneCounts counts;
   for (const Evaluation::Output &output : evaluation.outputs)
@@ -110,13 +248,21 @@ static LaneCounts countLanes(const Evaluation &evaluation) {
   return counts;
 }
 
-Outcome runAndCompare(const Case &program, StringRef kernel, Executor &executor,
-                      CpuTimes &times) {
-  std::vector<Port> ports = portsOf(program.function());
-  uint64_t portElements = 0;
-  for (const Port &port : ports)
-    portElements += port.elements();
+Launch makeLaunch(const Case &program, StringRef kernel, unsigned set,
+                  const Inputs &inputs, const Evaluation &expected) {
+  uint64_t steps = expected.steps;
+  for (const Port &port : portsOf(program.function()))
+    steps += port.elements();
+  uint64_t garbageSeed = Random{program.config.seed, set}.next();
+  return {kernel.str(), program.config.threads,
+          packArguments(program, inputs, garbageSeed), garbageSeed,
+          steps * instructionsPerStep};
+}
 
+Outcome runAndCompare(const Case &program, StringRef kernel, Executor &emulator,
+                      CpuTimes &times, ArrayRef<Witness> witnesses) {
+  std::vector<Port> ports = portsOf(program.function());
+  Hearing hearing(ports, emulator, witnesses);
   Outcome gravest = {Verdict::Undefined,
                      "no output lane has a value to compare"};
   std::optional<Outcome> notUnderstood;
@@ -139,13 +285,8 @@ Outcome runAndCompare(const Case &program, StringRef kernel, Executor &executor,
       continue;
 
     Outcome outcome = timed(times, "execute", [&] {
-      uint64_t garbageSeed = Random{program.config.seed, set}.next();
-      return judgeAllReadings(
-          ports, expected,
-          {kernel.str(), program.config.threads,
-           packArguments(program, inputs, garbageSeed), garbageSeed,
-           (expected.steps + portElements) * instructionsPerStep},
-          executor);
+      return hearing.judge(expected,
+                           makeLaunch(program, kernel, set, inputs, expected));
     });
     if (outcome.verdict < Verdict::Agree)
       outcome.inputSet = set;
@@ -160,6 +301,7 @@ Outcome runAndCompare(const Case &program, StringRef kernel, Executor &executor,
   // What could not be run on some inputs is no pass.
   if (notUnderstood && !isFinding(gravest.verdict))
     gravest = std::move(*notUnderstood);
+  hearing.sign(gravest);
   gravest.lanes = lanes;
   gravest.ranWithLanesOff = ranWithLanesOff;
   return gravest;

@@ -8,9 +8,21 @@
 
 namespace lanefuzz {
 
+/// A device that has the emulator's binary loaded.
+struct Witness {
+  std::string name;
+  Executor *executor;
+  /// Whether it promises which lanes are active together under divergence.
+  bool reconverges = true;
+};
+
+Launch makeLaunch(const Case &program, llvm::StringRef kernel, unsigned set,
+                  const Inputs &inputs, const Evaluation &expected);
+
 /// Tries each set of inputs, up to the first that gives a finding.
 Outcome runAndCompare(const Case &program, llvm::StringRef kernel,
-                      Executor &executor, CpuTimes &times);
+                      Executor &emulator, CpuTimes &times,
+                      llvm::ArrayRef<Witness> witnesses = {});
 
 } // namespace lanefuzz
 

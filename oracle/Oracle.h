@@ -7,17 +7,28 @@
 
 namespace lanefuzz {
 
+namespace device {
+class DevicePool;
+} // namespace device
+
 /// The default is what `check` does. The rest trades checks for speed.
 struct Rigour {
   /// Whether the compiler's output is verified.
   bool verify = true;
   /// Whether a case that fails in company is judged again, alone and verified.
   bool confirm = true;
+  /// Whether devices run the code too, if the oracle has any.
+  bool useDevices = true;
 };
+
+/// Groups cases that have the same pipeline, up to `limit` in a batch.
+std::vector<std::vector<const Case *>>
+formBatches(llvm::ArrayRef<const Case *> programs, size_t limit);
 
 class Oracle {
 public:
-  explicit Oracle(Toolchain &toolchain) : toolchain(toolchain) {}
+  explicit Oracle(Toolchain &toolchain, device::DevicePool *devices = nullptr)
+      : toolchain(toolchain), devices(devices) {}
 
   /// Cases with the same pipeline are compiled together, which halves the cost.
   llvm::Expected<std::vector<Outcome>> judge(llvm::ArrayRef<Case> programs,
@@ -38,6 +49,7 @@ private:
   llvm::Error judgeBatch(llvm::ArrayRef<Job> jobs, Rigour rigour);
 
   Toolchain &toolchain;
+  device::DevicePool *devices;
   CpuTimes times;
   double inCompiler = 0;
 };

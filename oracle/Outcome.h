@@ -48,6 +48,16 @@ struct Outcome {
   /// The unverified hardware rules that the run depended on.
   UnverifiedRules rules;
 
+  /// The device without which the verdict would be another.
+  std::optional<std::string> device;
+  /// The devices on which it goes wrong as well as on the emulator.
+  Strings confirmedOn;
+
+  /// What ran the code on some set of inputs: "emulator", then devices.
+  Strings ranOn;
+  /// The devices that ran it on none, with the reason.
+  std::map<std::string, std::string> declinedBy;
+
   /// Over all sets of inputs.
   LaneCounts lanes;
   bool ranWithLanesOff = false;

@@ -1,5 +1,6 @@
 lanefuzz_library(commands MLIR
-  SOURCES Check.cpp Doctor.cpp Fuzz.cpp Inspect.cpp
+  SOURCES
+    Bundle.cpp Check.cpp Devices.cpp Doctor.cpp Fuzz.cpp Inspect.cpp Tables.cpp
   DEPENDS campaign)
 
 add_executable(lanefuzz Main.cpp)
@@ -17,3 +18,4 @@ check_linker_flag(CXX "-static-libstdc++;-static-libgcc" LANEFUZZ_STATIC_RUNTIME
 if(LANEFUZZ_STATIC_RUNTIME)
   target_link_options(lanefuzz-runner PRIVATE -static-libstdc++ -static-libgcc)
 endif()
+add_dependencies(lanefuzz lanefuzz-runner)

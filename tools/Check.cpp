@@ -5,7 +5,7 @@
 #include "ir/Load.h"
 #include "oracle/LaneGrid.h"
 #include "support/Error.h"
-#include "tools/Commands.h"
+#include "tools/Devices.h"
 #include "triage/FindingStore.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -30,6 +30,23 @@ struct Checked {
   }
   const Outcome &outcome() const { return outcomes[gravest()]; }
   const Config &config() const { return configs[gravest()]; }
+
+  /// What ran any configuration that has the gravest verdict.
+  Strings ranOn() const {
+    Strings names;
+    for (const Outcome &each : outcomes)
+      for (const std::string &name : each.ranOn)
+        if (each.verdict == outcome().verdict && !is_contained(names, name))
+          names.push_back(name);
+    return names;
+  }
+
+  std::map<std::string, std::string> declinedBy() const {
+    std::map<std::string, std::string> reasons = outcome().declinedBy;
+    for (const std::string &name : ranOn())
+      reasons.erase(name);
+    return reasons;
+  }
 };
 
 /// Works out the exit status.
@@ -98,6 +115,10 @@ static void printJson(StringRef file, const Checked &checked) {
                       {"config", checked.config()},
                       {"configurations", std::move(counts)},
                       {"unverified_rules", json::Array(outcome.rules)}};
+  object["ran_on"] = checked.ranOn();
+  object["confirmed_on"] = outcome.confirmedOn;
+  object["device"] = outcome.device;
+  object["unsupported_on"] = toObject(checked.declinedBy());
   if (const std::optional<Mismatch> &mismatch = outcome.mismatch) {
     SetVector<size_t> threads;
     for (size_t index : seq(mismatch->actual.size()))
@@ -120,7 +141,14 @@ static void printText(StringRef file, const Checked &checked) {
                                                 : raw_ostream::YELLOW,
             /*Bold=*/true)
       << verdictName(outcome.verdict);
-  outs() << (outcome.reason.empty() ? "" : ": ") << outcome.reason << "\n";
+  outs() << (outcome.reason.empty() ? "" : ": ") << outcome.reason;
+  if (Strings names = checked.ranOn(); !names.empty())
+    outs() << " [ran on " << join(names, "; ") << "]";
+  outs() << "\n";
+  for (const auto &[device, reason] : checked.declinedBy())
+    outs() << formatv("  unsupported on {0}: {1}\n", device, reason);
+  if (!outcome.confirmedOn.empty())
+    outs() << "  confirmed on " << join(outcome.confirmedOn, "; ") << "\n";
 
   std::map<Verdict, unsigned> counts = countVerdicts(checked);
   if (counts.size() > 1) {
@@ -147,7 +175,8 @@ static void printText(StringRef file, const Checked &checked) {
 CommandResult runCheck(const Options &options) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   std::unique_ptr<Toolchain> toolchain = createLinkedToolchain();
-  Oracle oracle(*toolchain);
+  std::unique_ptr<device::DevicePool> devices = openDevices(options);
+  Oracle oracle(*toolchain, devices.get());
   Standing standing;
   bool badFile = false;
   for (const std::string &file : options.files) {
@@ -194,7 +223,8 @@ CommandResult runReduce(const Options &options) {
     return store.takeError();
 
   std::unique_ptr<Toolchain> toolchain = createLinkedToolchain();
-  Oracle oracle(*toolchain);
+  std::unique_ptr<device::DevicePool> devices = openDevices(options);
+  Oracle oracle(*toolchain, devices.get());
   Standing standing;
   if (Error error = checkAll(*cases, oracle, [&](const Checked &checked) {
         printText(file, checked);

@@ -16,12 +16,16 @@ struct Options {
   std::optional<double> seconds;
   std::optional<uint64_t> programs;
   unsigned jobs = 0;
+  /// In seconds.
+  std::optional<unsigned> deviceTimeout;
+  std::optional<unsigned> inputSets;
   /// In percent.
   double maxUnsupported = 5;
   Stage stage = Stage::Assembly;
   bool json = false;
   bool strict = false;
   bool noTriage = false;
+  bool noDevices = false;
   bool listOperations = false;
 };
 
@@ -31,6 +35,8 @@ using CommandResult = llvm::Expected<ExitStatus>;
 CommandResult runFuzz(const Options &options);
 CommandResult runCheck(const Options &options);
 CommandResult runReduce(const Options &options);
+CommandResult runBundle(const Options &options);
+CommandResult runImport(const Options &options);
 CommandResult runGen(const Options &options);
 CommandResult runEval(const Options &options);
 CommandResult runLower(const Options &options);

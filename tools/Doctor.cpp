@@ -1,24 +1,16 @@
 // The command `doctor`.
 
 #include "ir/Context.h"
-#include "ir/Load.h"
 #include "ir/OpTable.h"
 #include "oracle/Oracle.h"
-#include "tools/Commands.h"
+#include "oracle/SelfTest.h"
+#include "tools/Devices.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace lanefuzz {
-
-/// Goes through every stage, and has lanes talk to each other.
-static constexpr StringLiteral probe = R"mlir(
-func.func @probe(%x: i32) -> i32 {
-  %one = arith.constant 1 : i32
-  %width = arith.constant 4 : i32
-  %moved, %valid = gpu.shuffle xor %x, %one, %width : i32
-  return %moved : i32
-}
-)mlir";
 
 static void listOperations(ArrayRef<const Target *> targets) {
   outs() << "\nOperations:\n";
@@ -34,6 +26,25 @@ static void listOperations(ArrayRef<const Target *> targets) {
   }
 }
 
+/// Targets in a row that have the same to report share their lines.
+static void listDevices(device::DevicePool &devices,
+                        ArrayRef<const Target *> targets) {
+  outs() << "\nDevices:\n";
+  auto linesOf = [&](const Target *target) {
+    return describeSurvey(devices.survey(*target));
+  };
+  while (!targets.empty()) {
+    Strings lines = linesOf(targets.front());
+    outs() << "  ";
+    for (ListSeparator comma;
+         !targets.empty() && linesOf(targets.front()) == lines;)
+      outs() << comma << targets.consume_front()->name;
+    outs() << "\n";
+    for (const std::string &line : lines)
+      outs() << "    " << line << "\n";
+  }
+}
+
 CommandResult runDoctor(const Options &options) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   std::unique_ptr<Toolchain> toolchain = createLinkedToolchain();
@@ -42,19 +53,20 @@ CommandResult runDoctor(const Options &options) {
     outs() << ", revision " << *revision;
   outs() << "\n\nTargets:\n";
 
-  auto cases = loadCases({probe, "probe"}, options.flags, *context);
-  if (!cases)
-    return cases.takeError();
   Oracle oracle(*toolchain);
   ExitStatus status = ExitNothingFound;
   std::vector<const Target *> targets = options.flags.targetsOrAll();
   for (const Target *target : targets) {
-    Config config = options.flags.plainest(*target);
-    config.threads = 4;
-    auto outcomes = oracle.judge(cases->front().in(config));
+    auto programs = selfTestCases(*context, *target, options.flags);
+    if (!programs)
+      return programs.takeError();
+    auto outcomes = oracle.judge(*programs);
     if (!outcomes)
       return outcomes.takeError();
-    const Outcome &outcome = outcomes->front();
+    const Outcome &outcome =
+        *std::ranges::max_element(*outcomes, {}, [](const Outcome &each) {
+          return each.verdict != Verdict::Agree;
+        });
     outs() << formatv("  {0,-12} {1,3} lanes  ", target->name,
                       target->waveSize);
     if (outcome.verdict == Verdict::Agree) {
@@ -65,6 +77,8 @@ CommandResult runDoctor(const Options &options) {
       status = ExitCannotCheck;
     }
   }
+  if (auto devices = openDevices(options, /*quiet=*/true))
+    listDevices(*devices, targets);
   if (options.listOperations)
     listOperations(targets);
   return status;

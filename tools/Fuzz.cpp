@@ -1,10 +1,10 @@
-// The command `fuzz`: its progress, its closing tables and its exit status.
+// The command `fuzz`: its progress and its exit status.
 
 #include "campaign/Campaign.h"
 #include "support/Error.h"
-#include "tools/Commands.h"
+#include "tools/Devices.h"
+#include "tools/Tables.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 
@@ -16,20 +16,6 @@ using namespace std::chrono_literals;
 namespace lanefuzz {
 
 static volatile std::sig_atomic_t interrupted = 0;
-
-static std::string describeVerdicts(const Tally &tally) {
-  Strings parts;
-  for (Verdict verdict : allVerdicts())
-    if (uint64_t count = tally.count(verdict))
-      parts.push_back(formatv("{0:N} {1}", count, verdictName(verdict)));
-  return join(parts, ", ");
-}
-
-static size_t countFindings(const FindingStore &store, bool strict) {
-  return count_if(make_second_range(store.all()), [&](const Finding &finding) {
-    return isFinding(finding.verdict, strict);
-  });
-}
 
 namespace {
 
@@ -89,35 +75,6 @@ private:
 
 } // namespace
 
-static void printTargets(const Summary &summary) {
-  for (const auto &[name, tally] : summary.targets)
-    outs() << formatv("{0}: {1:N} programs: {2}\n", name, tally.programs,
-                      describeVerdicts(tally));
-  std::multimap<uint64_t, std::string, std::greater<>> reasons;
-  Tally total = summary.total();
-  for (const auto &[reason, count] : total.unsupported)
-    reasons.emplace(count, reason);
-  for (auto [rank, entry] : zip(seq(5), reasons))
-    outs() << formatv("  {0:N} unsupported: {1}\n", entry.first, entry.second);
-}
-
-static void printFindings(const FindingStore &store) {
-  std::multimap<std::pair<Verdict, int64_t>, const Finding *> ordered;
-  for (const Finding &finding : make_second_range(store.all()))
-    ordered.insert({{finding.verdict, -int64_t(finding.hits)}, &finding});
-  if (ordered.empty()) {
-    outs() << "\nNo findings.\n";
-    return;
-  }
-  constexpr const char *row = "{0,-17} {1,6} {2,4}  {3,-11} {4}\n";
-  outs() << "\n" << formatv(row, "VERDICT", "HITS", "OPS", "TARGET", "CASE");
-  for (const Finding *finding : make_second_range(ordered))
-    outs() << formatv(row, verdictName(finding->verdict), finding->hits,
-                      finding->operations,
-                      finding->config.pipeline.target->name,
-                      store.folderOf(*finding) + "/case.mlir");
-}
-
 /// A campaign must not go green by testing nothing.
 static Error checkCoverage(const Summary &summary, const Options &options) {
   uint64_t checked = 0;
@@ -143,6 +100,8 @@ CommandResult runFuzz(const Options &options) {
   campaign.jobs = hardware_concurrency(options.jobs).compute_thread_count();
   campaign.reduces = !options.noTriage;
   campaign.createToolchain = [] { return createLinkedToolchain(); };
+  std::unique_ptr<device::DevicePool> devices = openDevices(options);
+  campaign.devices = devices.get();
 
   for (int signal : {SIGINT, SIGTERM})
     std::signal(signal, [](int) { interrupted = 1; });
@@ -155,7 +114,7 @@ CommandResult runFuzz(const Options &options) {
 
   if (interrupted)
     outs() << "Interrupted. The same command resumes.\n";
-  printTargets(result->summary);
+  printTallies(result->summary.targets);
   printFindings(result->findings);
   if (Error error = checkCoverage(result->summary, options))
     return error;

@@ -27,7 +27,9 @@ private:
   void addRunFlags(CLI::App *command);
   void addCompileFlags(CLI::App *command);
   void addStrictFlag(CLI::App *command);
+  void addDeviceFlags(CLI::App *command);
   void addFuzz();
+  void addBundleCommands();
   void addLower();
 
   CLI::App app{"Finds wrong code in the compilation of GPU cross-lane "
@@ -144,6 +146,37 @@ void CommandLine::addStrictFlag(CLI::App *command) {
                     "Count a spec-gap as a finding");
 }
 
+void CommandLine::addDeviceFlags(CLI::App *command) {
+  command->add_flag("--no-devices", options.noDevices,
+                    "Use the emulators alone");
+  addNumber(command, "--device-timeout", options.deviceTimeout, 1, 86400,
+            "Seconds after which a launch counts as hung (default: 20)");
+}
+
+void CommandLine::addBundleCommands() {
+  CLI::App *bundle = addCommand(
+      "bundle", "Pack programs for lanefuzz-runner on another machine",
+      runBundle);
+  bundle->add_option("--out", options.out, "The bundle to write")->required();
+  CLI::Option *files = bundle->add_option(
+      "files", options.files, "Cases to pack instead of generated programs");
+  addNumber(bundle, "--programs", options.programs, 1, INT64_MAX,
+            "How many to generate, over all targets (default: 1000)")
+      ->excludes(files);
+  addNumber(bundle, "--input-sets", options.inputSets, 1, 8,
+            "Sets of inputs for each program (default: 3, or 2 for 128 lanes)");
+
+  // The results say how each program was compiled, so no flag does.
+  CLI::App *import = app.add_subcommand(
+      "import", "Turn the results of lanefuzz-runner into findings");
+  import->callback([this] { chosen = runImport; });
+  import->add_option("results", options.files)->required();
+  import->add_option("--out", options.out, "The output folder")->required();
+  import->add_flag("--no-triage", options.noTriage, "Do not reduce failures");
+  addStrictFlag(import);
+  addDeviceFlags(import);
+}
+
 void CommandLine::addFuzz() {
   CLI::App *fuzz = addCommand(
       "fuzz", "Run a campaign; on the same folder it resumes", runFuzz);
@@ -169,6 +202,7 @@ void CommandLine::addFuzz() {
       "Exit with 2 if more than this percentage of a target's programs are "
       "unsupported (default: 5)");
   addStrictFlag(fuzz);
+  addDeviceFlags(fuzz);
 }
 
 void CommandLine::addLower() {
@@ -197,12 +231,16 @@ CommandLine::CommandLine() {
   check->add_option("files", options.files)->required();
   check->add_flag("--json", options.json, "One object for each line");
   addStrictFlag(check);
+  addDeviceFlags(check);
 
   CLI::App *reduce =
       addCommand("reduce", "Turn a failing case into a finding", runReduce);
   reduce->add_option("file", options.files)->required()->expected(1);
   reduce->add_option("--out", options.out, "The output folder")->required();
   addStrictFlag(reduce);
+  addDeviceFlags(reduce);
+
+  addBundleCommands();
 
   CLI::App *gen = addCommand(
       "gen", "Print the cases that fuzz generates for the same flags", runGen);
@@ -214,9 +252,11 @@ CommandLine::CommandLine() {
   eval->add_flag("--json", options.json, "One object for each line");
 
   addLower();
-  addCommand("doctor", "Show what works here, and what is missing", runDoctor)
-      ->add_flag("--operations", options.listOperations,
-                 "List the table of operations");
+  CLI::App *doctor = addCommand(
+      "doctor", "Show what works here, and what is missing", runDoctor);
+  doctor->add_flag("--operations", options.listOperations,
+                   "List the table of operations");
+  addDeviceFlags(doctor);
 }
 
 int CommandLine::run(int argc, char **argv) {

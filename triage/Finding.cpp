@@ -25,6 +25,11 @@ static Finding describe(const Failure &failure, const Failure &original,
   finding.operations = program.countOperations();
   finding.reduced = reduced;
   append_range(finding.rules, outcome.rules);
+  finding.ranOn = outcome.ranOn;
+  finding.device = outcome.device;
+  for (const Outcome *each : {&outcome, &original.outcome})
+    finding.confirmedOn.insert(each->confirmedOn.begin(),
+                               each->confirmedOn.end());
   finding.hitsByTarget[std::string(program.config.pipeline.target->name)] = 1;
   finding.caseText = program.print();
   finding.originalText = original.program.print();
@@ -38,8 +43,10 @@ Finding describeFailure(const Failure &failure) {
 Expected<Finding> triage(const Failure &failure, Oracle &oracle,
                          const PartialConfig &fixed) {
   // A candidate nearly always fails alone as it does in a batch. If the result
-  // does not, reduce again and confirm every step.
-  Rigour quick = {failure.outcome.verdict == Verdict::InvalidOutput, false};
+  // does not, reduce again and confirm every step. Devices are slow, and take
+  // part from the start only if the failure needs one.
+  Rigour quick = {failure.outcome.verdict == Verdict::InvalidOutput, false,
+                  failure.outcome.device.has_value()};
   for (Rigour rigour : {quick, Rigour()}) {
     Expected<Failure> reduced = reduce(
         failure,
@@ -72,6 +79,9 @@ json::Object toJSON(const Finding &finding) {
       {"operations", finding.operations},
       {"reduced", finding.reduced},
       {"unverified_rules", finding.rules},
+      {"ran_on", finding.ranOn},
+      {"device", finding.device},
+      {"confirmed_on", json::Array(finding.confirmedOn)},
       {"hits", finding.hits},
       {"hits_by_target", toObject(finding.hitsByTarget)}};
 }
@@ -86,7 +96,13 @@ bool fromJSON(const json::Value &value, Finding &finding, json::Path path) {
     return false;
   }
   finding.verdict = *parseVerdict(verdict);
-  return object.map("signature", finding.signature) &&
+  Strings confirmedOn;
+  if (!object.mapOptional("confirmed_on", confirmedOn))
+    return false;
+  finding.confirmedOn = {confirmedOn.begin(), confirmedOn.end()};
+  return object.mapOptional("ran_on", finding.ranOn) &&
+         object.mapOptional("device", finding.device) &&
+         object.map("signature", finding.signature) &&
          object.map("config", finding.config) &&
          object.map("reason", finding.reason) &&
          object.map("blame", finding.blame) &&

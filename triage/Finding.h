@@ -26,6 +26,12 @@ struct Finding {
   /// The unverified hardware rules that the failing run depended on.
   Strings rules;
 
+  /// As in `Outcome`.
+  Strings ranOn;
+  std::optional<std::string> device;
+  /// The devices on which one of the programs went wrong as well.
+  std::set<std::string> confirmedOn;
+
   /// How many programs came down to this, and on which targets.
   uint64_t hits = 1;
   std::map<std::string, uint64_t> hitsByTarget;

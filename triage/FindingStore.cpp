@@ -65,6 +65,7 @@ Expected<bool> FindingStore::add(Finding finding) {
     if (!isBetter)
       std::swap(finding, other);
     finding.hits += other.hits;
+    finding.confirmedOn.merge(other.confirmedOn);
     for (const auto &[target, hits] : other.hitsByTarget)
       finding.hitsByTarget[target] += hits;
   }

@@ -26,6 +26,9 @@ static std::string slugOf(StringRef text) {
 std::string signatureOf(const Failure &failure, bool reduced) {
   const auto &[program, outcome] = failure;
   Strings words = {verdictName(outcome.verdict).str()};
+  // The kind of driver, which is the same on the next machine.
+  if (outcome.device)
+    words.push_back(StringRef(*outcome.device).split(':').first.str());
   std::string key;
   if (const std::optional<CompileFailure> &where = outcome.compileFailure) {
     words.push_back(where->pass.empty() ? where->tool : where->pass);

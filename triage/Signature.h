@@ -12,7 +12,8 @@ inline constexpr int64_t signatureVersion = 1;
 
 /// A failure of the compiler is known by its message, reduced or not. Wrong
 /// code is known by the rows that are left after reduction. Without reduction
-/// all wrong code of one target shares a signature.
+/// all wrong code of one target shares a signature. A failure that needs a
+/// device has the kind of its driver too.
 std::string signatureOf(const Failure &failure, bool reduced);
 
 } // namespace lanefuzz

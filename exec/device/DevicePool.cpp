@@ -5,6 +5,13 @@
 namespace lanefuzz::device {
 
 void DevicePool::examine(const Target &target, Survey &found) const {
+  // The targets of a backend share a driver, which may be slow to start.
+  for (const auto &[other, known] : surveys)
+    if (other->backend == target.backend && known.absence) {
+      found.absence = known.absence;
+      return;
+    }
+
   Reply listing =
       Runner(options, target).ask({Request::Kind::List}, patienceOf(options));
   if (listing.devices.empty())

@@ -17,6 +17,7 @@ foreach(file IN LISTS files)
       --param bin=${PROJECT_BINARY_DIR}/bin
       --param llvm=${LLVM_TOOLS_BINARY_DIR}
       --param scratch=${CMAKE_CURRENT_BINARY_DIR}/${name}
+      --param stand_ins=${PROJECT_BINARY_DIR}/tests/stand-ins
       --param shared=${LANEFUZZ_SHARED})
   set_tests_properties(commands.${name} PROPERTIES
     SKIP_REGULAR_EXPRESSION "UNSUPPORTED: lanefuzz")

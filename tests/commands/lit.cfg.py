@@ -19,3 +19,17 @@ config.environment["PATH"] = os.pathsep.join(
 config.substitutions.append(("%shared", params["shared"]))
 if Path(params["shared"], "cases").is_dir():
     config.available_features.add("shared")
+
+config.substitutions.append(("%bin", params["bin"]))
+config.substitutions.append(
+    (
+        "%stand-ins",
+        f"env LD_LIBRARY_PATH={params['stand_ins']} "
+        f"LANEFUZZ_LLD={Path(__file__).parent / 'Inputs' / 'link-and-append'}",
+    )
+)
+
+# The tests see lavapipe as the only Vulkan device, whatever else the machine has.
+if lavapipe := sorted(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")):
+    config.environment["VK_ICD_FILENAMES"] = os.pathsep.join(map(str, lavapipe))
+    config.available_features.add("lavapipe")

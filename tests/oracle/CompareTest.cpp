@@ -7,6 +7,8 @@
 
 using namespace lanefuzz;
 using namespace lanefuzz::test;
+using testing::ElementsAre;
+using testing::IsEmpty;
 using Status = LaunchResult::Status;
 
 namespace {
@@ -116,4 +118,90 @@ TEST(Compare, WhatIsNotUnderstoodOnOneSetOfInputsIsNoPass) {
                 result.status = Status::Unsupported;
             }).verdict,
             Verdict::Unsupported);
+}
+
+static void sound(const Launch &, LaunchResult &) {}
+
+static Copier::Meddle spoiling(unsigned lane) {
+  return [=](const Launch &, LaunchResult &result) { spoil(result, lane); };
+}
+
+static void leavingGarbage(const Launch &launch, LaunchResult &result) {
+  result.arguments.back().bytes.back() ^= 0x80 | launch.garbageSeed;
+}
+
+static Outcome judgeBeside(const Copier::Meddle &onEmulator,
+                           const Copier::Meddle &onDevice,
+                           const char *text = keeps, bool reconverges = true) {
+  Copier emulator(onEmulator), device(onDevice);
+  CpuTimes times;
+  return runAndCompare(parseCase(text), "kernel", emulator, times,
+                       Witness{"gpu", &device, reconverges});
+}
+
+TEST(Compare, OneExecutorAloneIsAnExecutorMismatch) {
+  for (const Outcome &outcome :
+       {judgeBeside(sound, spoiling(63)), judgeBeside(spoiling(63), sound)}) {
+    EXPECT_EQ(outcome.verdict, Verdict::ExecutorMismatch);
+    EXPECT_EQ(outcome.device, "gpu");
+    EXPECT_THAT(outcome.ranOn, ElementsAre("emulator", "gpu"));
+  }
+}
+
+TEST(Compare, ADeviceConfirmsAMiscompileInGarbageOfItsOwn) {
+  Outcome outcome = judgeBeside(leavingGarbage, spoiling(63));
+  EXPECT_EQ(outcome.verdict, Verdict::Miscompile);
+  EXPECT_THAT(outcome.confirmedOn, ElementsAre("gpu"));
+  EXPECT_EQ(outcome.device, std::nullopt);
+}
+
+TEST(Compare, ALuckyDeviceDoesNotExcuseGarbageOrAFault) {
+  auto faulting = [](auto &, auto &result) { result.status = Status::Fault; };
+  for (const Outcome &outcome :
+       {judgeBeside(leavingGarbage, sound), judgeBeside(faulting, sound)}) {
+    EXPECT_EQ(outcome.verdict, Verdict::Miscompile);
+    EXPECT_THAT(outcome.confirmedOn, IsEmpty());
+  }
+}
+
+TEST(Compare, DisputedLanesOnADeviceMakeASpecGap) {
+  Outcome outcome = judgeBeside(sound, spoiling(0));
+  EXPECT_EQ(outcome.verdict, Verdict::SpecGap);
+  EXPECT_EQ(outcome.device, "gpu");
+}
+
+TEST(Compare, ADeviceSettlesAnUnverifiedRule) {
+  auto unsure = [](const Launch &launch, LaunchResult &result) {
+    result.rulesUsed = {"rule"};
+    if (launch.otherReadings.empty())
+      spoil(result, 63);
+  };
+  EXPECT_EQ(judgeBeside(unsure, sound).verdict, Verdict::SpecGap);
+  EXPECT_EQ(judgeBeside(unsure, spoiling(63)).verdict, Verdict::Miscompile);
+}
+
+TEST(Compare, WhatADeviceLacksIsNoFinding) {
+  Outcome outcome = judgeBeside(sound, [](auto &, auto &result) {
+    result = {Status::Unsupported, "lacking"};
+  });
+  EXPECT_EQ(outcome.verdict, Verdict::Agree);
+  EXPECT_THAT(outcome.ranOn, ElementsAre("emulator"));
+  EXPECT_EQ(outcome.declinedBy["gpu"], "lacking");
+}
+
+TEST(Compare, DivergenceIsComparedOnlyWhereItIsPromised) {
+  const char *diverges = R"(
+    func.func @f(%x: i32) -> i32 {
+      %lane = gpu.lane_id
+      %few = arith.constant 5 : index
+      %low = arith.cmpi ult, %lane, %few : index
+      scf.if %low {
+        %votes = gpu.ballot %low : i64
+      }
+      return %x : i32
+    })";
+  EXPECT_EQ(judgeBeside(sound, spoiling(9), diverges, true).verdict,
+            Verdict::ExecutorMismatch);
+  EXPECT_EQ(judgeBeside(sound, spoiling(9), diverges, false).verdict,
+            Verdict::Agree);
 }

@@ -1,0 +1,114 @@
+// Judges each notable program again: the emulator runs the very binary, and a
+// recording plays the part of the device.
+
+#include "campaign/Importer.h"
+
+#include "ir/Context.h"
+#include "ir/Load.h"
+#include "oracle/Compare.h"
+#include "oracle/Emulators.h"
+#include "support/Error.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+namespace {
+
+class Recording : public Executor {
+public:
+  explicit Recording(const ProgramResults &recorded) : recorded(recorded) {}
+
+  LaunchResult run(const Launch &launch) override {
+    auto sameSize = [](const Argument &a, const Argument &b) {
+      return a.bytes.size() == b.bytes.size();
+    };
+    // Each set of inputs has a seed of its own.
+    for (auto [trial, result] : zip(recorded.program.trials, recorded.results))
+      if (trial.launch.garbageSeed == launch.garbageSeed &&
+          (result.status != LaunchResult::Status::Finished ||
+           std::ranges::equal(result.arguments, launch.arguments, sameSize)))
+        return result;
+    return {LaunchResult::Status::Unsupported, "not in the bundle"};
+  }
+
+private:
+  const ProgramResults &recorded;
+};
+
+} // namespace
+
+static Expected<Failure> judgeAgain(const ModuleResults &module,
+                                    const ProgramResults &recorded,
+                                    mlir::MLIRContext &context) {
+  const PackedProgram &packed = recorded.program;
+  const Target &target = *findTarget(module.target);
+  auto cases = loadCases({packed.text, packed.name}, {}, context);
+  if (!cases)
+    return cases.takeError();
+  if (packed.trials.empty())
+    return makeError("@{0} has no inputs", packed.name);
+  Case program = cases->front().in(cases->front().config.plainest(target));
+  if (Error error = program.checkSupported())
+    return error;
+  auto emulator = createEmulator(target, module.binary);
+  if (!emulator)
+    return emulator.takeError();
+
+  Recording recording(recorded);
+  CpuTimes ignored;
+  Outcome outcome =
+      runAndCompare(program, packed.trials.front().launch.kernel, **emulator,
+                    ignored, Witness{module.device, &recording});
+  return Failure{std::move(program), std::move(outcome)};
+}
+
+Importer::Importer(FindingStore &store, Oracle *oracle)
+    : store(store), oracle(oracle), context(createContext()) {}
+
+Expected<Finding> Importer::examine(const Failure &failure) {
+  if (!oracle)
+    return describeFailure(failure);
+  Expected<std::vector<Outcome>> here = oracle->judge(failure.program);
+  if (!here)
+    return here.takeError();
+  if (!isSameFailure(here->front(), failure.outcome))
+    return describeFailure(failure);
+  return triage(failure, *oracle, {});
+}
+
+Error Importer::importModule(const ModuleResults &module) {
+  Tally &tally = tallies[module.target + " on " + module.device];
+  auto count = [&](Verdict verdict, uint64_t programs) {
+    tally.programs += programs;
+    tally.verdicts[verdictName(verdict).str()] += programs;
+  };
+  count(Verdict::Agree, module.matched);
+  count(Verdict::Unsupported, module.unsupported.size());
+  for (const std::string &reason : module.unsupported)
+    ++tally.unsupported[reason];
+
+  for (const ProgramResults &recorded : module.notable) {
+    Expected<Failure> failure = judgeAgain(module, recorded, *context);
+    if (!failure)
+      return failure.takeError();
+    count(failure->outcome.verdict, 1);
+    if (failure->outcome.verdict >= Verdict::Agree)
+      continue;
+    Expected<Finding> finding = examine(*failure);
+    if (!finding)
+      return finding.takeError();
+    if (Error error = store.add(*finding).takeError())
+      return error;
+  }
+  return Error::success();
+}
+
+Error Importer::import(const std::string &path) {
+  Problem problem = readResults(path, [&](const ModuleResults &module) {
+    Error error = importModule(module);
+    return error ? Problem(toString(std::move(error))) : std::nullopt;
+  });
+  return problem ? createStringError(*problem) : Error::success();
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,25 @@
+// Finds out what a toolchain compiles, by trying each row of the table on each
+// type. A version number would not tell, least of all for a build in progress.
+
+#ifndef LANEFUZZ_CAMPAIGN_PROBE_H
+#define LANEFUZZ_CAMPAIGN_PROBE_H
+
+#include "gen/Repertoire.h"
+#include "lowering/Toolchain.h"
+
+namespace lanefuzz {
+
+struct Probe {
+  Repertoire repertoire;
+  /// The forms on which a tool crashed, with the reason. They count as lacking.
+  std::map<std::string, std::string> crashes;
+};
+
+/// The result is cached by the toolchain's identity. The linked toolchain has
+/// none and is not probed, since the table is written for it.
+llvm::Expected<Probe> probe(Toolchain &toolchain, const Target &target,
+                            Selector selector);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_CAMPAIGN_PROBE_H

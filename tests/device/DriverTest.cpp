@@ -1,0 +1,68 @@
+// The parts of the drivers that need no device.
+
+#include "exec/device/Driver.h"
+#include "exec/device/Arena.h"
+#include "exec/device/SpirvBinary.h"
+
+#include <gmock/gmock.h>
+#include <spirv-tools/libspirv.hpp>
+
+using namespace lanefuzz;
+using namespace lanefuzz::device;
+using namespace testing;
+
+TEST(Arena, ShowsAWriteJustOutsideABuffer) {
+  std::vector<Argument> arguments(
+      2, {Argument::Kind::Buffer, std::vector<uint8_t>(256)});
+  for (int offset : {-1, 256}) {
+    Arena arena(arguments);
+    uint8_t *second = arena.data() + arena.offsetOf(1);
+    second[255] = 7;
+    EXPECT_EQ(arena.unpack()[1].bytes.back(), 7);
+    second[offset] = 7;
+    EXPECT_THROW(arena.unpack(), DriverError);
+  }
+}
+
+static std::vector<uint32_t> assemble(const std::string &text) {
+  std::vector<uint32_t> words;
+  EXPECT_TRUE(spvtools::SpirvTools(SPV_ENV_VULKAN_1_2).Assemble(text, &words));
+  return words;
+}
+
+static std::string bytesOf(const std::vector<uint32_t> &words) {
+  return {reinterpret_cast<const char *>(words.data()), words.size() * 4};
+}
+
+static std::vector<uint32_t> twoKernels(const std::string &extensions = "",
+                                        const std::string &modes = "") {
+  return assemble("OpCapability Shader OpCapability Int8 " + extensions + R"(
+    OpMemoryModel Logical GLSL450
+    OpEntryPoint GLCompute %1 "main"
+    OpEntryPoint GLCompute %2 "other" )" +
+                  modes + " OpExecutionMode %1 LocalSize 8 1 1");
+}
+
+TEST(SpirvBinary, FindsCapabilitiesAndEntryPoints) {
+  SpirvBinary binary(bytesOf(twoKernels()));
+  EXPECT_THAT(binary.capabilities(),
+              ElementsAre(spv::Capability::Shader, spv::Capability::Int8));
+  EXPECT_TRUE(binary.hasEntryPoint("main"));
+  EXPECT_TRUE(binary.hasEntryPoint("other"));
+  EXPECT_FALSE(binary.hasEntryPoint("mai"));
+}
+
+TEST(SpirvBinary, GivesEachEntryPointMaximalReconvergence) {
+  SpirvBinary binary(bytesOf(twoKernels()));
+  binary.requireMaximalReconvergence();
+  // Raw words, since an older assembler does not know the mode.
+  EXPECT_EQ(binary.words(),
+            twoKernels(R"(OpExtension "SPV_KHR_maximal_reconvergence")",
+                       "OpExecutionMode %1 !6023 OpExecutionMode %2 !6023"));
+}
+
+TEST(SpirvBinary, RefusesAnInstructionThatIsCutShort) {
+  std::vector<uint32_t> words = twoKernels();
+  words.pop_back();
+  EXPECT_THROW(SpirvBinary(bytesOf(words)).words(), DriverError);
+}

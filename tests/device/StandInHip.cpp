@@ -1,0 +1,142 @@
+// A libamdhip64.so with one gfx942, which runs the AMDGPU emulator.
+//
+// Like HIP it takes only linked code, but the emulator takes only unlinked
+// code. So the tests link with `link-and-append`, which puts the object after
+// lld's output.
+
+#include "exec/amdgpu/CodeObject.h"
+#include "exec/amdgpu/Emulator.h"
+#include "exec/device/HipApi.h"
+#include "tests/device/StandIn.h"
+
+#include "llvm/BinaryFormat/ELF.h"
+
+#include <cstring>
+
+using namespace lanefuzz;
+using namespace lanefuzz::device::hip;
+using namespace lanefuzz::test;
+
+static constexpr Result invalidValue = 1, invalidImage = 200, notFound = 500,
+                        illegalAddress = 700;
+
+static StandInGpu gpu;
+
+/// Empty unless an ELF file of this type starts there. Its table of sections
+/// comes last.
+static llvm::StringRef elfAt(const char *start, unsigned type) {
+  llvm::ELF::Elf64_Ehdr header;
+  std::memcpy(&header, start, sizeof header);
+  if (!header.checkMagic() || header.e_type != type)
+    return "";
+  return {start, header.e_shoff + header.e_shnum * header.e_shentsize};
+}
+
+static uint8_t *at(void *address, size_t size) {
+  return gpu.at(reinterpret_cast<uint64_t>(address), size);
+}
+
+extern "C" {
+
+Result hipInit(unsigned) { return success; }
+
+const char *hipGetErrorName(Result result) {
+  return result == invalidImage     ? "hipErrorInvalidImage"
+         : result == illegalAddress ? "hipErrorIllegalAddress"
+                                    : "hipErrorUnknown";
+}
+
+Result hipGetDeviceCount(int *count) {
+  *count = misbehaves("no-device") ? 0 : 1;
+  return *count ? success : noDevice;
+}
+
+Result hipGetDeviceProperties(void *properties, int) {
+  char *bytes = static_cast<char *>(properties);
+  std::snprintf(bytes, 256, "Stand-in");
+  std::snprintf(bytes + 396, 256, "gfx942:sramecc+:xnack-");
+  return success;
+}
+
+Result hipSetDevice(int index) { return index == 0 ? success : invalidDevice; }
+
+Result hipModuleLoadData(Handle *handle, const void *image) {
+  llvm::StringRef linked =
+      elfAt(static_cast<const char *>(image), llvm::ELF::ET_DYN);
+  if (linked.empty())
+    return invalidImage;
+  llvm::StringRef object = elfAt(linked.end(), llvm::ELF::ET_REL);
+  const Target &target = *findTarget("gfx942");
+  auto module = std::make_unique<StandInModule>();
+  if (errorToBool(
+          gcn::createEmulator(target, object).moveInto(module->emulator)))
+    return noBinaryForGpu;
+
+  gcn::CodeObject contents = cantFail(gcn::readCodeObject(target, object));
+  for (const auto &entry : contents.kernels) {
+    const gcn::KernelMetadata &metadata = entry.getValue().metadata;
+    StandInKernel &kernel = module->kernels[metadata.name];
+    kernel = {metadata.name, module->emulator.get()};
+    for (const gcn::Parameter &parameter : metadata.parameters)
+      if (!parameter.isHidden())
+        kernel.parameterSizes.push_back(parameter.size);
+  }
+  if (module->isRejected())
+    return invalidImage;
+  *handle = module.release();
+  return success;
+}
+
+Result hipModuleUnload(Handle module) {
+  delete static_cast<StandInModule *>(module);
+  return success;
+}
+
+Result hipModuleGetFunction(Handle *kernel, Handle module, const char *name) {
+  *kernel = static_cast<StandInModule *>(module)->find(name);
+  return *kernel ? success : notFound;
+}
+
+Result hipMalloc(void **address, size_t size) {
+  *address = std::bit_cast<void *>(gpu.allocate(size));
+  return success;
+}
+
+Result hipFree(void *address) {
+  return gpu.release(reinterpret_cast<uint64_t>(address)) ? success
+                                                          : invalidValue;
+}
+
+Result hipMemcpyHtoD(void *to, void *from, size_t size) {
+  if (!at(to, size))
+    return invalidValue;
+  std::memcpy(at(to, size), from, size);
+  return success;
+}
+
+Result hipMemcpyDtoH(void *to, void *from, size_t size) {
+  if (!at(from, size))
+    return invalidValue;
+  std::memcpy(to, at(from, size), size);
+  return success;
+}
+
+Result hipModuleLaunchKernel(Handle kernel, unsigned gridX, unsigned gridY,
+                             unsigned gridZ, unsigned x, unsigned y, unsigned z,
+                             unsigned, Handle, void **parameters,
+                             void **extra) {
+  if (gridX * gridY * gridZ * y * z != 1 || extra)
+    return invalidValue;
+  gpu.enqueue(*static_cast<StandInKernel *>(kernel), x, parameters);
+  return success;
+}
+
+Result hipDeviceSynchronize() {
+  return gpu.synchronize() ? success : illegalAddress;
+}
+
+} // extern "C"
+
+#define SAME_TYPE(name, symbol, type)                                          \
+  static_assert(std::is_same_v<decltype(symbol), type>);
+LANEFUZZ_HIP_FUNCTIONS(SAME_TYPE)

@@ -1,0 +1,40 @@
+// Finds lanefuzz-runner beside lanefuzz.
+
+#include "tools/Devices.h"
+
+#include "oracle/SelfTest.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+static void warnOfRejected(const Target &target, const device::Survey &survey) {
+  for (const auto &[name, reason] : survey.rejected)
+    errs() << formatv("lanefuzz: warning: {0} is not used for {1}: {2}\n", name,
+                      target.name, reason);
+}
+
+std::unique_ptr<device::DevicePool> openDevices(const Options &options,
+                                                bool quiet) {
+  if (options.noDevices)
+    return nullptr;
+  std::string self = sys::fs::getMainExecutable("lanefuzz", nullptr);
+  device::RunnerOptions runner = {
+      (sys::path::parent_path(self) + "/lanefuzz-runner").str()};
+  if (options.deviceTimeout)
+    runner.timeoutSeconds = *options.deviceTimeout;
+  if (!quiet && !sys::fs::can_execute(runner.program)) {
+    errs() << formatv("lanefuzz: warning: no device is used, since {0} is "
+                      "missing\n",
+                      runner.program);
+    return nullptr;
+  }
+  return std::make_unique<device::DevicePool>(runner, packSelfTest,
+                                              quiet ? nullptr : warnOfRejected);
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,69 @@
+// Prints counts and findings.
+
+#include "tools/Tables.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+std::string describeVerdicts(const Tally &tally) {
+  Strings parts;
+  for (Verdict verdict : allVerdicts())
+    if (uint64_t count = tally.count(verdict))
+      parts.push_back(formatv("{0:N} {1}", count, verdictName(verdict)));
+  return join(parts, ", ");
+}
+
+size_t countFindings(const FindingStore &store, bool strict) {
+  return count_if(make_second_range(store.all()), [&](const Finding &finding) {
+    return isFinding(finding.verdict, strict);
+  });
+}
+
+void printReasons(const Counts &reasons, StringRef label) {
+  std::multimap<uint64_t, StringRef, std::greater<>> ordered;
+  for (const auto &[reason, count] : reasons)
+    ordered.emplace(count, reason);
+  for (auto [rank, entry] : zip(seq(5), ordered))
+    outs() << formatv("  {0:N} {1}: {2}\n", entry.first, label, entry.second);
+}
+
+static void printDevices(const Tally &tally) {
+  for (const auto &[executor, count] : tally.ranOn)
+    if (executor != "emulator")
+      outs() << formatv("  {0:N} ran on {1} too\n", count, executor);
+  for (const auto &[device, reasons] : tally.declinedBy)
+    printReasons(reasons, "unsupported on " + device);
+}
+
+void printTallies(const std::map<std::string, Tally> &tallies) {
+  Tally total;
+  for (const auto &[name, tally] : tallies) {
+    outs() << formatv("{0}: {1:N} programs: {2}\n", name, tally.programs,
+                      describeVerdicts(tally));
+    printDevices(tally);
+    total += tally;
+  }
+  printReasons(total.unsupported, "unsupported");
+}
+
+void printFindings(const FindingStore &store) {
+  std::multimap<std::pair<Verdict, int64_t>, const Finding *> ordered;
+  for (const Finding &finding : make_second_range(store.all()))
+    ordered.insert({{finding.verdict, -int64_t(finding.hits)}, &finding});
+  if (ordered.empty()) {
+    outs() << "\nNo findings.\n";
+    return;
+  }
+  constexpr const char *row = "{0,-17} {1,6} {2,4}  {3,-11} {4}\n";
+  outs() << "\n" << formatv(row, "VERDICT", "HITS", "OPS", "TARGET", "CASE");
+  for (const Finding *finding : make_second_range(ordered))
+    outs() << formatv(row, verdictName(finding->verdict), finding->hits,
+                      finding->operations,
+                      finding->config.pipeline.target->name,
+                      store.folderOf(*finding) + "/case.mlir");
+}
+
+} // namespace lanefuzz
