@@ -41,7 +41,7 @@ Expected<std::string> linkForDevice(const Target &target, StringRef binary) {
   SmallString<64> folder;
   if (std::error_code code = sys::fs::createUniqueDirectory("lanefuzz", folder))
     return makeError("cannot create a temporary folder: {0}", code.message());
-  scope_exit tidy([&] { sys::fs::remove_directories(folder); });
+  scope_exit tidy([&] { std::ignore = sys::fs::remove_directories(folder); });
   std::string object = (folder + "/kernels.o").str();
   std::string linked = (folder + "/kernels.hsaco").str();
   std::string log = (folder + "/log").str();

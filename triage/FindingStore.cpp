@@ -74,7 +74,7 @@ Expected<bool> FindingStore::add(Finding finding) {
   bool staged = !sys::fs::exists(folder);
   std::string into = staged ? root + "/.incoming" : folder;
   if (staged) {
-    sys::fs::remove_directories(into);
+    std::ignore = sys::fs::remove_directories(into);
     if (Error error = createFolder(into))
       return error;
   }
