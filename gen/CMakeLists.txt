@@ -1,4 +1,5 @@
 lanefuzz_library(gen MLIR
   SOURCES ControlFlow.cpp CrossLane.cpp Features.cpp Generator.cpp
-          Operations.cpp Pool.cpp
+          Idioms.cpp Operations.cpp Pool.cpp Repertoire.cpp Specimen.cpp
+          Sweep.cpp
   DEPENDS ir)

@@ -15,10 +15,11 @@ namespace lanefuzz {
 
 static constexpr unsigned maxDepth = 3;
 
-Writer::Writer(MLIRContext &context, Random &random, const Config &config)
+Writer::Writer(MLIRContext &context, Random &random, const Config &config,
+               const Repertoire &repertoire)
     : random(random), config(config), target(*config.pipeline.target),
-      features(drawFeatures(random, target, context)), builder(&context),
-      location(builder.getUnknownLoc()),
+      features(drawFeatures(random, target, repertoire, context)),
+      builder(&context), location(builder.getUnknownLoc()),
       function(func::FuncOp::create(location, "unnamed",
                                     builder.getFunctionType({}, {}))),
       pool(*function, builder, random, features) {
@@ -38,7 +39,7 @@ Writer::Place Writer::Place::inside(bool divergent, bool isLoop) const {
 
 /// A value of the type of `into`, or of its bits, that depends on both.
 Value Writer::mix(Value into, Value value) {
-  Type type = builder.getIntegerType(elementBits(into.getType()));
+  Type type = builder.getIntegerType(totalBits(into.getType()));
   Value left = pool.convert(into, type), right = pool.convert(value, type);
   return random.percent(50) && !type.isInteger(1)
              ? pool.compute<arith::AddIOp>(left, right)
@@ -51,7 +52,7 @@ Writer::Values Writer::gather(Values unused, unsigned most) {
   while (unused.size() > most) {
     // The narrowest, so that mixing loses no bits.
     auto narrowest = std::ranges::min_element(
-        unused, {}, [](Value value) { return elementBits(value.getType()); });
+        unused, {}, [](Value value) { return totalBits(value.getType()); });
     Value last = *narrowest;
     unused.erase(narrowest);
     if (mayStore && random.percent(30)) {
@@ -78,6 +79,15 @@ void Writer::writeStatements(const Place &place, unsigned size) {
       break;
     case Statement::FusableDpp:
       writeFusableDpp(place);
+      break;
+    case Statement::Scan:
+      writeScan(place);
+      break;
+    case Statement::BallotOfBallot:
+      writeBallotOfBallot(place);
+      break;
+    case Statement::AroundBranch:
+      writeAroundBranch(place);
       break;
     case Statement::Load:
       writeLoad();
@@ -235,7 +245,7 @@ Writer::Values Writer::writeLoopBody(Block &body, Values &inits,
   Values unused = pool.release(mark);
   llvm::erase_if(unused, llvm::IsaPred<BlockArgument>);
   for (Value value : gather(unused, 2)) {
-    Type type = builder.getIntegerType(elementBits(value.getType()));
+    Type type = builder.getIntegerType(totalBits(value.getType()));
     inits.push_back(pool.constant(type, 0));
     Value sum = pool.record(body.addArgument(type, location), definedValue);
     next.push_back(mix(sum, value));
@@ -349,7 +359,10 @@ OwningOpRef<func::FuncOp> Writer::write(StringRef name) {
   });
   if (inLastWave < target.waveSize)
     place.members = &present;
+  Values held = features.highRegisterPressure ? writeManyLoads() : Values();
   writeStatements(place, features.size);
+  if (!held.empty())
+    pool.offer(gather(held, 1).front());
 
   // One result is defined in any event, so that there is something to compare.
   Value sure = pool.takeVariable(builder.getI32Type(), definedValue);

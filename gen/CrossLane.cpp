@@ -13,33 +13,23 @@ namespace lanefuzz {
 
 using enum arith::CmpIPredicate;
 
-/// The operand that leads to the source lane.
-static std::optional<unsigned> offsetOf(const OpRow &row) {
-  using enum Precondition;
-  for (Precondition rule :
-       {SourceLane, ConstantSourceLane, SourceXor, DistanceUp, DistanceDown})
-    if (std::optional<unsigned> position = row.operandWith(rule))
-      return position;
-  return std::nullopt;
-}
-
 void Writer::recordCrossLane(const OpRow &row, Operation *op,
                              const Place &place) {
   bool defined =
       !(place.mayLeaveLoop && target.backend == Backend::Amdgpu) &&
       !(row.mayBeDisputed &&
         row.mayBeDisputed({target, place.activePrefix == target.waveSize}, op));
-  for (Value operand : op->getOperands())
+  for (Value operand : op->getOperands().take_front(row.operands.size()))
     defined &= pool.factsOf(operand).defined;
   for (Value result : op->getResults())
     pool.record(result, {defined, defined && row.uniformResult});
 }
 
 /// For a row whose immediates are fixed.
-Value Writer::writeHelper(StringRef rowName, ValueRange operands, Type type,
-                          const Place &place) {
+Value Writer::writeHelper(StringRef rowName, ValueRange operands,
+                          TypeRange types, const Place &place) {
   const OpRow &row = rowNamed(rowName);
-  Operation *op = row.build(builder, operands, type);
+  Operation *op = row.build(builder, operands, types);
   recordCrossLane(row, op, place);
   return op->getResult(0);
 }
@@ -47,6 +37,21 @@ Value Writer::writeHelper(StringRef rowName, ValueRange operands, Type type,
 Value Writer::ballotOfMembers(Value condition, const Place &place) {
   return writeHelper("nvvm.vote.sync ballot", {place.members->get(), condition},
                      builder.getI32Type(), place);
+}
+
+/// Of i32 if that holds the wave.
+Value Writer::writeBallot(Value condition, const Place &place) {
+  bool wide = target.waveSize > 32;
+  return writeHelper(wide ? "gpu.ballot i64" : "gpu.ballot i32", condition,
+                     builder.getIntegerType(wide ? 64 : 32), place);
+}
+
+Value Writer::bitOfLane(Value mask, Value lane) {
+  Value bit = pool.compute<arith::AndIOp>(
+      lane, pool.constant(lane.getType(), elementBits(mask.getType()) - 1));
+  bit = pool.convert(bit, mask.getType());
+  return pool.convert(pool.compute<arith::ShRUIOp>(mask, bit),
+                      builder.getI1Type());
 }
 
 Value Writer::partOf(Value whole, unsigned index, Type type) {
@@ -58,10 +63,12 @@ Value Writer::partOf(Value whole, unsigned index, Type type) {
 }
 
 /// The scalars of a result. Of a ballot's words, mostly those that hold lanes.
-Writer::Values Writer::scalarsOf(Value result, Type first) {
-  if (isPairType(result.getType()))
-    return {partOf(result, 0, first), partOf(result, 1, builder.getI1Type())};
-  if (!isa<VectorType>(result.getType()))
+Writer::Values Writer::scalarsOf(Value result, Slot slot) {
+  Type type = result.getType();
+  if (isPairType(type))
+    return {partOf(result, 0, typeInPair(type, 0)),
+            partOf(result, 1, typeInPair(type, 1))};
+  if (slot != Slot::Words)
     return {result};
   unsigned inUse = llvm::divideCeil(target.waveSize, 32);
   unsigned word = random.below(random.percent(85) ? inUse : 4);
@@ -73,6 +80,16 @@ Value Writer::crossLaneOperand(const OperandRule &rule, Type type, Facts demand,
   Type i1 = builder.getI1Type();
   if (rule.precondition == Precondition::MemberMask)
     return place.members->get();
+  if (rule.precondition == Precondition::Uniform)
+    return pool.take(type, uniformValue);
+  if (rule.precondition == Precondition::UniformLane)
+    return drawOffset(target.waveSize, uniformValue);
+  if (rule.precondition == Precondition::LaneAddress) {
+    Value lane = pool.take(type, definedValue);
+    return random.percent(20)
+               ? lane
+               : pool.compute<arith::ShLIOp>(lane, pool.constant(type, 2));
+  }
   if (rule.slot != Slot::Words)
     return pool.take(type, demand);
   Value condition = pool.take(i1, definedValue);
@@ -81,6 +98,27 @@ Value Writer::crossLaneOperand(const OperandRule &rule, Type type, Facts demand,
     condition = pool.compute<arith::OrIOp>(condition, elected);
   }
   return writeHelper("spirv.GroupNonUniformBallot", condition, type, place);
+}
+
+Writer::Values Writer::crossLaneOperands(const OpRow &row, Type t,
+                                         const Place &place) {
+  // Here one lane that is not defined would spoil them all.
+  Facts demand = row.uniformResult ? definedValue : anyValue;
+  Values operands;
+  for (const OperandRule &rule : row.operands)
+    operands.push_back(
+        crossLaneOperand(rule, typeOfSlot(rule.slot, t, t), demand, place));
+  return operands;
+}
+
+/// Whether a row gives one plain value, and the same operands suit it under any
+/// divergence.
+bool Writer::worksAnywhere(const OpRow &row) const {
+  return !row.offsetOperand() && !row.allowsImmediates &&
+         !row.operandWith(Precondition::MemberMask) &&
+         !(row.needsConvergence && row.needsConvergence(target)) &&
+         llvm::is_contained({Slot::T, Slot::I1, Slot::I32},
+                            row.results.front());
 }
 
 void Writer::writeCrossLane(const Place &place) {
@@ -92,39 +130,55 @@ void Writer::writeCrossLane(const Place &place) {
   auto [t, u] = *types;
   if (row.operandWith(Precondition::ShuffleWidth))
     return writeShuffle(row, t, place);
-  if (offsetOf(row))
+  if (row.offsetOperand())
     return writeLaneRead(row, t, place);
   if (row.opName == "gpu.rotate")
     return writeRotate(row, t, place);
 
-  // Here one lane that is not defined spoils them all.
-  Facts demand = row.uniformResult ? definedValue : anyValue;
-  SmallVector<Value> operands;
-  for (const OperandRule &rule : row.operands)
-    operands.push_back(
-        crossLaneOperand(rule, typeOfSlot(rule.slot, t, u), demand, place));
+  if (row.opName == "gpu.subgroup_reduce")
+    return writeReduction(row, t, place);
+
+  Values operands = crossLaneOperands(row, t, place);
   Operation *op =
       build(row, operands, t, u, drawImmediates(row, features.usualImmediates));
   recordCrossLane(row, op, place);
-  for (Value result : op->getResults())
-    for (Value scalar : scalarsOf(result, builder.getI32Type()))
-      pool.offer(scalar);
+  for (Value scalar : scalarsOf(op->getResult(0), row.results.front()))
+    pool.offer(scalar);
+}
+
+void Writer::writeReduction(const OpRow &row, Type type, const Place &place) {
+  if (place.activePrefix < target.waveSize)
+    return;
+  SmallVector<int64_t> immediates =
+      drawImmediates(row, features.usualImmediates);
+  // MLIR makes a `redux` only of a uniform reduction of the whole warp's i32.
+  if (target.backend == Backend::Nvptx && config.pipeline.nativeReductions) {
+    if (row.variant == "mul")
+      return;
+    type = builder.getI32Type();
+    immediates = {immediates.front(), 0, 1, 1};
+  }
+  Operation *op =
+      build(row, pool.take(type, definedValue), type, type, immediates);
+  recordCrossLane(row, op, place);
+  pool.offer(op->getResult(0));
 }
 
 /// Below `bound`, which is a power of two.
-Value Writer::drawOffset(unsigned bound) {
+Value Writer::drawOffset(unsigned bound, Facts demand) {
   Type i32 = builder.getI32Type();
   if (random.percent(60)) {
     unsigned most = random.percent(50) ? std::min(bound, 4U) : bound;
     return pool.constant(i32, random.below(most));
   }
-  Value any = pool.take(i32, definedValue);
+  Value any = pool.take(i32, demand);
   return pool.compute<arith::AndIOp>(any, pool.constant(i32, bound - 1));
 }
 
 /// Below lane 0 it wraps to a large number.
 Value Writer::sourceLane(Precondition rule, Value offset) {
   if (rule == Precondition::SourceLane ||
+      rule == Precondition::UniformSourceLane ||
       rule == Precondition::ConstantSourceLane)
     return offset;
   Value lane = pool.laneId();
@@ -190,24 +244,17 @@ void Writer::writeRotate(const OpRow &row, Type type, const Place &place) {
 
 /// For a wave of at most 64 lanes.
 Value Writer::isActive(Value lane, const Place &place) {
-  Type i1 = builder.getI1Type(), i32 = builder.getI32Type();
-  bool wide = target.waveSize > 32;
   Value mask = target.backend == Backend::Nvptx
                    ? place.members->get()
-                   : writeHelper(wide ? "gpu.ballot i64" : "gpu.ballot i32",
-                                 pool.constant(i1, 1),
-                                 builder.getIntegerType(wide ? 64 : 32), place);
-  Value bit = pool.compute<arith::AndIOp>(
-      lane, pool.constant(i32, target.waveSize - 1));
-  bit = pool.convert(bit, mask.getType());
-  return pool.convert(pool.compute<arith::ShRUIOp>(mask, bit), i1);
+                   : writeBallot(pool.constant(builder.getI1Type(), 1), place);
+  return bitOfLane(mask, lane);
 }
 
 /// A backend's own shuffle, which works under any divergence but gives nothing
 /// from a lane that is not active.
 void Writer::writeLaneRead(const OpRow &row, Type type, const Place &place) {
   Type i32 = builder.getI32Type();
-  Precondition rule = row.operands[*offsetOf(row)].precondition;
+  Precondition rule = row.operands[*row.offsetOperand()].precondition;
   unsigned segmentBits = 0;
   Value offset;
   SmallVector<Value> operands;
@@ -215,7 +262,10 @@ void Writer::writeLaneRead(const OpRow &row, Type type, const Place &place) {
     if (operand.precondition == rule) {
       offset = rule == Precondition::ConstantSourceLane
                    ? pool.spirvConstant(random.below(target.waveSize))
-                   : drawOffset(target.waveSize);
+                   : drawOffset(target.waveSize,
+                                rule == Precondition::UniformSourceLane
+                                    ? uniformValue
+                                    : definedValue);
       operands.push_back(offset);
     } else if (operand.precondition == Precondition::SegmentAndClamp) {
       // As CUDA packs a width, or else any bits at all.
@@ -232,7 +282,7 @@ void Writer::writeLaneRead(const OpRow &row, Type type, const Place &place) {
   }
   Operation *op = build(row, operands, type, type, drawImmediates(row, 0));
   recordCrossLane(row, op, place);
-  Values scalars = scalarsOf(op->getResult(0), type);
+  Values scalars = scalarsOf(op->getResult(0), row.results.front());
   Value result = scalars.front();
   for (Value flag : llvm::drop_begin(scalars))
     pool.offer(flag);
@@ -264,54 +314,6 @@ void Writer::writeLaneRead(const OpRow &row, Type type, const Place &place) {
     valid = valid ? pool.compute<arith::AndIOp>(valid, active) : active;
   }
   offerWhere(valid, result);
-}
-
-/// A backend can fuse a DPP move into its only user when `old` never shows, or
-/// is that user's identity. Plainly random operands rarely give either.
-void Writer::writeFusableDpp(const Place &place) {
-  SmallVector<const OpRow *> moves, users;
-  for (const OpRow &row : opTable())
-    if (row.opName.ends_with(".dpp") && row.runsOn(target))
-      moves.push_back(&row);
-  for (const OpRow *row : features.scalarRows)
-    if (llvm::any_of(row->operands, [](const OperandRule &rule) {
-          return rule.slot == Slot::T;
-        }))
-      users.push_back(row);
-  if (moves.empty())
-    return;
-  const OpRow &move = *random.pick(moves), &user = *random.pick(users);
-  auto types = chooseTypes(user);
-  if (!types || !move.hasTypes(target, types->first, types->first))
-    return;
-  auto [t, u] = *types;
-
-  bool hidesOld = random.percent(60);
-  SmallVector<int64_t> immediates = drawImmediates(move, hidesOld ? 100 : 50);
-  // bound_ctrl comes last.
-  immediates.back() |= hidesOld;
-  uint64_t sign = uint64_t(1) << (elementBits(t) - 1);
-  Value old = pool.constant(
-      t, random.pick<uint64_t>({0, 0, 0, 1, UINT64_MAX, sign, sign - 1}));
-  Value source = pool.takeVariable(t);
-  Operation *moved = build(move, {old, source}, t, t, immediates);
-  recordCrossLane(move, moved, place);
-
-  SmallVector<unsigned> positions;
-  for (auto [position, rule] : llvm::enumerate(user.operands))
-    if (rule.slot == Slot::T && rule.precondition == Precondition::None)
-      positions.push_back(position);
-  unsigned chosen = random.pick(positions);
-  SmallVector<Value> operands;
-  for (auto [position, rule] : llvm::enumerate(user.operands))
-    operands.push_back(
-        position == chosen
-            ? moved->getResult(0)
-            : operandFor(rule.precondition, typeOfSlot(rule.slot, t, u)));
-  Operation *op = build(user, operands, t, u, drawImmediates(user, 0));
-  pool.recordScalar(op);
-  for (Value result : op->getResults())
-    pool.offer(result);
 }
 
 } // namespace lanefuzz

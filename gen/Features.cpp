@@ -17,6 +17,14 @@ static void maybeAdd(Random &random, std::vector<T> &list,
     list.insert(list.end(), weight, choice);
 }
 
+std::array<Type, 4> vectorTypes(MLIRContext &context) {
+  Builder builder(&context);
+  return {VectorType::get(2, builder.getI16Type()),
+          VectorType::get(2, builder.getF16Type()),
+          VectorType::get(4, builder.getI8Type()),
+          VectorType::get(2, builder.getI32Type())};
+}
+
 static std::vector<Type> drawTypes(Random &random, const Target &target,
                                    MLIRContext &context) {
   Builder builder(&context);
@@ -27,6 +35,10 @@ static std::vector<Type> drawTypes(Random &random, const Target &target,
   maybeAdd(random, types, builder.getI64Type(), 35, 2);
   maybeAdd(random, types, builder.getF16Type(), 12);
   maybeAdd(random, types, builder.getF32Type(), 15);
+  maybeAdd(random, types, builder.getBF16Type(), 5);
+  maybeAdd(random, types, builder.getF64Type(), 8);
+  if (target.backend != Backend::Spirv)
+    maybeAdd(random, types, random.pick(vectorTypes(context)), 8);
   unsigned oddWidth = random.pick<unsigned>({2, 4, 7, 24, 33, 48});
   maybeAdd(random, types, builder.getIntegerType(oddWidth), 5);
   std::erase_if(types, [&](Type type) { return !targetHasType(target, type); });
@@ -41,43 +53,46 @@ static unsigned chanceOf(const OpRow &row) {
                rule.precondition == Precondition::SignedDivisor;
       }))
     return 4;
-  return llvm::count(row.results, Slot::T) == 2 ? 10 : 30;
+  return llvm::count(row.results, Slot::T) == 2 ? 8 : 22;
 }
 
 static std::vector<const OpRow *> drawScalarRows(Random &random,
-                                                 const Target &target) {
+                                                 const Features &features) {
   std::vector<const OpRow *> rows;
   while (rows.size() < 3)
     for (const OpRow &row : opTable())
-      if (row.category == Category::Scalar && row.runsOn(target))
+      if (row.category == Category::Scalar && features.has(row))
         maybeAdd(random, rows, &row, chanceOf(row));
   return rows;
 }
 
-/// Each operation weighs the same, however many rows it has.
+/// A few operations. One with many rows weighs somewhat more.
 static std::vector<const OpRow *> drawCrossLaneRows(Random &random,
-                                                    const Target &target) {
+                                                    const Features &features) {
+  std::vector<std::vector<const OpRow *>> families;
+  for (ArrayRef<OpRow> rest = opTable(); !rest.empty();) {
+    ArrayRef<OpRow> family = rowsOf(rest.front().opName);
+    rest = rest.drop_front(family.size());
+    std::vector<const OpRow *> usable;
+    for (const OpRow &row : family)
+      if (row.category == Category::CrossLane && features.has(row))
+        usable.push_back(&row);
+    families.insert(families.end(), llvm::bit_width(usable.size()), usable);
+  }
   std::vector<const OpRow *> rows;
-  while (rows.empty()) {
-    for (ArrayRef<OpRow> rest = opTable(); !rest.empty();) {
-      ArrayRef<OpRow> family = rowsOf(rest.front().opName);
-      rest = rest.drop_front(family.size());
-      std::vector<const OpRow *> usable;
-      for (const OpRow &row : family)
-        if (row.category == Category::CrossLane && row.runsOn(target))
-          usable.push_back(&row);
-      if (!usable.empty() && random.percent(45))
-        for (int count = 0; count < 3; ++count)
-          rows.push_back(random.pick(usable));
-    }
+  for (int64_t count = random.between(1, 5); count > 0; --count) {
+    const std::vector<const OpRow *> &family =
+        families[random.below(families.size())];
+    for (int copy = 0; copy < 3; ++copy)
+      rows.push_back(random.pick(family));
   }
   return rows;
 }
 
-static std::vector<const OpRow *> identityRows(const Target &target) {
+static std::vector<const OpRow *> identityRows(const Features &features) {
   std::vector<const OpRow *> rows;
   for (const OpRow &row : opTable())
-    if (row.category == Category::Identity && row.runsOn(target))
+    if (row.category == Category::Identity && features.has(row))
       rows.push_back(&row);
   return rows;
 }
@@ -87,6 +102,9 @@ static std::vector<Statement> drawStatements(Random &random) {
   std::vector<Statement> statements(6, Scalar);
   statements.insert(statements.end(), 4, CrossLane);
   maybeAdd(random, statements, FusableDpp, 40, 3);
+  maybeAdd(random, statements, Scan, 15);
+  maybeAdd(random, statements, BallotOfBallot, 10);
+  maybeAdd(random, statements, AroundBranch, 25, 2);
   maybeAdd(random, statements, Load, 25);
   maybeAdd(random, statements, Store, 50, 2);
   maybeAdd(random, statements, If, 75, 3);
@@ -96,19 +114,20 @@ static std::vector<Statement> drawStatements(Random &random) {
 }
 
 Features drawFeatures(Random &random, const Target &target,
-                      MLIRContext &context) {
-  // The elements of a braced list are evaluated in order.
-  return {drawTypes(random, target, context),
-          drawScalarRows(random, target),
-          drawCrossLaneRows(random, target),
-          identityRows(target),
-          drawStatements(random),
-          unsigned(random.between(15, 45)),
-          random.pick<unsigned>({5, 15, 30}),
-          random.pick<unsigned>({0, 10, 40}),
-          random.pick<unsigned>({0, 5, 20}),
-          random.pick<unsigned>({30, 70, 100}),
-          random.percent(30)};
+                      const Repertoire &repertoire, MLIRContext &context) {
+  Features features = {target, repertoire, drawTypes(random, target, context)};
+  features.scalarRows = drawScalarRows(random, features);
+  features.crossLaneRows = drawCrossLaneRows(random, features);
+  features.identityRows = identityRows(features);
+  features.statements = drawStatements(random);
+  features.size = random.between(15, 45);
+  features.constantOperands = random.pick<unsigned>({5, 15, 30});
+  features.uniformOperands = random.pick<unsigned>({0, 10, 40});
+  features.identityOperands = random.pick<unsigned>({0, 5, 20});
+  features.usualImmediates = random.pick<unsigned>({30, 70, 100});
+  features.asksForValidity = random.percent(30);
+  features.highRegisterPressure = random.percent(1);
+  return features;
 }
 
 } // namespace lanefuzz

@@ -5,7 +5,7 @@
 #ifndef LANEFUZZ_GEN_FEATURES_H
 #define LANEFUZZ_GEN_FEATURES_H
 
-#include "ir/OpRow.h"
+#include "gen/Repertoire.h"
 #include "support/Random.h"
 
 namespace lanefuzz {
@@ -15,6 +15,10 @@ enum class Statement {
   CrossLane,
   /// A DPP move in a form that a backend can fuse into its one user.
   FusableDpp,
+  Scan,
+  BallotOfBallot,
+  /// One operation in both arms of a branch, or ahead of it and inside.
+  AroundBranch,
   Load,
   Store,
   If,
@@ -23,6 +27,9 @@ enum class Statement {
 };
 
 struct Features {
+  const Target &target;
+  const Repertoire &repertoire;
+
   /// In these lists a more frequent choice stands several times.
   std::vector<mlir::Type> types;
   std::vector<const OpRow *> scalarRows, crossLaneRows, identityRows;
@@ -37,10 +44,18 @@ struct Features {
   unsigned usualImmediates;
   /// Whether the program asks a shuffle which lanes are valid, or works it out.
   bool asksForValidity;
+  bool highRegisterPressure;
+
+  bool has(const OpRow &row) const {
+    return row.runsOn(target) && repertoire.has(row);
+  }
 };
 
+/// The vectors that programs move.
+std::array<mlir::Type, 4> vectorTypes(mlir::MLIRContext &context);
+
 Features drawFeatures(Random &random, const Target &target,
-                      mlir::MLIRContext &context);
+                      const Repertoire &repertoire, mlir::MLIRContext &context);
 
 } // namespace lanefuzz
 

@@ -17,26 +17,48 @@ static Pipeline drawPipeline(Random random, const Target &target) {
   // Few ship code from GlobalISel, and it declines some programs.
   pipeline.selector = random.percent(15) ? Selector::Global : Selector::Dag;
   if (random.percent(50))
-    pipeline.passes = optionalPasses();
+    for (const std::string &pass : optionalPasses())
+      if (random.percent(40))
+        pipeline.passes.push_back(pass);
+  if (random.percent(15))
+    pipeline.passes.push_back(branchesFirstPass);
+  pipeline.nativeReductions = random.percent(50);
   return pipeline;
 }
 
+/// Mostly one wave, else several or a part of one.
+static unsigned drawThreads(Random &random, const Target &target) {
+  unsigned threads =
+      random.pick<unsigned>({1, 1, 1, 1, 1, 1, 1, 2, 2, 4}) * target.waveSize;
+  return random.percent(8) ? threads - random.below(target.waveSize) : threads;
+}
+
 Case generateCase(MLIRContext &context, const PartialConfig &flags,
-                  const Target &target, uint64_t number) {
+                  const Target &target, uint64_t number,
+                  const RepertoireSource &repertoireOf) {
   enum Stream : uint64_t { Pipelines, Programs };
   uint64_t seed = flags.seed.value_or(0);
   uint64_t targetKey = llvm::xxh3_64bits(StringRef(target.name));
   Random random{seed, targetKey, Programs, number};
 
-  unsigned waves = random.percent(20) ? 2 : 1;
-  Config config = flags.complete(
-      {drawPipeline({seed, targetKey, Pipelines, number / programsPerPipeline},
-                    target),
-       waves * target.waveSize});
+  Config config = {drawPipeline(
+      {seed, targetKey, Pipelines, number / programsPerPipeline}, target)};
+  config.threads = drawThreads(random, target);
+  config.knownSize = random.percent(70);
+  config = flags.complete(config);
   config.seed = random.below(1'000'000);
 
+  static const Repertoire everything;
+  const Repertoire &repertoire =
+      repertoireOf ? repertoireOf(config.pipeline) : everything;
   std::string name = llvm::formatv("seed{0}_program{1}", seed, number);
-  return {Writer(context, random, config).write(name), config};
+  // Guards and idioms use fixed rows. If one is lacking, another try will do.
+  for (unsigned attempt = 1;; ++attempt) {
+    Case program(Writer(context, random, config, repertoire).write(name),
+                 config);
+    if (attempt == 50 || repertoire.covers(program))
+      return program;
+  }
 }
 
 } // namespace lanefuzz

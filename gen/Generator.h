@@ -7,7 +7,7 @@
 #ifndef LANEFUZZ_GEN_GENERATOR_H
 #define LANEFUZZ_GEN_GENERATOR_H
 
-#include "ir/Case.h"
+#include "gen/Repertoire.h"
 
 namespace lanefuzz {
 
@@ -15,10 +15,14 @@ namespace lanefuzz {
 /// so that they can be compiled as one module.
 inline constexpr unsigned programsPerPipeline = 16;
 
+/// Null stands for a toolchain that lacks nothing.
+using RepertoireSource = std::function<const Repertoire &(const Pipeline &)>;
+
 /// The program with this number in the stream of `flags.seed` and `target`.
 /// What `flags` leave open of its configuration is drawn too.
 Case generateCase(mlir::MLIRContext &context, const PartialConfig &flags,
-                  const Target &target, uint64_t number);
+                  const Target &target, uint64_t number,
+                  const RepertoireSource &repertoireOf = nullptr);
 
 /// How many of `total` programs go to the target at `position` among `targets`.
 /// The targets take turns.

@@ -22,7 +22,14 @@ std::optional<std::pair<Type, Type>> Writer::chooseTypes(const OpRow &row) {
     // An i1 has no number that is a safe signed divisor.
     if (t.isInteger(1) && row.operandWith(Precondition::SignedDivisor))
       continue;
-    if ((!hasU || t != u) && row.hasTypes(target, t, u))
+    // On vectors, only operations whose operands and results are all alike.
+    if (row.category == Category::Scalar && row.opName != "llvm.bitcast" &&
+        (isa<VectorType>(t) || isa<VectorType>(u)) &&
+        (row.results != std::vector{Slot::T} ||
+         row.operands.front().slot != Slot::T))
+      continue;
+    if ((!hasU || t != u) && features.repertoire.has(row, t) &&
+        row.hasTypes(target, t, u))
       return {{t, u}};
   }
   return std::nullopt;
@@ -32,6 +39,14 @@ Value Writer::operandFor(Precondition precondition, Type type) {
   if (precondition == Precondition::None)
     return pool.take(type);
   unsigned bits = elementBits(type);
+  if (precondition == Precondition::Small) {
+    Type whole = type.isInteger() ? type : builder.getI32Type();
+    Value any = pool.take(whole);
+    Value number = pool.compute<arith::ShRSIOp>(
+        any, pool.constant(whole, elementBits(whole) - 5));
+    return type == whole ? number : pool.compute<arith::SIToFPOp>(type, number);
+  }
+
   bool constant = random.percent(50);
   if (precondition == Precondition::ShiftAmount) {
     if (constant)
@@ -58,10 +73,13 @@ Value Writer::operandFor(Precondition precondition, Type type) {
 /// `usual` is the chance of each usual value, in percent.
 SmallVector<int64_t> Writer::drawImmediates(const OpRow &row, unsigned usual) {
   SmallVector<int64_t> values;
-  for (const Immediate &immediate : row.immediates)
-    values.push_back(immediate.usual && random.percent(usual)
-                         ? *immediate.usual
-                         : random.between(immediate.min, immediate.max));
+  do {
+    values.clear();
+    for (const Immediate &immediate : row.immediates)
+      values.push_back(immediate.usual && random.percent(usual)
+                           ? *immediate.usual
+                           : random.between(immediate.min, immediate.max));
+  } while (!row.allows(target, values));
   return values;
 }
 
@@ -112,10 +130,18 @@ Value Writer::indexInto(const Memory &memory) {
       builder.getIndexType());
 }
 
+/// A memref holds scalars.
+static Type storable(Type type) {
+  return isa<VectorType>(type)
+             ? IntegerType::get(type.getContext(), totalBits(type))
+             : type;
+}
+
 void Writer::writeLoad() {
-  Memory memory = !memories.empty() && random.percent(70)
-                      ? random.pick(memories)
-                      : chooseMemory(random.pick(features.types), false);
+  Memory memory =
+      !memories.empty() && random.percent(70)
+          ? random.pick(memories)
+          : chooseMemory(storable(random.pick(features.types)), false);
   Value index = indexInto(memory);
   pool.offer(pool.record(
       memref::LoadOp::create(builder, location, memory.memref, index),
@@ -123,6 +149,7 @@ void Writer::writeLoad() {
 }
 
 void Writer::writeStore(Value value) {
+  value = pool.convert(value, storable(value.getType()));
   Memory memory = chooseMemory(value.getType(), !pool.factsOf(value).defined);
   Value index = indexInto(memory);
   memref::StoreOp::create(builder, location, value, memory.memref, index);

@@ -6,6 +6,7 @@
 #include "ir/OpTable.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 
@@ -40,11 +41,15 @@ std::vector<Value> Pool::release(size_t mark) {
 Value Pool::constant(Type type, uint64_t bits) {
   APInt number(elementBits(type), bits, /*isSigned=*/false,
                /*implicitTrunc=*/true);
+  Type element = getElementTypeOrSelf(type);
   TypedAttr attribute;
-  if (auto real = dyn_cast<FloatType>(type))
-    attribute = FloatAttr::get(type, APFloat(real.getFloatSemantics(), number));
+  if (auto real = dyn_cast<FloatType>(element))
+    attribute =
+        FloatAttr::get(element, APFloat(real.getFloatSemantics(), number));
   else
-    attribute = IntegerAttr::get(type, number);
+    attribute = IntegerAttr::get(element, number);
+  if (auto vector = dyn_cast<VectorType>(type))
+    attribute = DenseElementsAttr::get(vector, attribute);
 
   Value &value = constants[attribute];
   if (!value) {
@@ -103,9 +108,16 @@ Value Pool::convert(Value value, Type type) {
   Type from = value.getType();
   if (from == type)
     return value;
-  auto asInteger = [&](Type real) {
-    return builder.getIntegerType(elementBits(real));
+  auto asInteger = [&](Type other) {
+    return builder.getIntegerType(totalBits(other));
   };
+  auto repack = [&](Value bits, Type to) {
+    return recordScalar(rowNamed("llvm.bitcast").build(builder, bits, to));
+  };
+  if (isa<VectorType>(from))
+    return convert(repack(value, asInteger(from)), type);
+  if (isa<VectorType>(type))
+    return repack(convert(value, asInteger(type)), type);
   if (isa<FloatType>(from))
     return convert(compute<arith::BitcastOp>(asInteger(from), value), type);
   if (isa<FloatType>(type))

@@ -13,7 +13,8 @@ namespace lanefuzz {
 
 class Writer {
 public:
-  Writer(mlir::MLIRContext &context, Random &random, const Config &config);
+  Writer(mlir::MLIRContext &context, Random &random, const Config &config,
+         const Repertoire &repertoire);
 
   mlir::OwningOpRef<mlir::func::FuncOp> write(llvm::StringRef name);
 
@@ -75,20 +76,34 @@ private:
   void writeShuffle(const OpRow &row, mlir::Type type, const Place &place);
   void writeRotate(const OpRow &row, mlir::Type type, const Place &place);
   void writeLaneRead(const OpRow &row, mlir::Type type, const Place &place);
-  void writeFusableDpp(const Place &place);
+  void writeReduction(const OpRow &row, mlir::Type type, const Place &place);
+  bool worksAnywhere(const OpRow &row) const;
+  Values crossLaneOperands(const OpRow &row, mlir::Type t, const Place &place);
+  mlir::Value writeBallot(mlir::Value condition, const Place &place);
+  mlir::Value bitOfLane(mlir::Value mask, mlir::Value lane);
   void recordCrossLane(const OpRow &row, mlir::Operation *op,
                        const Place &place);
   mlir::Value writeHelper(llvm::StringRef rowName, mlir::ValueRange operands,
-                          mlir::Type type, const Place &place);
+                          mlir::TypeRange types, const Place &place);
   mlir::Value ballotOfMembers(mlir::Value condition, const Place &place);
   mlir::Value crossLaneOperand(const OperandRule &rule, mlir::Type type,
                                Facts demand, const Place &place);
   mlir::Value partOf(mlir::Value whole, unsigned index, mlir::Type type);
-  Values scalarsOf(mlir::Value result, mlir::Type first);
-  mlir::Value drawOffset(unsigned bound);
+  Values scalarsOf(mlir::Value result, Slot slot);
+  mlir::Value drawOffset(unsigned bound, Facts demand = definedValue);
   mlir::Value sourceLane(Precondition rule, mlir::Value offset);
   mlir::Value isActive(mlir::Value lane, const Place &place);
   void offerWhere(mlir::Value valid, mlir::Value result);
+
+  // Idioms.cpp
+  void writeFusableDpp(const Place &place);
+  void writeScan(const Place &place);
+  void writeBallotOfBallot(const Place &place);
+  void writeAroundBranch(const Place &place);
+  Values writeManyLoads();
+  const OpRow *chooseDppRow(mlir::Type type);
+  mlir::Value writeFusableMove(const OpRow &move, mlir::Value source,
+                               const Place &place);
 
   // ControlFlow.cpp
   void writeStatements(const Place &place, unsigned size);
@@ -119,7 +134,8 @@ private:
   struct Counter : mlir::OpBuilder::Listener {
     void notifyOperationInserted(mlir::Operation *op,
                                  mlir::OpBuilder::InsertPoint) override {
-      count += !op->hasTrait<mlir::OpTrait::IsTerminator>();
+      count += !op->hasTrait<mlir::OpTrait::IsTerminator>() &&
+               !op->hasTrait<mlir::OpTrait::ConstantLike>();
     }
     unsigned count = 0;
   } written;

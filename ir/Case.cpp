@@ -4,6 +4,7 @@
 
 #include "ir/OpTable.h"
 #include "ir/Ports.h"
+#include "ir/WholeWave.h"
 #include "support/Error.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -63,7 +64,7 @@ llvm::Error Case::checkSupported() const {
     return WalkResult::interrupt();
   });
   if (!unknown)
-    return llvm::Error::success();
+    return findWholeWaveOperations(*this).takeError();
   if (!unknown->getParentRegion()->hasOneBlock())
     return makeError("control flow other than `scf`");
   return llvm::createStringError(whyNoRow(unknown, target));

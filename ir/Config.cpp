@@ -21,7 +21,9 @@ std::optional<Selector> parseSelector(StringRef name) {
 }
 
 const Strings &optionalPasses() {
-  static const Strings passes = {"canonicalize", "cse"};
+  static const Strings passes = {
+      "canonicalize",      "cse",  "loop-invariant-code-motion",
+      "control-flow-sink", "sccp", "int-range-optimizations"};
   return passes;
 }
 
@@ -33,6 +35,10 @@ std::string Config::describe() const {
   if (backend == Backend::Amdgpu)
     words.push_back(selectorName(pipeline.selector).str());
   words.push_back(formatv("{0} threads", threads));
+  if (!knownSize)
+    words.push_back("(size unknown)");
+  if (pipeline.nativeReductions)
+    words.push_back("(native reductions)");
   if (!pipeline.passes.empty())
     words.push_back("with " + join(pipeline.passes, ","));
   for (const Strings *arguments :
@@ -53,7 +59,9 @@ PartialConfig PartialConfig::orElse(const PartialConfig &other) const {
           either(optArgs, other.optArgs),
           either(llcArgs, other.llcArgs),
           either(threads, other.threads),
-          either(seed, other.seed)};
+          either(seed, other.seed),
+          either(nativeReductions, other.nativeReductions),
+          either(knownSize, other.knownSize)};
 }
 
 Config PartialConfig::complete(Config defaults) const {
@@ -66,11 +74,18 @@ Config PartialConfig::complete(Config defaults) const {
   pipeline.llcArgs = llcArgs.value_or(pipeline.llcArgs);
   defaults.threads = threads.value_or(defaults.threads);
   defaults.seed = seed.value_or(defaults.seed);
+  pipeline.nativeReductions =
+      nativeReductions.value_or(pipeline.nativeReductions);
+  defaults.knownSize = knownSize.value_or(defaults.knownSize);
   // Only AMDGPU has two selectors, and SPIR-V does not go through LLVM at all.
   if (pipeline.target->backend != Backend::Amdgpu)
     pipeline.selector = Selector::Dag;
-  if (pipeline.target->backend == Backend::Spirv)
+  if (pipeline.target->backend == Backend::Spirv) {
     pipeline.opt = Pipeline().opt;
+    pipeline.nativeReductions = false;
+    defaults.knownSize = true;
+    std::erase(pipeline.passes, branchesFirstPass);
+  }
   return defaults;
 }
 
@@ -89,15 +104,28 @@ Config PartialConfig::plainest(const Target &target) const {
 
 std::vector<Config> PartialConfig::expand(const Target &target) const {
   std::vector<Config> configs;
+  auto add = [&](unsigned level, Selector isel, unsigned waves,
+                 const Strings &mlirPasses = {}) {
+    Config config = {{&target, level, isel, mlirPasses},
+                     waves * target.waveSize};
+    // These two matter to few cases, so they get no configurations of their
+    // own.
+    config.knownSize = waves == 1;
+    config.pipeline.nativeReductions = waves == 2;
+    config = complete(config);
+    if (!is_contained(configs, config))
+      configs.push_back(std::move(config));
+  };
   for (unsigned waves : {1, 2})
-    for (const Strings &mlirPasses : {Strings(), optionalPasses()})
-      for (Selector isel : {Selector::Dag, Selector::Global})
-        for (unsigned level : {2, 3, 1, 0}) {
-          Config config = complete(
-              {{&target, level, isel, mlirPasses}, waves * target.waveSize});
-          if (!is_contained(configs, config))
-            configs.push_back(std::move(config));
-        }
+    for (Selector isel : {Selector::Dag, Selector::Global})
+      for (unsigned level : {2, 3, 1, 0})
+        add(level, isel, waves);
+  for (const Strings &mlirPasses :
+       {optionalPasses(), Strings{branchesFirstPass}})
+    for (Selector isel : {Selector::Dag, Selector::Global}) {
+      add(2, isel, 1, mlirPasses);
+      add(0, isel, 2, mlirPasses);
+    }
   return configs;
 }
 

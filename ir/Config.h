@@ -30,6 +30,9 @@ using Strings = std::vector<std::string>;
 
 /// The MLIR passes that a correct program can do with or without.
 const Strings &optionalPasses();
+/// As the last of the optional passes, it turns the order of the conversions
+/// round. SPIR-V needs its control flow structured.
+inline constexpr const char *branchesFirstPass = "convert-scf-to-cf";
 
 /// How to compile. Cases with the same pipeline can share a module.
 struct Pipeline {
@@ -40,6 +43,8 @@ struct Pipeline {
   Strings passes;
   /// The user's own arguments for mlir-opt, opt and llc.
   Strings mlirArgs, optArgs, llcArgs;
+  /// Whether `gpu.subgroup_reduce` becomes DPP or `redux`, and not shuffles.
+  bool nativeReductions = false;
 
   bool operator==(const Pipeline &) const = default;
 };
@@ -49,6 +54,8 @@ struct Config {
   unsigned threads = 0;
   /// The source of the inputs that are not pinned.
   uint64_t seed = 0;
+  /// Whether the compiler is told the number of threads.
+  bool knownSize = true;
 
   bool operator==(const Config &) const = default;
 
@@ -65,6 +72,7 @@ struct PartialConfig {
   std::optional<Strings> mlirArgs, optArgs, llcArgs;
   std::optional<unsigned> threads;
   std::optional<uint64_t> seed;
+  std::optional<bool> nativeReductions, knownSize;
 
   bool operator==(const PartialConfig &) const = default;
 
@@ -77,7 +85,8 @@ struct PartialConfig {
   std::vector<const Target *> targetsOrAll() const;
   /// O2, SelectionDAG, no optional passes and one wave, unless stated.
   Config plainest(const Target &target) const;
-  /// Every configuration that is left open, the plainest first.
+  /// Configurations that take each choice that is left open, the plainest
+  /// first.
   std::vector<Config> expand(const Target &target) const;
 };
 

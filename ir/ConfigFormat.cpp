@@ -35,6 +35,8 @@ json::Value toJSON(const PartialConfig &config) {
   put("llc_args", config.llcArgs);
   put("threads", config.threads);
   put("seed", config.seed);
+  put("native_reductions", config.nativeReductions);
+  put("known_size", config.knownSize);
   return object;
 }
 
@@ -51,7 +53,9 @@ json::Value toJSON(const Config &config) {
                               unlessEmpty(pipeline.optArgs),
                               unlessEmpty(pipeline.llcArgs),
                               config.threads,
-                              config.seed});
+                              config.seed,
+                              pipeline.nativeReductions,
+                              config.knownSize});
 }
 
 static llvm::Error readTargets(const json::Value &value,
@@ -83,6 +87,16 @@ static llvm::Error readField(StringRef key, const json::Value &value,
     return llvm::Error::success();
   };
 
+  auto truth = [&](std::optional<bool> &field) -> llvm::Error {
+    field = value.getAsBoolean();
+    return field ? llvm::Error::success()
+                 : makeError("`{0}` must be true or false", key);
+  };
+
+  if (key == "native_reductions")
+    return truth(config.nativeReductions);
+  if (key == "known_size")
+    return truth(config.knownSize);
   if (key == "target")
     return readTargets(value, config.targets);
   if (key == "opt")
@@ -143,6 +157,8 @@ bool fromJSON(const json::Value &value, Config &config, json::Path path) {
 static json::Value attributeToJSON(Attribute attribute) {
   if (auto string = dyn_cast<StringAttr>(attribute))
     return json::isUTF8(string) ? json::Value(string.getValue()) : nullptr;
+  if (auto truth = dyn_cast<BoolAttr>(attribute))
+    return truth.getValue();
   if (auto integer = dyn_cast<IntegerAttr>(attribute))
     return integer.getValue().getLimitedValue();
   if (auto array = dyn_cast<ArrayAttr>(attribute))
@@ -159,6 +175,8 @@ static json::Value attributeToJSON(Attribute attribute) {
 static Attribute jsonToAttribute(const json::Value &value, Builder &builder) {
   if (std::optional<StringRef> string = value.getAsString())
     return builder.getStringAttr(*string);
+  if (std::optional<bool> truth = value.getAsBoolean())
+    return builder.getBoolAttr(*truth);
   if (std::optional<uint64_t> integer = value.getAsUINT64())
     return builder.getI64IntegerAttr(int64_t(*integer));
   SmallVector<Attribute> elements;

@@ -4,7 +4,9 @@
 
 #include "ir/Ports.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -12,7 +14,12 @@ using namespace mlir;
 namespace lanefuzz {
 
 std::optional<int64_t> Immediate::read(Operation *op) const {
-  int64_t value = encoding.decode(op->getAttr(attribute));
+  Attribute given;
+  if (!attribute.empty())
+    given = op->getAttr(attribute);
+  else if (operand < op->getNumOperands())
+    matchPattern(op->getOperand(operand), m_Constant(&given));
+  int64_t value = encoding.decode(given);
   if (value < min || value > max)
     return std::nullopt;
   return value;
@@ -20,9 +27,8 @@ std::optional<int64_t> Immediate::read(Operation *op) const {
 
 Type typeOfSlot(Slot slot, Type t, Type u) {
   Builder builder(t.getContext());
-  auto withFlag = [&](Type first) {
-    return LLVM::LLVMStructType::getLiteral(t.getContext(),
-                                            {first, builder.getI1Type()});
+  auto pair = [&](Type first, Type second) {
+    return LLVM::LLVMStructType::getLiteral(t.getContext(), {first, second});
   };
   switch (slot) {
   case Slot::T:
@@ -38,9 +44,11 @@ Type typeOfSlot(Slot slot, Type t, Type u) {
   case Slot::Words:
     return VectorType::get(4, builder.getI32Type());
   case Slot::TAndFlag:
-    return withFlag(t);
+    return pair(t, builder.getI1Type());
   case Slot::I32AndFlag:
-    return withFlag(builder.getI32Type());
+    return pair(builder.getI32Type(), builder.getI1Type());
+  case Slot::I32Twice:
+    return pair(builder.getI32Type(), builder.getI32Type());
   }
   llvm_unreachable("unknown slot");
 }
@@ -67,6 +75,15 @@ std::optional<unsigned> OpRow::operandWith(Precondition precondition) const {
   return std::nullopt;
 }
 
+std::optional<unsigned> OpRow::offsetOperand() const {
+  using enum Precondition;
+  for (Precondition rule : {SourceLane, UniformSourceLane, ConstantSourceLane,
+                            SourceXor, DistanceUp, DistanceDown})
+    if (std::optional<unsigned> position = operandWith(rule))
+      return position;
+  return std::nullopt;
+}
+
 std::optional<SmallVector<int64_t>> OpRow::readImmediates(Operation *op) const {
   SmallVector<int64_t> values;
   for (const Immediate &immediate : immediates) {
@@ -76,6 +93,17 @@ std::optional<SmallVector<int64_t>> OpRow::readImmediates(Operation *op) const {
     values.push_back(*value);
   }
   return values;
+}
+
+Type OpRow::typeOf(Slot slot, Operation *op) const {
+  for (auto [rule, type] : llvm::zip(operands, op->getOperandTypes()))
+    if (rule.slot == slot)
+      return type;
+  for (auto [each, type] : llvm::zip(results, op->getResultTypes()))
+    if (each == slot)
+      return type;
+  return op->getNumOperands() ? op->getOperand(0).getType()
+                              : op->getResult(0).getType();
 }
 
 bool OpRow::matchesTypes(Operation *op, const Target &target) const {
@@ -96,19 +124,20 @@ bool OpRow::matchesTypes(Operation *op, const Target &target) const {
            immediates.front().read(op).value_or(0) < elementCount(types[0]);
   if (!hasTypes)
     return true;
-  if (op->getNumOperands() != operands.size() ||
+  size_t literals = llvm::count_if(
+      immediates, [](const Immediate &each) { return each.attribute.empty(); });
+  if (op->getNumOperands() != operands.size() + literals ||
       op->getNumResults() != results.size())
     return false;
+  types.erase(types.begin() + operands.size(),
+              types.begin() + op->getNumOperands());
 
   SmallVector<Slot, 6> slots;
   for (const OperandRule &rule : operands)
     slots.push_back(rule.slot);
   llvm::append_range(slots, results);
-  auto typeAt = [&](Slot slot, Type otherwise) {
-    size_t position = llvm::find(slots, slot) - slots.begin();
-    return position < types.size() ? types[position] : otherwise;
-  };
-  Type t = typeAt(Slot::T, types.front()), u = typeAt(Slot::U, t);
+  Type t = typeOf(Slot::T, op);
+  Type u = llvm::is_contained(slots, Slot::U) ? typeOf(Slot::U, op) : t;
   for (auto [slot, type] : llvm::zip_equal(slots, types))
     // On vectors, a scalar operation has a vector of conditions.
     if (typeOfSlot(slot, t, u) !=
@@ -121,10 +150,25 @@ bool OpRow::matchesTypes(Operation *op, const Target &target) const {
 
 Operation *OpRow::build(OpBuilder &builder, ValueRange arguments,
                         TypeRange resultTypes, ArrayRef<int64_t> values) const {
-  OperationState state(builder.getUnknownLoc(), opName, arguments, resultTypes);
-  for (auto [immediate, value] : llvm::zip_equal(immediates, values))
-    if (Attribute attribute = immediate.encoding.encode(builder, value))
+  OperationState state(builder.getUnknownLoc(),
+                       isIntrinsic() ? "llvm.call_intrinsic" : opName,
+                       arguments, resultTypes);
+  for (auto [immediate, value] : llvm::zip_equal(immediates, values)) {
+    Attribute attribute = immediate.encoding.encode(builder, value);
+    if (immediate.attribute.empty())
+      state.addOperands(arith::ConstantOp::create(builder, state.location,
+                                                  cast<TypedAttr>(attribute))
+                            .getResult());
+    else if (attribute)
       state.addAttribute(immediate.attribute, attribute);
+  }
+  if (isIntrinsic()) {
+    state.addAttribute("intrin", builder.getStringAttr(opName));
+    state.addAttribute("op_bundle_sizes", builder.getDenseI32ArrayAttr({}));
+    state.addAttribute(
+        "operandSegmentSizes",
+        builder.getDenseI32ArrayAttr({int32_t(state.operands.size()), 0}));
+  }
   return builder.create(state);
 }
 

@@ -19,6 +19,8 @@ enum class Category {
   /// Says which lane or thread this is.
   Identity,
   CrossLane,
+  /// Starts or ends whole-wave mode.
+  WholeWave,
   Memory,
   Control,
 };
@@ -36,6 +38,7 @@ enum class Slot {
   /// A pair of a `T`, or an i32, and an i1.
   TAndFlag,
   I32AndFlag,
+  I32Twice,
 };
 
 /// What an operand must satisfy for the result to be defined.
@@ -47,9 +50,17 @@ enum class Precondition {
   Divisor,
   /// Not zero, and not -1 when the dividend is the most negative number.
   SignedDivisor,
+  /// A whole number so small that float arithmetic on it is exact.
+  Small,
+  Uniform,
+  /// The same lane's number in all lanes.
+  UniformLane,
+  /// Any number will do, but four times a lane's number is the usual.
+  LaneAddress,
 
   // These lead to the source lane, which must exist and be active.
   SourceLane,
+  UniformSourceLane,
   ConstantSourceLane,
   SourceXor,
   DistanceUp,
@@ -77,13 +88,15 @@ struct Encoding {
   int64_t (*decode)(mlir::Attribute);
 };
 
-/// An attribute, seen as a number.
+/// An attribute, or an operand that must be a constant, seen as a number.
 struct Immediate {
   llvm::StringRef attribute;
   Encoding encoding;
   int64_t min, max;
   /// What real code mostly has, such as a mask that leaves no lane out.
   std::optional<int64_t> usual;
+  /// If there is no attribute. Such operands follow all others.
+  unsigned operand = 0;
 
   /// Gives nothing if the attribute is missing, malformed or out of range.
   std::optional<int64_t> read(mlir::Operation *op) const;
@@ -99,6 +112,7 @@ using TypeRule = bool (*)(const Target &, mlir::Type t, mlir::Type u);
 using TargetRule = bool (*)(const Target &);
 
 struct OpRow {
+  /// Of an operation, or of an intrinsic that `llvm.call_intrinsic` calls.
   llvm::StringRef opName;
   /// Tells the rows of one operation apart, such as "row_shl".
   llvm::StringRef variant;
@@ -114,8 +128,8 @@ struct OpRow {
 
   /// Null stands for every target.
   TargetRule onTarget = nullptr;
-  /// Whether a lane may be disputed although every operand is defined. Null
-  /// stands for never.
+  /// Whether a lane may be disputed or unspecified although every operand is
+  /// defined. Null stands for never.
   std::function<bool(const Circumstances &, mlir::Operation *)> mayBeDisputed;
   /// All active lanes get the same result.
   bool uniformResult = false;
@@ -126,6 +140,7 @@ struct OpRow {
   bool (*allowsImmediates)(const Target &, llvm::ArrayRef<int64_t>) = nullptr;
 
   std::string name() const;
+  bool isIntrinsic() const { return opName.starts_with("llvm.amdgcn."); }
   bool runsOn(const Target &target) const {
     return !onTarget || onTarget(target);
   }
@@ -135,9 +150,14 @@ struct OpRow {
   /// The position of the operand with this precondition.
   std::optional<unsigned> operandWith(Precondition precondition) const;
 
+  /// The position of the operand that leads to the source lane.
+  std::optional<unsigned> offsetOperand() const;
+
   /// Nothing unless each is there and in range.
   std::optional<llvm::SmallVector<int64_t>>
   readImmediates(mlir::Operation *op) const;
+  /// The type in the first such slot of `op`, or else its first type.
+  mlir::Type typeOf(Slot slot, mlir::Operation *op) const;
   bool matchesTypes(mlir::Operation *op, const Target &target) const;
 
   /// Creates the operation. `values` has a number for each immediate.

@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 
 using namespace mlir;
 
@@ -14,8 +15,9 @@ namespace lanefuzz {
 ArrayRef<OpRow> opTable() {
   static const rows::Rows table = [] {
     rows::Rows all;
-    for (auto add : {rows::addAmdRows, rows::addNvidiaRows, rows::addSpirvRows,
-                     rows::addGpuRows, rows::addScalarRows})
+    for (auto add :
+         {rows::addAmdRows, rows::addAmdLaneRows, rows::addNvidiaRows,
+          rows::addSpirvRows, rows::addGpuRows, rows::addScalarRows})
       add(all);
     return all;
   }();
@@ -34,6 +36,20 @@ ArrayRef<OpRow> rowsOf(StringRef opName) {
   return index.lookup(opName);
 }
 
+StringRef tableNameOf(Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  auto intrinsic = name == "llvm.call_intrinsic"
+                       ? op->getAttrOfType<StringAttr>("intrin")
+                       : nullptr;
+  if (!intrinsic)
+    return name;
+  static const llvm::Regex typeSuffix("^(v[0-9]+)?(i|f|bf)[0-9]+$");
+  name = intrinsic;
+  while (typeSuffix.match(name.rsplit('.').second))
+    name = name.rsplit('.').first;
+  return name;
+}
+
 const OpRow &rowNamed(StringRef name) {
   auto [opName, variant] = name.split(' ');
   ArrayRef<OpRow> family = rowsOf(opName);
@@ -41,7 +57,7 @@ const OpRow &rowNamed(StringRef name) {
 }
 
 const OpRow *findRow(Operation *op, const Target &target) {
-  for (const OpRow &row : rowsOf(op->getName().getStringRef())) {
+  for (const OpRow &row : rowsOf(tableNameOf(op))) {
     if (!row.runsOn(target))
       continue;
     auto values = row.readImmediates(op);
@@ -52,7 +68,7 @@ const OpRow *findRow(Operation *op, const Target &target) {
 }
 
 std::string whyNoRow(Operation *op, const Target &target) {
-  StringRef name = op->getName().getStringRef();
+  StringRef name = tableNameOf(op);
   if (rowsOf(name).empty())
     return llvm::formatv("the operation {0}", name);
   bool immediatesMatch = false;

@@ -17,6 +17,9 @@ llvm::ArrayRef<OpRow> opTable();
 /// The rows of one operation, such as "amdgpu.dpp".
 llvm::ArrayRef<OpRow> rowsOf(llvm::StringRef opName);
 
+/// The name of an operation, or of the intrinsic that it calls, less any types.
+llvm::StringRef tableNameOf(mlir::Operation *op);
+
 /// The row with this `name()`, which must exist.
 const OpRow &rowNamed(llvm::StringRef name);
 

@@ -34,8 +34,11 @@ bool isValueType(Type type) {
 bool isPairType(Type type) {
   auto pair = dyn_cast<LLVM::LLVMStructType>(type);
   return pair && pair.getBody().size() == 2 &&
-         isScalarType(pair.getBody()[0]) &&
-         pair.getBody()[1].isSignlessInteger(1);
+         llvm::all_of(pair.getBody(), isScalarType);
+}
+
+Type typeInPair(Type pair, unsigned index) {
+  return cast<LLVM::LLVMStructType>(pair).getBody()[index];
 }
 
 static bool isLaneMemory(Type type) {

@@ -20,12 +20,16 @@ bool isScalarType(mlir::Type type);
 /// A scalar, or a one-dimensional vector of scalars.
 bool isValueType(mlir::Type type);
 
-/// An LLVM struct of a scalar and an i1, which some `nvvm` operations give.
+/// An LLVM struct of two scalars, which some operations give.
 bool isPairType(mlir::Type type);
+mlir::Type typeInPair(mlir::Type pair, unsigned index);
 
 /// The width of a scalar, or of one element of a vector or a memref.
 unsigned elementBits(mlir::Type type);
 unsigned elementCount(mlir::Type type);
+inline unsigned totalBits(mlir::Type type) {
+  return elementBits(type) * elementCount(type);
+}
 
 /// The elements of a port for a whole workgroup, thread by thread.
 using PortValues = std::vector<uint64_t>;

@@ -92,6 +92,8 @@ std::string Service::serveSpirv(const CompileRequest &request,
   std::string binary;
   if (request.from == Stage::Assembly) {
     step(Stage::Binary, [&] { binary = assembleSpirv(request.input); });
+  } else if (request.from == Stage::Translated) {
+    binary = request.input;
   } else {
     mlir::OwningOpRef<mlir::ModuleOp> kernels = convert(request.input, recipe);
     step(Stage::Translated, [&] { binary = serializeSpirv(*kernels); });
@@ -140,7 +142,7 @@ std::string Service::serveLlvm(const CompileRequest &request,
 }
 
 std::string Service::serve(const CompileRequest &request) {
-  Recipe recipe = recipeFor(request.pipeline);
+  Recipe recipe = recipeFor(request.pipeline, request.input);
   if (request.to == Stage::Converted)
     return printUnverified(*convert(request.input, recipe)) + "\n";
   return recipe.backend == Backend::Spirv ? serveSpirv(request, recipe)

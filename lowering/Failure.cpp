@@ -93,11 +93,18 @@ CompileFailure classifyFailure(StringRef tool, StringRef pass,
 
   if (death.ranOutOfCpuTime())
     return because(Kind::Hang, tool + " did not finish");
+  // The text is llc's own, so whatever the assembler minds is llc's fault.
+  if (tool == "llvm-mc" && !death.signal)
+    return because(Kind::InvalidOutput,
+                   "does not assemble: " + firstGroup("error: (.*)", log));
   for (const KnownMessage &known : knownMessages) {
     std::string message = firstGroup(known.pattern, log);
     bool isFatal = known.pattern.starts_with("LLVM ERROR");
     // A refusal does not excuse a crash that follows it.
-    if (!message.empty() &&
+    // An older MLIR may reject the input itself, before any pass.
+    bool ofInput = pass.empty() && known.pattern.contains(" op .*") &&
+                   tool == "mlir-opt" && log.contains("<stdin>:");
+    if (!message.empty() && !ofInput &&
         (known.kind != Kind::Declined || isFatal || !death.signal))
       return because(known.kind, message + " " + rejectedInstruction(log));
   }

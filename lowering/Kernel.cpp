@@ -51,8 +51,8 @@ static Attribute spirvEnvironment(MLIRContext *context, const Target &target) {
       {Shader, Int8, Int16, Int64, Float16, Float64, StorageBuffer8BitAccess,
        StorageBuffer16BitAccess, GroupNonUniform, GroupNonUniformVote,
        GroupNonUniformBallot, GroupNonUniformShuffle,
-       GroupNonUniformShuffleRelative, GroupNonUniformRotateKHR,
-       SubgroupBallotKHR},
+       GroupNonUniformShuffleRelative, GroupNonUniformArithmetic,
+       GroupNonUniformClustered, GroupNonUniformRotateKHR, SubgroupBallotKHR},
       {SPV_KHR_subgroup_rotate, SPV_KHR_shader_ballot}, context);
   auto limits = cast<spirv::ResourceLimitsAttr>(parseAttribute(
       llvm::formatv("#spirv.resource_limits<subgroup_size = {0}>",
@@ -147,7 +147,8 @@ void KernelBuilder::build(StringRef name) {
                                        builder.getFunctionType(types, {}));
   kernel->setAttr(gpu::GPUDialect::getKernelFuncAttrName(),
                   builder.getUnitAttr());
-  kernel.setKnownBlockSize(ArrayRef<int32_t>{int32_t(threads), 1, 1});
+  if (program.config.knownSize)
+    kernel.setKnownBlockSize(ArrayRef<int32_t>{int32_t(threads), 1, 1});
   if (program.config.pipeline.target->backend == Backend::Spirv)
     kernel->setAttr(spirv::getEntryPointABIAttrName(),
                     spirv::getEntryPointABIAttr(builder.getContext(),
@@ -188,7 +189,7 @@ static std::string nameKernel(StringRef function, const Strings &taken) {
   return name;
 }
 
-KernelModule wrapInKernels(ArrayRef<const Case *> programs) {
+KernelModule wrapInKernels(ArrayRef<const Case *> programs, bool hasGpuBallot) {
   OpBuilder builder(programs.front()->function().getContext());
   Location location = builder.getUnknownLoc();
   OwningOpRef<ModuleOp> module = ModuleOp::create(location);
@@ -203,7 +204,8 @@ KernelModule wrapInKernels(ArrayRef<const Case *> programs) {
     KernelBuilder(*program, kernels.getBody()).build(names.back());
   }
   const Target &target = *programs.front()->config.pipeline.target;
-  standInForBallots(kernels, target);
+  if (!hasGpuBallot)
+    standInForBallots(kernels, target);
   if (target.backend == Backend::Spirv)
     module.get()->setAttr(spirv::getTargetEnvAttrName(),
                           spirvEnvironment(builder.getContext(), target));

@@ -15,8 +15,10 @@ struct KernelModule {
   Strings kernels;
 };
 
-/// The cases must be supported, and for one target.
-KernelModule wrapInKernels(llvm::ArrayRef<const Case *> programs);
+/// The cases must be supported, and for one target. Unless the toolchain has
+/// `gpu.ballot`, the backend's own ballot stands in for it.
+KernelModule wrapInKernels(llvm::ArrayRef<const Case *> programs,
+                           bool hasGpuBallot = false);
 
 } // namespace lanefuzz
 

@@ -45,7 +45,7 @@ private:
 /// each tool gets a new process, as it would on a command line.
 Expected<Compilation>
 LinkedToolchain::compileToolByTool(const CompileRequest &request) {
-  Recipe recipe = recipeFor(request.pipeline);
+  Recipe recipe = recipeFor(request.pipeline, request.input);
   const std::pair<Stage, const Strings &> tools[] = {
       {Stage::Translated, recipe.mlirOptions},
       {Stage::Optimized, recipe.optOptions},
@@ -72,7 +72,7 @@ LinkedToolchain::compileToolByTool(const CompileRequest &request) {
 Expected<Compilation> LinkedToolchain::compile(const CompileRequest &request) {
   if (request.to == request.from)
     return Compilation{request.input.str()};
-  Recipe recipe = recipeFor(request.pipeline);
+  Recipe recipe = recipeFor(request.pipeline, request.input);
   if (recipe.backend == Backend::Spirv) {
     if (request.to == Stage::Translated || request.to == Stage::Optimized)
       return makeError("SPIR-V does not go through LLVM IR");

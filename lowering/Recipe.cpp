@@ -2,6 +2,8 @@
 
 #include "lowering/Recipe.h"
 
+#include "lowering/ReducePass.h"
+
 #include "mlir/InitAllPasses.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,7 +29,7 @@ static Strings conversionsFor(const Target &target) {
   if (target.backend == Backend::Spirv)
     return {"convert-gpu-to-spirv",
             "spirv.module(spirv-lower-abi-attrs,spirv-update-vce)"};
-  std::string toBackend = "convert-gpu-to-nvvm{";
+  std::string toBackend = "convert-gpu-to-nvvm{has-redux=true ";
   if (target.backend == Backend::Amdgpu)
     toBackend = formatv("convert-gpu-to-rocdl{{chipset={0} ", target.chip);
   // With convert-scf-to-cf first, the GPU conversion merges look-alike arms of
@@ -37,9 +39,9 @@ static Strings conversionsFor(const Target &target) {
           "reconcile-unrealized-casts"};
 }
 
-Recipe recipeFor(const Pipeline &pipeline) {
+Recipe recipeFor(const Pipeline &pipeline, StringRef kernels) {
   [[maybe_unused]] static const bool registered =
-      (mlir::registerAllPasses(), true);
+      (mlir::registerAllPasses(), registerReducePass(), true);
   const Target &target = *pipeline.target;
 
   Strings passes = pipeline.passes;
@@ -53,6 +55,14 @@ Recipe recipeFor(const Pipeline &pipeline) {
                                        : (name + "{" + options + "}").str());
   }
   bool statesRequirements = !std::erase(passes, "spirv-update-vce");
+  // Some builds lack this pass, and it also folds, so it runs only where
+  // needed.
+  bool toDpp = pipeline.nativeReductions && target.backend == Backend::Amdgpu;
+  if (kernels.contains("gpu.subgroup_reduce") &&
+      target.backend != Backend::Spirv && (toDpp || !pipeline.nativeReductions))
+    passes.push_back(formatv("{0}{{expand-to-shuffles{1}{2}}", reducePassName,
+                             toDpp ? " target=" : "",
+                             toDpp ? target.chip : ""));
   append_range(passes, conversionsFor(target));
   bool isWideRdna = target.backend == Backend::Amdgpu &&
                     target.generation >= 10 && target.waveSize == 64;

@@ -13,7 +13,8 @@ enum class Stage {
   Kernels,
   /// After `mlir-opt`.
   Converted,
-  /// After `mlir-translate`. For SPIR-V this stage and the next do not exist.
+  /// After `mlir-translate`. For SPIR-V it is the binary, not yet validated,
+  /// and the next stage does not exist.
   Translated,
   /// After `opt`.
   Optimized,
@@ -42,7 +43,7 @@ struct Recipe {
 
 /// An `--mlir-arg` that names a pass runs it ahead of the conversions. One
 /// that names `spirv-update-vce` leaves the requirements to that pass alone.
-Recipe recipeFor(const Pipeline &pipeline);
+Recipe recipeFor(const Pipeline &pipeline, llvm::StringRef kernels);
 
 } // namespace lanefuzz
 

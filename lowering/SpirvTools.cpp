@@ -2,9 +2,12 @@
 
 #include "lowering/SpirvTools.h"
 
+#include "lowering/ModuleText.h"
+
+#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
-#include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 #include "mlir/Target/SPIRV/Serialization.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <spirv-tools/libspirv.hpp>
 
@@ -24,19 +27,10 @@ static spirv::ModuleOp spirvModuleIn(ModuleOp module) {
 
 void stateSpirvRequirements(ModuleOp module) {
   spirv::ModuleOp kernels = spirvModuleIn(module);
-  spirv::VerCapExtAttr deduced = kernels.getVceTripleAttr();
-  llvm::SetVector<spirv::Capability> capabilities(llvm::from_range,
-                                                  deduced.getCapabilities());
-  llvm::SetVector<spirv::Extension> extensions(llvm::from_range,
-                                               deduced.getExtensions());
-  // For the built-in behind `gpu.lane_id`.
-  capabilities.insert(spirv::Capability::GroupNonUniform);
-  if (capabilities.contains(spirv::Capability::GroupNonUniformRotateKHR))
-    extensions.insert(spirv::Extension::SPV_KHR_subgroup_rotate);
-  // The entry points' interfaces were written for the version of the target.
-  kernels.setVceTripleAttr(spirv::VerCapExtAttr::get(
-      spirv::lookupTargetEnv(kernels).getVersion(), capabilities.getArrayRef(),
-      extensions.getArrayRef(), module.getContext()));
+  std::string complete = completeRequirements(
+      llvm::formatv("{0}", kernels.getVceTripleAttr()).str());
+  kernels.setVceTripleAttr(cast<spirv::VerCapExtAttr>(
+      parseAttribute(complete, module.getContext())));
 }
 
 static std::string toBytes(ArrayRef<uint32_t> words) {

@@ -54,11 +54,27 @@ public:
   virtual std::string version() const = 0;
   /// The commit that it was built from, if it knows.
   virtual std::optional<std::string> revision() const = 0;
+  /// One line for the user.
+  virtual std::string describe() const {
+    return "MLIR and LLVM " + version() + ", linked";
+  }
+  /// Changes whenever its tools do. The linked toolchain has none.
+  virtual std::optional<std::string> identity() const { return std::nullopt; }
+
+  virtual bool hasGpuBallot() { return false; }
+  /// Fails, with a message that names the target, if it was built without it.
+  virtual llvm::Error checkTarget(const Target &) {
+    return llvm::Error::success();
+  }
 };
 
 /// The MLIR and LLVM that lanefuzz is built against. They run in a child
 /// process, which gets `cpuLimit` seconds for each module.
 std::unique_ptr<Toolchain> createLinkedToolchain(unsigned cpuLimit = 30);
+
+/// The tools in `prefix`/bin. An error names one that is missing.
+llvm::Expected<std::unique_ptr<Toolchain>>
+createExternalToolchain(llvm::StringRef prefix, unsigned cpuLimit = 30);
 
 } // namespace lanefuzz
 

@@ -64,7 +64,9 @@ std::optional<std::string> Channel::receive() const {
   return message;
 }
 
-bool Death::ranOutOfCpuTime() const { return signal == SIGPROF; }
+bool Death::ranOutOfCpuTime() const {
+  return signal == SIGPROF || signal == SIGXCPU || signal == SIGALRM;
+}
 
 bool Death::wasKilled() const {
   return signal == SIGKILL || signal == SIGTERM || signal == SIGINT ||
@@ -129,11 +131,14 @@ Child::~Child() {
 
 Death Child::wait() {
   int status = 0;
-  while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
+  rusage usage{};
+  while (wait4(pid, &status, 0, &usage) < 0 && errno == EINTR) {
   }
   pid = 0;
 
   Death death;
+  for (timeval time : {usage.ru_utime, usage.ru_stime})
+    death.cpuSeconds += double(time.tv_sec) + double(time.tv_usec) * 1e-6;
   if (WIFSIGNALED(status))
     death.signal = WTERMSIG(status);
   else

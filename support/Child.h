@@ -33,6 +33,7 @@ struct Death {
   int exitStatus = 0;
   /// All that it wrote to its standard output and error.
   std::string output;
+  double cpuSeconds = 0;
 
   bool ranOutOfCpuTime() const;
   /// Whether somebody else ended it, such as the kernel when memory ran out.

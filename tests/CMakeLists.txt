@@ -34,6 +34,7 @@ lanefuzz_test(core MLIR DEPENDS testing SOURCES
   lowering/FailureTest.cpp
   oracle/CompareTest.cpp
   oracle/OracleTest.cpp
+  reference/AmdLanesTest.cpp
   reference/AmdTest.cpp
   reference/ArithTest.cpp
   reference/ControlFlowTest.cpp

@@ -232,8 +232,9 @@ static Edit rebuild(Operation *op, const OpRow &row,
   return [=, &row](Case &, const IRMapping &mapping) {
     Operation *old = mapping.lookup(op);
     OpBuilder builder(old);
-    old->replaceAllUsesWith(row.build(builder, old->getOperands(),
-                                      old->getResultTypes(), immediates));
+    old->replaceAllUsesWith(
+        row.build(builder, old->getOperands().take_front(row.operands.size()),
+                  old->getResultTypes(), immediates));
     old->erase();
   };
 }
@@ -241,7 +242,8 @@ static Edit rebuild(Operation *op, const OpRow &row,
 static bool haveSameShape(const OpRow &a, const OpRow &b) {
   return a.category == b.category && a.results == b.results &&
          std::ranges::equal(a.operands, b.operands, {}, &OperandRule::slot,
-                            &OperandRule::slot);
+                            &OperandRule::slot) &&
+         !a.operandWith(Precondition::ConstantSourceLane);
 }
 
 static void addPlainerOperations(Operation *op, const OpRow &row,
@@ -253,7 +255,10 @@ static void addPlainerOperations(Operation *op, const OpRow &row,
         other->category == Category::CrossLane || other->opName == "arith.addi";
     if (!comparable || other != rowsOf(other->opName).begin() ||
         !haveSameShape(*other, row) || !other->runsOn(target) ||
-        !other->matchesTypes(op, target))
+        !other->hasTypes(target, row.typeOf(Slot::T, op),
+                         row.typeOf(Slot::T, op)) ||
+        (other->category == Category::Scalar &&
+         !other->matchesTypes(op, target)))
       continue;
     for (auto end : {&Immediate::min, &Immediate::max}) {
       SmallVector<int64_t> values =
@@ -310,6 +315,10 @@ Edits findPlainerConfigs(const EditSite &site) {
   add([=](Case &copy) { copy.config.pipeline.opt = plain.pipeline.opt; });
   add([=](Case &copy) {
     copy.config.pipeline.selector = plain.pipeline.selector;
+  });
+  add([=](Case &copy) { copy.config.knownSize = plain.knownSize; });
+  add([=](Case &copy) {
+    copy.config.pipeline.nativeReductions = plain.pipeline.nativeReductions;
   });
   for (const std::string &pass : config.pipeline.passes)
     add([=](Case &copy) { std::erase(copy.config.pipeline.passes, pass); });

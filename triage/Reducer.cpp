@@ -75,7 +75,8 @@ static std::optional<uint64_t> countSteps(const Case &program,
 /// A case that was defined on all its inputs stays so, and its loops stay
 /// short.
 bool Reducer::isWellBehaved(const Case &candidate) const {
-  return !stepBudget || countSteps(candidate, *stepBudget);
+  return !errorToBool(candidate.checkSupported()) &&
+         (!stepBudget || countSteps(candidate, *stepBudget));
 }
 
 Cost Reducer::costOf(const Case &program) const {
@@ -100,6 +101,8 @@ Cost Reducer::costOf(const Case &program) const {
   });
   cost.config = (pipeline.opt != plain.pipeline.opt) +
                 (pipeline.selector != plain.pipeline.selector) +
+                (pipeline.nativeReductions != plain.pipeline.nativeReductions) +
+                (program.config.knownSize != plain.knownSize) +
                 pipeline.passes.size() + program.config.threads;
   cost.arguments = function.getNumArguments();
   return cost;

@@ -93,7 +93,10 @@ static Source sourceOf(const Dpp &dpp, int lane, int waveSize) {
 }
 
 static void moveByDpp(Step &step, const Dpp &dpp) {
-  const Lane *old = step.in[0], *value = step.in[1];
+  static constexpr std::array<Lane, LaneSet::capacity> poison;
+  size_t operands = step.row.operands.size();
+  const Lane *old = operands == 2 ? step.in[0] : poison.data();
+  const Lane *value = step.in[operands - 1];
   for (int lane : step.active) {
     Lane &result = step.out[0][lane];
     int row = lane / rowSize, bank = lane % rowSize / 4;
@@ -146,7 +149,7 @@ static void amdgpuDpp(Step &step) {
   moveByDpp(step, dpp);
 }
 
-/// `rocdl.update.dpp` is documented in terms of the ISA's dpp_ctrl.
+/// The intrinsics are documented in terms of the ISA's dpp_ctrl.
 static Dpp patternOfControl(int control) {
   if (control < 0x100)
     return {Pattern::QuadPerm,
@@ -165,20 +168,19 @@ static Dpp patternOfControl(int control) {
 }
 
 static void updateDpp(Step &step) {
-  auto number = [&](StringRef name) {
-    return int(
-        step.op->getAttrOfType<IntegerAttr>(name).getValue().getZExtValue());
-  };
-  Dpp dpp = patternOfControl(number("dppCtrl"));
-  dpp.rowMask = number("rowMask");
-  dpp.bankMask = number("bankMask");
-  dpp.boundCtrl = number("boundCtrl");
+  SmallVector<int64_t> immediates = step.immediates();
+  Dpp dpp = patternOfControl(int(immediates[0]));
+  dpp.rowMask = immediates[1];
+  dpp.bankMask = immediates[2];
+  dpp.boundCtrl = immediates[3];
   moveByDpp(step, dpp);
 }
 
 void addAmdMeanings(Meanings &meanings) {
   meanings["amdgpu.dpp"] = amdgpuDpp;
-  meanings["rocdl.update.dpp"] = updateDpp;
+  for (StringRef name :
+       {"rocdl.update.dpp", "llvm.amdgcn.update.dpp", "llvm.amdgcn.mov.dpp"})
+    meanings[name] = updateDpp;
 }
 
 } // namespace lanefuzz

@@ -1,4 +1,4 @@
-// The meaning of the `arith` operations.
+// The meaning of the integer operations.
 
 #include "exec/reference/Semantics.h"
 #include "ir/Ports.h"
@@ -45,14 +45,18 @@ static void constant(Step &step) {
     value = all ? (*all)[step.element] : nullptr;
   }
   APInt bits;
+  // The attribute of an `llvm.mlir.constant` may have another width.
   if (auto integer = dyn_cast_or_null<IntegerAttr>(value))
-    bits = integer.getValue();
+    bits = integer.getValue().sextOrTrunc(64);
   else if (auto real = dyn_cast_or_null<FloatAttr>(value))
     bits = real.getValue().bitcastToAPInt();
   else
     step.undefined = "has a value that cannot be read";
-  for (unsigned lane : step.active)
-    step.out[0][lane] = Lane::defined(bits.getZExtValue());
+  // Whole-wave mode reads it in inactive lanes too.
+  std::fill_n(step.out[0], step.target.waveSize,
+              Lane::defined(
+                  bits.zextOrTrunc(elementBits(step.op->getResult(0).getType()))
+                      .getZExtValue()));
 }
 
 namespace {
@@ -211,6 +215,74 @@ static void truncate(Step &step) {
   });
 }
 
+template <APInt (APInt::*Compute)(Int) const>
+static void saturating(Step &step) {
+  mapBinary(step, [](Int a, Int b) { return (a.*Compute)(b); });
+}
+
+template <unsigned (APInt::*Count)() const>
+static void countBits(Step &step) {
+  mapConversion(step, [](Int value, unsigned bits) {
+    return APInt(bits, (value.*Count)());
+  });
+}
+
+static void reverseBits(Step &step) {
+  mapConversion(step, [](Int value, unsigned) { return value.reverseBits(); });
+}
+
+/// Shifts the first two operands as one number, and keeps the half that it
+/// shifts towards.
+template <bool Left>
+static void funnelShift(Step &step) {
+  unsigned bits = operandBits(step);
+  for (unsigned lane : step.active) {
+    Lane high = step.in[0][lane], low = step.in[1][lane], by = step.in[2][lane];
+    APInt both = APInt(bits, high.bits).concat(APInt(bits, low.bits));
+    unsigned amount = by.bits % bits;
+    step.out[0][lane] = {
+        both.extractBitsAsZExtValue(bits, Left ? bits - amount : amount),
+        std::max({high.state, low.state, by.state})};
+  }
+}
+
+/// Between a scalar and a vector, whose first element is the lowest.
+static void repack(Step &step) {
+  unsigned from = operandBits(step),
+           to = elementBits(step.op->getResult(0).getType());
+  for (unsigned lane : step.active) {
+    Lane whole = Lane::defined(0);
+    for (unsigned index :
+         llvm::seq(elementCount(step.op->getOperand(0).getType()))) {
+      Lane part = step.elementOf(0, index)[lane];
+      whole = {whole.bits | part.bits << index * from,
+               std::max(whole.state, part.state)};
+    }
+    whole.bits =
+        whole.bits >> step.element * to & llvm::maskTrailingOnes<uint64_t>(to);
+    step.out[0][lane] = whole;
+  }
+}
+
+static void addLlvmMeanings(Meanings &meanings) {
+  const std::pair<StringRef, Meaning> table[] = {
+      {"mlir.constant", constant},
+      {"bitcast", repack},
+      {"intr.sadd.sat", saturating<&APInt::sadd_sat>},
+      {"intr.uadd.sat", saturating<&APInt::uadd_sat>},
+      {"intr.ssub.sat", saturating<&APInt::ssub_sat>},
+      {"intr.usub.sat", saturating<&APInt::usub_sat>},
+      {"intr.ctpop", countBits<&APInt::popcount>},
+      {"intr.ctlz", countBits<&APInt::countl_zero>},
+      {"intr.cttz", countBits<&APInt::countr_zero>},
+      {"intr.bitreverse", reverseBits},
+      {"intr.fshl", funnelShift<true>},
+      {"intr.fshr", funnelShift<false>},
+  };
+  for (auto [name, meaning] : table)
+    meanings[("llvm." + name).str()] = meaning;
+}
+
 void addArithMeanings(Meanings &meanings) {
   namespace ops = llvm::APIntOps;
   const std::pair<StringRef, Meaning> table[] = {
@@ -247,6 +319,7 @@ void addArithMeanings(Meanings &meanings) {
       {"index_cast", resize<true>},
       {"index_castui", resize<false>},
   };
+  addLlvmMeanings(meanings);
   meanings["spirv.Constant"] = constant;
   for (auto [name, meaning] : table)
     meanings[("arith." + name).str()] = meaning;

@@ -74,6 +74,28 @@ static void shuffle(Step &step) {
   }
 }
 
+/// "Every lane in the cluster is reduced", and nothing is said of inactive
+/// ones.
+static void reduceClusters(Step &step) {
+  if (step.active.size() < step.target.waveSize) {
+    step.undefined = "needs the whole wave";
+    return;
+  }
+  auto op = cast<gpu::SubgroupReduceOp>(step.op);
+  unsigned stride = op.getClusterStride();
+  unsigned span = op.getClusterSize().value_or(step.target.waveSize) * stride;
+  auto firstOfCluster = [&](unsigned lane) {
+    return lane / span * span + lane % stride;
+  };
+  for (unsigned first : step.active) {
+    if (firstOfCluster(first) != first)
+      continue;
+    LaneSet cluster = step.active.where(
+        [&](unsigned lane) { return firstOfCluster(lane) == first; });
+    fill(step.out[0], cluster, reduceLanes(step, step.row.variant, cluster));
+  }
+}
+
 /// `upper_bound` is a promise, and to break it is undefined.
 static void identify(Step &step, uint64_t first, uint64_t stride) {
   auto bound = step.op->getAttrOfType<IntegerAttr>("upper_bound");
@@ -97,6 +119,9 @@ static void threadId(Step &step) {
 
 void addGpuMeanings(Meanings &meanings) {
   meanings["gpu.ballot"] = meanings["rocdl.ballot"] = ballot;
+  meanings["gpu.subgroup_broadcast first_active_lane"] = readFirstLane;
+  meanings["gpu.subgroup_broadcast specific_lane"] = readLane;
+  meanings["gpu.subgroup_reduce"] = reduceClusters;
   meanings["gpu.rotate"] = rotate;
   meanings["gpu.shuffle"] = shuffle;
   meanings["gpu.lane_id"] = laneId;

@@ -96,15 +96,9 @@ static void match(Step &step) {
   });
 }
 
-template <auto Combine>
 static void redux(Step &step) {
-  const Lane *values = step.in[0];
   forEachGroup(step, [&](const LaneSet &group) {
-    APInt result(32, values[group.lowest()].bits);
-    for (unsigned lane : llvm::drop_begin(group))
-      result = Combine(result, APInt(32, values[lane].bits));
-    fill(step.out[0], group,
-         {result.getZExtValue(), weakestState(values, group)});
+    fill(step.out[0], group, reduceLanes(step, step.row.variant, group));
   });
 }
 
@@ -126,19 +120,11 @@ static void laneMask(Step &step) {
 }
 
 void addNvidiaMeanings(Meanings &meanings) {
-  namespace ops = llvm::APIntOps;
   const std::pair<StringRef, Meaning> table[] = {
       {"shfl.sync", shuffle},
       {"vote.sync", vote},
       {"match.sync", match},
-      {"redux.sync add", redux<std::plus{}>},
-      {"redux.sync and", redux<std::bit_and{}>},
-      {"redux.sync or", redux<std::bit_or{}>},
-      {"redux.sync xor", redux<std::bit_xor{}>},
-      {"redux.sync min", redux<ops::smin>},
-      {"redux.sync max", redux<ops::smax>},
-      {"redux.sync umin", redux<ops::umin>},
-      {"redux.sync umax", redux<ops::umax>},
+      {"redux.sync", redux},
       {"read.ptx.sreg.lanemask.eq", laneMask<std::equal_to{}>},
       {"read.ptx.sreg.lanemask.le", laneMask<std::less_equal{}>},
       {"read.ptx.sreg.lanemask.lt", laneMask<std::less{}>},

@@ -5,6 +5,7 @@
 #include "exec/reference/LoopExits.h"
 #include "exec/reference/Semantics.h"
 #include "ir/OpTable.h"
+#include "ir/WholeWave.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -55,13 +56,15 @@ private:
               const LaneSet &active,
               function_ref<void(Lane &cell, unsigned lane)> transfer);
   void limitIndex(Value value, const LaneSet &active);
-  void runPlain(Operation *op, const LaneSet &active);
+  void runPlain(Operation *op, const LaneSet &reaching);
 
   const Case &program;
   const Target &target;
   unsigned firstThread;
   uint64_t stepBudget;
-  LaneSet present;
+  LaneSet present, everyLane = LaneSet::first(target.waveSize);
+  DenseSet<Operation *> inWholeWaveMode =
+      cantFail(findWholeWaveOperations(program));
   DenseSet<Operation *> disputed;
   DenseMap<Operation *, const OpRow *> rows;
   DenseMap<Value, std::vector<Lane>> contents;
@@ -104,9 +107,8 @@ void Wave::copy(ValueRange from, ValueRange to, const LaneSet &active) {
 
 void Wave::stop(Operation *op, const Twine &reason) {
   if (!undefined)
-    undefined = (locationPrefix(op->getLoc()) + op->getName().getStringRef() +
-                 " " + reason)
-                    .str();
+    undefined =
+        (locationPrefix(op->getLoc()) + tableNameOf(op) + " " + reason).str();
 }
 
 bool Wave::requireDefined(Operation *op, ValueRange values,
@@ -226,17 +228,21 @@ void Wave::limitIndex(Value value, const LaneSet &active) {
   }
 }
 
-void Wave::runPlain(Operation *op, const LaneSet &active) {
+void Wave::runPlain(Operation *op, const LaneSet &reaching) {
   const OpRow *&row = rows[op];
   if (!row)
     row = findRow(op, target);
+  const LaneSet &active =
+      row->category != Category::WholeWave && inWholeWaveMode.contains(op)
+          ? everyLane
+          : reaching;
   if (row->needsConvergence && row->needsConvergence(target) &&
       active.size() < present.size())
     return stop(op, "runs under divergence");
   if (row->category == Category::CrossLane) {
     // Elsewhere member masks, or maximal reconvergence, say who takes part.
     if (target.backend == Backend::Amdgpu)
-      loopExits.noteCrossLane(op, active);
+      loopExits.noteCrossLane(op, reaching);
     ranWithLanesOff |= active.size() < target.waveSize;
     ranDiverged |= active.size() < present.size();
   }

@@ -3,6 +3,7 @@
 #include "exec/reference/Semantics.h"
 
 #include "ir/OpTable.h"
+#include "ir/Ports.h"
 #include "support/Error.h"
 
 using namespace mlir;
@@ -19,8 +20,9 @@ static void takePart(Step &step) {
 Meaning meaningOf(const OpRow &row) {
   static const std::vector<Meaning> byRow = [] {
     Meanings meanings;
-    for (auto add : {addArithMeanings, addAmdMeanings, addGpuMeanings,
-                     addNvidiaMeanings, addSpirvMeanings})
+    for (auto add : {addArithMeanings, addFloatMeanings, addAmdMeanings,
+                     addAmdLaneMeanings, addGpuMeanings, addNvidiaMeanings,
+                     addSpirvMeanings})
       add(meanings);
     std::vector<Meaning> table;
     for (const OpRow &each : opTable())
@@ -60,6 +62,37 @@ std::optional<uint64_t> uniformOperand(const Step &step, unsigned position) {
       }))
     return std::nullopt;
   return first.bits;
+}
+
+Lane reduceLanes(const Step &step, StringRef kind, const LaneSet &lanes) {
+  namespace ops = llvm::APIntOps;
+  using Combine = std::function<APInt(const APInt &, const APInt &)>;
+  static const llvm::StringMap<Combine> combiners = {
+      {"add", std::plus()},    {"mul", std::multiplies()},
+      {"and", std::bit_and()}, {"or", std::bit_or()},
+      {"xor", std::bit_xor()}, {"min", ops::smin},
+      {"minsi", ops::smin},    {"max", ops::smax},
+      {"maxsi", ops::smax},    {"umin", ops::umin},
+      {"minui", ops::umin},    {"umax", ops::umax},
+      {"maxui", ops::umax}};
+  const Combine &combine = combiners.at(kind);
+  unsigned bits = elementBits(step.op->getOperand(0).getType());
+  const Lane *values = step.in[0];
+  APInt result(bits, values[lanes.lowest()].bits);
+  for (unsigned lane : llvm::drop_begin(lanes))
+    result = combine(result, APInt(bits, values[lane].bits));
+  return {result.getZExtValue(), weakestState(values, lanes)};
+}
+
+void readFirstLane(Step &step) {
+  fill(step.out[0], step.active, step.in[0][step.active.lowest()]);
+}
+
+void readLane(Step &step) {
+  std::optional<uint64_t> lane = uniformOperand(step, 1);
+  fill(step.out[0], step.active,
+       lane && step.active.contains(int64_t(*lane)) ? step.in[0][*lane]
+                                                    : Lane());
 }
 
 } // namespace lanefuzz

@@ -32,6 +32,10 @@ struct Step {
   /// Set by a step whose behaviour is undefined, such as "divides by zero".
   llvm::StringRef undefined;
 
+  llvm::SmallVector<int64_t> immediates() const {
+    return *row.readImmediates(op);
+  }
+
   /// For an operation that reads a whole vector to make a scalar.
   const Lane *elementOf(unsigned operand, unsigned index) const {
     return in[operand] + index * target.waveSize;
@@ -43,7 +47,9 @@ using Meaning = void (*)(Step &);
 using Meanings = llvm::StringMap<Meaning>;
 
 void addArithMeanings(Meanings &meanings);
+void addFloatMeanings(Meanings &meanings);
 void addAmdMeanings(Meanings &meanings);
+void addAmdLaneMeanings(Meanings &meanings);
 void addGpuMeanings(Meanings &meanings);
 void addNvidiaMeanings(Meanings &meanings);
 void addSpirvMeanings(Meanings &meanings);
@@ -56,6 +62,12 @@ LaneSet whereSet(const Lane *predicates, const LaneSet &lanes);
 void fill(Lane *values, const LaneSet &lanes, Lane value);
 /// Nothing unless the operand is defined and the same in all active lanes.
 std::optional<uint64_t> uniformOperand(const Step &step, unsigned position);
+/// Of the first operand. `kind` is such as "add", "umin" or "minui".
+Lane reduceLanes(const Step &step, llvm::StringRef kind, const LaneSet &lanes);
+
+void readFirstLane(Step &step);
+/// Unspecified unless the second operand is uniform and names an active lane.
+void readLane(Step &step);
 
 } // namespace lanefuzz
 

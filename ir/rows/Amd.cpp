@@ -1,10 +1,8 @@
-// The rows of the `amdgpu` and `rocdl` dialects.
+// The rows of DPP16 and of AMD's ballot.
 
-#include "ir/Ports.h"
 #include "ir/rows/Rows.h"
 
 #include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
-#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 
@@ -20,12 +18,6 @@ static bool gfx10Plus(const Target &target) {
 }
 static bool wave32(const Target &target) {
   return amd(target) && target.waveSize == 32;
-}
-
-/// Scalars, and vectors that fill one register.
-static bool movedValue(const Target &target, Type t, Type u) {
-  return movedScalar(target, getElementTypeOrSelf(t), u) &&
-         (!isa<VectorType>(t) || elementBits(t) * elementCount(t) == 32);
 }
 
 /// Four selectors. As a number they are its digits in base four.
@@ -80,23 +72,37 @@ static const DppPattern dppPatterns[] = {
     {"row_xmask", std::nullopt, 0x160, 0x16f, gfx10Plus},
 };
 
-/// `names` are those of the row mask, the bank mask and bound_ctrl.
-static OpRow dppRow(StringRef opName, const DppPattern &pattern,
+/// `masks` are the row mask, the bank mask and bound_ctrl.
+static OpRow dppRow(StringRef opName, TypeRule types, const DppPattern &pattern,
                     std::vector<Immediate> immediates,
-                    const std::array<StringRef, 3> &names) {
-  Immediate rowMask = {names[0], asInteger<32>, 0, 15,
-                       15 & ~pattern.undocumentedRows};
-  immediates.insert(immediates.end(), {rowMask,
-                                       {names[1], asInteger<32>, 0, 15, 15},
-                                       {names[2], asInteger<1>, 0, 1}});
-  auto mayBeDisputed = [rowMask, &pattern](const Circumstances &where,
-                                           Operation *op) {
+                    std::array<Immediate, 3> masks) {
+  masks[0].usual = 15 & ~pattern.undocumentedRows;
+  masks[1].usual = 15;
+  llvm::append_range(immediates, masks);
+  auto mayBeDisputed = [rowMask = masks[0],
+                        &pattern](const Circumstances &where, Operation *op) {
     return (gfx9(where.target) && !where.wholeWaveActive) ||
            (rowMask.read(op).value_or(0) & pattern.undocumentedRows);
   };
-  return {opName,       pattern.name, Category::CrossLane,   movedValue,
+  return {opName,       pattern.name, Category::CrossLane,   types,
           {{T}, {T}},   {T},          std::move(immediates), pattern.onTarget,
           mayBeDisputed};
+}
+
+static std::array<Immediate, 3> masksNamed(StringRef row, StringRef bank,
+                                           StringRef bound) {
+  return {{{row, asInteger<32>, 0, 15},
+           {bank, asInteger<32>, 0, 15},
+           {bound, asInteger<1>, 0, 1}}};
+}
+
+/// The control is the operand at `first`, and the masks follow it.
+static OpRow intrinsicDppRow(StringRef name, TypeRule types,
+                             const DppPattern &pattern, unsigned first) {
+  return dppRow(name, types, pattern,
+                {literal<32>(first, pattern.firstControl, pattern.lastControl)},
+                {literal<32>(first + 1, 0, 15), literal<32>(first + 2, 0, 15),
+                 literal<1>(first + 3, 0, 1)});
 }
 
 static void addDppRows(Rows &rows) {
@@ -109,14 +115,33 @@ static void addDppRows(Rows &rows) {
       immediates.push_back({"permArgument", asQuadSelectors, 0, 255});
     else if (pattern.firstControl != pattern.lastControl)
       immediates.push_back({"permArgument", asInteger<32>, 1, 15});
-    rows.push_back(dppRow("amdgpu.dpp", pattern, immediates,
-                          {"row_mask", "bank_mask", "bound_ctrl"}));
+    rows.push_back(dppRow("amdgpu.dpp", repacked, pattern, immediates,
+                          masksNamed("row_mask", "bank_mask", "bound_ctrl")));
   }
   for (const DppPattern &pattern : dppPatterns)
     rows.push_back(dppRow(
-        "rocdl.update.dpp", pattern,
+        "rocdl.update.dpp", inRegisters, pattern,
         {{"dppCtrl", asInteger<32>, pattern.firstControl, pattern.lastControl}},
-        {"rowMask", "bankMask", "boundCtrl"}));
+        masksNamed("rowMask", "bankMask", "boundCtrl")));
+  for (const DppPattern &pattern : dppPatterns)
+    rows.push_back(
+        intrinsicDppRow("llvm.amdgcn.update.dpp", inRegisters, pattern, 2));
+
+  // It has no `old`, so a lane that is not written is unspecified.
+  for (const DppPattern &pattern : dppPatterns) {
+    OpRow &row = rows.emplace_back(
+        intrinsicDppRow("llvm.amdgcn.mov.dpp", integersOf<32, 64>, pattern, 1));
+    row.operands.pop_back();
+    row.immediates.back().usual = 1;
+    row.mayBeDisputed = [whole = row](const Circumstances &where,
+                                      Operation *op) {
+      return whole.mayBeDisputed(where, op) ||
+             llvm::any_of(llvm::drop_begin(whole.immediates),
+                          [&](const Immediate &mask) {
+                            return mask.read(op) != mask.max;
+                          });
+    };
+  }
 }
 
 void addAmdRows(Rows &rows) {

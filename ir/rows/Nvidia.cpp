@@ -12,17 +12,6 @@ using enum Slot;
 
 static constexpr OperandRule members = {I32, Precondition::MemberMask};
 
-/// 1 where the attribute is present.
-static constexpr Encoding asPresence = {
-    [](Builder &builder, int64_t value) -> Attribute {
-      return value ? builder.getUnitAttr() : nullptr;
-    },
-    [](Attribute attribute) -> int64_t { return bool(attribute); }};
-
-static bool oneRegister(const Target &, Type t, Type) {
-  return t.isInteger(32) || t.isF32();
-}
-
 static void addShuffleRows(Rows &rows) {
   using enum NVVM::ShflKind;
   const struct {
@@ -90,7 +79,9 @@ void addNvidiaRows(Rows &rows) {
 
   rows.push_back({"llvm.extractvalue", "", Category::Part});
   rows.back().immediates = {{"position", asPosition, 0, 1}};
-  rows.back().onTarget = nvidia;
+  rows.back().onTarget = [](const Target &target) {
+    return nvidia(target) || target.chip == "gfx950";
+  };
 }
 
 } // namespace lanefuzz::rows

@@ -4,12 +4,16 @@
 #define LANEFUZZ_IR_ROWS_ROWS_H
 
 #include "ir/OpRow.h"
+#include "ir/Ports.h"
+
+#include "mlir/IR/TypeUtilities.h"
 
 namespace lanefuzz::rows {
 
 using Rows = std::vector<OpRow>;
 
 void addAmdRows(Rows &rows);
+void addAmdLaneRows(Rows &rows);
 void addNvidiaRows(Rows &rows);
 void addSpirvRows(Rows &rows);
 void addGpuRows(Rows &rows);
@@ -32,9 +36,26 @@ bool integersOf(const Target &, mlir::Type t, mlir::Type) {
   return (t.isInteger(Widths) || ...);
 }
 
-/// The scalars that cross-lane operations move, as bits.
+// The types that cross-lane operations move, as bits.
+
+inline bool oneRegister(const Target &, mlir::Type t, mlir::Type) {
+  return t.isInteger(32) || t.isF32();
+}
+
 inline bool movedScalar(const Target &target, mlir::Type t, mlir::Type u) {
-  return integersOf<16, 32, 64>(target, t, u) || t.isF16() || t.isF32();
+  return integersOf<8, 16, 32, 64>(target, t, u) ||
+         llvm::isa<mlir::FloatType>(t);
+}
+
+/// For an operation that MLIR repacks into words.
+inline bool repacked(const Target &target, mlir::Type t, mlir::Type u) {
+  return movedScalar(target, mlir::getElementTypeOrSelf(t), u) &&
+         totalBits(t) <= 64 && llvm::isPowerOf2_32(elementCount(t));
+}
+
+/// What LLVM's own AMDGPU intrinsics take.
+inline bool inRegisters(const Target &target, mlir::Type t, mlir::Type u) {
+  return repacked(target, t, u) && elementBits(t) > 8;
 }
 
 inline int64_t decodeInteger(mlir::Attribute attribute) {
@@ -49,6 +70,19 @@ inline constexpr Encoding asInteger = {
                                     llvm::APInt(Bits, value));
     },
     decodeInteger};
+
+template <unsigned Bits>
+Immediate literal(unsigned operand, int64_t min, int64_t max,
+                  std::optional<int64_t> usual = {}) {
+  return {"", asInteger<Bits>, min, max, usual, operand};
+}
+
+/// 1 where the attribute is present.
+inline constexpr Encoding asPresence = {
+    [](mlir::Builder &builder, int64_t value) -> mlir::Attribute {
+      return value ? builder.getUnitAttr() : nullptr;
+    },
+    [](mlir::Attribute attribute) -> int64_t { return bool(attribute); }};
 
 /// A list of one i64.
 inline constexpr Encoding asPosition = {

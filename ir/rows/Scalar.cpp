@@ -11,6 +11,8 @@ namespace lanefuzz::rows {
 
 using enum Slot;
 
+static bool throughLlvm(const Target &target) { return !vulkan(target); }
+
 static bool integers(const Target &, Type t, Type u) {
   return getElementTypeOrSelf(t).isIntOrIndex() &&
          getElementTypeOrSelf(u).isIntOrIndex();
@@ -74,9 +76,7 @@ static void addArithRows(Rows &rows) {
            name.ends_with("si") ? Precondition::SignedDivisor
                                 : Precondition::Divisor);
     if (name.contains("ceil") || name.contains("floor"))
-      rows.back().onTarget = [](const Target &target) {
-        return !vulkan(target);
-      };
+      rows.back().onTarget = throughLlvm;
   }
   binary("arith.addui_extended", sizedNumbers, Precondition::None, {T, I1});
   binary("arith.mului_extended", sizedNumbers, Precondition::None, {T, T});
@@ -98,8 +98,80 @@ static void addArithRows(Rows &rows) {
   conversion("arith.index_castui", toOrFromIndex);
 }
 
+/// Vulkan may drop the sign of a zero, so these are for LLVM alone.
+static void addFloatRows(Rows &rows) {
+  constexpr OperandRule small = {T, Precondition::Small};
+  TypeRule floats = [](const Target &, Type t, Type) {
+    return t.isF16() || t.isF32() || t.isF64();
+  };
+  for (StringRef name :
+       {"arith.addf", "arith.subf", "arith.mulf", "arith.minimumf",
+        "arith.maximumf", "arith.minnumf", "arith.maxnumf"})
+    // For NVIDIA the last two become calls to libdevice.
+    rows.push_back({name,
+                    "",
+                    Category::Scalar,
+                    floats,
+                    {small, small},
+                    {T},
+                    {},
+                    name.ends_with("numf") ? amd : throughLlvm});
+  TypeRule toFloat = [](const Target &, Type t, Type u) {
+    return t.isInteger() && elementBits(t) >= 8 && isa<FloatType>(u) &&
+           !u.isBF16();
+  };
+  rows.push_back({"arith.sitofp",
+                  "",
+                  Category::Scalar,
+                  toFloat,
+                  {small},
+                  {U},
+                  {},
+                  throughLlvm});
+}
+
+static void addLlvmRows(Rows &rows) {
+  auto add = [&](StringRef name, unsigned operands,
+                 std::vector<Immediate> immediates = {}) {
+    rows.push_back({name,
+                    "",
+                    Category::Scalar,
+                    integersOf<8, 16, 32, 64>,
+                    std::vector<OperandRule>(operands, {T}),
+                    {T},
+                    std::move(immediates),
+                    throughLlvm});
+  };
+  for (StringRef name : {"llvm.intr.sadd.sat", "llvm.intr.uadd.sat",
+                         "llvm.intr.ssub.sat", "llvm.intr.usub.sat"})
+    add(name, 2);
+  for (StringRef name : {"llvm.intr.ctpop", "llvm.intr.bitreverse"})
+    add(name, 1);
+  for (StringRef name : {"llvm.intr.ctlz", "llvm.intr.cttz"})
+    add(name, 1, {{"is_zero_poison", asInteger<1>, 0, 0}});
+  for (StringRef name : {"llvm.intr.fshl", "llvm.intr.fshr"})
+    add(name, 3);
+
+  TypeRule toOrFromVector = [](const Target &, Type t, Type u) {
+    return isa<VectorType>(t) != isa<VectorType>(u) &&
+           totalBits(t) == totalBits(u) && !t.isIndex() && !u.isIndex();
+  };
+  rows.push_back({"llvm.bitcast",
+                  "",
+                  Category::Scalar,
+                  toOrFromVector,
+                  {{T}},
+                  {U},
+                  {},
+                  throughLlvm});
+  rows.push_back({"llvm.mlir.constant", "", Category::Constant});
+  rows.back().onTarget = throughLlvm;
+}
+
 void addScalarRows(Rows &rows) {
   addArithRows(rows);
+  addFloatRows(rows);
+  addLlvmRows(rows);
   for (StringRef name : {"memref.load", "memref.store"})
     rows.push_back({name, "", Category::Memory});
   for (StringRef name : {"scf.if", "scf.for", "scf.while"})

@@ -5,7 +5,6 @@
 #include "ir/OpTable.h"
 #include "tests/support/Cases.h"
 
-#include "mlir/IR/Verifier.h"
 #include "llvm/Support/xxhash.h"
 
 #include <gtest/gtest.h>
@@ -25,7 +24,7 @@ protected:
 } // namespace
 
 static void expectDefined(const Case &program) {
-  ASSERT_TRUE(succeeded(mlir::verify(program.function()))) << program.print();
+  ASSERT_TRUE(isValid(program)) << program.print();
   ASSERT_EQ(toString(program.checkSupported()), "") << program.print();
   for (unsigned set : llvm::seq(countInputSets(program)))
     ASSERT_EQ(evaluate(program, makeInputs(program, set)).undefined,
@@ -47,7 +46,7 @@ TEST_P(OnEachTarget, ProgramsAreDefinedInAPartialWave) {
 }
 
 TEST_P(OnEachTarget, ProgramsAreBoldAndUseEveryRow) {
-  constexpr unsigned programs = 1500;
+  constexpr unsigned programs = 3000;
   uint64_t lanes = 0, defined = 0, withLanesOff = 0;
   std::set<const OpRow *> used;
   for (uint64_t number : llvm::seq(programs)) {
@@ -62,9 +61,11 @@ TEST_P(OnEachTarget, ProgramsAreBoldAndUseEveryRow) {
   }
   EXPECT_GE(defined * 100, lanes * 80);
   EXPECT_GE(withLanesOff * 100, programs * 30);
+  // This spelling of a constant is for users' files alone.
   for (const OpRow &row : opTable())
-    EXPECT_EQ(used.contains(&row), row.runsOn(target(GetParam())))
-        << row.name();
+    if (row.opName != "llvm.mlir.constant")
+      EXPECT_EQ(used.contains(&row), row.runsOn(target(GetParam())))
+          << row.name();
 }
 
 TEST_P(OnEachTarget, NoCrossLaneResultGoesUnused) {
@@ -101,5 +102,5 @@ TEST(Generator, TheSameSeedGivesTheSameProgramsOnEveryMachine) {
   for (const Target &each : allTargets())
     for (uint64_t number : llvm::seq(100))
       all += generateCase(context(), flags, each, number).print();
-  EXPECT_EQ(llvm::xxh3_64bits(all), 8691877187379701933U);
+  EXPECT_EQ(llvm::xxh3_64bits(all), 12617573955482198443U);
 }

@@ -100,11 +100,13 @@ TEST(Config, LeftOpenItCoversLevelsSelectorsPassesAndWaves) {
   std::set<std::string> seen;
   for (const Config &config : PartialConfig().expand(target("gfx942")))
     seen.insert(config.describe());
-  EXPECT_THAT(seen, IsSupersetOf({"gfx942 O0 dag 64 threads",
-                                  "gfx942 O1 global 64 threads",
-                                  "gfx942 O2 dag 128 threads",
-                                  "gfx942 O3 global 128 threads"}));
+  EXPECT_THAT(
+      seen, IsSupersetOf(
+                {"gfx942 O0 dag 64 threads", "gfx942 O1 global 64 threads",
+                 "gfx942 O2 dag 128 threads (size unknown) (native reductions)",
+                 "gfx942 O3 global 64 threads"}));
   EXPECT_THAT(seen, Contains(HasSubstr("canonicalize")));
+  EXPECT_THAT(seen, Contains(HasSubstr("convert-scf-to-cf")));
 }
 
 TEST(Inputs, HaveDistinctLanesAndEachPatternOfTruth) {

@@ -91,3 +91,60 @@ TEST(Arith, SelectIgnoresPoisonThatItDoesNotChoose) {
                 "i32", {.count = 4}),
             "0 - 2 -");
 }
+
+TEST(Llvm, SaturationCountsAndFunnels) {
+  auto intrinsic = [](const std::string &name, const std::string &operands,
+                      int a, int b) {
+    std::string types = operands.size() > 6   ? "i8, i8, i8"
+                        : operands.size() > 2 ? "i8, i8"
+                                              : "i8";
+    std::string flag = name.ends_with("z") ? " <{is_zero_poison = false}>" : "";
+    return onBytes(("%r = \"llvm.intr." + name + "\"(" + operands + ")" + flag +
+                    " : (" + types + ") -> i8")
+                       .c_str(),
+                   a, b);
+  };
+  EXPECT_EQ(intrinsic("sadd.sat", "%a, %b", 100, 100), "127");
+  EXPECT_EQ(intrinsic("uadd.sat", "%a, %b", -7, 100), "255");
+  EXPECT_EQ(intrinsic("ssub.sat", "%a, %b", -100, 100), "128");
+  EXPECT_EQ(intrinsic("usub.sat", "%a, %b", 2, 100), "0");
+  EXPECT_EQ(intrinsic("ctpop", "%a", 0x2c, 0), "3");
+  EXPECT_EQ(intrinsic("ctlz", "%a", 0x1c, 0), "3");
+  EXPECT_EQ(intrinsic("cttz", "%a", 0, 0), "8");
+  EXPECT_EQ(intrinsic("bitreverse", "%a", 6, 0), "96");
+  EXPECT_EQ(intrinsic("fshl", "%a, %b, %b", 0x11, 0x4a), "69");
+  EXPECT_EQ(intrinsic("fshr", "%a, %b, %b", 0x11, 0x4a), "82");
+}
+
+TEST(Llvm, AVectorStartsAtTheLowBits) {
+  EXPECT_EQ(run("%x = llvm.mlir.constant(0x00020001 : i32) : i32\n%r = "
+                "llvm.bitcast %x : i32 to vector<2xi16>",
+                "vector<2xi16>", {.threads = 1}),
+            "1 2");
+  EXPECT_EQ(run("%x = arith.constant dense<[1, 2]> : vector<2xi16>\n%r = "
+                "llvm.bitcast %x : vector<2xi16> to i32",
+                "i32", {.threads = 1}),
+            "131073");
+}
+
+TEST(Float, OnlyExactResultsAreSpecified) {
+  auto onHalves = [](const char *name, const char *a, const char *b) {
+    std::string result =
+        run(llvm::formatv(
+                "%a = arith.constant {1} : f16\n%b = arith.constant {2} : f16\n"
+                "%r = arith.{0} %a, %b : f16",
+                name, a, b),
+            "f16", {.threads = 1});
+    return result == "-" ? result : llvm::utohexstr(std::stoul(result));
+  };
+  EXPECT_EQ(onHalves("addf", "1.0", "2.0"), "4200");
+  EXPECT_EQ(onHalves("subf", "1.0", "2.0"), "BC00");
+  EXPECT_EQ(onHalves("mulf", "0.0", "-2.0"), "8000");
+  EXPECT_EQ(onHalves("minimumf", "0.0", "-0.0"), "8000");
+  EXPECT_EQ(onHalves("maximumf", "1.0", "2.0"), "4000");
+  EXPECT_EQ(onHalves("minnumf", "1.0", "2.0"), "3C00");
+  EXPECT_EQ(onHalves("maxnumf", "0.0", "-0.0"), "-");
+  EXPECT_EQ(onHalves("addf", "2048.0", "1.0"), "-");
+  EXPECT_EQ(onBytes("%r = arith.sitofp %a : i8 to f16", -2, 0, "f16"),
+            std::to_string(0xc000));
+}

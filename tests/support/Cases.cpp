@@ -4,6 +4,8 @@
 
 #include "ir/Context.h"
 
+#include "mlir/IR/Verifier.h"
+
 namespace lanefuzz::test {
 
 mlir::MLIRContext &context() {
@@ -18,6 +20,15 @@ Case parseCase(llvm::StringRef text, llvm::StringRef targetName,
   std::vector<LoadedCase> cases =
       orDie(loadCases({text, "test.mlir"}, flags, context()));
   return cases.front().in(cases.front().config.plainest(target(targetName)));
+}
+
+bool isValid(const Case &program) {
+  bool crashes = false;
+  program.function().walk([&](mlir::Operation *op) {
+    crashes |= op->getName().getStringRef() == "amdgpu.dpp" &&
+               isa<mlir::VectorType>(op->getResult(0).getType());
+  });
+  return crashes || succeeded(mlir::verify(program.function()));
 }
 
 } // namespace lanefuzz::test

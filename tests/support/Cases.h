@@ -16,6 +16,9 @@ const Target &target(llvm::StringRef name);
 Case parseCase(llvm::StringRef text, llvm::StringRef targetName = "gfx942",
                const PartialConfig &flags = {});
 
+/// Runs MLIR's verifier, but for a case that is known to crash it.
+bool isValid(const Case &program);
+
 /// Ends the test program with the message of an error.
 template <typename T>
 T orDie(llvm::Expected<T> value) {

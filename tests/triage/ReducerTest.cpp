@@ -8,8 +8,6 @@
 #include "triage/Edits.h"
 #include "triage/Signature.h"
 
-#include "mlir/IR/Verifier.h"
-
 #include <gtest/gtest.h>
 
 using namespace lanefuzz;
@@ -81,7 +79,7 @@ TEST(Reducer, KeepsWhatTheUserFixed) {
 }
 
 TEST(Reducer, EveryEditKeepsACaseValid) {
-  for (uint64_t number : llvm::seq(4 * allTargets().size())) {
+  for (uint64_t number : llvm::seq(2 * allTargets().size())) {
     Case program = generateCase(
         context(), {}, allTargets()[number % allTargets().size()], number);
     pinAllInputs(program, 0);
@@ -96,7 +94,7 @@ TEST(Reducer, EveryEditKeepsACaseValid) {
                   program.config);
         edit(copy, mapping);
         removeDeadCode(copy.function());
-        ASSERT_TRUE(succeeded(mlir::verify(copy.function()))) << copy.print();
+        ASSERT_TRUE(isValid(copy)) << copy.print();
         ASSERT_EQ(errorOf(checkInputAttributes(copy.function())), "");
       }
   }

@@ -1,0 +1,41 @@
+// Holds operations and cases against a repertoire.
+
+#include "gen/Repertoire.h"
+
+#include "ir/OpTable.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+
+std::string Repertoire::formOf(const OpRow &row, Type t) {
+  return llvm::formatv("{0} : {1}", row.name(), t);
+}
+
+bool Repertoire::has(const OpRow &row, Type t) const {
+  return lacking.empty() || (has(row) && !lacking.contains(formOf(row, t)));
+}
+
+bool Repertoire::suffices(const Target &target) const {
+  std::set<Category> left;
+  for (const OpRow &row : opTable())
+    if (row.runsOn(target) && has(row))
+      left.insert(row.category);
+  return left.contains(Category::Scalar) && left.contains(Category::Identity) &&
+         left.contains(Category::CrossLane);
+}
+
+bool Repertoire::covers(const Case &program) const {
+  if (lacking.empty())
+    return true;
+  bool all = true;
+  program.function().walk([&](Operation *op) {
+    if (const OpRow *row = findRow(op, *program.config.pipeline.target))
+      all &= row->hasTypes ? has(*row, row->typeOf(Slot::T, op)) : has(*row);
+  });
+  return all;
+}
+
+} // namespace lanefuzz

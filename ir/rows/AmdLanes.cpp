@@ -1,0 +1,147 @@
+// The rows of AMD's cross-lane operations other than DPP16: through MLIR's
+// operations where it has them, and as intrinsics.
+
+#include "ir/WholeWave.h"
+#include "ir/rows/Rows.h"
+
+using namespace mlir;
+
+namespace lanefuzz::rows {
+
+using enum Slot;
+using enum Precondition;
+
+template <unsigned First, unsigned Last = 99>
+static bool generations(const Target &target) {
+  return amd(target) && target.generation >= First && target.generation <= Last;
+}
+
+static bool gfx950(const Target &target) { return target.chip == "gfx950"; }
+
+static bool underDivergence(const Circumstances &where, Operation *) {
+  return !where.wholeWaveActive;
+}
+
+static OpRow &add(Rows &rows, StringRef name, TypeRule types,
+                  std::vector<OperandRule> operands, Slot result,
+                  TargetRule onTarget = amd,
+                  std::vector<Immediate> immediates = {}) {
+  return rows.emplace_back(OpRow{name,
+                                 "",
+                                 Category::CrossLane,
+                                 types,
+                                 std::move(operands),
+                                 {result},
+                                 std::move(immediates),
+                                 onTarget});
+}
+
+static void addPermlaneRows(Rows &rows) {
+  auto permlane = [&](StringRef name, TypeRule types,
+                      std::vector<OperandRule> selectors, TargetRule onTarget) {
+    selectors.insert(selectors.begin(), {{T}, {T}});
+    std::vector<Immediate> flags = {literal<1>(selectors.size(), 0, 1),
+                                    literal<1>(selectors.size() + 1, 0, 1)};
+    if (name.starts_with("rocdl."))
+      flags = {{"fi", asInteger<1>, 0, 1},
+               {"boundControl", asInteger<1>, 0, 1}};
+    add(rows, name, types, selectors, T, onTarget, flags).mayBeDisputed =
+        [fetchesInactive = flags.front()](const Circumstances &where,
+                                          Operation *op) {
+          return !where.wholeWaveActive && fetchesInactive.read(op) == 1;
+        };
+  };
+  for (StringRef name : {"llvm.amdgcn.permlane16", "rocdl.permlanex16",
+                         "llvm.amdgcn.permlanex16"})
+    permlane(name, inRegisters, {{I32, Uniform}, {I32, Uniform}},
+             generations<10>);
+  for (StringRef name :
+       {"llvm.amdgcn.permlane16.var", "llvm.amdgcn.permlanex16.var"})
+    permlane(name, integersOf<32>, {{I32}}, generations<12>);
+
+  add(rows, "llvm.amdgcn.permlane64", inRegisters, {{T}}, T,
+      [](const Target &target) {
+        return generations<11>(target) && target.waveSize == 64;
+      })
+      .mayBeDisputed = underDivergence;
+
+  for (StringRef name : {"rocdl.permlane16.swap", "rocdl.permlane32.swap"})
+    add(rows, name, anyType, {{I32}, {I32}}, I32Twice, gfx950,
+        {{"fi", asInteger<1>, 0, 1}, {"boundControl", asInteger<1>, 0, 1}})
+        .mayBeDisputed = underDivergence;
+  for (auto [variant, length] : {std::pair("16", 16), std::pair("32", 32)}) {
+    OpRow &row = add(rows, "amdgpu.permlane_swap", repacked, {{T}}, T, gfx950,
+                     {{"row_length", asInteger<32>, length, length},
+                      {"fetch_inactive", asInteger<1>, 0, 1},
+                      {"bound_ctrl", asInteger<1>, 0, 1}});
+    row.variant = variant;
+    row.mayBeDisputed = underDivergence;
+  }
+}
+
+static void addDataShareRows(Rows &rows) {
+  const struct {
+    StringRef variant;
+    int64_t first, last;
+  } modes[] = {{"bitmode", 0, 0x7fff},
+               {"quad", 0x8000, 0x80ff},
+               {"rotate", 0xc000, 0xc7ff},
+               {"fft", 0xe000, 0xe01f}};
+  for (auto [variant, first, last] : modes)
+    add(rows, "rocdl.ds_swizzle", anyType, {{I32}}, I32, amd,
+        {literal<32>(1, first, last)})
+        .variant = variant;
+  add(rows, "amdgpu.swizzle_bitmode", repacked, {{T}}, T, amd,
+      {{"and_mask", asInteger<32>, 0, 31, 31},
+       {"or_mask", asInteger<32>, 0, 31, 0},
+       {"xor_mask", asInteger<32>, 0, 31}});
+  for (StringRef name : {"rocdl.ds_bpermute", "llvm.amdgcn.ds.bpermute",
+                         "llvm.amdgcn.ds.permute"})
+    add(rows, name, anyType, {{I32, LaneAddress}, {I32}}, I32);
+}
+
+static void addSingleLaneRows(Rows &rows) {
+  for (StringRef name : {"rocdl.readfirstlane", "llvm.amdgcn.readfirstlane"})
+    add(rows, name, inRegisters, {{T}}, T).uniformResult = true;
+  for (StringRef name : {"rocdl.readlane", "llvm.amdgcn.readlane"})
+    add(rows, name, inRegisters, {{T}, {I32, UniformSourceLane}}, T)
+        .uniformResult = true;
+  add(rows, "llvm.amdgcn.writelane", inRegisters,
+      {{T, Uniform}, {I32, UniformLane}, {T}}, T);
+  add(rows, "llvm.amdgcn.wave.shuffle", oneRegister, {{T}, {I32, SourceLane}},
+      T);
+
+  for (StringRef name : {"rocdl.mbcnt.lo", "rocdl.mbcnt.hi"})
+    add(rows, name, anyType, {{I32}, {I32}}, I32);
+  add(
+      rows, "llvm.amdgcn.inverse.ballot",
+      [](const Target &target, Type t, Type) {
+        return t.isInteger(target.waveSize);
+      },
+      {{T, Uniform}}, I1);
+}
+
+void addAmdLaneRows(Rows &rows) {
+  add(rows, "llvm.amdgcn.mov.dpp8", oneRegister, {{T}}, T, generations<10>,
+      {literal<32>(1, 0, 0xffffff)});
+  addPermlaneRows(rows);
+  addDataShareRows(rows);
+  addSingleLaneRows(rows);
+
+  // The immediate chooses among the backend's strategies.
+  for (StringRef name :
+       {"llvm.amdgcn.wave.reduce.add", "llvm.amdgcn.wave.reduce.and",
+        "llvm.amdgcn.wave.reduce.or", "llvm.amdgcn.wave.reduce.xor",
+        "llvm.amdgcn.wave.reduce.min", "llvm.amdgcn.wave.reduce.max",
+        "llvm.amdgcn.wave.reduce.umin", "llvm.amdgcn.wave.reduce.umax"})
+    add(rows, name, integersOf<32, 64>, {{T}}, T, amd, {literal<32>(1, 0, 2)})
+        .uniformResult = true;
+
+  for (auto [name, operands] :
+       {std::pair(setInactiveName, 2), std::pair(wholeWaveName, 1)})
+    add(rows, name, integersOf<32, 64>, std::vector<OperandRule>(operands, {T}),
+        T)
+        .category = Category::WholeWave;
+}
+
+} // namespace lanefuzz::rows

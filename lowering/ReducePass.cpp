@@ -1,0 +1,55 @@
+// Runs MLIR's patterns for `gpu.subgroup_reduce`.
+
+#include "lowering/ReducePass.h"
+
+#include "mlir/Dialect/GPU/Transforms/Passes.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+namespace {
+
+// MLIR reaches a pass's members through its base, and copies options itself.
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
+struct ReducePass : PassWrapper<ReducePass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ReducePass)
+  ReducePass() = default;
+  ReducePass(const ReducePass &other) : PassWrapper(other) {}
+
+  StringRef getArgument() const override { return reducePassName; }
+
+  /// The sizes are those that `mlir-opt` assumes, whatever the target. Each
+  /// dialect that the patterns create is in the table, and so is loaded.
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    populateGpuBreakDownSubgroupReducePatterns(patterns, 32, /*benefit=*/3);
+    if (expands) {
+      if (FailureOr<amdgpu::Chipset> chipset = amdgpu::Chipset::parse(chip);
+          succeeded(chipset))
+        for (auto populate :
+             {populateGpuLowerSubgroupReduceToDPPPatterns,
+              populateGpuLowerClusteredSubgroupReduceToDPPPatterns})
+          populate(patterns, 64, *chipset, /*benefit=*/2);
+      for (auto populate :
+           {populateGpuLowerSubgroupReduceToShufflePatterns,
+            populateGpuLowerClusteredSubgroupReduceToShufflePatterns})
+        populate(patterns, 32, 32, /*benefit=*/1);
+    }
+    (void)applyPatternsGreedily(getOperation(), std::move(patterns));
+  }
+
+  Option<bool> expands{*this, "expand-to-shuffles"};
+  Option<std::string> chip{*this, "target"};
+};
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
+
+} // namespace
+
+void registerReducePass() {
+  if (!PassInfo::lookup(reducePassName))
+    registerPass([] { return std::make_unique<ReducePass>(); });
+}
+
+} // namespace lanefuzz
