@@ -52,6 +52,8 @@ private:
   StringMap<Place> symbols;
   /// Where each relocation points. Only R_AMDGPU_REL64 is resolved.
   std::map<Place, std::optional<Referent>> relocations;
+  /// The names that relocations refer to and that no section defines.
+  std::map<Place, StringRef> undefinedSymbols;
 };
 
 } // namespace
@@ -89,6 +91,14 @@ Error ObjectReader::readRelocations(const Elf::Elf_Shdr &section) {
     if (symbol && entry.getType(false) == ELF::R_AMDGPU_REL64)
       to = {{symbol->st_shndx, symbol->st_value + entry.r_addend},
             symbol->st_size};
+    if (!symbol || !symbol->isUndefined())
+      continue;
+    StringRef names;
+    if (Error error = elf.getStringTableForSymtab(*table).moveInto(names))
+      return error;
+    if (Error error = symbol->getName(names).moveInto(
+            undefinedSymbols[{section.sh_info, entry.r_offset}]))
+      return error;
   }
   return Error::success();
 }
@@ -150,6 +160,11 @@ Error ObjectReader::readDescriptor(Kernel &kernel) {
     return makeError("the descriptor {0} does not point into .text", name);
   kernel.entry = entry->place.second - field;
   kernel.size = std::min(entry->symbolSize, result.code.size() - kernel.entry);
+
+  auto undefined = undefinedSymbols.lower_bound({*codeSection, kernel.entry});
+  if (undefined != undefinedSymbols.end() &&
+      undefined->first < Place(*codeSection, kernel.entry + kernel.size))
+    kernel.undefinedSymbol = undefined->second;
   return Error::success();
 }
 

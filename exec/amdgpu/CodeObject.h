@@ -20,6 +20,8 @@ struct Kernel {
   /// Where its instructions lie in the code.
   uint64_t entry = 0;
   uint64_t size = 0;
+  /// If not empty, a symbol that it refers to and that the object lacks.
+  std::string undefinedSymbol;
 };
 
 struct CodeObject {

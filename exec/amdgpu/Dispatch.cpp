@@ -40,6 +40,10 @@ Error checkLaunch(const Kernel &kernel, const Launch &launch) {
   if (!llvm::equal(explicitParameters(kernel), launch.arguments, fits))
     return makeError("the arguments do not match the kernel's parameters");
 
+  // An older LLVM compiles an intrinsic that it does not know as a call.
+  if (!kernel.undefinedSymbol.empty())
+    return makeError("the compiler left {0} undefined", kernel.undefinedSymbol);
+
   const kernel_descriptor_t &descriptor = kernel.descriptor;
   if (descriptor.kernarg_preload != 0)
     return makeError("preloaded kernel arguments");

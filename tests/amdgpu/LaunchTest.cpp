@@ -319,8 +319,12 @@ TEST(Ending, AnUnknownInstructionMattersOnlyIfExecuted) {
 }
 
 TEST(Ending, WhatALinkerWouldPatchIsUnsupported) {
-  expectEnding(TestKernel{"s_add_u32 s4, s4, table@rel32@lo"}.run(launchOf(1)),
+  expectEnding(TestKernel{"s_add_u32 s4, s4, k.kd@rel32@lo"}.run(launchOf(1)),
                Status::Unsupported, "s_add_u32: relocated operand");
+  expectEnding(
+      TestKernel{"s_add_u32 s4, s4, llvm.amdgcn.later@gotpcrel32@lo"}.run(
+          launchOf(1)),
+      Status::Unsupported, "the compiler left llvm.amdgcn.later undefined");
 }
 
 TEST(Ending, OtherFloatModesAreUnsupported) {
