@@ -2,7 +2,6 @@
 
 #include "campaign/Bundler.h"
 
-#include "gen/Generator.h"
 #include "ir/Context.h"
 #include "oracle/SelfTest.h"
 #include "support/Error.h"
@@ -37,7 +36,8 @@ Error Bundler::add(const Target &target, ArrayRef<Case> programs) {
       programs, target.backend == Backend::Amdgpu ? programsPerPipeline : 1);
 }
 
-Error Bundler::addGenerated(const PartialConfig &flags, uint64_t programs) {
+Error Bundler::addGenerated(const PartialConfig &flags, uint64_t programs,
+                            const RepertoireSource &repertoires) {
   // An MLIR context never frees its attributes.
   constexpr uint64_t programsPerContext = 16 * programsPerPipeline;
   std::vector<const Target *> targets = flags.targetsOrAll();
@@ -47,7 +47,8 @@ Error Bundler::addGenerated(const PartialConfig &flags, uint64_t programs) {
       std::unique_ptr<mlir::MLIRContext> context = createContext();
       std::vector<Case> cases;
       while (next < share && cases.size() < programsPerContext)
-        cases.push_back(generateCase(*context, flags, *target, next++));
+        cases.push_back(
+            generateCase(*context, flags, *target, next++, repertoires));
       if (Error error = add(*target, cases))
         return error;
     }

@@ -3,6 +3,7 @@
 #ifndef LANEFUZZ_CAMPAIGN_BUNDLER_H
 #define LANEFUZZ_CAMPAIGN_BUNDLER_H
 
+#include "gen/Generator.h"
 #include "ir/Load.h"
 #include "oracle/Packer.h"
 
@@ -14,7 +15,8 @@ public:
           std::optional<unsigned> inputSets);
 
   /// The programs that a campaign with these flags starts with.
-  llvm::Error addGenerated(const PartialConfig &flags, uint64_t programs);
+  llvm::Error addGenerated(const PartialConfig &flags, uint64_t programs,
+                           const RepertoireSource &repertoires = nullptr);
   /// Each case in each configuration that it leaves open.
   llvm::Error addCases(llvm::ArrayRef<LoadedCase> cases);
   /// Fails if there is no program.

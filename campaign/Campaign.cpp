@@ -3,7 +3,6 @@
 #include "campaign/Campaign.h"
 
 #include "exec/device/DevicePool.h"
-#include "gen/Generator.h"
 #include "support/Error.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -35,8 +34,8 @@ private:
   };
   struct Shift {
     explicit Shift(const CampaignOptions &options)
-        : worker(options.flags, options.reduces, options.createToolchain,
-                 options.devices) {}
+        : worker(options.source, options.flags, options.reduces,
+                 options.createToolchain, options.devices) {}
 
     Worker worker;
     Assignment assignment = {};
@@ -57,6 +56,14 @@ private:
 
 } // namespace
 
+ProgramSource generatedPrograms(const PartialConfig &flags,
+                                const RepertoireSource &repertoires) {
+  return {"fuzz", [=](mlir::MLIRContext &context, const Target &target,
+                      uint64_t number) {
+            return generateCase(context, flags, target, number, repertoires);
+          }};
+}
+
 static std::string summaryPath(const CampaignOptions &options) {
   return options.folder + "/summary.json";
 }
@@ -71,11 +78,13 @@ Scheduler::Scheduler(const CampaignOptions &options, CampaignObserver &observer,
     flags.targets = {target};
     flags.seed = flags.seed.value_or(0);
     summary.targets[std::string(target->name)];
+    uint64_t end =
+        options.source.size ? options.source.size(*target) : UINT64_MAX;
+    if (options.programs)
+      end = std::min(
+          end, shareOfPrograms(*options.programs, position, targets.size()));
     cursors.push_back(
-        {target, summary.findStream(flags), 0,
-         options.programs
-             ? shareOfPrograms(*options.programs, position, targets.size())
-             : UINT64_MAX});
+        {target, summary.findStream(options.source.name, flags), 0, end});
   }
 }
 

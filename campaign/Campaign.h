@@ -6,6 +6,7 @@
 
 #include "campaign/Summary.h"
 #include "campaign/Worker.h"
+#include "gen/Generator.h"
 #include "triage/FindingStore.h"
 
 #include <chrono>
@@ -22,9 +23,14 @@ struct CampaignOptions {
   unsigned jobs = 1;
   bool reduces = true;
   ToolchainFactory createToolchain;
+  ProgramSource source;
   /// If given, its devices run each program beside the emulator.
   device::DevicePool *devices = nullptr;
 };
+
+/// The generator's programs.
+ProgramSource generatedPrograms(const PartialConfig &flags,
+                                const RepertoireSource &repertoires = nullptr);
 
 /// Hears how a campaign goes.
 class CampaignObserver {

@@ -72,9 +72,7 @@ Prober::compile(ArrayRef<const Trial *> trials) {
 void Prober::record(const Trial &trial, const CompileFailure &failure) {
   std::string form = Repertoire::formOf(*trial.row, trial.type);
   result.repertoire.lacking.insert(form);
-  // llc's way to refuse is to abort with a message.
-  if (failure.kind != CompileFailure::Kind::Declined &&
-      !StringRef(failure.log).contains("LLVM ERROR"))
+  if (!failure.isRefusal())
     result.crashes[form] = json::fixUTF8(failure.tool + ": " + failure.reason);
 }
 
@@ -126,10 +124,14 @@ Expected<Probe> Prober::run() {
     if (Error error = narrow(rest.take_front(32)))
       return error;
 
+  const Trial *firstOfRow = nullptr;
   for (const Trial &trial : all) {
     head = startsOperation(trial) ? &trial : head;
-    if (trial.row != head->row && result.repertoire.has(*trial.row) &&
-        !result.repertoire.has(*head->row, trial.type))
+    firstOfRow =
+        firstOfRow && firstOfRow->row == trial.row ? firstOfRow : &trial;
+    if (failed(*firstOfRow))
+      result.repertoire.lacking.insert(trial.row->name());
+    else if (!result.repertoire.has(*head->row, trial.type))
       result.repertoire.lacking.insert(
           Repertoire::formOf(*trial.row, trial.type));
   }

@@ -32,12 +32,13 @@ Tally Summary::total() const {
   return sum;
 }
 
-size_t Summary::findStream(const PartialConfig &flags) {
-  size_t position =
-      std::ranges::find(streams, flags, &Stream::flags) - streams.begin();
-  if (position == streams.size())
-    streams.push_back({flags});
-  return position;
+size_t Summary::findStream(const std::string &source,
+                           const PartialConfig &flags) {
+  for (auto [position, stream] : enumerate(streams))
+    if (stream.source == source && stream.flags == flags)
+      return position;
+  streams.push_back({source, flags});
+  return streams.size() - 1;
 }
 
 json::Object toJSON(const Summary &summary) {
@@ -49,8 +50,9 @@ json::Object toJSON(const Summary &summary) {
     json::Array done;
     for (auto [first, end] : stream.done)
       done.push_back(json::Object{{"first", first}, {"end", end}});
-    streams.push_back(
-        json::Object{{"flags", stream.flags}, {"done", std::move(done)}});
+    streams.push_back(json::Object{{"source", stream.source},
+                                   {"flags", stream.flags},
+                                   {"done", std::move(done)}});
   }
 
   json::Object object = toJSON(summary.total());
@@ -66,8 +68,8 @@ json::Object toJSON(const Summary &summary) {
 bool fromJSON(const json::Value &value, Stream &stream, json::Path path) {
   json::ObjectMapper object(value, path);
   std::vector<Counts> done;
-  if (!object || !object.map("flags", stream.flags) ||
-      !object.map("done", done))
+  if (!object || !object.map("source", stream.source) ||
+      !object.map("flags", stream.flags) || !object.map("done", done))
     return false;
   for (Counts &run : done)
     stream.markDone(run["first"], run["end"]);

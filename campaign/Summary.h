@@ -11,6 +11,8 @@ inline constexpr int64_t summaryFormat = 1;
 
 /// The programs that one target, one seed and one set of flags give.
 struct Stream {
+  /// The name of a `ProgramSource`.
+  std::string source;
   PartialConfig flags;
   /// The numbers that are done, from the first of each run to one past its
   /// last.
@@ -30,7 +32,7 @@ struct Summary {
 
   Tally total() const;
   /// Returns its position. It is added if it is new.
-  size_t findStream(const PartialConfig &flags);
+  size_t findStream(const std::string &source, const PartialConfig &flags);
 };
 
 llvm::json::Object toJSON(const Summary &summary);

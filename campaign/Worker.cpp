@@ -15,9 +15,10 @@ namespace {
 
 class Labour {
 public:
-  Labour(const PartialConfig &flags, bool reduces, Toolchain &toolchain,
-         device::DevicePool *devices)
-      : flags(flags), reduces(reduces), oracle(toolchain, devices) {}
+  Labour(const ProgramSource &source, const PartialConfig &flags, bool reduces,
+         Toolchain &toolchain, device::DevicePool *devices)
+      : source(source), flags(flags), reduces(reduces),
+        oracle(toolchain, devices) {}
 
   Expected<WorkReport> perform(const Assignment &assignment);
 
@@ -32,6 +33,7 @@ private:
   /// in this many is verified, and whatever fails.
   static constexpr unsigned batchesPerVerified = 16;
 
+  const ProgramSource &source;
   const PartialConfig &flags;
   bool reduces;
   Oracle oracle;
@@ -58,7 +60,7 @@ Expected<WorkReport> Labour::perform(const Assignment &assignment) {
   std::vector<Case> programs;
   for (uint64_t number : seq(assignment.first, assignment.end))
     programs.push_back(timed(generating, "generate", [&] {
-      return generateCase(*context, flags, *assignment.target, number);
+      return source.make(*context, *assignment.target, number);
     }));
   bool verify =
       assignment.first / programsPerPipeline % batchesPerVerified == 0;
@@ -115,13 +117,13 @@ static Expected<WorkReport> decode(const json::Object &message) {
   return report;
 }
 
-Worker::Worker(const PartialConfig &flags, bool reduces,
-               const ToolchainFactory &createToolchain,
+Worker::Worker(const ProgramSource &source, const PartialConfig &flags,
+               bool reduces, const ToolchainFactory &createToolchain,
                device::DevicePool *devices)
     : child([&](const Channel &parent) {
         reportCrashesOfChild();
         std::unique_ptr<Toolchain> toolchain = createToolchain();
-        Labour labour(flags, reduces, *toolchain, devices);
+        Labour labour(source, flags, reduces, *toolchain, devices);
         while (std::optional<std::string> request = parent.receive()) {
           // A fork has its parent's addresses, so the pointer holds.
           Assignment assignment;

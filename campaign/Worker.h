@@ -4,6 +4,7 @@
 #ifndef LANEFUZZ_CAMPAIGN_WORKER_H
 #define LANEFUZZ_CAMPAIGN_WORKER_H
 
+#include "campaign/Source.h"
 #include "campaign/Tally.h"
 #include "support/Child.h"
 #include "triage/Finding.h"
@@ -27,7 +28,7 @@ struct WorkReport {
 class Worker {
 public:
   /// `devices` may be null. It must have no process running.
-  Worker(const PartialConfig &flags, bool reduces,
+  Worker(const ProgramSource &source, const PartialConfig &flags, bool reduces,
          const ToolchainFactory &createToolchain, device::DevicePool *devices);
 
   void assign(const Assignment &assignment);

@@ -35,6 +35,8 @@ public:
   llvm::Error checkSupported() const;
 
   Config config;
+  /// The major version of MLIR whose documentation gives the case its meaning.
+  unsigned mlirVersion = 22;
 
 private:
   mlir::OwningOpRef<mlir::func::FuncOp> owned;

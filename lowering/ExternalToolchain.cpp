@@ -29,6 +29,7 @@ public:
   std::optional<std::string> revision() const override { return revisionText; }
   std::string describe() const override;
   std::optional<std::string> identity() const override;
+  unsigned mlirVersion() const override;
   bool hasGpuBallot() override;
   Error checkTarget(const Target &target) override;
 
@@ -120,6 +121,13 @@ std::optional<std::string> ExternalToolchain::identity() const {
                   status.getSize(),
                   status.getLastModificationTime().time_since_epoch().count());
   return text;
+}
+
+unsigned ExternalToolchain::mlirVersion() const {
+  unsigned major = 0;
+  return borrowsMlir || StringRef(versionText).consumeInteger(10, major)
+             ? linked->mlirVersion()
+             : major;
 }
 
 bool ExternalToolchain::hasGpuBallot() {

@@ -5,6 +5,8 @@
 
 #include "lowering/Recipe.h"
 
+#include "llvm/Config/llvm-config.h"
+
 #include <map>
 
 namespace lanefuzz {
@@ -23,6 +25,13 @@ struct CompileFailure {
   std::string reason;
   /// What the tool wrote.
   std::string log;
+
+  /// For a form that the compiler need not take. llc refuses by aborting with a
+  /// message.
+  bool isRefusal() const {
+    return kind == Kind::Declined ||
+           llvm::StringRef(log).contains("LLVM ERROR");
+  }
 };
 
 struct CompileRequest {
@@ -61,6 +70,7 @@ public:
   /// Changes whenever its tools do. The linked toolchain has none.
   virtual std::optional<std::string> identity() const { return std::nullopt; }
 
+  virtual unsigned mlirVersion() const { return LLVM_VERSION_MAJOR; }
   virtual bool hasGpuBallot() { return false; }
   /// Fails, with a message that names the target, if it was built without it.
   virtual llvm::Error checkTarget(const Target &) {

@@ -4,6 +4,7 @@
 
 #include "exec/device/DevicePool.h"
 #include "lowering/Kernel.h"
+#include "lowering/StandIn.h"
 #include "oracle/Compare.h"
 #include "oracle/Emulators.h"
 #include "oracle/Linker.h"
@@ -61,7 +62,8 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
   const Pipeline &pipeline = jobs.front().program->config.pipeline;
   KernelModule module = timed(times, "wrap", [&] {
     return wrapInKernels(
-        map_to_vector(jobs, [](Job job) { return job.program; }));
+        map_to_vector(jobs, [](Job job) { return job.program; }),
+        toolchain.hasGpuBallot());
   });
   Expected<Compilation> compilation = toolchain.compile(
       {module.text, pipeline, Stage::Kernels, Stage::Binary, rigour.verify});
@@ -97,6 +99,8 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
     *job.outcome = executor ? runAndCompare(*job.program, kernel, *executor,
                                             times, panel.witnesses)
                             : ofAll;
+    job.outcome->stoodIn =
+        !toolchain.hasGpuBallot() && needsStandIn(*job.program);
     job.outcome->declinedBy.insert(panel.absent.begin(), panel.absent.end());
   }
 
@@ -130,6 +134,15 @@ formBatches(ArrayRef<const Case *> programs, size_t limit) {
 
 Expected<std::vector<Outcome>> Oracle::judge(ArrayRef<Case> programs,
                                              Rigour rigour) {
+  std::vector<Case> restated;
+  if (!programs.empty() &&
+      programs.front().mlirVersion != toolchain.mlirVersion()) {
+    for (const Case &program : programs)
+      restated.emplace_back(program.clone()).mlirVersion =
+          toolchain.mlirVersion();
+    programs = restated;
+  }
+
   std::vector<Outcome> outcomes(programs.size());
   std::vector<const Case *> supported;
   for (auto [program, outcome] : zip_equal(programs, outcomes)) {

@@ -58,6 +58,9 @@ struct Outcome {
   /// The devices that ran it on none, with the reason.
   std::map<std::string, std::string> declinedBy;
 
+  /// Whether lanefuzz stood in for a `gpu.ballot` that the toolchain lacks.
+  bool stoodIn = false;
+
   /// Over all sets of inputs.
   LaneCounts lanes;
   bool ranWithLanesOff = false;

@@ -102,7 +102,7 @@ void Packer::packProgram(const Case &program, StringRef kernel,
 Error Packer::packBatch(ArrayRef<const Case *> batch) {
   const Pipeline &pipeline = batch.front()->config.pipeline;
   const Target &target = *pipeline.target;
-  KernelModule kernels = wrapInKernels(batch);
+  KernelModule kernels = wrapInKernels(batch, toolchain.hasGpuBallot());
   Expected<Compilation> compilation =
       toolchain.compile({kernels.text, pipeline});
   if (!compilation)

@@ -7,6 +7,7 @@
 #include "support/Error.h"
 #include "tools/Devices.h"
 #include "tools/Tables.h"
+#include "tools/Toolchains.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -14,9 +15,16 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-static Error fill(Bundler &bundler, const Options &options) {
-  if (options.files.empty())
-    return bundler.addGenerated(options.flags, options.programs.value_or(1000));
+static Error fill(Bundler &bundler, Toolchain &toolchain,
+                  const Options &options) {
+  if (options.files.empty()) {
+    Expected<Abilities> abilities = findAbilities(toolchain, options.flags);
+    if (!abilities)
+      return abilities.takeError();
+    return bundler.addGenerated(abilities->flags,
+                                options.programs.value_or(1000),
+                                abilities->repertoires());
+  }
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   std::vector<LoadedCase> all;
   for (const std::string &file : options.files) {
@@ -31,9 +39,11 @@ static Error fill(Bundler &bundler, const Options &options) {
 }
 
 CommandResult runBundle(const Options &options) {
-  std::unique_ptr<Toolchain> toolchain = createLinkedToolchain();
-  Bundler bundler(options.out, *toolchain, options.inputSets);
-  if (Error error = fill(bundler, options))
+  auto toolchain = openToolchain(options);
+  if (!toolchain)
+    return toolchain.takeError();
+  Bundler bundler(options.out, **toolchain, options.inputSets);
+  if (Error error = fill(bundler, **toolchain, options))
     return error;
   const Packer &counts = bundler.counts();
   printReasons(counts.leftOut, "left out");
@@ -53,9 +63,11 @@ CommandResult runImport(const Options &options) {
   Expected<FindingStore> store = FindingStore::open(options.out);
   if (!store)
     return store.takeError();
-  std::unique_ptr<Toolchain> toolchain = createLinkedToolchain();
+  auto toolchain = openToolchain(options);
+  if (!toolchain)
+    return toolchain.takeError();
   std::unique_ptr<device::DevicePool> devices = openDevices(options);
-  Oracle oracle(*toolchain, devices.get());
+  Oracle oracle(**toolchain, devices.get());
   Importer importer(*store, options.noTriage ? nullptr : &oracle);
   for (const std::string &file : options.files)
     if (Error error = importer.import(file))

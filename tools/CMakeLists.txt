@@ -1,6 +1,7 @@
 lanefuzz_library(commands MLIR
   SOURCES
-    Bundle.cpp Check.cpp Devices.cpp Doctor.cpp Fuzz.cpp Inspect.cpp Tables.cpp
+    Bundle.cpp Check.cpp Devices.cpp Doctor.cpp Fuzz.cpp Inspect.cpp Sweep.cpp
+    Tables.cpp Toolchains.cpp
   DEPENDS campaign)
 
 add_executable(lanefuzz Main.cpp)

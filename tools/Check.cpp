@@ -6,6 +6,7 @@
 #include "oracle/LaneGrid.h"
 #include "support/Error.h"
 #include "tools/Devices.h"
+#include "tools/Toolchains.h"
 #include "triage/FindingStore.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -115,6 +116,7 @@ static void printJson(StringRef file, const Checked &checked) {
                       {"config", checked.config()},
                       {"configurations", std::move(counts)},
                       {"unverified_rules", json::Array(outcome.rules)}};
+  object["stand_in"] = outcome.stoodIn;
   object["ran_on"] = checked.ranOn();
   object["confirmed_on"] = outcome.confirmedOn;
   object["device"] = outcome.device;
@@ -144,6 +146,8 @@ static void printText(StringRef file, const Checked &checked) {
   outs() << (outcome.reason.empty() ? "" : ": ") << outcome.reason;
   if (Strings names = checked.ranOn(); !names.empty())
     outs() << " [ran on " << join(names, "; ") << "]";
+  if (outcome.stoodIn)
+    outs() << " [with a stand-in for gpu.ballot]";
   outs() << "\n";
   for (const auto &[device, reason] : checked.declinedBy())
     outs() << formatv("  unsupported on {0}: {1}\n", device, reason);
@@ -174,9 +178,11 @@ static void printText(StringRef file, const Checked &checked) {
 
 CommandResult runCheck(const Options &options) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
-  std::unique_ptr<Toolchain> toolchain = createLinkedToolchain();
+  auto toolchain = openToolchain(options);
+  if (!toolchain)
+    return toolchain.takeError();
   std::unique_ptr<device::DevicePool> devices = openDevices(options);
-  Oracle oracle(*toolchain, devices.get());
+  Oracle oracle(**toolchain, devices.get());
   Standing standing;
   bool badFile = false;
   for (const std::string &file : options.files) {
@@ -222,9 +228,11 @@ CommandResult runReduce(const Options &options) {
   if (!store)
     return store.takeError();
 
-  std::unique_ptr<Toolchain> toolchain = createLinkedToolchain();
+  auto toolchain = openToolchain(options);
+  if (!toolchain)
+    return toolchain.takeError();
   std::unique_ptr<device::DevicePool> devices = openDevices(options);
-  Oracle oracle(*toolchain, devices.get());
+  Oracle oracle(**toolchain, devices.get());
   Standing standing;
   if (Error error = checkAll(*cases, oracle, [&](const Checked &checked) {
         printText(file, checked);

@@ -13,6 +13,7 @@ struct Options {
   PartialConfig flags;
   Strings files;
   std::string out;
+  std::optional<std::string> toolchain;
   std::optional<double> seconds;
   std::optional<uint64_t> programs;
   unsigned jobs = 0;
@@ -33,6 +34,7 @@ struct Options {
 using CommandResult = llvm::Expected<ExitStatus>;
 
 CommandResult runFuzz(const Options &options);
+CommandResult runSweep(const Options &options);
 CommandResult runCheck(const Options &options);
 CommandResult runReduce(const Options &options);
 CommandResult runBundle(const Options &options);

@@ -1,9 +1,12 @@
 // The command `fuzz`: its progress and its exit status.
 
+#include "tools/Fuzz.h"
+
 #include "campaign/Campaign.h"
 #include "support/Error.h"
 #include "tools/Devices.h"
 #include "tools/Tables.h"
+#include "tools/Toolchains.h"
 
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
@@ -92,14 +95,18 @@ static Error checkCoverage(const Summary &summary, const Options &options) {
   return checked ? Error::success() : makeError("nothing could be checked");
 }
 
-CommandResult runFuzz(const Options &options) {
+CommandResult runPrograms(const Options &options, const ProgramSource &source) {
   CampaignOptions campaign = {options.out, options.flags};
-  if (options.seconds || !options.programs)
-    campaign.time.emplace(options.seconds.value_or(600));
+  campaign.source = source;
+  if (options.seconds)
+    campaign.time.emplace(*options.seconds);
   campaign.programs = options.programs;
   campaign.jobs = hardware_concurrency(options.jobs).compute_thread_count();
   campaign.reduces = !options.noTriage;
-  campaign.createToolchain = [] { return createLinkedToolchain(); };
+  campaign.createToolchain = [&] {
+    return ExitOnError("lanefuzz: error: ",
+                       ExitCannotCheck)(openToolchain(options, /*quiet=*/true));
+  };
   std::unique_ptr<device::DevicePool> devices = openDevices(options);
   campaign.devices = devices.get();
 
@@ -120,6 +127,21 @@ CommandResult runFuzz(const Options &options) {
     return error;
   return countFindings(result->findings, options.strict) ? ExitFinding
                                                          : ExitNothingFound;
+}
+
+CommandResult runFuzz(const Options &given) {
+  auto toolchain = openToolchain(given);
+  if (!toolchain)
+    return toolchain.takeError();
+  Expected<Abilities> abilities = findAbilities(**toolchain, given.flags);
+  if (!abilities)
+    return abilities.takeError();
+  Options options = given;
+  options.flags = abilities->flags;
+  if (!options.seconds && !options.programs)
+    options.seconds = 600;
+  return runPrograms(
+      options, generatedPrograms(options.flags, abilities->repertoires()));
 }
 
 } // namespace lanefuzz

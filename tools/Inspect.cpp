@@ -1,12 +1,11 @@
 // The commands `gen`, `eval` and `lower`, each of which shows one step alone.
 
-#include "gen/Generator.h"
 #include "ir/Context.h"
 #include "ir/Load.h"
 #include "lowering/Kernel.h"
 #include "oracle/LaneGrid.h"
 #include "support/Error.h"
-#include "tools/Commands.h"
+#include "tools/Toolchains.h"
 
 using namespace llvm;
 
@@ -14,12 +13,18 @@ namespace lanefuzz {
 
 CommandResult runGen(const Options &options) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
-  std::vector<const Target *> targets = options.flags.targetsOrAll();
+  auto toolchain = openToolchain(options);
+  if (!toolchain)
+    return toolchain.takeError();
+  Expected<Abilities> abilities = findAbilities(**toolchain, options.flags);
+  if (!abilities)
+    return abilities.takeError();
+  const std::vector<const Target *> &targets = abilities->flags.targets;
   for (uint64_t index : seq(options.programs.value_or(1)))
     outs() << (index ? "\n// -----\n\n" : "")
            << generateCase(*context, options.flags,
                            *targets[index % targets.size()],
-                           index / targets.size())
+                           index / targets.size(), abilities->repertoires())
                   .print();
   return ExitNothingFound;
 }
@@ -127,10 +132,15 @@ CommandResult runLower(const Options &options) {
   if (options.stage == Stage::Binary && outs().is_displayed())
     return makeError("the output is binary; redirect it to a file");
 
+  auto toolchain = openToolchain(options);
+  if (!toolchain)
+    return toolchain.takeError();
   KernelModule module =
-      wrapInKernels(to_vector(make_pointer_range(std::as_const(programs))));
-  Expected<Compilation> compilation = createLinkedToolchain()->compile(
-      {module.text, pipeline, Stage::Kernels, options.stage});
+      wrapInKernels(to_vector(make_pointer_range(std::as_const(programs))),
+                    (*toolchain)->hasGpuBallot());
+  Expected<Compilation> compilation =
+      (*toolchain)
+          ->compile({module.text, pipeline, Stage::Kernels, options.stage});
   if (!compilation)
     return compilation.takeError();
   if (const std::optional<CompileFailure> &failure = compilation->failure) {

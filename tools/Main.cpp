@@ -26,9 +26,11 @@ private:
                        CommandResult (*function)(const Options &));
   void addRunFlags(CLI::App *command);
   void addCompileFlags(CLI::App *command);
+  void addToolchainFlag(CLI::App *command);
+  void addCampaignFlags(CLI::App *command);
   void addStrictFlag(CLI::App *command);
   void addDeviceFlags(CLI::App *command);
-  void addFuzz();
+  void addCampaigns();
   void addBundleCommands();
   void addLower();
 
@@ -104,6 +106,7 @@ CLI::App *CommandLine::addCommand(const char *name, const char *description,
       ->allow_extra_args(false)
       ->delimiter(',')
       ->type_name("T");
+  addToolchainFlag(command);
   addCompileFlags(command);
   addRunFlags(command);
   return command;
@@ -141,6 +144,13 @@ void CommandLine::addCompileFlags(CLI::App *command) {
   addArguments("llc", "--llc-arg", flags.llcArgs);
 }
 
+void CommandLine::addToolchainFlag(CLI::App *command) {
+  command
+      ->add_option("--toolchain", options.toolchain,
+                   "Test the tools in PREFIX/bin instead of the linked LLVM")
+      ->type_name("PREFIX");
+}
+
 void CommandLine::addStrictFlag(CLI::App *command) {
   command->add_flag("--strict", options.strict,
                     "Count a spec-gap as a finding");
@@ -173,24 +183,33 @@ void CommandLine::addBundleCommands() {
   import->add_option("results", options.files)->required();
   import->add_option("--out", options.out, "The output folder")->required();
   import->add_flag("--no-triage", options.noTriage, "Do not reduce failures");
+  addToolchainFlag(import);
   addStrictFlag(import);
   addDeviceFlags(import);
 }
 
-void CommandLine::addFuzz() {
+void CommandLine::addCampaigns() {
   CLI::App *fuzz = addCommand(
       "fuzz", "Run a campaign; on the same folder it resumes", runFuzz);
-  fuzz->add_option("--out", options.out, "The output folder")->required();
   fuzz->add_option_function<std::string>(
       "--time",
       [this](const std::string &text) { options.seconds = readDuration(text); },
       "How long to run (default: 10m, unless --programs is given)");
   addNumber(fuzz, "--programs", options.programs, 1, INT64_MAX,
             "How many programs to check, over all targets");
-  addNumber(fuzz, "--jobs", options.jobs, 1, 4096,
+  addCampaignFlags(fuzz);
+
+  addCampaignFlags(
+      addCommand("sweep", "Try every value of each immediate of each operation",
+                 runSweep));
+}
+
+void CommandLine::addCampaignFlags(CLI::App *command) {
+  command->add_option("--out", options.out, "The output folder")->required();
+  addNumber(command, "--jobs", options.jobs, 1, 4096,
             "Worker processes (default: one for each core)");
-  fuzz->add_flag("--no-triage", options.noTriage, "Do not reduce failures");
-  fuzz->add_option_function<std::string>(
+  command->add_flag("--no-triage", options.noTriage, "Do not reduce failures");
+  command->add_option_function<std::string>(
       "--max-unsupported",
       [this](const std::string &text) {
         double &percent = options.maxUnsupported;
@@ -201,8 +220,8 @@ void CommandLine::addFuzz() {
       },
       "Exit with 2 if more than this percentage of a target's programs are "
       "unsupported (default: 5)");
-  addStrictFlag(fuzz);
-  addDeviceFlags(fuzz);
+  addStrictFlag(command);
+  addDeviceFlags(command);
 }
 
 void CommandLine::addLower() {
@@ -224,7 +243,7 @@ void CommandLine::addLower() {
 CommandLine::CommandLine() {
   app.require_subcommand(0, 1);
   app.set_version_flag("--version", "lanefuzz " LANEFUZZ_VERSION);
-  addFuzz();
+  addCampaigns();
 
   CLI::App *check = addCommand(
       "check", "Lower, run and compare, in every open configuration", runCheck);

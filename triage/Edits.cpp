@@ -211,6 +211,22 @@ Edits findReplacements(const EditSite &site) {
   return edits;
 }
 
+Edits findFreedConstants(const EditSite &site) {
+  Edits edits;
+  bool pinned = countInputSets(site.program) == 1;
+  site.program.function().walk([&](arith::ConstantOp constant) {
+    edits.push_back([=, value = Value(constant)](Case &copy,
+                                                 const IRMapping &mapping) {
+      BlockArgument argument = addArgument(copy.function(), value.getType());
+      mapping.lookup(value).replaceAllUsesWith(argument);
+      if (pinned)
+        pinInput(copy.function(), argument.getArgNumber(),
+                 makeInputs(copy, 0).back());
+    });
+  });
+  return edits;
+}
+
 Edits findBypasses(const EditSite &site) {
   Edits edits;
   std::vector<Value> values = computedValues(site.program);

@@ -32,6 +32,9 @@ Edits findDroppedOutputs(const EditSite &site);
 Edits findFlattenings(const EditSite &site);
 /// Replaces a value by a new argument that holds what it held, or a constant.
 Edits findReplacements(const EditSite &site);
+/// Replaces a constant by a new argument. Lanes that differ can show a fault
+/// that otherwise needs a branch to show.
+Edits findFreedConstants(const EditSite &site);
 /// Replaces a result by an operand.
 Edits findBypasses(const EditSite &site);
 /// Replaces an operation by a plainer row, or an immediate by a plainer value.

@@ -24,6 +24,7 @@ static Finding describe(const Failure &failure, const Failure &original,
       finding.rows.push_back(row->name());
   finding.operations = program.countOperations();
   finding.reduced = reduced;
+  finding.stoodIn = outcome.stoodIn;
   append_range(finding.rules, outcome.rules);
   finding.ranOn = outcome.ranOn;
   finding.device = outcome.device;
@@ -78,6 +79,7 @@ json::Object toJSON(const Finding &finding) {
       {"rows", finding.rows},
       {"operations", finding.operations},
       {"reduced", finding.reduced},
+      {"stand_in", finding.stoodIn},
       {"unverified_rules", finding.rules},
       {"ran_on", finding.ranOn},
       {"device", finding.device},
@@ -109,6 +111,7 @@ bool fromJSON(const json::Value &value, Finding &finding, json::Path path) {
          object.map("rows", finding.rows) &&
          object.map("operations", finding.operations) &&
          object.map("reduced", finding.reduced) &&
+         object.map("stand_in", finding.stoodIn) &&
          object.map("unverified_rules", finding.rules) &&
          object.map("hits", finding.hits) &&
          object.map("hits_by_target", finding.hitsByTarget);

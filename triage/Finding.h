@@ -23,6 +23,7 @@ struct Finding {
   Strings rows;
   uint64_t operations = 0;
   bool reduced = false;
+  bool stoodIn = false;
   /// The unverified hardware rules that the failing run depended on.
   Strings rules;
 

@@ -167,7 +167,7 @@ Error Reducer::runAllPasses() {
     progress = false;
     for (auto find : {findSingleOutputs, findDroppedOutputs, findFlattenings,
                       findReplacements, findBypasses, findPlainerOperations,
-                      findPlainerConfigs}) {
+                      findPlainerConfigs, findFreedConstants}) {
       for (bool improved = true; improved; progress |= improved)
         if (Error error = runPass(find).moveInto(improved))
           return error;

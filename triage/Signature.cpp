@@ -15,7 +15,7 @@ namespace lanefuzz {
 /// Safe as the name of a folder.
 static std::string slugOf(StringRef text) {
   std::string slug;
-  for (char letter : text.take_front(48))
+  for (char letter : text.take_front(64))
     if (isAlnum(letter) || letter == '_')
       slug += toLower(letter);
     else if (!slug.empty() && slug.back() != '-')
@@ -37,13 +37,27 @@ std::string signatureOf(const Failure &failure, bool reduced) {
     words.push_back(
         formatv("unreduced {0}", program.config.pipeline.target->name));
   } else {
+    // Backends share no code generator, and selectors little of one. What is
+    // left of the pipeline is needed for the failure.
+    const Pipeline &pipeline = program.config.pipeline;
+    constexpr StringLiteral backends[] = {"amd", "nvidia", "spirv"};
+    words.push_back(backends[int(pipeline.target->backend)].str());
+    if (pipeline.selector == Selector::Global)
+      words.push_back("global");
+    append_range(words, pipeline.passes);
     for (const OpRow *row : rowsUsedBy(program)) {
-      // The reducer itself adds stores, to get at values in regions.
+      // The reducer itself adds stores, to get at values in regions. A pass of
+      // MLIR's goes wrong on an operation, whatever its form or surroundings.
       if (row->category == Category::Constant ||
-          row->category == Category::Memory)
+          row->category == Category::Memory ||
+          (!pipeline.passes.empty() && row->category != Category::CrossLane))
         continue;
-      words.push_back(row->opName.rsplit('.').second.str());
-      key += row->name() + "\n";
+      StringRef word = row->opName.split('.').second;
+      word.consume_front("amdgcn.");
+      if (words.back() != word)
+        words.push_back(word.str());
+      if (pipeline.passes.empty())
+        key += row->name() + "\n";
     }
   }
   std::string readable = join(words, " ");

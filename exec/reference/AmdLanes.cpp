@@ -136,9 +136,15 @@ static Lane addressedLane(const Step &step, unsigned lane) {
   return {lane / group * group + address.bits / 4 % group, address.state};
 }
 
+/// The ISA gives 0 from an inactive lane. LLVM promises nothing of the kind,
+/// and on purpose folds the operation in ways that give something else.
 static void backwardPermute(Step &step) {
-  gatherOrZero(step, step.in[1],
-               [&](unsigned lane) { return addressedLane(step, lane); });
+  gatherOrZero(step, step.in[1], [&](unsigned lane) {
+    Lane source = addressedLane(step, lane);
+    return step.active.contains(int64_t(source.bits))
+               ? source
+               : source.atBest(State::Disputed);
+  });
 }
 
 /// Of several senders the highest wins.
@@ -154,11 +160,13 @@ static void forwardPermute(Step &step) {
 static void writeLane(Step &step) {
   std::optional<uint64_t> value = uniformOperand(step, 0),
                           chosen = uniformOperand(step, 1);
-  bool specified = value && chosen && *chosen < step.target.waveSize;
+  if (!value || !chosen || *chosen >= step.target.waveSize) {
+    step.undefined = "needs a uniform value and a uniform lane of the wave";
+    return;
+  }
   for (unsigned lane : step.active)
-    step.out[0][lane] = !specified       ? Lane()
-                        : lane == chosen ? Lane::defined(*value)
-                                         : step.in[2][lane];
+    step.out[0][lane] =
+        lane == chosen ? Lane::defined(*value) : step.in[2][lane];
 }
 
 static void waveShuffle(Step &step) {

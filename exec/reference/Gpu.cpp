@@ -41,8 +41,9 @@ static void rotate(Step &step) {
 }
 
 /// The documentation of `gpu.shuffle` ties `valid` to the lane's own number in
-/// general, but to the source lane for `up` and `down`. The second rule wins.
-/// Whatever only the first covers is disputed.
+/// general, but to the source lane for `up` and `down`. The second rule wins,
+/// from MLIR 21 on, which brought it. Whatever only the first covers is
+/// disputed.
 static void shuffle(Step &step) {
   const Lane *values = step.in[0], *offsets = step.in[1];
   std::optional<uint64_t> givenWidth = uniformOperand(step, 2);
@@ -64,9 +65,10 @@ static void shuffle(Step &step) {
                                     : offset;
     bool valid = lane < width && source >= 0 && source < width;
     // The sum is one of 32 bits, and nothing says what happens when it wraps.
-    bool documented = llvm::isPowerOf2_64(width) && lane < width &&
-                      offset >= 0 && llvm::isInt<32>(source) &&
-                      (valid || mode == UP || mode == DOWN);
+    bool documented =
+        llvm::isPowerOf2_64(width) && lane < width && offset >= 0 &&
+        llvm::isInt<32>(source) &&
+        (valid || ((mode == UP || mode == DOWN) && step.mlirVersion >= 21));
     State state = std::max(offsets[lane].state,
                            documented ? State::Defined : State::Disputed);
     step.out[0][lane] = valid ? values[source].atBest(state) : Lane();

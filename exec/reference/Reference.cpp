@@ -248,7 +248,8 @@ void Wave::runPlain(Operation *op, const LaneSet &reaching) {
   }
   for (unsigned element : llvm::seq(elementCount(op->getResult(0).getType()))) {
     steps += element > 0;
-    Step step = {op, *row, target, present, active, firstThread, element};
+    Step step = {op,     *row,        target,  present,
+                 active, firstThread, element, program.mlirVersion};
     for (Value operand : op->getOperands())
       step.in.push_back(lanesOf(operand, element));
     for (Value result : op->getResults())

@@ -23,6 +23,7 @@ struct Step {
   /// The thread that is lane 0 of this wave.
   unsigned firstThread;
   unsigned element;
+  unsigned mlirVersion;
 
   /// Each operand and each result, indexed by lane. A step writes the active
   /// lanes alone.

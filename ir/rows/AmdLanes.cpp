@@ -97,7 +97,8 @@ static void addDataShareRows(Rows &rows) {
        {"xor_mask", asInteger<32>, 0, 31}});
   for (StringRef name : {"rocdl.ds_bpermute", "llvm.amdgcn.ds.bpermute",
                          "llvm.amdgcn.ds.permute"})
-    add(rows, name, anyType, {{I32, LaneAddress}, {I32}}, I32);
+    add(rows, name, anyType, {{I32, LaneAddress}, {I32}}, I32).mayBeDisputed =
+        name.ends_with("bpermute") ? underDivergence : nullptr;
 }
 
 static void addSingleLaneRows(Rows &rows) {

@@ -39,6 +39,7 @@ protected:
     CampaignOptions options = {folder.path()};
     options.flags.targets = {&target("gfx942"), &target("gfx1201")};
     options.programs = programs;
+    options.source = generatedPrograms(options.flags);
     options.jobs = 2;
     options.reduces = false;
     options.createToolchain = [&] {

@@ -1,6 +1,9 @@
 // A fault in the compiler's output is found by a blind campaign, and reduced to
 // the operation that it is in.
 
+#include "campaign/Refusals.h"
+#include "gen/Sweep.h"
+#include "ir/OpTable.h"
 #include "tests/support/Cases.h"
 #include "tests/support/Planted.h"
 
@@ -16,8 +19,7 @@ static Finding hunt(const char *targetName, Stage stage,
   flags.targets = {&target(targetName)};
   flags.opt = 2;
   flags.selector = Selector::Dag;
-  std::optional<Finding> finding =
-      huntFor(flags, [&] { return plantFault(stage, rewrite); });
+  std::optional<Finding> finding = huntFor(flags, stage, rewrite);
   EXPECT_TRUE(finding) << "the fault went unnoticed";
   EXPECT_TRUE(finding && finding->verdict == Verdict::Miscompile);
   return finding.value_or(Finding());
@@ -75,4 +77,69 @@ TEST(PlantedFault, QuadPermPackedInReverse) {
                                    "quad_perm:[$4,$3,$2,$1]"));
   EXPECT_EQ(finding.operations, 1U) << finding.caseText;
   EXPECT_THAT(finding.rows, ElementsAre(EndsWith(".dpp quad_perm")));
+}
+
+TEST(PlantedFault, OneValueOfDppControlInASweep) {
+  PartialConfig flags;
+  flags.targets = {&target("gfx942")};
+  Repertoire quadPermAlone;
+  for (const OpRow &row : opTable())
+    if (row.name() != "rocdl.update.dpp quad_perm")
+      quadPermAlone.lacking.insert(row.name());
+  Sweep sweep(context(), flags.plainest(target("gfx942")), quadPermAlone);
+  ProgramSource source = {
+      "sweep", [&](mlir::MLIRContext &into, const Target &, uint64_t number) {
+        return sweep.makeCase(into, number);
+      }};
+
+  std::optional<Finding> finding =
+      huntFor(flags, Stage::Assembly,
+              replacing(R"(quad_perm:\[2,0,3,3\])", "quad_perm:[2,0,3,2]"),
+              sweep.size(), &source);
+  ASSERT_TRUE(finding);
+  EXPECT_EQ(finding->operations, 1U);
+  EXPECT_THAT(finding->caseText, HasSubstr("with 242,"));
+}
+
+static Outcome without(const char *targetName, const std::string &instruction) {
+  auto toolchain = plantFault(Stage::Assembly,
+                              replacing("\t" + instruction + "[^\\n]*\\n", ""));
+  Case program = parseCase(R"(
+    func.func @f(%x: i32) -> i32 {
+      %square = arith.muli %x, %x : i32
+      %r = rocdl.update.dpp %x, %square with 273, 15, 15, false : i32
+      return %r : i32
+    })",
+                           targetName);
+  return orDie(Oracle(*toolchain).judge(program)).front();
+}
+
+TEST(PlantedFault, MissingWaits) {
+  EXPECT_EQ(without("gfx942", "s_nop").verdict, Verdict::InvalidOutput);
+  EXPECT_EQ(without("gfx942", "s_waitcnt vmcnt").verdict,
+            Verdict::InvalidOutput);
+  EXPECT_EQ(without("gfx1201", "s_wait_kmcnt").verdict, Verdict::InvalidOutput);
+  EXPECT_EQ(without("gfx942", "s_none").verdict, Verdict::Agree);
+}
+
+TEST(PlantedFault, CrashOnAFormThatNeedNotCompile) {
+  class Brittle : public Toolchain {
+    llvm::Expected<Compilation>
+    compile(const CompileRequest &request) override {
+      bool wide = request.input.contains("i128");
+      return Compilation{
+          "", CompileFailure{CompileFailure::Kind::Crash, "llc", "", "planted",
+                             wide ? "" : "LLVM ERROR: Cannot select"}};
+    }
+    std::string version() const override { return "1"; }
+    std::optional<std::string> revision() const override {
+      return std::nullopt;
+    }
+  } toolchain;
+  Strings crashing;
+  for (const Refusal &refusal : orDie(
+           tryRefusals(toolchain, PartialConfig().plainest(target("gfx942")))))
+    if (refusal.kind == Refusal::Kind::Crash)
+      crashing.push_back(refusal.form);
+  EXPECT_THAT(crashing, ElementsAre("rocdl.ballot %p : i128"));
 }

@@ -20,6 +20,9 @@ config.substitutions.append(("%shared", params["shared"]))
 if Path(params["shared"], "cases").is_dir():
     config.available_features.add("shared")
 
+if Path("/usr/lib/llvm-19/bin/mlir-opt").exists():
+    config.available_features.add("llvm-19")
+
 config.substitutions.append(("%bin", params["bin"]))
 config.substitutions.append(
     (

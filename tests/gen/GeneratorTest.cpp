@@ -102,5 +102,5 @@ TEST(Generator, TheSameSeedGivesTheSameProgramsOnEveryMachine) {
   for (const Target &each : allTargets())
     for (uint64_t number : llvm::seq(100))
       all += generateCase(context(), flags, each, number).print();
-  EXPECT_EQ(llvm::xxh3_64bits(all), 12617573955482198443U);
+  EXPECT_EQ(llvm::xxh3_64bits(all), 1695207204474944117U);
 }

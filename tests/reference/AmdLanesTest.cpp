@@ -131,6 +131,13 @@ TEST(Permute, HalvesWorkAloneOnOlderRdna) {
             "0 0 63 0");
 }
 
+TEST(Permute, ZeroFromAnInactiveLaneIsDisputed) {
+  EXPECT_EQ(
+      run(under("%odd", "%v = rocdl.ds_bpermute %c0, %id : (i32, i32) -> i32"),
+          "i32", {.count = 2}),
+      "99 0?");
+}
+
 TEST(SingleLanes, ReadAndWrite) {
   Where four = {.count = 4};
   EXPECT_EQ(

@@ -49,3 +49,18 @@ TEST(Identity, LanesStartAgainInEachWaveAndThreadsDoNot) {
   EXPECT_EQ(run("%r = gpu.thread_id x", "index", where), "30 31 32 33");
   EXPECT_EQ(run("%r = gpu.thread_id y", "index", where), "0 0 0 0");
 }
+
+TEST(Shuffle, OlderMlirPromisesNothingWithoutASource) {
+  lanefuzz::Case program = parseCase(R"(
+    func.func @f(%x: i32) -> i1 {
+      %one = arith.constant 1 : i32
+      %width = arith.constant 64 : i32
+      %value, %valid = gpu.shuffle up %x, %one, %width : i32
+      return %valid : i1
+    })");
+  program.mlirVersion = 20;
+  lanefuzz::ThreadValues valid =
+      evaluate(program, makeInputs(program, 0)).outputs.front().values;
+  EXPECT_EQ(valid[0].state, lanefuzz::State::Disputed);
+  EXPECT_EQ(valid[1].state, lanefuzz::State::Defined);
+}

@@ -37,6 +37,8 @@ private:
 
 class Hunter : public CampaignObserver {
 public:
+  explicit Hunter(Stage stage) : sound(plantFault(stage, std::identity())) {}
+
   bool onProgress(const Summary &, const FindingStore &) override {
     return !caught;
   }
@@ -53,7 +55,7 @@ public:
   std::optional<Finding> caught;
 
 private:
-  std::unique_ptr<Toolchain> sound = createLinkedToolchain();
+  std::unique_ptr<Toolchain> sound;
 };
 
 } // namespace
@@ -69,14 +71,15 @@ Rewrite replacing(const std::string &pattern, const std::string &replacement) {
       };
 }
 
-std::optional<Finding> huntFor(const PartialConfig &flags,
-                               const ToolchainFactory &createToolchain,
-                               uint64_t programs) {
+std::optional<Finding> huntFor(const PartialConfig &flags, Stage stage,
+                               const Rewrite &rewrite, uint64_t programs,
+                               const ProgramSource *source) {
   TempFolder folder;
   CampaignOptions options = {folder.path(), flags};
   options.programs = programs;
-  options.createToolchain = createToolchain;
-  Hunter hunter;
+  options.createToolchain = [&] { return plantFault(stage, rewrite); };
+  options.source = source ? *source : generatedPrograms(flags);
+  Hunter hunter(stage);
   orDie(runCampaign(options, hunter));
   return hunter.caught;
 }

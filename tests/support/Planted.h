@@ -17,9 +17,9 @@ Rewrite replacing(const std::string &pattern, const std::string &replacement);
 
 /// Runs a campaign up to the first finding whose case passes on the toolchain
 /// without the planted fault.
-std::optional<Finding> huntFor(const PartialConfig &flags,
-                               const ToolchainFactory &createToolchain,
-                               uint64_t programs = 400);
+std::optional<Finding> huntFor(const PartialConfig &flags, Stage stage,
+                               const Rewrite &rewrite, uint64_t programs = 1500,
+                               const ProgramSource *source = nullptr);
 
 } // namespace lanefuzz::test
 

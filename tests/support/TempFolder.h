@@ -15,7 +15,7 @@ public:
     llvm::cantFail(llvm::errorCodeToError(
         llvm::sys::fs::createUniqueDirectory("lanefuzz-test", name)));
   }
-  ~TempFolder() { llvm::sys::fs::remove_directories(name); }
+  ~TempFolder() { std::ignore = llvm::sys::fs::remove_directories(name); }
   TempFolder(const TempFolder &) = delete;
   TempFolder &operator=(const TempFolder &) = delete;
 

@@ -67,7 +67,7 @@ TEST(Reducer, LeavesWhatTheFailureNeeds) {
             "}");
   EXPECT_EQ(failure.program.config.describe(), "gfx942 O2 dag 64 threads");
   EXPECT_TRUE(llvm::StringRef(signatureOf(failure, true))
-                  .starts_with("miscompile-ballot-subi-"));
+                  .starts_with("miscompile-amd-ballot-subi-"));
 }
 
 TEST(Reducer, KeepsWhatTheUserFixed) {
@@ -87,7 +87,7 @@ TEST(Reducer, EveryEditKeepsACaseValid) {
     evaluate(program, makeInputs(program, 0), referenceStepBudget, &observed);
     for (auto find : {findSingleOutputs, findDroppedOutputs, findFlattenings,
                       findReplacements, findBypasses, findPlainerOperations,
-                      findPlainerConfigs})
+                      findPlainerConfigs, findFreedConstants})
       for (const Edit &edit : find({program, observed, {}})) {
         mlir::IRMapping mapping;
         Case copy(cast<mlir::func::FuncOp>(program.function()->clone(mapping)),

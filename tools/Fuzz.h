@@ -1,0 +1,17 @@
+// What `fuzz` and `sweep` share: a campaign with its progress, its closing
+// tables and its exit status.
+
+#ifndef LANEFUZZ_TOOLS_FUZZ_H
+#define LANEFUZZ_TOOLS_FUZZ_H
+
+#include "campaign/Source.h"
+#include "tools/Commands.h"
+
+namespace lanefuzz {
+
+/// `options.flags` name only targets that the toolchain has.
+CommandResult runPrograms(const Options &options, const ProgramSource &source);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_TOOLS_FUZZ_H

@@ -1,0 +1,77 @@
+// The command `sweep`.
+
+#include "gen/Sweep.h"
+#include "campaign/Refusals.h"
+#include "ir/Context.h"
+#include "tools/Fuzz.h"
+#include "tools/Toolchains.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+static void printCoverage(const Target &target, const Sweep &sweep) {
+  constexpr const char *line = "  {0,-48} {1,7} {2,5}  {3}{4}\n";
+  outs() << target.name << "\n"
+         << formatv(line, "OPERATION", "FORMS", "TYPES", "LANES", "");
+  for (const Sweep::Entry &entry : sweep.entries())
+    outs() << formatv(line, entry.row->name(), entry.forms.size(), entry.types,
+                      entry.withLanesOff ? "all on, some off" : "all on",
+                      entry.byHalves ? " (each half of the immediate)" : "");
+}
+
+/// Returns whether any form crashes the toolchain.
+static bool printRefusals(ArrayRef<Refusal> refusals) {
+  constexpr StringLiteral labels[] = {"declined", "accepted", "CRASH"};
+  if (!refusals.empty())
+    outs() << "  Forms that need not compile:\n";
+  for (const Refusal &refusal : refusals)
+    outs() << formatv("    {0,-9} {1}{2}{3}\n", labels[int(refusal.kind)],
+                      refusal.form, refusal.reason.empty() ? "" : ": ",
+                      refusal.reason);
+  return is_contained(map_range(refusals, std::mem_fn(&Refusal::kind)),
+                      Refusal::Kind::Crash);
+}
+
+CommandResult runSweep(const Options &given) {
+  auto toolchain = openToolchain(given);
+  if (!toolchain)
+    return toolchain.takeError();
+  Options options = given;
+  options.flags.selector = options.flags.selector.value_or(Selector::Dag);
+  Expected<Abilities> abilities = findAbilities(**toolchain, options.flags);
+  if (!abilities)
+    return abilities.takeError();
+  options.flags = abilities->flags;
+
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
+  std::map<const Target *, Sweep> sweeps;
+  ExitStatus ofRefusals = ExitNothingFound;
+  for (const Target *target : options.flags.targets) {
+    Config config = options.flags.plainest(*target);
+    const Repertoire &repertoire = abilities->repertoires()(config.pipeline);
+    printCoverage(
+        *target,
+        sweeps.try_emplace(target, *context, config, repertoire).first->second);
+    auto refusals = tryRefusals(**toolchain, config);
+    if (!refusals)
+      return refusals.takeError();
+    if (printRefusals(*refusals))
+      ofRefusals = ExitFinding;
+    outs() << "\n";
+  }
+  outs().flush();
+
+  CommandResult status = runPrograms(
+      options,
+      {"sweep",
+       [&](mlir::MLIRContext &into, const Target &target, uint64_t number) {
+         return sweeps.at(&target).makeCase(into, number);
+       },
+       [&](const Target &target) { return sweeps.at(&target).size(); }});
+  if (!status)
+    return status;
+  return std::max(*status, ofRefusals);
+}
+
+} // namespace lanefuzz

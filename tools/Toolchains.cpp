@@ -1,0 +1,75 @@
+// Opens and probes the toolchain under test.
+
+#include "tools/Toolchains.h"
+
+#include "support/Error.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+Expected<std::unique_ptr<Toolchain>> openToolchain(const Options &options,
+                                                   bool quiet) {
+  if (!options.toolchain)
+    return createLinkedToolchain();
+  auto toolchain = createExternalToolchain(*options.toolchain);
+  if (toolchain && !quiet)
+    errs() << "lanefuzz: testing " << (*toolchain)->describe() << "\n";
+  return toolchain;
+}
+
+RepertoireSource Abilities::repertoires() const {
+  return [this](const Pipeline &pipeline) -> const Repertoire & {
+    return probes.at({pipeline.target, pipeline.selector}).repertoire;
+  };
+}
+
+std::set<Selector> selectorsFor(const PartialConfig &flags,
+                                const Target &target) {
+  std::set<Selector> selectors;
+  for (const Config &config : flags.expand(target))
+    selectors.insert(config.pipeline.selector);
+  return selectors;
+}
+
+/// Says in `lack` why the target is of no use, if so.
+static Error probeTarget(Toolchain &toolchain, const Target &target,
+                         Abilities &abilities, std::string &lack) {
+  lack = toString(toolchain.checkTarget(target));
+  for (Selector selector : selectorsFor(abilities.flags, target)) {
+    if (!lack.empty())
+      break;
+    Probe &result = abilities.probes[{&target, selector}];
+    if (Error error = probe(toolchain, target, selector).moveInto(result))
+      return error;
+    for (const auto &[form, reason] : result.crashes)
+      errs() << formatv(
+          "lanefuzz: warning: for {0} the toolchain crashes on {1}: {2}\n",
+          target.name, form, reason);
+    if (!result.repertoire.suffices(target))
+      lack = formatv("the toolchain compiles too little for {0}", target.name);
+  }
+  return Error::success();
+}
+
+Expected<Abilities> findAbilities(Toolchain &toolchain,
+                                  const PartialConfig &flags) {
+  Abilities abilities = {flags};
+  abilities.flags.targets.clear();
+  for (const Target *target : flags.targetsOrAll()) {
+    std::string lack;
+    if (Error error = probeTarget(toolchain, *target, abilities, lack))
+      return error;
+    if (lack.empty())
+      abilities.flags.targets.push_back(target);
+    else if (flags.targets.empty())
+      errs() << "lanefuzz: warning: " << lack << ", which is left out\n";
+    else
+      return createStringError(lack);
+  }
+  if (abilities.flags.targets.empty())
+    return makeError("the toolchain has none of lanefuzz's targets");
+  return abilities;
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,36 @@
+// How the commands come by the toolchain under test, and learn what it can do.
+
+#ifndef LANEFUZZ_TOOLS_TOOLCHAINS_H
+#define LANEFUZZ_TOOLS_TOOLCHAINS_H
+
+#include "campaign/Probe.h"
+#include "gen/Generator.h"
+#include "tools/Commands.h"
+
+namespace lanefuzz {
+
+/// The one that --toolchain names, which is announced unless `quiet`, or else
+/// the linked one.
+llvm::Expected<std::unique_ptr<Toolchain>> openToolchain(const Options &options,
+                                                         bool quiet = false);
+
+struct Abilities {
+  /// The user's flags, less the targets that the toolchain lacks.
+  PartialConfig flags;
+  std::map<std::pair<const Target *, Selector>, Probe> probes;
+
+  /// It refers to this object.
+  RepertoireSource repertoires() const;
+};
+
+/// The selectors that the flags leave to a target.
+std::set<Selector> selectorsFor(const PartialConfig &flags,
+                                const Target &target);
+
+/// A target that the toolchain lacks is an error only if the flags name it.
+llvm::Expected<Abilities> findAbilities(Toolchain &toolchain,
+                                        const PartialConfig &flags);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_TOOLS_TOOLCHAINS_H
