@@ -2,7 +2,6 @@
 
 #include "exec/ptx/Binder.h"
 
-#include "exec/ptx/Libdevice.h"
 #include "exec/ptx/Opcode.h"
 #include "exec/ptx/SpecialRegisters.h"
 
@@ -99,7 +98,6 @@ private:
   bool bindLabels(const Term &term, bool isList);
   bool resolve(const Term &term, Operand &operand, bool mayBeWider);
   bool resolveSpecial(StringRef name, Operand &operand);
-  bool isParameter(const Term &term) const;
   Type typeOf(char code) const;
 
   const Statement &statement;
@@ -180,11 +178,6 @@ bool Binder::bindLabels(const Term &term, bool isList) {
   });
 }
 
-bool Binder::isParameter(const Term &term) const {
-  auto *reg = std::get_if<RegisterSymbol>(lookUp(statement.scope, term.name));
-  return reg && reg->isParameter;
-}
-
 Type Binder::typeOf(char code) const {
   Type type = instruction.type;
   switch (toLower(code)) {
@@ -205,13 +198,9 @@ bool Binder::bindOperand(StringRef code, const WrittenOperand &written) {
   ArrayRef<Term> terms = written.terms;
   bool isSingle = written.shape == WrittenOperand::Single;
   bool isVector = written.shape == WrittenOperand::Vector;
-  bool isAddress = written.shape == WrittenOperand::Address;
   if (code == "address")
-    return isAddress && !isParameter(terms[0]) &&
+    return written.shape == WrittenOperand::Address &&
            bindTerms(terms, {Type::Unsigned, 64});
-  if (code == "parameter")
-    return isAddress && isParameter(terms[0]) && terms[1].name.empty() &&
-           terms[1].literal.value == 0 && bindTerms(terms[0], instruction.type);
   if (code == "label" || code == "labels")
     return isSingle && bindLabels(terms[0], code == "labels");
   if (code == "vector")
@@ -253,17 +242,10 @@ bool Binder::bindGuard() {
   return true;
 }
 
-static StringRef effectiveMnemonic(const Statement &statement) {
-  for (const LibraryFunction &function : libraryFunctions)
-    if (function.name == statement.callee)
-      return function.mnemonic;
-  return statement.mnemonic;
-}
-
 Instruction bindStatement(const Statement &statement, Kernel &kernel) {
   Instruction instruction;
   SmallVector<StringRef, 6> words;
-  effectiveMnemonic(statement).split(words, '.');
+  statement.mnemonic.split(words, '.');
   for (StringRef word : drop_begin(words))
     decodeModifier(word, instruction);
 
@@ -280,9 +262,7 @@ Instruction bindStatement(const Statement &statement, Kernel &kernel) {
 
   // Reasons are counted by their text, so they hold no name that is numbered.
   std::string mnemonic = statement.mnemonic.str();
-  if (!statement.callee.empty())
-    instruction.unknown = "call of " + statement.callee.str();
-  else if (rows.empty())
+  if (rows.empty())
     instruction.unknown = "instruction " + mnemonic;
   else if (binder.unknownName.starts_with("%"))
     instruction.unknown =

@@ -81,11 +81,6 @@ void addMemoryOpcodes(OpcodeTable &table) {
             "vector = address", load);
   table.add("st.volatile?.global|local?" + data, "address vector", store);
 
-  table.formula("ld.param.b32|b64", "T = parameter",
-                [](const Inputs &in) { return in.a; });
-  table.formula("st.param.b32|b64", "parameter = T",
-                [](const Inputs &in) { return in.a; });
-
   table.formula("cvta.to?.global|const.u64", "t = t",
                 [](const Inputs &in) { return in.a; });
   table.formula("cvta.local.u64", "t = t",

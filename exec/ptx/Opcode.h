@@ -27,7 +27,6 @@ struct Opcode {
   ///   t|p      t, and optionally a second result that is a predicate
   ///   vector   as many T as .v2 or .v4 says
   ///   parts    two or four registers that together are as wide as t
-  ///   parameter  the address of a scalar .param of a call
   ///   address, label, labels (the name of a .branchtargets list)
   llvm::StringRef signature;
 

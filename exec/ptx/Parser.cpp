@@ -42,8 +42,6 @@ private:
   void parseRegisters();
   void parseLabel(StringRef name);
   void parseStatement();
-  bool parseOperands(Statement &statement);
-  bool parseCall(Statement &statement);
   bool parseOperand(WrittenOperand &operand);
   bool parseTerm(Term &term);
   Declaration parseDeclaration();
@@ -195,24 +193,6 @@ bool Parser::parseOperand(WrittenOperand &operand) {
   return addTerm();
 }
 
-bool Parser::parseOperands(Statement &statement) {
-  do {
-    if (!parseOperand(statement.operands->emplace_back()))
-      return false;
-  } while (lexer.accept(","));
-  return true;
-}
-
-/// `(result), function, (arguments)`
-bool Parser::parseCall(Statement &statement) {
-  if (lexer.accept("(") &&
-      !(parseOperands(statement) && lexer.accept(")") && lexer.accept(",")))
-    return false;
-  statement.callee = lexer.expectName();
-  return lexer.accept(",") && lexer.accept("(") && parseOperands(statement) &&
-         lexer.accept(")");
-}
-
 void Parser::parseLabel(StringRef name) {
   if (lexer.accept(".callprototype"))
     return lexer.skipPast(";");
@@ -234,12 +214,15 @@ void Parser::parseStatement() {
   if (!statement.guard && lexer.accept(":"))
     return parseLabel(statement.mnemonic);
 
-  statement.operands.emplace();
-  bool isCall = is_contained({"call", "call.uni"}, statement.mnemonic);
-  bool understood = lexer.peek() == ";" ||
-                    (isCall ? parseCall(statement) : parseOperands(statement));
-  if (!understood || lexer.peek() != ";")
-    statement.operands.reset();
+  SmallVector<WrittenOperand, 4> operands;
+  bool understood = true;
+  if (lexer.peek() != ";") {
+    do
+      understood = parseOperand(operands.emplace_back());
+    while (understood && lexer.accept(","));
+  }
+  if (understood && lexer.peek() == ";")
+    statement.operands = std::move(operands);
   lexer.skipPast(";");
   statements.push_back(std::move(statement));
 }
@@ -278,15 +261,9 @@ void Parser::parseBody(Kernel &kernel) {
       Declaration local = parseDeclaration();
       declare(local.name, VariableSymbol{allocate(local, kernel.localBytes)});
       lexer.expect(";");
-    } else if (lexer.accept(".param")) {
-      Declaration parameter = parseDeclaration();
-      if (parameter.size * 8 == parameter.type.totalBits())
-        declare(parameter.name,
-                RegisterSymbol{parameter.type, /*isParameter=*/true});
-      lexer.expect(";");
     } else if (lexer.peek() == ".loc") {
       lexer.skipLine();
-    } else if (is_contained({".pragma", ".shared"}, lexer.peek())) {
+    } else if (is_contained({".pragma", ".param", ".shared"}, lexer.peek())) {
       lexer.skipPast(";");
     } else {
       parseStatement();

@@ -12,8 +12,6 @@ namespace lanefuzz::ptx {
 
 struct RegisterSymbol {
   Type type;
-  /// A scalar .param of a call, which is kept like a register.
-  bool isParameter = false;
   uint32_t slot = Operand::noSlot;
 };
 
@@ -65,9 +63,7 @@ struct Statement {
   Scope *scope;
   std::optional<Term> guard;
   llvm::StringRef mnemonic;
-  /// The function of a call. Its result and its arguments are the operands.
-  llvm::StringRef callee;
-  /// Nothing if they have a form that no row takes.
+  /// Nothing if they have a form that no row takes, as those of a call do.
   std::optional<llvm::SmallVector<WrittenOperand, 4>> operands;
 };
 

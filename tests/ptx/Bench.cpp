@@ -18,10 +18,6 @@ std::string moduleHeader() {
     .target sm_90
     .address_size 64
     .const .align 4 .u32 table[3] = {7, 8}; // The rest is zero.
-    .func (.param .b32 r) __nv_abs(.param .b32 a) {
-      .reg .b32 %x;
-      ld.param.b32 %x, [a]; abs.s32 %x, %x; st.param.b32 [r], %x; ret;
-    }
   )";
 }
 

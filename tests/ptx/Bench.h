@@ -14,8 +14,7 @@ constexpr Target sm90{"sm_90", "sm_90", 9, 32, Backend::Nvptx};
 
 using Values = std::vector<uint64_t>;
 
-/// A module with one variable, `table`, that holds the words 7, 8 and 0, and
-/// the function __nv_abs.
+/// A module with one variable, `table`, that holds the words 7, 8 and 0.
 std::string moduleHeader();
 
 /// `body` has the registers %p0-7, %h0-7, %r0-7 and %d0-7, of 1, 16, 32 and 64

@@ -2,13 +2,11 @@
 
 #include "tests/ptx/Bench.h"
 
-#include "exec/ptx/Libdevice.h"
 #include "exec/ptx/Opcode.h"
 #include "exec/ptx/Parser.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Program.h"
 
 #include <gmock/gmock.h>
@@ -64,37 +62,6 @@ TEST(PtxExamples, AreAcceptedByPtxas) {
   EXPECT_EQ(sys::ExecuteAndWait(
                 *ptxas, {*ptxas, "-arch=sm_90", "-O0", input, "-o", output}),
             0);
-}
-
-TEST(PtxExamples, LibraryFunctionsGiveTheirResults) {
-  struct Call {
-    unsigned bits;
-    const char *arguments;
-    uint64_t result;
-  };
-  // x is the float -2, and y is 3.
-  const std::map<StringRef, Call> calls = {
-      {"__nv_abs", {32, "x", 0x40000000}},
-      {"__nv_llabs", {64, "x", 0x4000000000000000}},
-      {"__nv_fabsf", {32, "x", 0x40000000}},
-      {"__nv_fabs", {64, "x", 0x4000000000000000}},
-      {"__nv_fminf", {32, "x, y", 0xc0000000}},
-      {"__nv_fmin", {64, "x, y", 0xc000000000000000}},
-      {"__nv_fmaxf", {32, "x, y", 0x40400000}},
-      {"__nv_fmax", {64, "x, y", 0x4008000000000000}},
-      {"__nv_fmaf", {32, "x, y, y", 0xc0400000}},
-      {"__nv_fma", {64, "x, y, y", 0xc008000000000000}}};
-  for (const LibraryFunction &function : libraryFunctions) {
-    const Call &call = calls.at(function.name);
-    std::string body =
-        formatv(".param .b{0} x; .param .b{0} y; .param .b{0} z;"
-                "cvt.rn.f{0}.s32 %d1, -2; st.param.b{0} [x], %d1;"
-                "cvt.rn.f{0}.s32 %d1, 3; st.param.b{0} [y], %d1;"
-                "call (z), {1}, ({2}); ld.param.b{0} %d0, [z];",
-                call.bits, function.name, call.arguments);
-    EXPECT_EQ(resultsOf(runBody(body, launchOf(1))), Values{call.result})
-        << body;
-  }
 }
 
 TEST(PtxExamples, SpecialRegistersPlaceThread34Of40) {

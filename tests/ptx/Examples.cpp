@@ -189,9 +189,6 @@ const std::vector<Example> &allExamples() {
       {"mov.b32 %r0, 5; setp.eq.b32 %p1, %t, 9; @%p1 trap;", {5}},
       {"mov.b32 %r1, 1; { .reg .b32 %r1; mov.b32 %r1, 2; } mov.b32 %r0, %r1;",
        {1}},
-      {"neg.s32 %r1, %t; { .param .b32 x; .param .b32 y; st.param.b32 [x], "
-       "%r1; call.uni (y), __nv_abs, (x); ld.param.b32 %r0, [y]; }",
-       {0, 1, 2}},
       {"{ bra L; trap; L: } { bra L; trap; L: } mov.b32 %r0, 1;", {1}},
 
       // Shuffles. 0x1e00 and 0x1e1f make segments of two lanes.

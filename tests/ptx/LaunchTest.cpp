@@ -55,7 +55,7 @@ TEST(PtxLaunch, EndsWithAStableReason) {
        "instruction div.approx.f32"},
       {"ld.shared::cta.b8 %r0, [0];", Status::Unsupported,
        "instruction ld.shared::cta.b8"},
-      {"call.uni (a), f, (b, c);", Status::Unsupported, "call of f"},
+      {"call.uni (a), f, (b, c);", Status::Unsupported, "instruction call.uni"},
       {"mov.u32 %r0, %envreg3;", Status::Unsupported, "register %envreg"},
       {"@%p8 ret;", Status::Unsupported, "register %p"},
       {"add.s32 %r0, %r1;", Status::Unsupported, "operands of add.s32"},
