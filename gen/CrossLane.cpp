@@ -262,7 +262,8 @@ void Writer::writeLaneRead(const OpRow &row, Type type, const Place &place) {
   for (const OperandRule &operand : row.operands) {
     if (operand.precondition == rule) {
       offset = rule == Precondition::ConstantSourceLane
-                   ? pool.spirvConstant(random.below(target.waveSize))
+                   ? pool.constantOfRow("spirv.Constant",
+                                        random.below(target.waveSize))
                    : drawOffset(target.waveSize,
                                 rule == Precondition::UniformSourceLane
                                     ? uniformValue

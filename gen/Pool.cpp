@@ -61,9 +61,8 @@ Value Pool::constant(Type type, uint64_t bits) {
   return value;
 }
 
-Value Pool::spirvConstant(uint32_t number) {
-  Operation *op =
-      rowNamed("spirv.Constant").build(builder, {}, builder.getI32Type());
+Value Pool::constantOfRow(StringRef rowName, uint32_t number) {
+  Operation *op = rowNamed(rowName).build(builder, {}, builder.getI32Type());
   op->setAttr("value", builder.getI32IntegerAttr(int32_t(number)));
   return record(op->getResult(0), uniformValue);
 }
@@ -72,9 +71,14 @@ Value Pool::randomConstant(Type type) {
   // AMDGPU encodes -16 to 64 inline, and other numbers as literals.
   if (random.percent(45))
     return constant(type, random.between(-17, 65));
-  return constant(type, random.percent(60)
-                            ? edgeValue(random, elementBits(type))
-                            : random.next());
+  if (random.percent(60))
+    return constant(type, edgeValue(random, elementBits(type)));
+  uint64_t bits = random.next();
+  constexpr StringLiteral otherSpelling = "llvm.mlir.constant";
+  if (type.isInteger(32) && (bits >> 61) == 0 &&
+      features.has(rowNamed(otherSpelling)))
+    return constantOfRow(otherSpelling, uint32_t(bits));
+  return constant(type, bits);
 }
 
 Value Pool::newArgument(Type type, bool uniform) {

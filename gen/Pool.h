@@ -53,7 +53,8 @@ public:
   mlir::Value takeVariable(mlir::Type type, Facts demand = anyValue);
 
   mlir::Value constant(mlir::Type type, uint64_t bits);
-  mlir::Value spirvConstant(uint32_t number);
+  /// An i32, in another dialect than `arith`.
+  mlir::Value constantOfRow(llvm::StringRef rowName, uint32_t number);
   mlir::Value randomConstant(mlir::Type type);
   mlir::Value newArgument(mlir::Type type, bool uniform = false);
   /// As an i32.

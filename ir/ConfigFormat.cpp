@@ -77,7 +77,7 @@ static llvm::Error readField(StringRef key, const json::Value &value,
     std::optional<uint64_t> given = value.getAsUINT64();
     if (!given || *given < min || *given > max)
       return makeError("`{0}` must be a number from {1} to {2}", key, min, max);
-    field = *given;
+    field.emplace(*given);
     return llvm::Error::success();
   };
   auto strings = [&](std::optional<Strings> &field) -> llvm::Error {

@@ -43,8 +43,8 @@ private:
   // Each step takes `state.output` further, unless `state` has failed.
   Error step(Compilation &state, StringRef tool,
              const Strings &arguments) const;
-  Error stepLinked(Compilation &state, CompileRequest request, Stage from,
-                   Stage to);
+  Error stepLinked(Compilation &state, const CompileRequest &request,
+                   Stage from, Stage to);
   Error runMlir(Compilation &state, const CompileRequest &request,
                 const Recipe &recipe);
   Error runLlvm(Compilation &state, const CompileRequest &request,
@@ -187,8 +187,9 @@ Error ExternalToolchain::step(Compilation &state, StringRef tool,
   return Error::success();
 }
 
-Error ExternalToolchain::stepLinked(Compilation &state, CompileRequest request,
-                                    Stage from, Stage to) {
+Error ExternalToolchain::stepLinked(Compilation &state,
+                                    const CompileRequest &request, Stage from,
+                                    Stage to) {
   if (state.failure)
     return Error::success();
   Expected<Compilation> next = linked->compile(

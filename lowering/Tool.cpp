@@ -41,10 +41,13 @@ ToolRun runTool(const Strings &command, llvm::StringRef input,
   });
   ToolRun run;
   std::array<char, 65536> buffer;
-  for (ssize_t count = 1; count > 0 || (count < 0 && errno == EINTR);)
-    if ((count = read(child.channel().descriptor(), buffer.data(),
-                      buffer.size())) > 0)
+  while (ssize_t count =
+             read(child.channel().descriptor(), buffer.data(), buffer.size())) {
+    if (count > 0)
       run.output.append(buffer.data(), count);
+    else if (errno != EINTR)
+      break;
+  }
   run.death = child.wait();
   // This is how a shell script passes a signal on.
   if (int signal = run.death.exitStatus - 128; signal > 0 && signal < SIGRTMIN)

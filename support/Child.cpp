@@ -110,7 +110,8 @@ Child::Child(const std::function<void(const Channel &)> &body) {
     cannotStart();
   outputFile = memfd_create("output", 0);
   pid_t parent = getpid();
-  if (outputFile < 0 || (pid = fork()) < 0)
+  pid = outputFile < 0 ? -1 : fork();
+  if (pid < 0)
     cannotStart();
   if (pid == 0) {
     body(detach(parent, sockets[1], outputFile));

@@ -323,7 +323,7 @@ Edits findPlainerConfigs(const EditSite &site) {
   const Config &config = site.program.config;
   Config plain = site.fixed.plainest(*config.pipeline.target);
   Edits edits;
-  auto add = [&](auto change) {
+  auto add = [&](const auto &change) {
     edits.push_back([=](Case &copy, const IRMapping &) { change(copy); });
   };
   if (plain.threads < config.threads)

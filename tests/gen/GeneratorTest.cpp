@@ -61,11 +61,9 @@ TEST_P(OnEachTarget, ProgramsAreBoldAndUseEveryRow) {
   }
   EXPECT_GE(defined * 100, lanes * 80);
   EXPECT_GE(withLanesOff * 100, programs * 30);
-  // This spelling of a constant is for users' files alone.
   for (const OpRow &row : opTable())
-    if (row.opName != "llvm.mlir.constant")
-      EXPECT_EQ(used.contains(&row), row.runsOn(target(GetParam())))
-          << row.name();
+    EXPECT_EQ(used.contains(&row), row.runsOn(target(GetParam())))
+        << row.name();
 }
 
 TEST_P(OnEachTarget, NoCrossLaneResultGoesUnused) {
@@ -102,5 +100,5 @@ TEST(Generator, TheSameSeedGivesTheSameProgramsOnEveryMachine) {
   for (const Target &each : allTargets())
     for (uint64_t number : llvm::seq(100))
       all += generateCase(context(), flags, each, number).print();
-  EXPECT_EQ(llvm::xxh3_64bits(all), 1695207204474944117U);
+  EXPECT_EQ(llvm::xxh3_64bits(all), 9860441133193314879U);
 }

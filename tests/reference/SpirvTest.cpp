@@ -24,15 +24,17 @@ static const std::string oddLanes =
 TEST(SpirvBallot, FillsAllFourWords) {
   std::string lane99 = "%is = arith.cmpi eq, %id, %c99 : i32\n";
   Where where = {.target = "spirv-w128", .count = 4};
-  for (std::string ballot :
+  for (const char *ballot :
        {"GroupNonUniformBallot <Subgroup>", "KHR.SubgroupBallot"})
-    EXPECT_EQ(run(lane99 + "%r = spirv." + ballot + " %is : vector<4xi32>",
+    EXPECT_EQ(run(llvm::formatv("{0}%r = spirv.{1} %is : vector<4xi32>", lane99,
+                                ballot),
                   "vector<4xi32>", where),
               "0 0 0 8");
   where.count = 1;
-  for (std::string part : {"vector.extract %b[2] : i32 from",
+  for (const char *part : {"vector.extract %b[2] : i32 from",
                            "spirv.CompositeExtract %b[2 : i32] :"})
-    EXPECT_EQ(run(oddLanes + "%r = " + part + " vector<4xi32>", "i32", where),
+    EXPECT_EQ(run(llvm::formatv("{0}%r = {1} vector<4xi32>", oddLanes, part),
+                  "i32", where),
               std::to_string(0xaaaaaaaa));
 }
 
