@@ -26,22 +26,10 @@ add_subdirectory(ptx)
 add_subdirectory(spirv)
 add_subdirectory(support)
 
-lanefuzz_test(core MLIR DEPENDS testing SOURCES
-  campaign/CampaignTest.cpp
-  campaign/PlantedFaultTest.cpp
-  gen/GeneratorTest.cpp
-  ir/LoadTest.cpp
-  lowering/FailureTest.cpp
-  oracle/CompareTest.cpp
-  oracle/OracleTest.cpp
-  reference/AmdLanesTest.cpp
-  reference/AmdTest.cpp
-  reference/ArithTest.cpp
-  reference/ControlFlowTest.cpp
-  reference/GpuTest.cpp
-  reference/NvidiaTest.cpp
-  reference/SpirvTest.cpp
-  triage/ReducerTest.cpp)
+file(GLOB core_tests CONFIGURE_DEPENDS
+  campaign/*.cpp gen/*.cpp ir/*.cpp lowering/*.cpp oracle/*.cpp reference/*.cpp
+  triage/*.cpp)
+lanefuzz_test(core MLIR DEPENDS testing SOURCES ${core_tests})
 
 add_subdirectory(device)
 add_subdirectory(commands)

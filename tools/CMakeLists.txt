@@ -20,3 +20,6 @@ if(LANEFUZZ_STATIC_RUNTIME)
   target_link_options(lanefuzz-runner PRIVATE -static-libstdc++ -static-libgcc)
 endif()
 add_dependencies(lanefuzz lanefuzz-runner)
+
+install(TARGETS lanefuzz lanefuzz-runner COMPONENT programs)
+set_target_properties(lanefuzz PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

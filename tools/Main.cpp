@@ -4,6 +4,7 @@
 #include "tools/Commands.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Signals.h"
 
 #include <CLI/CLI.hpp>
@@ -242,7 +243,9 @@ void CommandLine::addLower() {
 
 CommandLine::CommandLine() {
   app.require_subcommand(0, 1);
-  app.set_version_flag("--version", "lanefuzz " LANEFUZZ_VERSION);
+  app.set_version_flag("--version",
+                       "lanefuzz " LANEFUZZ_VERSION
+                       ", with MLIR and LLVM " LLVM_VERSION_STRING);
   addCampaigns();
 
   CLI::App *check = addCommand(
@@ -275,6 +278,7 @@ CommandLine::CommandLine() {
       "doctor", "Show what works here, and what is missing", runDoctor);
   doctor->add_flag("--operations", options.listOperations,
                    "List the table of operations");
+  doctor->add_flag("--json", options.json, "One object");
   addDeviceFlags(doctor);
 }
 
