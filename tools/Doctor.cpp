@@ -5,14 +5,33 @@
 #include "lowering/Ptxas.h"
 #include "oracle/Oracle.h"
 #include "oracle/SelfTest.h"
+#include "support/Files.h"
 #include "tools/Devices.h"
 #include "tools/Toolchains.h"
+#include "triage/Signature.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace lanefuzz {
+namespace {
+
+/// What the toolchain can do for one target.
+struct Diagnosis {
+  enum State { Works, Broken, Missing };
+
+  const Target *target;
+  State state = Works;
+  std::string reason;
+  std::map<Selector, Probe> probes;
+};
+
+} // namespace
+
+/// The version of what --json prints.
+static constexpr int64_t doctorFormat = 1;
 
 static void listOperations(ArrayRef<const Target *> targets) {
   outs() << "\nOperations:\n";
@@ -47,23 +66,113 @@ static void listDevices(device::DevicePool &devices,
   }
 }
 
-static Error listProbes(Toolchain &toolchain, const Target &target,
-                        const Options &options) {
-  for (Selector selector : selectorsFor(options.flags, target)) {
-    outs().flush();
-    Expected<Probe> result = probe(toolchain, target, selector);
-    if (!result)
-      return result.takeError();
-    const std::set<std::string> &lacking = result->repertoire.lacking;
+static Expected<Diagnosis> diagnose(Toolchain &toolchain, const Target &target,
+                                    const PartialConfig &flags,
+                                    mlir::MLIRContext &context) {
+  if (Error error = toolchain.checkTarget(target))
+    return Diagnosis{&target, Diagnosis::Missing, toString(std::move(error))};
+  auto programs = selfTestCases(context, target, flags);
+  if (!programs)
+    return programs.takeError();
+  auto outcomes = Oracle(toolchain).judge(*programs);
+  if (!outcomes)
+    return outcomes.takeError();
+  // An older toolchain lacks some of what the self-test uses.
+  auto rank = [](const Outcome &each) {
+    return std::pair(!wasChecked(each.verdict), each.verdict);
+  };
+  const Outcome &outcome = *std::ranges::min_element(*outcomes, {}, rank);
+  Diagnosis diagnosis = {&target};
+  if (outcome.verdict != Verdict::Agree)
+    diagnosis = {
+        &target, Diagnosis::Broken,
+        formatv("{0}: {1}", verdictName(outcome.verdict), outcome.reason)};
+  for (Selector selector : selectorsFor(flags, target))
+    if (Error error = probe(toolchain, target, selector)
+                          .moveInto(diagnosis.probes[selector]))
+      return error;
+  return diagnosis;
+}
+
+static void printDiagnosis(const Diagnosis &diagnosis, bool listForms) {
+  constexpr StringLiteral states[] = {"works, on the emulator",
+                                      "BROKEN: ", "missing: "};
+  outs() << formatv("  {0,-12} {1,3} lanes  {2}{3}\n", diagnosis.target->name,
+                    diagnosis.target->waveSize, states[diagnosis.state],
+                    diagnosis.reason);
+  for (const auto &[selector, result] : diagnosis.probes) {
+    const std::set<std::string> &lacking = result.repertoire.lacking;
     if (!lacking.empty())
       outs() << formatv("    lacks {0} forms{1}{2}\n", lacking.size(),
                         selector == Selector::Global ? " with GlobalISel" : "",
-                        options.listOperations ? ": " + join(lacking, ", ")
-                                               : "");
-    for (const auto &[form, reason] : result->crashes)
+                        listForms ? ": " + join(lacking, ", ") : "");
+    for (const auto &[form, reason] : result.crashes)
       outs() << formatv("    crashes on {0}: {1}\n", form, reason);
   }
-  return Error::success();
+}
+
+static json::Object toJSON(const Probe &result, const Target &target) {
+  json::Array supported;
+  for (const OpRow &row : opTable())
+    if (row.runsOn(target) && result.repertoire.has(row))
+      supported.push_back(row.name());
+  return json::Object{{"supported", std::move(supported)},
+                      {"lacking", json::Array(result.repertoire.lacking)},
+                      {"crashes", toObject(result.crashes)}};
+}
+
+static json::Object toJSON(const Diagnosis &diagnosis) {
+  constexpr StringLiteral states[] = {"works", "broken", "missing"};
+  const Target &target = *diagnosis.target;
+  json::Object selectors;
+  bool fuzzable = diagnosis.state != Diagnosis::Missing;
+  for (const auto &[selector, result] : diagnosis.probes) {
+    selectors[selectorName(selector)] = toJSON(result, target);
+    fuzzable &= result.repertoire.suffices(target);
+  }
+  return json::Object{{"name", StringRef(target.name)},
+                      {"wave_size", target.waveSize},
+                      {"state", states[diagnosis.state]},
+                      {"reason", json::fixUTF8(diagnosis.reason)},
+                      {"fuzzable", fuzzable},
+                      {"selectors", std::move(selectors)}};
+}
+
+static void printJson(const Toolchain &toolchain, ArrayRef<Diagnosis> diagnoses,
+                      device::DevicePool *devices) {
+  json::Array targets;
+  for (const Diagnosis &diagnosis : diagnoses) {
+    json::Object target = toJSON(diagnosis);
+    json::Array names;
+    if (devices)
+      for (const device::Device &each :
+           devices->survey(*diagnosis.target).trusted)
+        names.push_back(json::fixUTF8(each.info().name));
+    target["devices"] = std::move(names);
+    targets.push_back(std::move(target));
+  }
+  std::optional<std::string> identity = toolchain.identity();
+  if (identity)
+    identity = utohexstr(xxh3_64bits(*identity), /*LowerCase=*/true);
+  json::Object build{{"version", toolchain.version()},
+                     {"revision", toolchain.revision()},
+                     {"description", json::fixUTF8(toolchain.describe())},
+                     {"identity", identity}};
+  json::Value all = json::Object{{"format", doctorFormat},
+                                 {"signature_version", signatureVersion},
+                                 {"toolchain", std::move(build)},
+                                 {"targets", std::move(targets)}};
+  outs() << all << "\n";
+}
+
+static void printHeading(const Toolchain &toolchain) {
+  outs() << "Toolchain: " << toolchain.describe();
+  if (std::optional<std::string> revision = toolchain.revision())
+    outs() << ", revision " << *revision;
+  outs() << "\nptxas: "
+         << findPtxas().value_or(
+                "not on the PATH, so nothing assembles the PTX")
+         << "\n\nTargets:\n";
 }
 
 CommandResult runDoctor(const Options &options) {
@@ -71,47 +180,32 @@ CommandResult runDoctor(const Options &options) {
   auto toolchain = openToolchain(options, /*quiet=*/true);
   if (!toolchain)
     return toolchain.takeError();
-  outs() << "Toolchain: " << (*toolchain)->describe();
-  if (std::optional<std::string> revision = (*toolchain)->revision())
-    outs() << ", revision " << *revision;
-  outs() << "\nptxas: "
-         << findPtxas().value_or(
-                "not on the PATH, so nothing assembles the PTX")
-         << "\n\nTargets:\n";
+  if (!options.json)
+    printHeading(**toolchain);
 
-  Oracle oracle(**toolchain);
   ExitStatus status = ExitNothingFound;
   std::vector<const Target *> targets = options.flags.targetsOrAll();
+  std::vector<Diagnosis> diagnoses;
   for (const Target *target : targets) {
-    outs() << formatv("  {0,-12} {1,3} lanes  ", target->name,
-                      target->waveSize);
-    if (Error error = (*toolchain)->checkTarget(*target)) {
-      outs() << "missing: " << toString(std::move(error)) << "\n";
-      status = options.flags.targets.empty() ? status : ExitCannotCheck;
-      continue;
-    }
-    auto programs = selfTestCases(*context, *target, options.flags);
-    if (!programs)
-      return programs.takeError();
-    auto outcomes = oracle.judge(*programs);
-    if (!outcomes)
-      return outcomes.takeError();
-    // An older toolchain lacks some of what the self-test uses.
-    auto rank = [](const Outcome &each) {
-      return std::pair(!wasChecked(each.verdict), each.verdict);
-    };
-    const Outcome &outcome = *std::ranges::min_element(*outcomes, {}, rank);
-    if (outcome.verdict == Verdict::Agree) {
-      outs() << "works, on the emulator\n";
-    } else {
-      outs() << formatv("BROKEN: {0}: {1}\n", verdictName(outcome.verdict),
-                        outcome.reason);
-      status = ExitCannotCheck;
-    }
-    if (Error error = listProbes(**toolchain, *target, options))
+    outs().flush();
+    Diagnosis &diagnosis = diagnoses.emplace_back();
+    if (Error error = diagnose(**toolchain, *target, options.flags, *context)
+                          .moveInto(diagnosis))
       return error;
+    if (diagnosis.state == Diagnosis::Broken ||
+        (diagnosis.state == Diagnosis::Missing &&
+         !options.flags.targets.empty()))
+      status = ExitCannotCheck;
+    if (!options.json)
+      printDiagnosis(diagnosis, options.listOperations);
   }
-  if (auto devices = openDevices(options, /*quiet=*/true))
+
+  auto devices = openDevices(options, /*quiet=*/true);
+  if (options.json) {
+    printJson(**toolchain, diagnoses, devices.get());
+    return status;
+  }
+  if (devices)
     listDevices(*devices, targets);
   if (options.listOperations)
     listOperations(targets);
