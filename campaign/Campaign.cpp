@@ -4,6 +4,8 @@
 
 #include "exec/device/DevicePool.h"
 #include "support/Error.h"
+#include "support/Random.h"
+#include "triage/Known.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -33,9 +35,7 @@ private:
     uint64_t next, end;
   };
   struct Shift {
-    explicit Shift(const CampaignOptions &options)
-        : worker(options.source, options.flags, options.reduces,
-                 options.createToolchain, options.devices) {}
+    explicit Shift(const CampaignOptions &options) : worker(options) {}
 
     Worker worker;
     Assignment assignment = {};
@@ -56,11 +56,37 @@ private:
 
 } // namespace
 
+/// Another program for the same number. It keeps the pipeline, so that it can
+/// still be compiled with its neighbours.
+static PartialConfig flagsToRedraw(PartialConfig flags,
+                                   const Pipeline &pipeline, unsigned attempt) {
+  flags.seed = Random{flags.seed.value_or(0), attempt}.below(UINT64_MAX);
+  flags.opt = pipeline.opt;
+  flags.selector = pipeline.selector;
+  flags.passes = pipeline.passes;
+  flags.nativeReductions = pipeline.nativeReductions;
+  return flags;
+}
+
 ProgramSource generatedPrograms(const PartialConfig &flags,
-                                const RepertoireSource &repertoires) {
+                                const RepertoireSource &repertoires,
+                                const KnownFindings *known) {
+  constexpr unsigned maxAttempts = 16;
   return {"fuzz", [=](mlir::MLIRContext &context, const Target &target,
                       uint64_t number) {
-            return generateCase(context, flags, target, number, repertoires);
+            Case program =
+                generateCase(context, flags, target, number, repertoires);
+            StringRef name = program.function().getName();
+            for (unsigned attempt = 1;
+                 known && attempt < maxAttempts && known->avoids(program);
+                 ++attempt) {
+              program = generateCase(
+                  context,
+                  flagsToRedraw(flags, program.config.pipeline, attempt),
+                  target, number, repertoires);
+              program.function().setName(name);
+            }
+            return program;
           }};
 }
 
@@ -176,6 +202,8 @@ Expected<CampaignResult> runCampaign(const CampaignOptions &options,
   Expected<FindingStore> findings = FindingStore::open(options.folder);
   if (!findings)
     return findings.takeError();
+  if (Error error = findings->markKnown(options.known))
+    return error;
   Expected<Summary> summary = openSummary(options);
   if (!summary)
     return summary.takeError();

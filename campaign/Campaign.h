@@ -9,28 +9,12 @@
 #include "gen/Generator.h"
 #include "triage/FindingStore.h"
 
-#include <chrono>
-
 namespace lanefuzz {
 
-struct CampaignOptions {
-  std::string folder;
-  PartialConfig flags;
-  /// For this run. Work that has begun by then is finished.
-  std::optional<std::chrono::duration<double>> time;
-  /// Over all targets, counting those that earlier runs did with these flags.
-  std::optional<uint64_t> programs;
-  unsigned jobs = 1;
-  bool reduces = true;
-  ToolchainFactory createToolchain;
-  ProgramSource source;
-  /// If given, its devices run each program beside the emulator.
-  device::DevicePool *devices = nullptr;
-};
-
-/// The generator's programs.
+/// The generator's programs. One that `known` avoids is drawn again.
 ProgramSource generatedPrograms(const PartialConfig &flags,
-                                const RepertoireSource &repertoires = nullptr);
+                                const RepertoireSource &repertoires = nullptr,
+                                const KnownFindings *known = nullptr);
 
 /// Hears how a campaign goes.
 class CampaignObserver {

@@ -62,18 +62,21 @@ static Expected<Failure> judgeAgain(const ModuleResults &module,
   return Failure{std::move(program), std::move(outcome)};
 }
 
-Importer::Importer(FindingStore &store, Oracle *oracle)
-    : store(store), oracle(oracle), context(createContext()) {}
+Importer::Importer(FindingStore &store, Oracle &oracle, Toolchain &toolchain,
+                   TriageOptions options)
+    : store(store), oracle(oracle), reduces(options.reduces),
+      triager(oracle, toolchain, std::move(options)), context(createContext()) {
+}
 
 Expected<Finding> Importer::examine(const Failure &failure) {
-  if (!oracle)
-    return describeFailure(failure);
-  Expected<std::vector<Outcome>> here = oracle->judge(failure.program);
+  if (!reduces)
+    return triager.describe(failure);
+  Expected<std::vector<Outcome>> here = oracle.judge(failure.program);
   if (!here)
     return here.takeError();
   if (!isSameFailure(here->front(), failure.outcome))
-    return describeFailure(failure);
-  return triage(failure, *oracle, {});
+    return triager.describe(failure);
+  return triager.examine(failure);
 }
 
 Error Importer::importModule(const ModuleResults &module) {

@@ -6,13 +6,15 @@
 #include "campaign/Tally.h"
 #include "launch/Bundle.h"
 #include "triage/FindingStore.h"
+#include "triage/Triager.h"
 
 namespace lanefuzz {
 
 class Importer {
 public:
-  /// With an oracle, a failure that it shows too is reduced.
-  Importer(FindingStore &store, Oracle *oracle);
+  /// A failure that `oracle` shows too is reduced, if `options` allow.
+  Importer(FindingStore &store, Oracle &oracle, Toolchain &toolchain,
+           TriageOptions options);
 
   llvm::Error import(const std::string &path);
 
@@ -24,7 +26,9 @@ private:
   llvm::Expected<Finding> examine(const Failure &failure);
 
   FindingStore &store;
-  Oracle *oracle;
+  Oracle &oracle;
+  bool reduces;
+  Triager triager;
   std::unique_ptr<mlir::MLIRContext> context;
 };
 

@@ -6,7 +6,9 @@
 #include "ir/Context.h"
 #include "oracle/Stopwatch.h"
 #include "support/Error.h"
-#include "triage/Signature.h"
+#include "triage/Triager.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -15,16 +17,11 @@ namespace {
 
 class Labour {
 public:
-  Labour(const ProgramSource &source, const PartialConfig &flags, bool reduces,
-         Toolchain &toolchain, device::DevicePool *devices)
-      : source(source), flags(flags), reduces(reduces),
-        oracle(toolchain, devices) {}
+  explicit Labour(const CampaignOptions &options);
 
   Expected<WorkReport> perform(const Assignment &assignment);
 
 private:
-  Expected<Finding> examine(const Failure &failure);
-
   /// An MLIR context never frees its attributes, so it is replaced after this
   /// many assignments.
   static constexpr unsigned assignmentsPerContext = 100;
@@ -34,24 +31,26 @@ private:
   static constexpr unsigned batchesPerVerified = 16;
 
   const ProgramSource &source;
-  const PartialConfig &flags;
-  bool reduces;
+  std::unique_ptr<Toolchain> toolchain;
+  SmallVector<std::unique_ptr<Toolchain>> others;
   Oracle oracle;
+  Triager triager;
   std::unique_ptr<mlir::MLIRContext> context;
   unsigned assignments = 0;
-  /// The failures of the compiler that this worker has reduced once.
-  std::set<std::string> seen;
 };
 
 } // namespace
 
-Expected<Finding> Labour::examine(const Failure &failure) {
-  // Each step towards a smaller hang costs the whole time limit.
-  bool skip = !reduces || (failure.outcome.compileFailure &&
-                           (failure.outcome.verdict == Verdict::Hang ||
-                            !seen.insert(signatureOf(failure, false)).second));
-  return skip ? describeFailure(failure) : triage(failure, oracle, flags);
-}
+Labour::Labour(const CampaignOptions &options)
+    : source(options.source), toolchain(options.createToolchain()),
+      others(
+          map_range(options.otherToolchains,
+                    [](const ToolchainFactory &create) { return create(); })),
+      oracle(*toolchain, options.devices), triager(oracle, *toolchain,
+                                                   {.reduce = {options.flags},
+                                                    .reduces = options.reduces,
+                                                    .known = options.known,
+                                                    .others = others}) {}
 
 Expected<WorkReport> Labour::perform(const Assignment &assignment) {
   if (assignments++ % assignmentsPerContext == 0)
@@ -75,8 +74,9 @@ Expected<WorkReport> Labour::perform(const Assignment &assignment) {
   for (auto [program, outcome] : zip_equal(programs, *outcomes)) {
     report.tally.add(program, outcome);
     if (outcome.verdict < Verdict::Agree)
-      if (Error error = examine({std::move(program), std::move(outcome)})
-                            .moveInto(report.findings.emplace_back()))
+      if (Error error =
+              triager.examine({std::move(program), std::move(outcome)})
+                  .moveInto(report.findings.emplace_back()))
         return error;
   }
   times["triage"] = cpuSeconds() + oracle.compilerSeconds() - start;
@@ -89,10 +89,11 @@ static json::Value encode(Expected<WorkReport> report) {
     return json::Object{{"error", json::fixUTF8(toString(report.takeError()))}};
   json::Array findings;
   for (const Finding &finding : report->findings) {
-    json::Object object = toJSON(finding);
-    object["texts"] = {finding.caseText, finding.originalText,
-                       json::fixUTF8(finding.log)};
-    findings.push_back(std::move(object));
+    // A file need not be UTF-8.
+    json::Object files;
+    for (const auto &[name, contents] : finding.files)
+      files[name] = toHex(contents);
+    findings.push_back(json::Array{toJSON(finding), std::move(files)});
   }
   return json::Object{{"tally", toJSON(report->tally)},
                       {"findings", std::move(findings)}};
@@ -106,24 +107,20 @@ static Expected<WorkReport> decode(const json::Object &message) {
   bool understood = fromJSON(*message.get("tally"), report.tally, root);
   for (const json::Value &value : *message.getArray("findings")) {
     Finding &finding = report.findings.emplace_back();
-    understood &= fromJSON(value, finding, root);
-    for (auto [text, given] : zip_equal(
-             std::array{&finding.caseText, &finding.originalText, &finding.log},
-             *value.getAsObject()->getArray("texts")))
-      *text = *given.getAsString();
+    understood &= fromJSON(value.getAsArray()->front(), finding, root) &&
+                  fromJSON(value.getAsArray()->back(), finding.files, root);
+    for (std::string &contents : make_second_range(finding.files))
+      contents = fromHex(contents);
   }
   if (!understood)
     internalError("a worker's report: " + toString(root.getError()));
   return report;
 }
 
-Worker::Worker(const ProgramSource &source, const PartialConfig &flags,
-               bool reduces, const ToolchainFactory &createToolchain,
-               device::DevicePool *devices)
+Worker::Worker(const CampaignOptions &options)
     : child([&](const Channel &parent) {
         reportCrashesOfChild();
-        std::unique_ptr<Toolchain> toolchain = createToolchain();
-        Labour labour(source, flags, reduces, *toolchain, devices);
+        Labour labour(options);
         while (std::optional<std::string> request = parent.receive()) {
           // A fork has its parent's addresses, so the pointer holds.
           Assignment assignment;

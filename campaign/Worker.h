@@ -4,14 +4,12 @@
 #ifndef LANEFUZZ_CAMPAIGN_WORKER_H
 #define LANEFUZZ_CAMPAIGN_WORKER_H
 
-#include "campaign/Source.h"
+#include "campaign/Options.h"
 #include "campaign/Tally.h"
 #include "support/Child.h"
 #include "triage/Finding.h"
 
 namespace lanefuzz {
-
-using ToolchainFactory = std::function<std::unique_ptr<Toolchain>()>;
 
 /// A run of numbers in the stream of one target.
 struct Assignment {
@@ -27,9 +25,8 @@ struct WorkReport {
 
 class Worker {
 public:
-  /// `devices` may be null. It must have no process running.
-  Worker(const ProgramSource &source, const PartialConfig &flags, bool reduces,
-         const ToolchainFactory &createToolchain, device::DevicePool *devices);
+  /// The devices must have no process running.
+  explicit Worker(const CampaignOptions &options);
 
   void assign(const Assignment &assignment);
   /// Readable once the report is there.

@@ -1,5 +1,5 @@
 lanefuzz_library(ir MLIR
-  SOURCES Case.cpp Config.cpp ConfigFormat.cpp Context.cpp GpuBallot.cpp
+  SOURCES AttributeJson.cpp Case.cpp Config.cpp ConfigFormat.cpp Context.cpp GpuBallot.cpp
           Inputs.cpp Load.cpp OpRow.cpp OpTable.cpp Ports.cpp WholeWave.cpp
           rows/Amd.cpp rows/AmdLanes.cpp rows/Gpu.cpp rows/Nvidia.cpp
           rows/Scalar.cpp rows/Spirv.cpp

@@ -3,9 +3,8 @@
 
 #include "ir/Config.h"
 
+#include "ir/AttributeJson.h"
 #include "support/Error.h"
-
-#include "mlir/IR/Builders.h"
 
 using namespace mlir;
 namespace json = llvm::json;
@@ -154,45 +153,10 @@ bool fromJSON(const json::Value &value, Config &config, json::Path path) {
   return true;
 }
 
-static json::Value attributeToJSON(Attribute attribute) {
-  if (auto string = dyn_cast<StringAttr>(attribute))
-    return json::isUTF8(string) ? json::Value(string.getValue()) : nullptr;
-  if (auto truth = dyn_cast<BoolAttr>(attribute))
-    return truth.getValue();
-  if (auto integer = dyn_cast<IntegerAttr>(attribute))
-    return integer.getValue().getLimitedValue();
-  if (auto array = dyn_cast<ArrayAttr>(attribute))
-    return json::Array(llvm::map_range(array, attributeToJSON));
-  auto dictionary = dyn_cast<DictionaryAttr>(attribute);
-  if (!dictionary)
-    return nullptr;
-  json::Object object;
-  for (NamedAttribute entry : dictionary)
-    object[entry.getName().getValue()] = attributeToJSON(entry.getValue());
-  return object;
-}
-
-static Attribute jsonToAttribute(const json::Value &value, Builder &builder) {
-  if (std::optional<StringRef> string = value.getAsString())
-    return builder.getStringAttr(*string);
-  if (std::optional<bool> truth = value.getAsBoolean())
-    return builder.getBoolAttr(*truth);
-  if (std::optional<uint64_t> integer = value.getAsUINT64())
-    return builder.getI64IntegerAttr(int64_t(*integer));
-  SmallVector<Attribute> elements;
-  for (const json::Value &element : *value.getAsArray())
-    elements.push_back(jsonToAttribute(element, builder));
-  return builder.getArrayAttr(elements);
-}
-
 DictionaryAttr toAttribute(const Config &config, MLIRContext *context) {
-  Builder builder(context);
-  NamedAttrList entries;
-  entries.set("format", builder.getI64IntegerAttr(caseFormat));
   json::Value object = toJSON(config);
-  for (const auto &[key, value] : *object.getAsObject())
-    entries.set(StringRef(key), jsonToAttribute(value, builder));
-  return entries.getDictionary(context);
+  (*object.getAsObject())["format"] = caseFormat;
+  return cast<DictionaryAttr>(jsonToAttribute(object, context));
 }
 
 llvm::Expected<PartialConfig> parseConfig(Attribute attribute) {

@@ -159,7 +159,10 @@ static OwningOpRef<func::FuncOp> copyAsFunc(FunctionOpInterface original) {
 
 Error Loader::addCase(FunctionOpInterface function) {
   PartialConfig config = flags;
+  Attribute expectation;
   for (Operation *op = function; op; op = op->getParentOp()) {
+    if (!expectation)
+      expectation = op->getAttr(expectAttrName);
     Attribute attribute = op->getAttr(configAttrName);
     if (!attribute)
       continue;
@@ -181,7 +184,7 @@ Error Loader::addCase(FunctionOpInterface function) {
                                  *pinned, *config.threads));
   if (pinned)
     config.threads = pinned;
-  cases.push_back({std::move(copy), std::move(config)});
+  cases.push_back({std::move(copy), std::move(config), expectation});
   return Error::success();
 }
 

@@ -9,11 +9,15 @@
 
 namespace lanefuzz {
 
+inline constexpr llvm::StringLiteral expectAttrName = "lanefuzz.expect";
+
 /// A function of a user's file, with what the file and the flags say of its
 /// configuration.
 struct LoadedCase {
   mlir::OwningOpRef<mlir::func::FuncOp> function;
   PartialConfig config;
+  /// The nearest `lanefuzz.expect`, if there is one.
+  mlir::Attribute expectation;
 
   llvm::StringRef name() const { return function.get().getName(); }
   Case in(Config chosen) const {

@@ -10,6 +10,7 @@
 #include "lowering/SpirvTools.h"
 #include "support/Error.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
@@ -30,13 +31,18 @@ enum Tag : char {
   NextPass,
   /// The stage is done, in the CPU seconds that follow.
   Seconds,
+  /// The names of a tool's optional passes follow, a line each.
+  OptionalPasses,
   Output,
 };
 
 class Service {
 public:
   explicit Service(const Channel &parent)
-      : parent(parent), mlir([this](StringRef pass) { say(NextPass, pass); }) {}
+      : parent(parent), mlir([this](StringRef pass) { say(NextPass, pass); }),
+        llvm([this](const Strings &names) {
+          say(OptionalPasses, join(names, "\n"));
+        }) {}
 
   void run(const Strings &options, unsigned cpuLimit);
 
@@ -206,6 +212,12 @@ Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
       break;
     case Seconds:
       result.cpuSeconds[tool().str()] += std::stod(text);
+      break;
+    case OptionalPasses:
+      result.passes.clear();
+      for (StringRef name : split(text, '\n'))
+        if (!name.empty())
+          result.passes.push_back(name.str());
       break;
     case Output:
       result.output = std::move(text);

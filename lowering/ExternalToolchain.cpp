@@ -165,6 +165,15 @@ Error ExternalToolchain::checkTarget(const Target &target) {
                                : createStringError(entry->second);
 }
 
+/// What a tool says of its passes under `-opt-bisect-limit`.
+static Strings optionalPassesIn(StringRef log) {
+  Strings names;
+  for (StringRef line : split(log, '\n'))
+    if (line.starts_with("BISECT: "))
+      names.push_back(line.split(") ").second.split(" on ").first.str());
+  return names;
+}
+
 Error ExternalToolchain::step(Compilation &state, StringRef tool,
                               const Strings &arguments) const {
   if (state.failure)
@@ -173,6 +182,8 @@ Error ExternalToolchain::step(Compilation &state, StringRef tool,
   const Death &death = result.death;
   state.cpuSeconds[tool.str()] += death.cpuSeconds;
   state.output = std::move(result.output);
+  if (Strings names = optionalPassesIn(death.output); !names.empty())
+    state.passes = std::move(names);
   if (result.succeeded())
     return Error::success();
   if (death.wasKilled() || death.exitStatus == 126 || death.exitStatus == 127)
@@ -197,6 +208,7 @@ Error ExternalToolchain::stepLinked(Compilation &state,
   if (!next)
     return next.takeError();
   next->cpuSeconds.merge(state.cpuSeconds);
+  next->passes = std::move(state.passes);
   state = std::move(*next);
   return Error::success();
 }
@@ -246,14 +258,14 @@ Error ExternalToolchain::runLlvm(Compilation &state,
             step(state, "opt",
                  joined(request.to == Stage::Optimized ? joined(common, {"-S"})
                                                        : common,
-                        recipe.optOptions)))
+                        request.pipeline.optArgs)))
       return error;
   if (request.to == Stage::Optimized)
     return Error::success();
 
   Strings options =
       joined(recipe.globalISel ? joined(common, {"-global-isel"}) : common,
-             recipe.llcOptions);
+             request.pipeline.llcArgs);
   bool isPtx = recipe.backend == Backend::Nvptx;
   if (request.verify && !state.failure) {
     Compilation checked = state;

@@ -63,6 +63,8 @@ LinkedToolchain::compileToolByTool(const CompileRequest &request) {
     if (!step)
       return step.takeError();
     step->cpuSeconds.merge(result.cpuSeconds);
+    if (step->passes.empty())
+      step->passes = std::move(result.passes);
     result = std::move(*step);
     reached = next;
   }

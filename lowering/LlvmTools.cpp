@@ -9,6 +9,7 @@
 #include "llvm/CodeGen/CommandFlags.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/OptBisect.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCObjectFileInfo.h"
@@ -27,7 +28,42 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-LlvmTools::LlvmTools() {
+namespace {
+
+/// What `-opt-bisect-limit` does, for one run of passes.
+class PassLimit : public OptPassGate {
+public:
+  PassLimit(LLVMContext &context, std::optional<int> limit,
+            function_ref<void(const Strings &)> onPasses)
+      : context(context), previous(context.getOptPassGate()), limit(limit),
+        onPasses(onPasses) {
+    if (limit)
+      context.setOptPassGate(*this);
+  }
+  ~PassLimit() override {
+    context.setOptPassGate(previous);
+    if (limit)
+      onPasses(names);
+  }
+
+  bool isEnabled() const override { return true; }
+  bool shouldRunPass(StringRef name, StringRef) const override {
+    names.push_back(name.str());
+    return *limit < 0 || std::ssize(names) <= *limit;
+  }
+
+private:
+  LLVMContext &context;
+  OptPassGate &previous;
+  std::optional<int> limit;
+  function_ref<void(const Strings &)> onPasses;
+  mutable Strings names;
+};
+
+} // namespace
+
+LlvmTools::LlvmTools(std::function<void(const Strings &)> onPasses)
+    : onPasses(std::move(onPasses)) {
   static const codegen::RegisterCodeGenFlags flags;
   InitializeAllTargetInfos();
   LLVMInitializeAMDGPUTarget();
@@ -84,6 +120,7 @@ TargetMachine &LlvmTools::prepare(Module &module, const Recipe &recipe) {
 
 void LlvmTools::optimize(Module &module, const Recipe &recipe) {
   TargetMachine &machine = prepare(module, recipe);
+  PassLimit limit(module.getContext(), recipe.optLimit, onPasses);
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
@@ -92,7 +129,7 @@ void LlvmTools::optimize(Module &module, const Recipe &recipe) {
   StandardInstrumentations instrumentations(module.getContext(),
                                             /*DebugLogging=*/false);
   // They serve options such as -opt-bisect-limit, and cost time.
-  if (!recipe.optOptions.empty())
+  if (!recipe.optOptions.empty() || recipe.optLimit)
     instrumentations.registerCallbacks(callbacks, &modules);
 
   PassBuilder builder(&machine, PipelineTuningOptions(), std::nullopt,
@@ -121,6 +158,7 @@ std::string LlvmTools::generate(Module &module, const Recipe &recipe,
   SmallString<0> output;
   raw_svector_ostream stream(output);
   {
+    PassLimit limit(module.getContext(), recipe.llcLimit, onPasses);
     legacy::PassManager passes;
     passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
     if (machine.addPassesToEmitFile(passes, stream, nullptr,

@@ -17,8 +17,9 @@ namespace lanefuzz {
 
 class LlvmTools {
 public:
-  /// Only one may exist in a process, since it registers options.
-  LlvmTools();
+  /// Only one may exist in a process, since it registers options. After a run
+  /// with a limit on the optional passes, `onPasses` hears their names.
+  explicit LlvmTools(std::function<void(const Strings &)> onPasses);
   ~LlvmTools();
 
   /// Exits if the module is not valid LLVM IR.
@@ -40,6 +41,7 @@ private:
   /// Marks `module` as one for the machine.
   llvm::TargetMachine &prepare(llvm::Module &module, const Recipe &recipe);
 
+  std::function<void(const Strings &)> onPasses;
   std::map<std::string, std::unique_ptr<llvm::TargetMachine>> machines;
 };
 

@@ -39,6 +39,24 @@ static Strings conversionsFor(const Target &target) {
           "reconcile-unrealized-casts"};
 }
 
+std::string passLimitOption(int count) {
+  return formatv("-opt-bisect-limit={0}", count);
+}
+
+/// As with any option, the last counts.
+static std::optional<int> takePassLimit(Strings &options) {
+  std::optional<int> last;
+  std::erase_if(options, [&](StringRef option) {
+    auto [name, value] = option.ltrim('-').split('=');
+    int count = 0;
+    if (name != "opt-bisect-limit" || value.getAsInteger(10, count))
+      return false;
+    last = count;
+    return true;
+  });
+  return last;
+}
+
 Recipe recipeFor(const Pipeline &pipeline, StringRef kernels) {
   [[maybe_unused]] static const bool registered =
       (mlir::registerAllPasses(), registerReducePass(), true);
@@ -67,18 +85,21 @@ Recipe recipeFor(const Pipeline &pipeline, StringRef kernels) {
   bool isWideRdna = target.backend == Backend::Amdgpu &&
                     target.generation >= 10 && target.waveSize == 64;
 
-  return {target.backend,
-          "builtin.module(" + join(passes, ",") + ")",
-          target.backend == Backend::Amdgpu ? "amdgcn-amd-amdhsa"
-                                            : "nvptx64-nvidia-cuda",
-          std::string(target.chip),
-          isWideRdna ? "+wavefrontsize64" : "",
-          pipeline.opt,
-          pipeline.selector == Selector::Global,
-          statesRequirements,
-          std::move(mlirOptions),
-          pipeline.optArgs,
-          pipeline.llcArgs};
+  Recipe recipe = {target.backend,
+                   "builtin.module(" + join(passes, ",") + ")",
+                   target.backend == Backend::Amdgpu ? "amdgcn-amd-amdhsa"
+                                                     : "nvptx64-nvidia-cuda",
+                   std::string(target.chip),
+                   isWideRdna ? "+wavefrontsize64" : "",
+                   pipeline.opt,
+                   pipeline.selector == Selector::Global,
+                   statesRequirements,
+                   std::move(mlirOptions),
+                   pipeline.optArgs,
+                   pipeline.llcArgs};
+  recipe.optLimit = takePassLimit(recipe.optOptions);
+  recipe.llcLimit = takePassLimit(recipe.llcOptions);
+  return recipe;
 }
 
 } // namespace lanefuzz

@@ -39,7 +39,14 @@ struct Recipe {
   bool statesRequirements;
   /// The user's further options for each tool.
   Strings mlirOptions, optOptions, llcOptions;
+  /// The `-opt-bisect-limit` of each tool, which is not among those options.
+  /// The linked toolchain obeys it without starting a new process.
+  std::optional<int> optLimit, llcLimit;
 };
+
+/// The option that lets a tool run only its first `count` optional passes, or
+/// all of them if `count` is negative.
+std::string passLimitOption(int count);
 
 /// An `--mlir-arg` that names a pass runs it ahead of the conversions. One
 /// that names `spirv-update-vce` leaves the requirements to that pass alone.

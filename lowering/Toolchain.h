@@ -49,6 +49,9 @@ struct Compilation {
   std::string output;
   std::optional<CompileFailure> failure;
   CpuTimes cpuSeconds;
+  /// The optional passes, run or not, of the last tool that had a limit on
+  /// them.
+  Strings passes;
 };
 
 class Toolchain {

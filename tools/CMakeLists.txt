@@ -1,7 +1,8 @@
 lanefuzz_library(commands MLIR
   SOURCES
-    Bundle.cpp Check.cpp Devices.cpp Doctor.cpp Fuzz.cpp Inspect.cpp Sweep.cpp
-    Tables.cpp Toolchains.cpp
+    Bundle.cpp Check.cpp Devices.cpp Doctor.cpp Fuzz.cpp Inspect.cpp JUnit.cpp
+    Keep.cpp Reduce.cpp Replay.cpp Sweep.cpp Tables.cpp Toolchains.cpp
+    Verdicts.cpp
   DEPENDS campaign)
 
 add_executable(lanefuzz Main.cpp)

@@ -5,6 +5,7 @@
 
 #include "ir/Config.h"
 #include "lowering/Recipe.h"
+#include "oracle/Verdict.h"
 #include "support/ExitStatus.h"
 
 namespace lanefuzz {
@@ -13,7 +14,10 @@ struct Options {
   PartialConfig flags;
   Strings files;
   std::string out;
-  std::optional<std::string> toolchain;
+  /// The first is under test. With none, that is the linked one.
+  Strings toolchains;
+  Strings known;
+  std::optional<std::string> junit;
   std::optional<double> seconds;
   std::optional<uint64_t> programs;
   unsigned jobs = 0;
@@ -23,6 +27,9 @@ struct Options {
   /// In percent.
   double maxUnsupported = 5;
   Stage stage = Stage::Assembly;
+  /// For `check --bisect`: the only failure that counts.
+  std::optional<Verdict> badVerdict;
+  bool bisects = false;
   bool json = false;
   bool strict = false;
   bool noTriage = false;
@@ -37,6 +44,8 @@ CommandResult runFuzz(const Options &options);
 CommandResult runSweep(const Options &options);
 CommandResult runCheck(const Options &options);
 CommandResult runReduce(const Options &options);
+CommandResult runReplay(const Options &options);
+CommandResult runKeep(const Options &options);
 CommandResult runBundle(const Options &options);
 CommandResult runImport(const Options &options);
 CommandResult runGen(const Options &options);

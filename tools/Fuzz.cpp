@@ -5,20 +5,17 @@
 #include "campaign/Campaign.h"
 #include "support/Error.h"
 #include "tools/Devices.h"
+#include "tools/Interrupt.h"
 #include "tools/Tables.h"
 #include "tools/Toolchains.h"
 
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 
-#include <csignal>
-
 using namespace llvm;
 using namespace std::chrono_literals;
 
 namespace lanefuzz {
-
-static volatile std::sig_atomic_t interrupted = 0;
 
 namespace {
 
@@ -42,6 +39,8 @@ public:
 
   void onNewFinding(const Finding &finding,
                     const FindingStore &store) override {
+    if (finding.known)
+      return;
     clearLine();
     errs() << formatv(
         "{0} new {1} on {2}: {3}\n", stamp(), verdictName(finding.verdict),
@@ -95,7 +94,8 @@ static Error checkCoverage(const Summary &summary, const Options &options) {
   return checked ? Error::success() : makeError("nothing could be checked");
 }
 
-CommandResult runPrograms(const Options &options, const ProgramSource &source) {
+CommandResult runPrograms(const Options &options, const ProgramSource &source,
+                          const KnownFindings &known) {
   CampaignOptions campaign = {options.out, options.flags};
   campaign.source = source;
   if (options.seconds)
@@ -103,15 +103,19 @@ CommandResult runPrograms(const Options &options, const ProgramSource &source) {
   campaign.programs = options.programs;
   campaign.jobs = hardware_concurrency(options.jobs).compute_thread_count();
   campaign.reduces = !options.noTriage;
+  campaign.known = &known;
+  ExitOnError orExit("lanefuzz: error: ", ExitCannotCheck);
   campaign.createToolchain = [&] {
-    return ExitOnError("lanefuzz: error: ",
-                       ExitCannotCheck)(openToolchain(options, /*quiet=*/true));
+    return orExit(openToolchain(options, /*quiet=*/true));
   };
+  for (size_t index = 1; index < options.toolchains.size(); ++index)
+    campaign.otherToolchains.emplace_back([&, index] {
+      return orExit(createToolchain(options.toolchains[index]));
+    });
   std::unique_ptr<device::DevicePool> devices = openDevices(options);
   campaign.devices = devices.get();
 
-  for (int signal : {SIGINT, SIGTERM})
-    std::signal(signal, [](int) { interrupted = 1; });
+  catchInterrupts();
   Expected<CampaignResult> result = [&] {
     Progress progress(options.strict);
     return runCampaign(campaign, progress);
@@ -130,10 +134,14 @@ CommandResult runPrograms(const Options &options, const ProgramSource &source) {
 }
 
 CommandResult runFuzz(const Options &given) {
-  auto toolchain = openToolchain(given);
-  if (!toolchain)
-    return toolchain.takeError();
-  Expected<Abilities> abilities = findAbilities(**toolchain, given.flags);
+  auto toolchains = openToolchains(given);
+  if (!toolchains)
+    return toolchains.takeError();
+  Toolchain &toolchain = *toolchains->front();
+  Expected<KnownFindings> known = KnownFindings::load(given.known, toolchain);
+  if (!known)
+    return known.takeError();
+  Expected<Abilities> abilities = findAbilities(toolchain, given.flags);
   if (!abilities)
     return abilities.takeError();
   Options options = given;
@@ -141,7 +149,9 @@ CommandResult runFuzz(const Options &given) {
   if (!options.seconds && !options.programs)
     options.seconds = 600;
   return runPrograms(
-      options, generatedPrograms(options.flags, abilities->repertoires()));
+      options,
+      generatedPrograms(options.flags, abilities->repertoires(), &*known),
+      *known);
 }
 
 } // namespace lanefuzz

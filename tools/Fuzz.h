@@ -6,11 +6,13 @@
 
 #include "campaign/Source.h"
 #include "tools/Commands.h"
+#include "triage/Known.h"
 
 namespace lanefuzz {
 
 /// `options.flags` name only targets that the toolchain has.
-CommandResult runPrograms(const Options &options, const ProgramSource &source);
+CommandResult runPrograms(const Options &options, const ProgramSource &source,
+                          const KnownFindings &known);
 
 } // namespace lanefuzz
 

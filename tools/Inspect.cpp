@@ -1,11 +1,13 @@
 // The commands `gen`, `eval` and `lower`, each of which shows one step alone.
 
+#include "campaign/Campaign.h"
 #include "ir/Context.h"
 #include "ir/Load.h"
 #include "lowering/Kernel.h"
 #include "oracle/LaneGrid.h"
 #include "support/Error.h"
 #include "tools/Toolchains.h"
+#include "triage/Known.h"
 
 using namespace llvm;
 
@@ -19,12 +21,18 @@ CommandResult runGen(const Options &options) {
   Expected<Abilities> abilities = findAbilities(**toolchain, options.flags);
   if (!abilities)
     return abilities.takeError();
+  Expected<KnownFindings> known =
+      KnownFindings::load(options.known, **toolchain);
+  if (!known)
+    return known.takeError();
+  ProgramSource source =
+      generatedPrograms(options.flags, abilities->repertoires(), &*known);
   const std::vector<const Target *> &targets = abilities->flags.targets;
   for (uint64_t index : seq(options.programs.value_or(1)))
     outs() << (index ? "\n// -----\n\n" : "")
-           << generateCase(*context, options.flags,
-                           *targets[index % targets.size()],
-                           index / targets.size(), abilities->repertoires())
+           << source
+                  .make(*context, *targets[index % targets.size()],
+                        index / targets.size())
                   .print();
   return ExitNothingFound;
 }

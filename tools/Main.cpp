@@ -28,11 +28,14 @@ private:
   void addRunFlags(CLI::App *command);
   void addCompileFlags(CLI::App *command);
   void addToolchainFlag(CLI::App *command);
+  void addKnownFlag(CLI::App *command);
   void addCampaignFlags(CLI::App *command);
   void addStrictFlag(CLI::App *command);
   void addDeviceFlags(CLI::App *command);
   void addCampaigns();
   void addBundleCommands();
+  void addCheck();
+  void addCorpusCommands();
   void addLower();
 
   CLI::App app{"Finds wrong code in the compilation of GPU cross-lane "
@@ -147,9 +150,27 @@ void CommandLine::addCompileFlags(CLI::App *command) {
 
 void CommandLine::addToolchainFlag(CLI::App *command) {
   command
-      ->add_option("--toolchain", options.toolchain,
+      ->add_option("--toolchain", options.toolchains,
                    "Test the tools in PREFIX/bin instead of the linked LLVM")
+      ->expected(1)
+      ->allow_extra_args(false)
       ->type_name("PREFIX");
+}
+
+static void allowSeveralToolchains(CLI::App *command) {
+  CLI::Option *flag = command->get_option("--toolchain");
+  flag->take_all()->description(
+      flag->get_description() +
+      ". Findings are tried on any further ones; the linked one is 'linked'");
+}
+
+void CommandLine::addKnownFlag(CLI::App *command) {
+  command
+      ->add_option(
+          "--known", options.known,
+          "Findings or a corpus, whose failures are not new; repeatable")
+      ->allow_extra_args(false)
+      ->type_name("DIR");
 }
 
 void CommandLine::addStrictFlag(CLI::App *command) {
@@ -185,6 +206,8 @@ void CommandLine::addBundleCommands() {
   import->add_option("--out", options.out, "The output folder")->required();
   import->add_flag("--no-triage", options.noTriage, "Do not reduce failures");
   addToolchainFlag(import);
+  allowSeveralToolchains(import);
+  addKnownFlag(import);
   addStrictFlag(import);
   addDeviceFlags(import);
 }
@@ -221,8 +244,58 @@ void CommandLine::addCampaignFlags(CLI::App *command) {
       },
       "Exit with 2 if more than this percentage of a target's programs are "
       "unsupported (default: 5)");
+  allowSeveralToolchains(command);
+  addKnownFlag(command);
   addStrictFlag(command);
   addDeviceFlags(command);
+}
+
+void CommandLine::addCheck() {
+  CLI::App *check = addCommand(
+      "check", "Lower, run and compare, in every open configuration", runCheck);
+  check->add_option("files", options.files)->required();
+  check->add_flag("--json", options.json, "One object for each line");
+  CLI::Option *bisect = check->add_flag(
+      "--bisect", options.bisects,
+      "For git bisect run: exit with 125 where it cannot judge");
+  Strings failures;
+  for (Verdict verdict : allVerdicts())
+    if (verdict < Verdict::Agree)
+      failures.push_back(verdictName(verdict).str());
+  check
+      ->add_option_function<std::string>(
+          "--bad",
+          [this](const std::string &name) {
+            options.badVerdict = parseVerdict(name);
+          },
+          "The verdict to bisect for; another failure cannot be judged")
+      ->check(CLI::IsMember(failures))
+      ->needs(bisect);
+  addStrictFlag(check);
+  addDeviceFlags(check);
+}
+
+void CommandLine::addCorpusCommands() {
+  CLI::App *replay = addCommand(
+      "replay", "Run a corpus, or findings, against their expectations",
+      runReplay);
+  replay->add_option("paths", options.files, "Folders or files")->required();
+  replay->add_flag("--json", options.json, "One object for each line");
+  replay->add_option("--junit", options.junit, "Write JUnit XML too")
+      ->type_name("FILE");
+  addStrictFlag(replay);
+  addDeviceFlags(replay);
+
+  // A finding says how it is compiled, so no flag does.
+  CLI::App *keep = app.add_subcommand("keep", "Add findings to a corpus");
+  keep->callback([this] { chosen = runKeep; });
+  keep->add_option("findings", options.files, "Their folders")->required();
+  keep->add_option("--out", options.out,
+                   "The corpus, or a new .mlir file in it")
+      ->required();
+  addToolchainFlag(keep);
+  allowSeveralToolchains(keep);
+  addDeviceFlags(keep);
 }
 
 void CommandLine::addLower() {
@@ -248,26 +321,24 @@ CommandLine::CommandLine() {
                        ", with MLIR and LLVM " LLVM_VERSION_STRING);
   addCampaigns();
 
-  CLI::App *check = addCommand(
-      "check", "Lower, run and compare, in every open configuration", runCheck);
-  check->add_option("files", options.files)->required();
-  check->add_flag("--json", options.json, "One object for each line");
-  addStrictFlag(check);
-  addDeviceFlags(check);
+  addCheck();
 
   CLI::App *reduce =
       addCommand("reduce", "Turn a failing case into a finding", runReduce);
   reduce->add_option("file", options.files)->required()->expected(1);
   reduce->add_option("--out", options.out, "The output folder")->required();
+  allowSeveralToolchains(reduce);
   addStrictFlag(reduce);
   addDeviceFlags(reduce);
 
+  addCorpusCommands();
   addBundleCommands();
 
   CLI::App *gen = addCommand(
       "gen", "Print the cases that fuzz generates for the same flags", runGen);
   addNumber(gen, "--programs", options.programs, 1, INT64_MAX,
             "How many, over all targets (default: 1)");
+  addKnownFlag(gen);
 
   CLI::App *eval = addCommand("eval", "Print the reference's result", runEval);
   eval->add_option("file", options.files)->required()->expected(1);

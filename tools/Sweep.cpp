@@ -34,12 +34,16 @@ static bool printRefusals(ArrayRef<Refusal> refusals) {
 }
 
 CommandResult runSweep(const Options &given) {
-  auto toolchain = openToolchain(given);
-  if (!toolchain)
-    return toolchain.takeError();
+  auto toolchains = openToolchains(given);
+  if (!toolchains)
+    return toolchains.takeError();
+  Toolchain &toolchain = *toolchains->front();
+  Expected<KnownFindings> known = KnownFindings::load(given.known, toolchain);
+  if (!known)
+    return known.takeError();
   Options options = given;
   options.flags.selector = options.flags.selector.value_or(Selector::Dag);
-  Expected<Abilities> abilities = findAbilities(**toolchain, options.flags);
+  Expected<Abilities> abilities = findAbilities(toolchain, options.flags);
   if (!abilities)
     return abilities.takeError();
   options.flags = abilities->flags;
@@ -53,7 +57,7 @@ CommandResult runSweep(const Options &given) {
     printCoverage(
         *target,
         sweeps.try_emplace(target, *context, config, repertoire).first->second);
-    auto refusals = tryRefusals(**toolchain, config);
+    auto refusals = tryRefusals(toolchain, config);
     if (!refusals)
       return refusals.takeError();
     if (printRefusals(*refusals))
@@ -68,7 +72,8 @@ CommandResult runSweep(const Options &given) {
        [&](mlir::MLIRContext &into, const Target &target, uint64_t number) {
          return sweeps.at(&target).makeCase(into, number);
        },
-       [&](const Target &target) { return sweeps.at(&target).size(); }});
+       [&](const Target &target) { return sweeps.at(&target).size(); }},
+      *known);
   if (!status)
     return status;
   return std::max(*status, ofRefusals);

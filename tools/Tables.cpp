@@ -18,7 +18,7 @@ std::string describeVerdicts(const Tally &tally) {
 
 size_t countFindings(const FindingStore &store, bool strict) {
   return count_if(make_second_range(store.all()), [&](const Finding &finding) {
-    return isFinding(finding.verdict, strict);
+    return isFinding(finding.verdict, strict) && !finding.known;
   });
 }
 
@@ -51,10 +51,20 @@ void printTallies(const std::map<std::string, Tally> &tallies) {
 
 void printFindings(const FindingStore &store) {
   std::multimap<std::pair<Verdict, int64_t>, const Finding *> ordered;
-  for (const Finding &finding : make_second_range(store.all()))
-    ordered.insert({{finding.verdict, -int64_t(finding.hits)}, &finding});
+  uint64_t known = 0, knownHits = 0;
+  for (const Finding &finding : make_second_range(store.all())) {
+    if (!finding.known) {
+      ordered.insert({{finding.verdict, -int64_t(finding.hits)}, &finding});
+      continue;
+    }
+    ++known;
+    knownHits += finding.hits;
+  }
+  if (known)
+    outs() << formatv("\nKnown findings: {0}, with {1:N} hits\n", known,
+                      knownHits);
   if (ordered.empty()) {
-    outs() << "\nNo findings.\n";
+    outs() << (known ? "\nNo new findings.\n" : "\nNo findings.\n");
     return;
   }
   constexpr const char *row = "{0,-17} {1,6} {2,4}  {3,-11} {4}\n";

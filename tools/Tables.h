@@ -11,6 +11,7 @@ namespace lanefuzz {
 /// Such as "2 miscompile, 98 agree".
 std::string describeVerdicts(const Tally &tally);
 
+/// Known ones aside.
 size_t countFindings(const FindingStore &store, bool strict);
 
 /// A line for each tally, then the commonest reasons for `unsupported`.

@@ -8,14 +8,33 @@ using namespace llvm;
 
 namespace lanefuzz {
 
+Expected<std::unique_ptr<Toolchain>> createToolchain(StringRef name) {
+  if (name == "linked")
+    return createLinkedToolchain();
+  return createExternalToolchain(name);
+}
+
 Expected<std::unique_ptr<Toolchain>> openToolchain(const Options &options,
                                                    bool quiet) {
-  if (!options.toolchain)
+  if (options.toolchains.empty())
     return createLinkedToolchain();
-  auto toolchain = createExternalToolchain(*options.toolchain);
+  auto toolchain = createToolchain(options.toolchains.front());
   if (toolchain && !quiet)
     errs() << "lanefuzz: testing " << (*toolchain)->describe() << "\n";
   return toolchain;
+}
+
+Expected<std::vector<std::unique_ptr<Toolchain>>>
+openToolchains(const Options &options) {
+  std::vector<std::unique_ptr<Toolchain>> all;
+  if (Error error = openToolchain(options).moveInto(all.emplace_back()))
+    return error;
+  while (all.size() < options.toolchains.size()) {
+    StringRef name = options.toolchains[all.size()];
+    if (Error error = createToolchain(name).moveInto(all.emplace_back()))
+      return error;
+  }
+  return all;
 }
 
 RepertoireSource Abilities::repertoires() const {

@@ -9,10 +9,16 @@
 
 namespace lanefuzz {
 
-/// The one that --toolchain names, which is announced unless `quiet`, or else
+/// The first that --toolchain names, which is announced unless `quiet`, or else
 /// the linked one.
 llvm::Expected<std::unique_ptr<Toolchain>> openToolchain(const Options &options,
                                                          bool quiet = false);
+/// That one, and then the others.
+llvm::Expected<std::vector<std::unique_ptr<Toolchain>>>
+openToolchains(const Options &options);
+/// A prefix, or "linked".
+llvm::Expected<std::unique_ptr<Toolchain>>
+createToolchain(llvm::StringRef name);
 
 struct Abilities {
   /// The user's flags, less the targets that the toolchain lacks.

@@ -1,4 +1,7 @@
 lanefuzz_library(triage MLIR
-  SOURCES Cleanup.cpp Edits.cpp Finding.cpp FindingStore.cpp Reducer.cpp
-          Signature.cpp
+  SOURCES
+    Blame.cpp Checked.cpp Cleanup.cpp Corpus.cpp Edits.cpp Expectation.cpp
+    Finding.cpp FindingStore.cpp Known.cpp Reducer.cpp Retype.cpp Signature.cpp
+    Traits.cpp Triager.cpp Trigger.cpp Uniformity.cpp
   DEPENDS oracle)
+add_subdirectory(export)

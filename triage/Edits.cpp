@@ -3,6 +3,7 @@
 #include "triage/Edits.h"
 
 #include "ir/OpTable.h"
+#include "triage/Traits.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -47,9 +48,35 @@ void pinAllInputs(Case &program, unsigned set) {
     pinInput(program.function(), position, values);
 }
 
-void unpinAllInputs(Case &program) {
-  for (unsigned position : llvm::seq(program.function().getNumArguments()))
-    program.function().removeArgAttr(position, valuesAttrName);
+static bool isOffset(OpOperand &use, const Target &target) {
+  const OpRow *row = findRow(use.getOwner(), target);
+  return row && row->offsetOperand() == use.getOperandNumber();
+}
+
+void unpinInputs(Case &program, bool keepOffsets) {
+  func::FuncOp function = program.function();
+  for (BlockArgument argument : function.getArguments())
+    if (!keepOffsets || llvm::none_of(argument.getUses(), [&](OpOperand &use) {
+          return isOffset(use, *program.config.pipeline.target);
+        }))
+      function.removeArgAttr(argument.getArgNumber(), valuesAttrName);
+}
+
+void keepOutput(Case &program, const Port &output) {
+  func::FuncOp function = program.function();
+  bool isResult = output.kind == Port::Kind::Result;
+  SmallVector<Value> results;
+  if (isResult)
+    results = {function.front().getTerminator()->getOperand(output.position)};
+  setResults(function, results);
+  function.walk([&](memref::StoreOp store) {
+    // A store that is loaded again may have a share in the output.
+    bool loaded = llvm::any_of(store.getMemRef().getUsers(),
+                               llvm::IsaPred<memref::LoadOp>);
+    if (!loaded && (isResult ||
+                    store.getMemRef() != function.getArgument(output.position)))
+      store.erase();
+  });
 }
 
 /// A value inside a region leaves through a new memref.
@@ -73,7 +100,7 @@ Edits findSingleOutputs(const EditSite &site) {
   Edits edits;
   bool pinned = countInputSets(site.program) == 1;
   for (Value value : computedValues(site.program))
-    if (isa<OpResult>(value) &&
+    if (isa<OpResult>(value) && !value.use_empty() &&
         (isScalarType(value.getType()) ||
          value.getParentBlock() == &site.program.function().front()))
       edits.push_back([=](Case &copy, const IRMapping &mapping) {
@@ -212,18 +239,26 @@ Edits findReplacements(const EditSite &site) {
 }
 
 Edits findFreedConstants(const EditSite &site) {
+  func::FuncOp function = site.program.function();
+  SmallVector<Value> values;
+  for (BlockArgument argument : function.getArguments())
+    if (function.getArgAttr(argument.getArgNumber(), uniformAttrName))
+      values.push_back(argument);
+  function.walk([&](Operation *op) {
+    if (op->hasTrait<OpTrait::ConstantLike>())
+      values.push_back(op->getResult(0));
+  });
+
   Edits edits;
   bool pinned = countInputSets(site.program) == 1;
-  site.program.function().walk([&](arith::ConstantOp constant) {
-    edits.push_back([=, value = Value(constant)](Case &copy,
-                                                 const IRMapping &mapping) {
+  for (Value value : values)
+    edits.push_back([=](Case &copy, const IRMapping &mapping) {
       BlockArgument argument = addArgument(copy.function(), value.getType());
       mapping.lookup(value).replaceAllUsesWith(argument);
       if (pinned)
         pinInput(copy.function(), argument.getArgNumber(),
                  makeInputs(copy, 0).back());
     });
-  });
   return edits;
 }
 
@@ -303,6 +338,34 @@ Edits findPlainerOperations(const EditSite &site) {
     if (row && row->hasTypes)
       addPlainerOperations(op, *row, target, edits);
   });
+  return edits;
+}
+
+Edits findStandIns(const EditSite &site) {
+  Edits edits;
+  const Target &target = *site.program.config.pipeline.target;
+  const OpRow &standIn = rowNamed("rocdl.update.dpp quad_perm");
+  if (!standIn.runsOn(target) || !hasControlFlow(site.program))
+    return edits;
+  for (Value value : computedValues(site.program)) {
+    Operation *op = value.getDefiningOp();
+    const OpRow *row = op ? findRow(op, target) : nullptr;
+    Type type = value.getType();
+    if (!row || row->category != Category::CrossLane ||
+        !standIn.hasTypes(target, type, type))
+      continue;
+    Edit replace =
+        replaceByArgument(value, site.observed.lookup(value), {}, false);
+    edits.push_back([=, &standIn](Case &copy, const IRMapping &mapping) {
+      replace(copy, mapping);
+      Value argument = copy.function().getArguments().back();
+      OpBuilder builder(mapping.lookup(op));
+      constexpr int64_t ownLane = 0b11'10'01'00, allOn = 15;
+      Operation *move = standIn.build(builder, {argument, argument}, type,
+                                      {ownLane, allOn, allOn, 0});
+      argument.replaceAllUsesExcept(move->getResult(0), move);
+    });
+  }
   return edits;
 }
 

@@ -32,18 +32,24 @@ Edits findDroppedOutputs(const EditSite &site);
 Edits findFlattenings(const EditSite &site);
 /// Replaces a value by a new argument that holds what it held, or a constant.
 Edits findReplacements(const EditSite &site);
-/// Replaces a constant by a new argument. Lanes that differ can show a fault
-/// that otherwise needs a branch to show.
+/// Replaces a constant or a uniform argument by an argument for each lane.
+/// Lanes that differ can show a fault that otherwise needs a branch to show.
 Edits findFreedConstants(const EditSite &site);
 /// Replaces a result by an operand.
 Edits findBypasses(const EditSite &site);
 /// Replaces an operation by a plainer row, or an immediate by a plainer value.
 Edits findPlainerOperations(const EditSite &site);
+/// Replaces a cross-lane operation by the plainest one, which moves nothing but
+/// cannot be moved either. That is all that keeps some branches in place.
+Edits findStandIns(const EditSite &site);
 Edits findPlainerConfigs(const EditSite &site);
 
 /// Gives each argument the values that it has in one set of inputs.
 void pinAllInputs(Case &program, unsigned set);
-void unpinAllInputs(Case &program);
+/// With `keepOffsets`, an argument that leads to a source lane stays pinned.
+void unpinInputs(Case &program, bool keepOffsets);
+/// Drops every output but this one.
+void keepOutput(Case &program, const Port &output);
 
 } // namespace lanefuzz
 

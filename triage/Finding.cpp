@@ -4,26 +4,25 @@
 
 #include "ir/OpTable.h"
 #include "support/Files.h"
-#include "triage/Signature.h"
 
 using namespace llvm;
 
 namespace lanefuzz {
 
-static Finding describe(const Failure &failure, const Failure &original,
-                        bool reduced) {
+static Finding describe(std::string signature, const Failure &failure,
+                        const Failure &original) {
   const auto &[program, outcome] = failure;
-  Finding finding = {signatureOf(failure, reduced), outcome.verdict,
-                     program.config, outcome.reason};
+  Finding finding = {std::move(signature), outcome.verdict, program.config,
+                     outcome.reason};
   if (const std::optional<CompileFailure> &where = outcome.compileFailure) {
     finding.blame = where->pass.empty() ? where->tool : where->pass;
-    finding.log = where->log;
+    if (!where->log.empty())
+      finding.files["compiler.log"] = json::fixUTF8(where->log);
   }
   for (const OpRow *row : rowsUsedBy(program))
     if (row->category != Category::Constant)
       finding.rows.push_back(row->name());
   finding.operations = program.countOperations();
-  finding.reduced = reduced;
   finding.stoodIn = outcome.stoodIn;
   append_range(finding.rules, outcome.rules);
   finding.ranOn = outcome.ranOn;
@@ -32,45 +31,36 @@ static Finding describe(const Failure &failure, const Failure &original,
     finding.confirmedOn.insert(each->confirmedOn.begin(),
                                each->confirmedOn.end());
   finding.hitsByTarget[std::string(program.config.pipeline.target->name)] = 1;
-  finding.caseText = program.print();
-  finding.originalText = original.program.print();
+  finding.files["case.mlir"] = program.print();
+  finding.files["original.mlir"] = original.program.print();
   return finding;
 }
 
 Finding describeFailure(const Failure &failure) {
-  return describe(failure, failure, /*reduced=*/false);
+  return describe(unreducedSignatureOf(failure), failure, failure);
 }
 
-Expected<Finding> triage(const Failure &failure, Oracle &oracle,
-                         const PartialConfig &fixed) {
-  // A candidate nearly always fails alone as it does in a batch. If the result
-  // does not, reduce again and confirm every step. Devices are slow, and take
-  // part from the start only if the failure needs one.
-  Rigour quick = {failure.outcome.verdict == Verdict::InvalidOutput, false,
-                  failure.outcome.device.has_value()};
-  for (Rigour rigour : {quick, Rigour()}) {
-    Expected<Failure> reduced = reduce(
-        failure,
-        [&](ArrayRef<Case> programs) { return oracle.judge(programs, rigour); },
-        fixed);
-    if (!reduced)
-      return reduced.takeError();
-    Expected<std::vector<Outcome>> alone = oracle.judge(reduced->program);
-    if (!alone)
-      return alone.takeError();
-    if (isSameFailure(alone->front(), failure.outcome)) {
-      reduced->outcome = alone->front();
-      return describe(*reduced, failure, /*reduced=*/true);
-    }
+Finding describeReduced(const Failure &reduced, const Failure &original,
+                        const std::optional<Blame> &blame) {
+  Finding finding = describe(signatureOf(reduced, blame), reduced, original);
+  finding.reduced = true;
+  addTrigger(finding.triggers, triggerOf(reduced.program));
+  if (blame) {
+    finding.blame = blame->name;
+    finding.blameKind = kindName(blame->kind);
   }
-  return describeFailure(failure);
+  return finding;
 }
 
-json::Object toJSON(const Finding &finding) {
+static json::Object ownKeysOf(const Finding &finding) {
   return json::Object{
       {"format", findingFormat},
       {"signature", finding.signature},
-      {"signature_version", signatureVersion},
+      {"signature_version", finding.signedIn},
+      {"known", finding.known},
+      {"triggers", toJSON(finding.triggers)},
+      {"toolchains", toObject(finding.toolchains)},
+      {"blame_kind", finding.blameKind},
       {"verdict", verdictName(finding.verdict)},
       {"target", StringRef(finding.config.pipeline.target->name)},
       {"config", finding.config},
@@ -79,6 +69,7 @@ json::Object toJSON(const Finding &finding) {
       {"rows", finding.rows},
       {"operations", finding.operations},
       {"reduced", finding.reduced},
+      {"exported", finding.exported},
       {"stand_in", finding.stoodIn},
       {"unverified_rules", finding.rules},
       {"ran_on", finding.ranOn},
@@ -86,6 +77,13 @@ json::Object toJSON(const Finding &finding) {
       {"confirmed_on", json::Array(finding.confirmedOn)},
       {"hits", finding.hits},
       {"hits_by_target", toObject(finding.hitsByTarget)}};
+}
+
+json::Object toJSON(const Finding &finding) {
+  json::Object object = ownKeysOf(finding);
+  for (const auto &[key, value] : finding.evidence)
+    object.try_emplace(key, value);
+  return object;
 }
 
 bool fromJSON(const json::Value &value, Finding &finding, json::Path path) {
@@ -99,13 +97,26 @@ bool fromJSON(const json::Value &value, Finding &finding, json::Path path) {
   }
   finding.verdict = *parseVerdict(verdict);
   Strings confirmedOn;
-  if (!object.mapOptional("confirmed_on", confirmedOn))
+  std::vector<Strings> triggers;
+  if (!object.mapOptional("confirmed_on", confirmedOn) ||
+      !object.mapOptional("triggers", triggers) ||
+      !object.map("config", finding.config))
     return false;
   finding.confirmedOn = {confirmedOn.begin(), confirmedOn.end()};
+  for (const Strings &trigger : triggers)
+    finding.triggers.emplace_back(trigger.begin(), trigger.end());
+  json::Object own = ownKeysOf(finding);
+  for (const auto &[key, each] : *value.getAsObject())
+    if (!own.get(key))
+      finding.evidence[key.str()] = each;
   return object.mapOptional("ran_on", finding.ranOn) &&
          object.mapOptional("device", finding.device) &&
          object.map("signature", finding.signature) &&
-         object.map("config", finding.config) &&
+         object.map("signature_version", finding.signedIn) &&
+         object.mapOptional("exported", finding.exported) &&
+         object.mapOptional("known", finding.known) &&
+         object.mapOptional("toolchains", finding.toolchains) &&
+         object.mapOptional("blame_kind", finding.blameKind) &&
          object.map("reason", finding.reason) &&
          object.map("blame", finding.blame) &&
          object.map("rows", finding.rows) &&

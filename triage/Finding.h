@@ -3,8 +3,9 @@
 #ifndef LANEFUZZ_TRIAGE_FINDING_H
 #define LANEFUZZ_TRIAGE_FINDING_H
 
-#include "oracle/Oracle.h"
-#include "triage/Reducer.h"
+#include "triage/Blame.h"
+#include "triage/Signature.h"
+#include "triage/Trigger.h"
 
 namespace lanefuzz {
 
@@ -17,12 +18,14 @@ struct Finding {
   Verdict verdict;
   Config config;
   std::string reason;
-  /// The pass or the tool in which the compiler failed, if it did.
-  std::optional<std::string> blame;
+  /// The name and the kind of a `Blame`. Unreduced wrong code has none.
+  std::optional<std::string> blame, blameKind;
   /// The rows of the table that the case uses, constants aside.
   Strings rows;
   uint64_t operations = 0;
   bool reduced = false;
+  /// Whether it has been given its explanation and the files to report it with.
+  bool exported = false;
   bool stoodIn = false;
   /// The unverified hardware rules that the failing run depended on.
   Strings rules;
@@ -37,16 +40,27 @@ struct Finding {
   uint64_t hits = 1;
   std::map<std::string, uint64_t> hitsByTarget;
 
-  /// The contents of `case.mlir`, `original.mlir` and `compiler.log`.
-  std::string caseText, originalText, log;
+  /// What has set it off. See `KnownFindings`.
+  std::vector<Trigger> triggers;
+  /// Whether it was among the known findings when it was last seen.
+  bool known = false;
+  int64_t signedIn = signatureVersion;
+  /// The verdict on its case, by toolchain, if several were given.
+  std::map<std::string, std::string> toolchains;
+  /// Further keys of `finding.json`, which explain the case.
+  llvm::json::Object evidence;
+
+  /// The other files of its folder, by name.
+  std::map<std::string, std::string> files;
+  const std::string &caseText() const { return files.at("case.mlir"); }
 };
 
 /// A finding whose case is the failure as it stands.
 Finding describeFailure(const Failure &failure);
 
-/// Reduces a failure, and confirms the result alone.
-llvm::Expected<Finding> triage(const Failure &failure, Oracle &oracle,
-                               const PartialConfig &fixed);
+/// The finding of `original`, once it has been reduced and blamed.
+Finding describeReduced(const Failure &reduced, const Failure &original,
+                        const std::optional<Blame> &blame);
 
 /// The contents of `finding.json`.
 llvm::json::Object toJSON(const Finding &finding);

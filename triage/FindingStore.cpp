@@ -2,6 +2,8 @@
 
 #include "triage/FindingStore.h"
 
+#include "triage/Known.h"
+
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -43,27 +45,58 @@ Expected<FindingStore> FindingStore::open(StringRef root) {
   return store;
 }
 
-static Error writeTexts(const std::string &folder, const Finding &finding) {
-  if (Error error = writeFile(folder + "/original.mlir", finding.originalText))
-    return error;
-  if (!finding.log.empty())
-    if (Error error = writeFile(folder + "/compiler.log", finding.log))
+Error FindingStore::markKnown(const KnownFindings *known) {
+  for (auto &[signature, finding] : findings) {
+    bool isKnown = known && known->contains(signature);
+    if (std::exchange(finding.known, isKnown) != isKnown)
+      if (Error error =
+              writeJson(folderOf(finding) + "/finding.json", toJSON(finding)))
+        return error;
+  }
+  return Error::success();
+}
+
+static Error writeFiles(const std::string &folder, const Finding &finding) {
+  for (const auto &[name, contents] : finding.files) {
+    std::string path = (folder + Twine('/') + name).str();
+    if (Error error = writeFile(path, contents))
       return error;
-  return writeFile(folder + "/case.mlir", finding.caseText);
+    if (StringRef(contents).starts_with("#!"))
+      if (std::error_code code = sys::fs::setPermissions(
+              path, sys::fs::perms(sys::fs::all_all & ~sys::fs::getUmask())))
+        return createFileError(path, code);
+  }
+  return Error::success();
+}
+
+/// Those of a case that has been replaced, such as its host program for
+/// another backend. The user's own files stay.
+static void removeStaleFiles(const std::string &folder, const Finding &before,
+                             const Finding &now) {
+  if (const json::Array *names = before.evidence.getArray("files"))
+    for (const json::Value &value : *names)
+      if (StringRef name =
+              sys::path::filename(value.getAsString().value_or(""));
+          !name.empty() && !now.files.contains(name.str()))
+        std::ignore = sys::fs::remove(folder + "/" + name);
 }
 
 Expected<bool> FindingStore::add(Finding finding) {
   std::string folder = folderOf(finding);
+  finding.evidence["files"] = json::Array(make_first_range(finding.files));
   auto known = findings.find(finding.signature);
   bool isNew = known == findings.end();
   auto rank = [](const Finding &each) {
-    return std::pair(!each.reduced, each.operations);
+    return std::tuple(!each.reduced, !each.exported, each.operations);
   };
   bool isBetter = isNew || rank(finding) < rank(known->second);
   if (!isNew) {
     Finding other = known->second;
+    other.known = finding.known;
     if (!isBetter)
       std::swap(finding, other);
+    for (const Trigger &trigger : other.triggers)
+      addTrigger(finding.triggers, trigger);
     finding.hits += other.hits;
     finding.confirmedOn.merge(other.confirmedOn);
     for (const auto &[target, hits] : other.hitsByTarget)
@@ -79,8 +112,10 @@ Expected<bool> FindingStore::add(Finding finding) {
       return error;
   }
   if (isBetter)
-    if (Error error = writeTexts(into, finding))
+    if (Error error = writeFiles(into, finding))
       return error;
+  if (isBetter && !isNew)
+    removeStaleFiles(into, known->second, finding);
   if (Error error = writeJson(into + "/finding.json", toJSON(finding)))
     return error;
   if (staged) {
@@ -90,7 +125,7 @@ Expected<bool> FindingStore::add(Finding finding) {
       return createFileError(folder, code);
   }
 
-  finding.caseText = finding.originalText = finding.log = "";
+  finding.files.clear();
   findings[finding.signature] = finding;
   return isNew;
 }

@@ -8,6 +8,8 @@
 
 namespace lanefuzz {
 
+class KnownFindings;
+
 class FindingStore {
 public:
   /// Creates the folder if need be, locks it, and reads what it holds.
@@ -16,7 +18,10 @@ public:
   /// Counts a hit. The smaller case is kept. Returns whether it is new.
   llvm::Expected<bool> add(Finding finding);
 
-  /// By signature, without their texts.
+  /// Brings the findings of earlier runs up to date. `known` may be null.
+  llvm::Error markKnown(const KnownFindings *known);
+
+  /// By signature, without their files.
   const std::map<std::string, Finding> &all() const { return findings; }
 
   /// Under `findings/`, or under `spec-gaps/` for those.

@@ -4,7 +4,8 @@
 
 #include "ir/OpTable.h"
 #include "triage/Cleanup.h"
-#include "triage/Edits.h"
+#include "triage/Retype.h"
+#include "triage/Traits.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -17,8 +18,8 @@ namespace {
 
 /// An edit must lower this, so reduction ends. Earlier members weigh more.
 struct Cost {
-  unsigned operations = 0, outputs = 0, rows = 0, immediates = 0, config = 0,
-           constants = 0, arguments = 0;
+  unsigned operations = 0, outputs = 0, rows = 0, types = 0, immediates = 0,
+           config = 0, constants = 0, uniforms = 0, arguments = 0;
 
   auto operator<=>(const Cost &) const = default;
 };
@@ -26,9 +27,9 @@ struct Cost {
 class Reducer {
 public:
   Reducer(const Failure &failure, const Judge &judge,
-          const PartialConfig &fixed)
+          const ReduceOptions &options)
       : best{failure.program.clone(), failure.outcome}, judge(judge),
-        fixed(fixed) {}
+        options(options), traits(traitsOf(failure.program)) {}
 
   Error run();
 
@@ -39,10 +40,14 @@ private:
   bool isWellBehaved(const Case &candidate) const;
   Expected<bool> tryCandidates(std::vector<Case> candidates);
   Expected<bool> runPass(Edits (*find)(const EditSite &));
+  Expected<bool> tryWhole(function_ref<void(Case &)> change);
   Error runAllPasses();
 
   const Judge &judge;
-  const PartialConfig &fixed;
+  const ReduceOptions &options;
+  /// Those of `best`.
+  Traits traits;
+  bool stopped = false;
   /// Nothing if the case was undefined on some inputs to begin with.
   std::optional<uint64_t> stepBudget;
   /// The text of every candidate so far.
@@ -50,14 +55,6 @@ private:
 };
 
 } // namespace
-
-bool isSameFailure(const Outcome &a, const Outcome &b) {
-  if (a.verdict != b.verdict ||
-      a.compileFailure.has_value() != b.compileFailure.has_value())
-    return false;
-  return a.compileFailure ? a.reason == b.reason
-                          : a.mismatch.has_value() == b.mismatch.has_value();
-}
 
 /// The most steps that a set of inputs takes. Nothing if one is undefined.
 static std::optional<uint64_t> countSteps(const Case &program,
@@ -76,12 +73,13 @@ static std::optional<uint64_t> countSteps(const Case &program,
 /// short.
 bool Reducer::isWellBehaved(const Case &candidate) const {
   return !errorToBool(candidate.checkSupported()) &&
-         (!stepBudget || countSteps(candidate, *stepBudget));
+         (!stepBudget || countSteps(candidate, *stepBudget)) &&
+         traitsOf(candidate).isWithin(traits);
 }
 
 Cost Reducer::costOf(const Case &program) const {
   const Pipeline &pipeline = program.config.pipeline;
-  Config plain = fixed.plainest(*pipeline.target);
+  Config plain = options.fixed.plainest(*pipeline.target);
   func::FuncOp function = program.function();
 
   Cost cost = {program.countOperations(), function.getNumResults()};
@@ -104,6 +102,9 @@ Cost Reducer::costOf(const Case &program) const {
                 (pipeline.nativeReductions != plain.pipeline.nativeReductions) +
                 (program.config.knownSize != plain.knownSize) +
                 pipeline.passes.size() + program.config.threads;
+  cost.types = countUnusualTypes(program);
+  for (unsigned position : llvm::seq(function.getNumArguments()))
+    cost.uniforms += bool(function.getArgAttr(position, uniformAttrName));
   cost.arguments = function.getNumArguments();
   return cost;
 }
@@ -125,11 +126,16 @@ Expected<bool> Reducer::tryCandidates(std::vector<Case> candidates) {
       tried.erase(candidate.print());
     }
   }
+  if (cheapest)
+    traits = traitsOf(best.program);
+  stopped = options.onProgress && !options.onProgress(best, bool(cheapest));
   return cheapest.has_value();
 }
 
 /// Of all edits that `find` offers, those that gain most are tried first.
 Expected<bool> Reducer::runPass(Edits (*find)(const EditSite &)) {
+  if (stopped)
+    return false;
   Observations observed;
   if (best.outcome.inputSet && countInputSets(best.program) == 1)
     evaluate(best.program, makeInputs(best.program, 0), referenceStepBudget,
@@ -137,7 +143,7 @@ Expected<bool> Reducer::runPass(Edits (*find)(const EditSite &)) {
 
   Cost current = costOf(best.program);
   std::multimap<Cost, Case> candidates;
-  for (const Edit &edit : find({best.program, observed, fixed})) {
+  for (const Edit &edit : find({best.program, observed, options.fixed})) {
     IRMapping mapping;
     Case copy(cast<func::FuncOp>(best.program.function()->clone(mapping)),
               best.program.config);
@@ -149,7 +155,7 @@ Expected<bool> Reducer::runPass(Edits (*find)(const EditSite &)) {
 
   // A batch that crashes the compiler is compiled again case by case.
   size_t batchSize = best.outcome.compileFailure ? 1 : 4;
-  for (auto next = candidates.begin(); next != candidates.end();) {
+  for (auto next = candidates.begin(); next != candidates.end() && !stopped;) {
     std::vector<Case> batch;
     for (; next != candidates.end() && batch.size() < batchSize; ++next)
       if (tried.insert(next->second.print()).second &&
@@ -165,9 +171,10 @@ Expected<bool> Reducer::runPass(Edits (*find)(const EditSite &)) {
 Error Reducer::runAllPasses() {
   for (bool progress = true; progress;) {
     progress = false;
-    for (auto find : {findSingleOutputs, findDroppedOutputs, findFlattenings,
-                      findReplacements, findBypasses, findPlainerOperations,
-                      findPlainerConfigs, findFreedConstants}) {
+    for (auto find :
+         {findSingleOutputs, findDroppedOutputs, findFlattenings,
+          findReplacements, findBypasses, findPlainerConfigs, findStandIns,
+          findPlainerOperations, findPlainerTypes, findFreedConstants}) {
       for (bool improved = true; improved; progress |= improved)
         if (Error error = runPass(find).moveInto(improved))
           return error;
@@ -176,33 +183,50 @@ Error Reducer::runAllPasses() {
   return Error::success();
 }
 
+Expected<bool> Reducer::tryWhole(function_ref<void(Case &)> change) {
+  std::vector<Case> one;
+  change(one.emplace_back(best.program.clone()));
+  if (stopped || one.front().print() == best.program.print() ||
+      !isWellBehaved(one.front()))
+    return false;
+  return tryCandidates(std::move(one));
+}
+
 Error Reducer::run() {
   if (std::optional<uint64_t> steps =
           countSteps(best.program, referenceStepBudget))
     stepBudget = *steps * 2 + 100;
-  auto tryWhole = [&](auto change) -> Expected<bool> {
-    std::vector<Case> one;
-    change(one.emplace_back(best.program.clone()));
-    return isWellBehaved(one.front()) ? tryCandidates(std::move(one)) : false;
-  };
-  // Inputs from the seed change whenever the arguments do.
   bool changed = false;
+  // Inputs from the seed change whenever the arguments do. And the other
+  // outputs could lead to another bug.
   if (std::optional<unsigned> set = best.outcome.inputSet)
-    if (Error error = tryWhole([&](Case &copy) {
-                        pinAllInputs(copy, *set);
-                      }).moveInto(changed))
-      return error;
+    for (bool alone : {true, false})
+      if (!changed)
+        if (Error error = tryWhole([&](Case &copy) {
+                            pinAllInputs(copy, *set);
+                            if (!alone || !best.outcome.mismatch)
+                              return;
+                            keepOutput(copy, best.outcome.mismatch->port);
+                            removeDeadCode(copy.function());
+                          }).moveInto(changed))
+          return error;
   if (Error error = runAllPasses())
     return error;
   // A case without pinned inputs is easier to read, and tries more of them.
-  if (Error error = tryWhole(unpinAllInputs).moveInto(changed))
-    return error;
-  return changed ? runAllPasses() : Error::success();
+  for (bool keepOffsets : {false, true}) {
+    if (Error error = tryWhole([&](Case &copy) {
+                        unpinInputs(copy, keepOffsets);
+                      }).moveInto(changed))
+      return error;
+    if (changed)
+      return runAllPasses();
+  }
+  return Error::success();
 }
 
 Expected<Failure> reduce(const Failure &failure, const Judge &judge,
-                         const PartialConfig &fixed) {
-  Reducer reducer(failure, judge, fixed);
+                         const ReduceOptions &options) {
+  Reducer reducer(failure, judge, options);
   if (Error error = reducer.run())
     return error;
   return std::move(reducer.best);

@@ -3,24 +3,22 @@
 #ifndef LANEFUZZ_TRIAGE_REDUCER_H
 #define LANEFUZZ_TRIAGE_REDUCER_H
 
-#include "oracle/Outcome.h"
+#include "triage/Failure.h"
 
 namespace lanefuzz {
 
-struct Failure {
-  Case program;
-  Outcome outcome;
+struct ReduceOptions {
+  /// What this says of the configuration stays as it is.
+  PartialConfig fixed;
+  /// Hears the best case so far after each batch of candidates, and whether it
+  /// has changed. Returns false to stop there.
+  std::function<bool(const Failure &, bool improved)> onProgress;
 };
 
-/// Gives an outcome for each case, as `Oracle` does.
-using Judge =
-    std::function<llvm::Expected<std::vector<Outcome>>(llvm::ArrayRef<Case>)>;
-
-bool isSameFailure(const Outcome &a, const Outcome &b);
-
-/// Deterministic. What `fixed` says of the configuration stays as it is.
+/// Deterministic. Each step keeps the case valid and defined, keeps the kind of
+/// failure, and adds no trait that could set off another bug.
 llvm::Expected<Failure> reduce(const Failure &failure, const Judge &judge,
-                               const PartialConfig &fixed = {});
+                               const ReduceOptions &options = {});
 
 } // namespace lanefuzz
 

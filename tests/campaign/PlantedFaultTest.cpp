@@ -27,7 +27,7 @@ static Finding hunt(const char *targetName, Stage stage,
 
 /// What is left must be one ballot of i64.
 static void expectOneWideBallot(const Finding &finding) {
-  EXPECT_EQ(finding.operations, 1U) << finding.caseText;
+  EXPECT_EQ(finding.operations, 1U) << finding.caseText();
   EXPECT_THAT(finding.rows, ElementsAre(EndsWith(".ballot i64")));
 }
 
@@ -63,13 +63,13 @@ TEST(PlantedFault, WrongShuffleClamp) {
   std::erase(finding.rows, "llvm.extractvalue");
   EXPECT_THAT(finding.rows, ElementsAre(AnyOf(StartsWith("nvvm.shfl.sync"),
                                               StartsWith("gpu.shuffle"))))
-      << finding.caseText;
+      << finding.caseText();
 }
 
 TEST(PlantedFault, WrongDppControl) {
   Finding finding =
       hunt("gfx942", Stage::Assembly, replacing("row_shl:", "row_shr:"));
-  EXPECT_EQ(finding.operations, 1U) << finding.caseText;
+  EXPECT_EQ(finding.operations, 1U) << finding.caseText();
   EXPECT_THAT(finding.rows, ElementsAre(EndsWith(".dpp row_shl")));
 }
 
@@ -77,7 +77,7 @@ TEST(PlantedFault, QuadPermPackedInReverse) {
   Finding finding = hunt("gfx1201", Stage::Assembly,
                          replacing(R"(quad_perm:\[(\d),(\d),(\d),(\d)\])",
                                    "quad_perm:[$4,$3,$2,$1]"));
-  EXPECT_EQ(finding.operations, 1U) << finding.caseText;
+  EXPECT_EQ(finding.operations, 1U) << finding.caseText();
   EXPECT_THAT(finding.rows, ElementsAre(EndsWith(".dpp quad_perm")));
 }
 
@@ -100,7 +100,7 @@ TEST(PlantedFault, OneValueOfDppControlInASweep) {
               sweep.size(), &source);
   ASSERT_TRUE(finding);
   EXPECT_EQ(finding->operations, 1U);
-  EXPECT_THAT(finding->caseText, HasSubstr("with 242,"));
+  EXPECT_THAT(finding->caseText(), HasSubstr("with 242,"));
 }
 
 static Outcome without(const char *targetName, const std::string &instruction) {

@@ -47,7 +47,7 @@ public:
     if (caught || !isFinding(finding.verdict))
       return;
     Case program =
-        parseCase(finding.caseText, finding.config.pipeline.target->name);
+        parseCase(finding.caseText(), finding.config.pipeline.target->name);
     if (orDie(Oracle(*sound).judge(program)).front().verdict == Verdict::Agree)
       caught = finding;
   }

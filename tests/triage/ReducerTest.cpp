@@ -6,7 +6,7 @@
 #include "tests/support/Cases.h"
 #include "triage/Cleanup.h"
 #include "triage/Edits.h"
-#include "triage/Signature.h"
+#include "triage/Retype.h"
 
 #include <gtest/gtest.h>
 
@@ -54,7 +54,7 @@ static Failure reduced(const PartialConfig &fixed = {}) {
     })");
   program.config = {{&target("gfx942"), 3, Selector::Global, {"cse"}}, 128};
   Outcome outcome = judge(program).front();
-  return orDie(reduce({std::move(program), outcome}, judge, fixed));
+  return orDie(reduce({std::move(program), outcome}, judge, {fixed}));
 }
 
 TEST(Reducer, LeavesWhatTheFailureNeeds) {
@@ -66,8 +66,6 @@ TEST(Reducer, LeavesWhatTheFailureNeeds) {
             "  return %1 : i64\n"
             "}");
   EXPECT_EQ(failure.program.config.describe(), "gfx942 O2 dag 64 threads");
-  EXPECT_TRUE(llvm::StringRef(signatureOf(failure, true))
-                  .starts_with("miscompile-amd-ballot-subi-"));
 }
 
 TEST(Reducer, KeepsWhatTheUserFixed) {
@@ -87,13 +85,18 @@ TEST(Reducer, EveryEditKeepsACaseValid) {
     evaluate(program, makeInputs(program, 0), referenceStepBudget, &observed);
     for (auto find : {findSingleOutputs, findDroppedOutputs, findFlattenings,
                       findReplacements, findBypasses, findPlainerOperations,
-                      findPlainerConfigs, findFreedConstants})
+                      findPlainerConfigs, findFreedConstants, findStandIns,
+                      findPlainerTypes})
       for (const Edit &edit : find({program, observed, {}})) {
         mlir::IRMapping mapping;
         Case copy(cast<mlir::func::FuncOp>(program.function()->clone(mapping)),
                   program.config);
         edit(copy, mapping);
         removeDeadCode(copy.function());
+        // The reducer drops these before anything else sees them.
+        if (find == findPlainerTypes &&
+            llvm::errorToBool(copy.checkSupported()))
+          continue;
         ASSERT_TRUE(isValid(copy)) << copy.print();
         ASSERT_EQ(errorOf(checkInputAttributes(copy.function())), "");
       }

@@ -1,0 +1,38 @@
+// What a campaign is told to do.
+
+#ifndef LANEFUZZ_CAMPAIGN_OPTIONS_H
+#define LANEFUZZ_CAMPAIGN_OPTIONS_H
+
+#include "campaign/Source.h"
+#include "oracle/Oracle.h"
+
+#include <chrono>
+
+namespace lanefuzz {
+
+class KnownFindings;
+
+using ToolchainFactory = std::function<std::unique_ptr<Toolchain>()>;
+
+struct CampaignOptions {
+  std::string folder;
+  PartialConfig flags;
+  /// For this run. Work that has begun by then is finished.
+  std::optional<std::chrono::duration<double>> time;
+  /// Over all targets, counting those that earlier runs did with these flags.
+  std::optional<uint64_t> programs;
+  unsigned jobs = 1;
+  bool reduces = true;
+  ToolchainFactory createToolchain;
+  ProgramSource source;
+  /// If given, its devices run each program beside the emulator.
+  device::DevicePool *devices = nullptr;
+  /// If given, these are marked. It is for `source` to steer away from them.
+  const KnownFindings *known = nullptr;
+  /// Further toolchains, on which the case of each finding is tried.
+  std::vector<ToolchainFactory> otherToolchains;
+};
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_CAMPAIGN_OPTIONS_H

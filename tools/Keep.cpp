@@ -1,0 +1,140 @@
+// The command `keep`, which adds findings to a corpus.
+
+#include "ir/Context.h"
+#include "support/Error.h"
+#include "support/Files.h"
+#include "tools/Devices.h"
+#include "tools/Toolchains.h"
+#include "triage/Corpus.h"
+#include "triage/Triager.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+using Toolchains = ArrayRef<std::unique_ptr<Toolchain>>;
+
+/// Finds out how the case fares on each toolchain. A failure of the newest one
+/// is expected of later versions too, until someone mends it.
+static Error observe(const Case &program, Toolchains toolchains,
+                     device::DevicePool *devices, Expectation &expectation) {
+  std::map<std::vector<unsigned>, Verdict> verdicts;
+  for (const std::unique_ptr<Toolchain> &toolchain : toolchains) {
+    Oracle oracle(*toolchain, devices);
+    Expected<std::vector<Outcome>> outcomes = oracle.judge(program);
+    if (!outcomes)
+      return outcomes.takeError();
+    const Outcome &outcome = outcomes->front();
+    outs() << formatv("  {0} on {1}\n", verdictName(outcome.verdict),
+                      toolchain->describe());
+    if (wasChecked(outcome.verdict))
+      verdicts.emplace(numbersOf(toolchain->version()), outcome.verdict);
+    if (outcome.verdict >= Verdict::Agree)
+      continue;
+    // Versions name their passes and word their messages differently.
+    Expected<Finding> finding = Triager(oracle, *toolchain, {.exports = false})
+                                    .examine({program.clone(), outcome});
+    if (!finding)
+      return finding.takeError();
+    if (!is_contained(expectation.signatures, finding->signature))
+      expectation.signatures.push_back(finding->signature);
+    for (const Trigger &trigger : finding->triggers)
+      addTrigger(expectation.triggers, trigger);
+  }
+  if (verdicts.empty())
+    return makeError("no toolchain can check it");
+
+  for (const auto &[numbers, verdict] : verdicts) {
+    // The major version will do, unless it is not of one mind.
+    bool mixed = any_of(verdicts, [&](const auto &other) {
+      return other.second != verdict && ArrayRef(other.first).take_front() ==
+                                            ArrayRef(numbers).take_front();
+    });
+    ArrayRef<unsigned> stated = ArrayRef(numbers).take_front(mixed ? 3 : 1);
+    if (verdict != Verdict::Agree)
+      expectation.failures[verdict].push_back(
+          formatv("{0:$[.]}{1}", make_range(stated.begin(), stated.end()),
+                  numbers == verdicts.rbegin()->first ? "+" : ""));
+  }
+  return Error::success();
+}
+
+static Error keep(StringRef file, const std::string &path,
+                  Toolchains toolchains, device::DevicePool *devices) {
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
+  Expected<CorpusFile> loaded = loadCorpusFile(file, *context);
+  if (!loaded)
+    return loaded.takeError();
+  const LoadedCase &source = loaded->cases.front();
+  if (loaded->cases.size() != 1 || source.config.targets.size() != 1)
+    return makeError("{0}: error: not one case for one target; `reduce` makes "
+                     "findings of it",
+                     file);
+  const Target &target = *source.config.targets.front();
+  Case program = source.in(source.config.plainest(target));
+
+  const Expectation &before = loaded->expectations.front();
+  Expectation expectation = {.seenOn = before.seenOn};
+  if (!is_contained(expectation.seenOn, target.name))
+    expectation.seenOn.emplace_back(target.name);
+  if (before.signedIn == signatureVersion) {
+    expectation.signatures = before.signatures;
+    expectation.triggers = before.triggers;
+  }
+  outs() << path << "\n";
+  if (Error error = observe(program, toolchains, devices, expectation))
+    return createFileError(file, std::move(error));
+  if (sys::path::has_parent_path(path))
+    if (Error error = createFolder(sys::path::parent_path(path)))
+      return error;
+  return writeFile(path, printWith(program, expectation));
+}
+
+/// A finding's case is named after its folder.
+static std::string nameOf(StringRef file) {
+  SmallString<128> whole(file);
+  std::ignore = sys::fs::real_path(file, whole);
+  if (sys::path::filename(whole) == "case.mlir")
+    return sys::path::filename(sys::path::parent_path(whole)).str();
+  return sys::path::stem(whole).str();
+}
+
+CommandResult runKeep(const Options &options) {
+  Strings files;
+  for (const std::string &path : options.files) {
+    Expected<Strings> found = listCorpus(path);
+    if (!found)
+      return found.takeError();
+    if (found->empty())
+      return makeError("'{0}' holds no finding", path);
+    append_range(files, *found);
+  }
+  bool named = StringRef(options.out).ends_with(".mlir");
+  if (named && files.size() > 1)
+    return makeError("{0} findings need a folder for --out, not a file",
+                     files.size());
+  auto toolchains = openToolchains(options);
+  if (!toolchains)
+    return toolchains.takeError();
+  std::unique_ptr<device::DevicePool> devices = openDevices(options);
+
+  ExitStatus status = ExitNothingFound;
+  for (const std::string &file : files) {
+    std::string path =
+        named ? options.out : options.out + "/" + nameOf(file) + ".mlir";
+    if (Error error =
+            sys::fs::exists(path)
+                ? makeError("'{0}' is there already, and stays as it is", path)
+                : keep(file, path, *toolchains, devices.get())) {
+      report(std::move(error));
+      status = ExitCannotCheck;
+    }
+  }
+  return status;
+}
+
+} // namespace lanefuzz

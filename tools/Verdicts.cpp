@@ -1,0 +1,99 @@
+// Prints verdicts, as text and as JSON.
+
+#include "tools/Verdicts.h"
+
+#include "oracle/LaneGrid.h"
+#include "support/Files.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+static std::map<Verdict, unsigned> countVerdicts(const Checked &checked) {
+  std::map<Verdict, unsigned> counts;
+  for (const Outcome &outcome : checked.outcomes)
+    ++counts[outcome.verdict];
+  return counts;
+}
+
+json::Object toJSON(StringRef file, const Checked &checked) {
+  const Outcome &outcome = checked.outcome();
+  json::Object counts;
+  for (auto [verdict, count] : countVerdicts(checked))
+    counts[verdictName(verdict)] = count;
+  json::Object object{{"file", json::fixUTF8(file)},
+                      {"function", json::fixUTF8(checked.source->name())},
+                      {"target", StringRef(checked.target->name)},
+                      {"verdict", verdictName(outcome.verdict)},
+                      {"reason", json::fixUTF8(outcome.reason)},
+                      {"config", checked.config()},
+                      {"configurations", std::move(counts)},
+                      {"unverified_rules", json::Array(outcome.rules)}};
+  object["stand_in"] = outcome.stoodIn;
+  object["ran_on"] = checked.ranOn();
+  object["confirmed_on"] = outcome.confirmedOn;
+  object["device"] = outcome.device;
+  object["unsupported_on"] = toObject(checked.declinedBy());
+  if (const std::optional<Mismatch> &mismatch = outcome.mismatch) {
+    SetVector<size_t> threads;
+    for (size_t index : seq(mismatch->actual.size()))
+      if (mismatch->isWrong(index))
+        threads.insert(index / mismatch->port.elements());
+    object["mismatch"] = json::Object{{"output", mismatch->port.name()},
+                                      {"input_set", outcome.inputSet},
+                                      {"threads", json::Array(threads)}};
+  }
+  return object;
+}
+
+void printJson(StringRef file, const Checked &checked) {
+  outs() << json::Value(toJSON(file, checked)) << "\n";
+}
+
+void printText(StringRef file, const Checked &checked) {
+  const Outcome &outcome = checked.outcome();
+  outs() << formatv("{0}: @{1} on {2}: ", file, checked.source->name(),
+                    checked.target->name);
+  WithColor(outs(),
+            isFinding(outcome.verdict)          ? raw_ostream::RED
+            : outcome.verdict == Verdict::Agree ? raw_ostream::GREEN
+                                                : raw_ostream::YELLOW,
+            /*Bold=*/true)
+      << verdictName(outcome.verdict);
+  outs() << (outcome.reason.empty() ? "" : ": ") << outcome.reason;
+  if (Strings names = checked.ranOn(); !names.empty())
+    outs() << " [ran on " << join(names, "; ") << "]";
+  if (outcome.stoodIn)
+    outs() << " [with a stand-in for gpu.ballot]";
+  outs() << "\n";
+  for (const auto &[device, reason] : checked.declinedBy())
+    outs() << formatv("  unsupported on {0}: {1}\n", device, reason);
+  if (!outcome.confirmedOn.empty())
+    outs() << "  confirmed on " << join(outcome.confirmedOn, "; ") << "\n";
+
+  std::map<Verdict, unsigned> counts = countVerdicts(checked);
+  if (counts.size() > 1) {
+    outs() << "  configurations: ";
+    interleaveComma(counts, outs(), [](const auto &entry) {
+      outs() << entry.second << " " << verdictName(entry.first);
+    });
+    outs() << "\n";
+  }
+  if (outcome.verdict >= Verdict::Agree)
+    return;
+  outs() << "  with " << checked.config().describe();
+  if (outcome.inputSet)
+    outs() << formatv(", seed {0}, input set {1}", checked.config().seed,
+                      *outcome.inputSet);
+  outs() << "\n";
+  if (!outcome.rules.empty())
+    outs() << "  unverified hardware rules in this run: "
+           << join(outcome.rules, ", ") << "\n";
+  if (outcome.mismatch)
+    printMismatch(outs(), *outcome.mismatch, checked.target->waveSize);
+}
+
+} // namespace lanefuzz

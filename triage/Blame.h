@@ -1,0 +1,56 @@
+// Finds the pass at which a case first goes wrong, by leaving passes out.
+
+#ifndef LANEFUZZ_TRIAGE_BLAME_H
+#define LANEFUZZ_TRIAGE_BLAME_H
+
+#include "triage/Failure.h"
+
+namespace lanefuzz {
+
+struct Blame {
+  enum class Kind {
+    /// An optional pass ahead of the conversions.
+    MlirPass,
+    /// Every configuration is wrong alike.
+    Conversion,
+    /// A pass on LLVM IR, in `opt` or in `llc`.
+    LlvmPass,
+    MachinePass,
+    Selector,
+    /// No part of the tool can be singled out.
+    Tool,
+  };
+
+  Kind kind;
+  /// As the toolchain names it, such as "gcn-dpp-combine".
+  std::string name;
+  /// The program that it is part of, such as "llc".
+  std::string tool;
+
+  /// Two pipelines that differ in the blamed part alone. The case fails in the
+  /// first and not in the second. There is no such pair for a crash, or if no
+  /// configuration is right.
+  struct Bracket {
+    Pipeline bad, good;
+  };
+  std::optional<Bracket> bracket;
+  /// For a machine pass: the instructions that are emitted only with it.
+  Strings instructions;
+};
+
+/// Such as "machine-pass".
+llvm::StringRef kindName(Blame::Kind kind);
+
+/// Nothing if the failure needs a device, whose driver has no passes to leave
+/// out. `judge` must use `toolchain`.
+llvm::Expected<std::optional<Blame>>
+findBlame(const Failure &failure, const Judge &judge, Toolchain &toolchain);
+
+/// Whether the blamed part has a share in another failure too: that one changes
+/// without it.
+llvm::Expected<bool> accountsFor(const Blame &blame, const Failure &other,
+                                 const Judge &judge, Toolchain &toolchain);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_TRIAGE_BLAME_H

@@ -1,0 +1,44 @@
+// Judges a user's cases in every configuration that they leave open.
+
+#ifndef LANEFUZZ_TRIAGE_CHECKED_H
+#define LANEFUZZ_TRIAGE_CHECKED_H
+
+#include "ir/Load.h"
+#include "oracle/Oracle.h"
+#include "triage/Failure.h"
+
+namespace lanefuzz {
+
+/// One function on one target.
+struct Checked {
+  const LoadedCase *source;
+  const Target *target;
+  std::vector<Config> configs;
+  std::vector<Outcome> outcomes;
+
+  /// The plainest configuration among those with the gravest verdict.
+  size_t gravest() const {
+    return std::ranges::min_element(outcomes, {}, &Outcome::verdict) -
+           outcomes.begin();
+  }
+  const Outcome &outcome() const { return outcomes[gravest()]; }
+  const Config &config() const { return configs[gravest()]; }
+
+  bool fails() const { return outcome().verdict < Verdict::Agree; }
+  Failure failure() const { return {source->in(config()), outcome()}; }
+
+  /// What ran any configuration that has the gravest verdict.
+  Strings ranOn() const;
+  /// The devices that ran none of them, with the reason.
+  std::map<std::string, std::string> declinedBy() const;
+};
+
+/// Judges the functions a few at a time, so that they share their compilations
+/// and yet results appear as they come.
+llvm::Error
+checkAll(llvm::ArrayRef<LoadedCase> cases, Oracle &oracle,
+         llvm::function_ref<llvm::Error(const Checked &)> onChecked);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_TRIAGE_CHECKED_H

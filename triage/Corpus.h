@@ -1,0 +1,34 @@
+// A corpus: a folder of cases that say what they expect. The folder of a
+// finding counts as a case that expects its failure on every version.
+
+#ifndef LANEFUZZ_TRIAGE_CORPUS_H
+#define LANEFUZZ_TRIAGE_CORPUS_H
+
+#include "ir/Load.h"
+#include "triage/Expectation.h"
+
+namespace lanefuzz {
+
+/// The files of the cases at a path, in order of name. A folder is searched at
+/// any depth, less what is hidden. A file stands for itself.
+llvm::Expected<Strings> listCorpus(llvm::StringRef path);
+
+/// The expectation of the finding whose case is in this file, if it is one.
+llvm::Expected<std::optional<Expectation>>
+expectationOfFinding(llvm::StringRef file);
+
+struct CorpusFile {
+  std::vector<LoadedCase> cases;
+  /// One for each case.
+  std::vector<Expectation> expectations;
+};
+
+llvm::Expected<CorpusFile> loadCorpusFile(llvm::StringRef file,
+                                          mlir::MLIRContext &context);
+
+/// The text of a file for a corpus.
+std::string printWith(const Case &program, const Expectation &expectation);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_TRIAGE_CORPUS_H

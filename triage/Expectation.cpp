@@ -1,0 +1,115 @@
+// Reads, writes and applies expectations.
+
+#include "triage/Expectation.h"
+
+#include "ir/AttributeJson.h"
+#include "support/Error.h"
+
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+std::vector<unsigned> numbersOf(StringRef version) {
+  std::vector<unsigned> numbers;
+  for (unsigned number = 0; !version.consumeInteger(10, number);) {
+    numbers.push_back(number);
+    if (!version.consume_front("."))
+      break;
+  }
+  return numbers;
+}
+
+static bool covers(StringRef pattern, StringRef version) {
+  std::vector<unsigned> wanted = numbersOf(pattern), given = numbersOf(version);
+  given.resize(wanted.size());
+  return pattern.ends_with("+") ? given >= wanted : given == wanted;
+}
+
+Verdict Expectation::on(StringRef version) const {
+  for (const auto &[verdict, patterns] : failures)
+    for (StringRef pattern : patterns)
+      if (covers(pattern, version))
+        return verdict;
+  return Verdict::Agree;
+}
+
+static Error readFailure(StringRef key, const json::Value &value,
+                         Expectation &expectation) {
+  std::optional<Verdict> verdict = parseVerdict(key);
+  if (!verdict || *verdict >= Verdict::Agree)
+    return makeError(
+        "`{0}` is neither a known key nor the verdict of a failure", key);
+  static const Regex form(R"(^[0-9]{1,4}(\.[0-9]{1,4})*\+?$)");
+  Strings &patterns = expectation.failures[*verdict];
+  json::Path::Root root;
+  if (!fromJSON(value, patterns, root) ||
+      !all_of(patterns, [](StringRef pattern) { return form.match(pattern); }))
+    return makeError(
+        R"(`{0}` must be a list of versions, such as ["19", "22.1+"])", key);
+  return Error::success();
+}
+
+Expected<Expectation> parseExpectation(mlir::Attribute attribute) {
+  json::Value value = attributeToJSON(attribute);
+  const json::Object *object = value.getAsObject();
+  if (!object)
+    return makeError("expected a dictionary");
+  if (const json::Value *format = object->get("format");
+      format && format->getAsInteger() != expectationFormat)
+    return makeError("this lanefuzz reads format {0}, not format {1}",
+                     expectationFormat, *format);
+
+  Expectation expectation;
+  std::vector<Strings> triggers;
+  json::Path::Root root;
+  json::ObjectMapper mapper(value, root);
+  if (!mapper.mapOptional("signatures", expectation.signatures) ||
+      !mapper.mapOptional("signature_version", expectation.signedIn) ||
+      !mapper.mapOptional("triggers", triggers) ||
+      !mapper.mapOptional("seen_on", expectation.seenOn))
+    return root.getError();
+  for (const Strings &trigger : triggers)
+    expectation.triggers.emplace_back(trigger.begin(), trigger.end());
+
+  for (const auto *entry : json::sortedElements(*object))
+    if (!is_contained({"format", "signatures", "signature_version", "triggers",
+                       "seen_on"},
+                      StringRef(entry->first)))
+      if (Error error = readFailure(entry->first, entry->second, expectation))
+        return error;
+  return expectation;
+}
+
+mlir::Attribute toAttribute(const Expectation &expectation,
+                            mlir::MLIRContext *context) {
+  json::Object object{{"format", expectationFormat}};
+  for (const auto &[verdict, patterns] : expectation.failures)
+    object[verdictName(verdict)] = patterns;
+  if (!expectation.signatures.empty()) {
+    object["signatures"] = expectation.signatures;
+    object["signature_version"] = expectation.signedIn;
+    object["triggers"] = toJSON(expectation.triggers);
+    object["seen_on"] = expectation.seenOn;
+  }
+  return jsonToAttribute(std::move(object), context);
+}
+
+Status statusOf(Verdict verdict, Verdict expected, bool strict) {
+  if (!wasChecked(verdict))
+    return Status::Skipped;
+  if (verdict == expected)
+    return verdict == Verdict::Agree ? Status::Pass : Status::Known;
+  if (isFinding(verdict, strict))
+    return Status::New;
+  return expected == Verdict::Agree ? Status::Pass : Status::Fixed;
+}
+
+StringRef statusName(Status status) {
+  constexpr StringLiteral names[] = {"pass", "known", "fixed", "new",
+                                     "skipped"};
+  return names[int(status)];
+}
+
+} // namespace lanefuzz

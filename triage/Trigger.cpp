@@ -1,0 +1,126 @@
+// Makes statements about operations and configurations.
+
+#include "triage/Trigger.h"
+
+#include "ir/OpTable.h"
+#include "triage/Traits.h"
+#include "triage/Uniformity.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+namespace {
+
+class Describer {
+public:
+  explicit Describer(const Case &program)
+      : pipeline(program.config.pipeline), uniformity(program) {
+    if (pipeline.selector == Selector::Global)
+      said.insert("GlobalISel");
+    if (pipeline.nativeReductions)
+      said.insert("native reductions");
+    if (pipeline.opt == 0)
+      said.insert("O0");
+    for (const std::string &pass : pipeline.passes)
+      said.insert("pass " + pass);
+  }
+
+  void describe(Operation *op, bool withUsers);
+
+  Trigger said;
+
+private:
+  const Pipeline &pipeline;
+  Uniformity uniformity;
+};
+
+} // namespace
+
+void Describer::describe(Operation *op, bool withUsers) {
+  const OpRow *row = findRow(op, *pipeline.target);
+  if (!row || row->category == Category::Constant)
+    return;
+  std::string family = familyOf(*row);
+  auto say = [&](const Twine &more) { said.insert((family + more).str()); };
+  say("");
+  if (op->getNumRegions()) {
+    if (op->getNumResults())
+      say(" with a result");
+    if (mergesUniformValue(op, uniformity))
+      say(" that a uniform value leaves");
+    return;
+  }
+
+  if (op->getParentOfType<scf::IfOp>())
+    say(" in a branch");
+  if (op->getParentOfType<LoopLikeOpInterface>())
+    say(" in a loop");
+  if (movesUniformValue(op, *row, uniformity))
+    say(" of a uniform value");
+  for (OpOperand &use : op->getUses()) {
+    if (use.getOwner()->getBlock() != op->getBlock())
+      say(" used in a deeper region");
+    if (!withUsers)
+      continue;
+    if (cast<OpResult>(use.get()).getResultNumber() > 0)
+      say(" " + row->variant + " with its second result");
+    const OpRow *user = findRow(use.getOwner(), *pipeline.target);
+    if (user && user->hasTypes)
+      say(" into operand " + Twine(use.getOperandNumber()) + " of " +
+          familyOf(*user));
+  }
+}
+
+Trigger statementsAbout(const Case &program) {
+  Describer describer(program);
+  program.function().getBody().walk([&](Operation *op) {
+    describer.describe(op, /*withUsers=*/true);
+    if (const OpRow *row = findRow(op, *program.config.pipeline.target))
+      describer.said.insert("row " + row->name());
+  });
+  return describer.said;
+}
+
+Trigger triggerOf(const Case &reduced) {
+  Describer describer(reduced);
+  Operation *subject = subjectOf(reduced);
+  const OpRow *row =
+      subject ? findRow(subject, *reduced.config.pipeline.target) : nullptr;
+  if (!hasControlFlow(reduced)) {
+    if (subject)
+      describer.describe(subject, /*withUsers=*/true);
+    // If the plainest form of the operation had failed, that would be left.
+    if (row && row != rowsOf(row->opName).begin())
+      describer.said.insert("row " + row->name());
+  } else if (row && row->category != Category::Scalar) {
+    describer.describe(subject, /*withUsers=*/false);
+  } else {
+    reduced.function().getBody().walk([&](Operation *op) {
+      if (op->getNumRegions())
+        describer.describe(op, /*withUsers=*/false);
+    });
+  }
+  return describer.said;
+}
+
+void addTrigger(std::vector<Trigger> &triggers, const Trigger &trigger) {
+  if (trigger.empty() || llvm::any_of(triggers, [&](const Trigger &other) {
+        return std::ranges::includes(trigger, other);
+      }))
+    return;
+  std::erase_if(triggers, [&](const Trigger &other) {
+    return std::ranges::includes(other, trigger);
+  });
+  triggers.insert(llvm::upper_bound(triggers, trigger), trigger);
+}
+
+llvm::json::Value toJSON(const std::vector<Trigger> &triggers) {
+  llvm::json::Array array;
+  for (const Trigger &trigger : triggers)
+    array.push_back(llvm::json::Array(trigger));
+  return array;
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,1 @@
+target_sources(lanefuzz_triage PRIVATE Dossier.cpp)

@@ -1,0 +1,17 @@
+// What a maintainer needs to act on a finding.
+
+#ifndef LANEFUZZ_TRIAGE_EXPORT_DOSSIER_H
+#define LANEFUZZ_TRIAGE_EXPORT_DOSSIER_H
+
+#include "triage/Finding.h"
+
+namespace lanefuzz {
+
+/// Adds to the finding's `files` and `evidence`. `failure` is its reduced case,
+/// as `toolchain` compiles it.
+llvm::Error addDossier(Finding &finding, const Failure &failure,
+                       const std::optional<Blame> &blame, Toolchain &toolchain);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_TRIAGE_EXPORT_DOSSIER_H
