@@ -72,6 +72,8 @@ public:
   }
   /// Changes whenever its tools do. The linked toolchain has none.
   virtual std::optional<std::string> identity() const { return std::nullopt; }
+  /// The absolute path of its programs. The linked toolchain runs none.
+  virtual std::optional<std::string> toolFolder() const { return std::nullopt; }
 
   virtual unsigned mlirVersion() const { return LLVM_VERSION_MAJOR; }
   virtual bool hasGpuBallot() { return false; }
