@@ -3,6 +3,8 @@
 #ifndef LANEFUZZ_LAUNCH_LAUNCH_H
 #define LANEFUZZ_LAUNCH_LAUNCH_H
 
+#include "launch/Feature.h"
+
 #include <cstdint>
 #include <set>
 #include <string>
@@ -35,6 +37,8 @@ struct Launch {
   uint64_t instructionBudget = 0;
   /// The rules for which an emulator is to take the less likely reading.
   UnverifiedRules otherReadings;
+  /// Whether an emulator is to report the features of what it runs.
+  bool traces = false;
 };
 
 struct LaunchResult {
@@ -56,6 +60,8 @@ struct LaunchResult {
   /// The launch's arguments, with the final contents of the buffers.
   std::vector<Argument> arguments;
   UnverifiedRules rulesUsed;
+  /// In ascending order.
+  std::vector<Feature> features;
 };
 
 /// Runs the kernels of one binary.

@@ -73,13 +73,17 @@ static Outcome judgeRun(ArrayRef<Port> ports, const Evaluation &expected,
 }
 
 /// A finding stands only if it is one under each reading of each unverified
-/// rule that any of the runs depends on.
+/// rule that any of the runs depends on. It adds to `features`.
 static Outcome judgeAllReadings(ArrayRef<Port> ports,
                                 const Evaluation &expected, Launch launch,
-                                Executor &executor) {
+                                Executor &executor,
+                                std::vector<Feature> &features) {
   LaunchResult result = executor.run(launch);
   Outcome outcome = judgeRun(ports, expected, launch, result);
   outcome.rules = result.rulesUsed;
+  std::vector<Feature> earlier = std::exchange(features, {});
+  std::ranges::set_union(earlier, result.features,
+                         std::back_inserter(features));
   if (!isFinding(outcome.verdict))
     return outcome;
 
@@ -127,6 +131,7 @@ private:
   Executor &emulator;
   ArrayRef<Witness> witnesses;
   bool emulated = false;
+  std::vector<Feature> features;
   std::set<std::string> ran;
   std::map<std::string, std::string> reasons;
 };
@@ -174,7 +179,8 @@ bool Hearing::dependsOnGarbage(const Mismatch &mismatch,
 }
 
 Outcome Hearing::judge(const Evaluation &expected, const Launch &launch) {
-  Outcome outcome = judgeAllReadings(ports, expected, launch, emulator);
+  Outcome outcome =
+      judgeAllReadings(ports, expected, launch, emulator, features);
   emulated |= outcome.verdict != Verdict::Unsupported;
   // Without the emulator nobody can tell the compiler's fault from the
   // driver's. And code that hangs is kept off GPUs that others may share.
@@ -228,6 +234,7 @@ Outcome Hearing::judge(const Evaluation &expected, const Launch &launch) {
 }
 
 void Hearing::sign(Outcome &outcome) const {
+  outcome.features = features;
   if (emulated)
     outcome.ranOn.push_back("emulator");
   for (const Witness &witness : witnesses) {
@@ -260,7 +267,9 @@ Launch makeLaunch(const Case &program, StringRef kernel, unsigned set,
 }
 
 Outcome runAndCompare(const Case &program, StringRef kernel, Executor &emulator,
-                      CpuTimes &times, ArrayRef<Witness> witnesses) {
+                      CpuTimes &times, ArrayRef<Witness> witnesses,
+                      bool traces) {
+  Reference reference(program);
   std::vector<Port> ports = portsOf(program.function());
   Hearing hearing(ports, emulator, witnesses);
   Outcome gravest = {Verdict::Undefined,
@@ -272,7 +281,7 @@ Outcome runAndCompare(const Case &program, StringRef kernel, Executor &emulator,
     Inputs inputs;
     Evaluation expected = timed(times, "reference", [&] {
       inputs = makeInputs(program, set);
-      return evaluate(program, inputs);
+      return reference.evaluate(inputs);
     });
     if (expected.undefined && gravest.verdict == Verdict::Undefined)
       gravest.reason = *expected.undefined;
@@ -285,8 +294,9 @@ Outcome runAndCompare(const Case &program, StringRef kernel, Executor &emulator,
       continue;
 
     Outcome outcome = timed(times, "execute", [&] {
-      return hearing.judge(expected,
-                           makeLaunch(program, kernel, set, inputs, expected));
+      Launch launch = makeLaunch(program, kernel, set, inputs, expected);
+      launch.traces = traces;
+      return hearing.judge(expected, launch);
     });
     if (outcome.verdict < Verdict::Agree)
       outcome.inputSet = set;

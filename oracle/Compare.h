@@ -22,7 +22,8 @@ Launch makeLaunch(const Case &program, llvm::StringRef kernel, unsigned set,
 /// Tries each set of inputs, up to the first that gives a finding.
 Outcome runAndCompare(const Case &program, llvm::StringRef kernel,
                       Executor &emulator, CpuTimes &times,
-                      llvm::ArrayRef<Witness> witnesses = {});
+                      llvm::ArrayRef<Witness> witnesses = {},
+                      bool traces = false);
 
 } // namespace lanefuzz
 

@@ -15,7 +15,7 @@ using namespace llvm;
 namespace lanefuzz {
 
 /// Larger modules save little more, and lose more when one kernel crashes.
-static constexpr size_t batchSize = 16;
+static constexpr size_t batchSize = 64;
 
 static Outcome outcomeOf(CompileFailure failure) {
   constexpr Verdict verdicts[] = {Verdict::Unsupported, Verdict::Crash,
@@ -84,6 +84,11 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
            }))
     ofAll = {Verdict::Unsupported, toString(std::move(error))};
 
+  if (!executor && jobs.size() > 1)
+    return judgeInParts(jobs, module.kernels, ofAll, rigour);
+  for (Job job : jobs)
+    suspects.note(*job.program, /*compiled=*/!compilation->failure);
+
   Panel panel;
   if (executor && devices && rigour.useDevices)
     panel = convene(*devices, *pipeline.target, compilation->output);
@@ -96,26 +101,55 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
   }
 
   for (auto [job, kernel] : zip_equal(jobs, module.kernels)) {
-    *job.outcome = executor ? runAndCompare(*job.program, kernel, *executor,
-                                            times, panel.witnesses)
-                            : ofAll;
+    *job.outcome = executor
+                       ? runAndCompare(*job.program, kernel, *executor, times,
+                                       panel.witnesses, rigour.traces)
+                       : ofAll;
     job.outcome->stoodIn =
         !toolchain.hasGpuBallot() && needsStandIn(*job.program);
     job.outcome->declinedBy.insert(panel.absent.begin(), panel.absent.end());
   }
 
   // This comes last, since it loads other modules on the devices.
-  for (Job job : jobs) {
-    bool confirms = rigour.confirm && job.outcome->verdict != Verdict::Agree;
-    bool again =
-        jobs.size() > 1 ? confirms || !executor : confirms && !rigour.verify;
-    // The other cases of a batch that did not compile are not under suspicion.
-    bool verify = rigour.verify || (confirms && (executor || jobs.size() == 1));
-    if (again)
-      if (Error error =
-              judgeBatch(job, {verify, rigour.confirm, rigour.useDevices}))
+  if (!rigour.confirm || (rigour.verify && jobs.size() == 1))
+    return Error::success();
+  rigour.verify = true;
+  for (Job job : jobs)
+    if (job.outcome->verdict != Verdict::Agree)
+      if (Error error = judgeBatch(job, rigour))
         return error;
+  return Error::success();
+}
+
+/// Splits a batch that did not compile: by what the compiler wrote, or else by
+/// what has never compiled, or else in halves.
+Error Oracle::judgeInParts(ArrayRef<Job> jobs, const Strings &kernels,
+                           const Outcome &ofAll, Rigour rigour) {
+  StringRef log =
+      ofAll.compileFailure ? StringRef(ofAll.compileFailure->log) : "";
+  const std::function<bool(size_t)> splits[] = {
+      [&](size_t index) { return namesKernel(log, kernels[index]); },
+      [&](size_t index) { return suspects.isUnproven(*jobs[index].program); },
+      [&](size_t index) { return index >= jobs.size() / 2; }};
+
+  std::vector<SmallVector<Job>> parts;
+  // Each part that holds a hang costs the whole time limit.
+  if (ofAll.verdict == Verdict::Hang)
+    for (Job job : jobs)
+      parts.push_back({job});
+  for (const auto &isSuspect : splits) {
+    if (!parts.empty())
+      break;
+    SmallVector<Job> others, suspected;
+    for (auto [index, job] : enumerate(jobs))
+      (isSuspect(index) ? suspected : others).push_back(job);
+    // The others go first, since what they prove narrows the search.
+    if (!others.empty() && !suspected.empty())
+      parts = {others, suspected};
   }
+  for (ArrayRef<Job> part : parts)
+    if (Error error = judgeBatch(part, rigour))
+      return error;
   return Error::success();
 }
 
@@ -144,14 +178,17 @@ Expected<std::vector<Outcome>> Oracle::judge(ArrayRef<Case> programs,
   }
 
   std::vector<Outcome> outcomes(programs.size());
-  std::vector<const Case *> supported;
+  std::vector<const Case *> supported, doubtful;
   for (auto [program, outcome] : zip_equal(programs, outcomes)) {
     if (Error error = program.checkSupported())
       outcome = {Verdict::Unsupported, toString(std::move(error))};
     else
-      supported.push_back(&program);
+      (suspects.isLikelyToFail(program) ? doubtful : supported)
+          .push_back(&program);
   }
-  for (ArrayRef<const Case *> batch : formBatches(supported, batchSize)) {
+  auto batches = formBatches(supported, batchSize);
+  append_range(batches, formBatches(doubtful, 1));
+  for (ArrayRef<const Case *> batch : batches) {
     auto jobs = map_to_vector(batch, [&](const Case *program) {
       return Job{program, &outcomes[program - programs.data()]};
     });

@@ -4,6 +4,7 @@
 #define LANEFUZZ_ORACLE_ORACLE_H
 
 #include "oracle/Outcome.h"
+#include "oracle/Suspects.h"
 
 namespace lanefuzz {
 
@@ -19,6 +20,8 @@ struct Rigour {
   bool confirm = true;
   /// Whether devices run the code too, if the oracle has any.
   bool useDevices = true;
+  /// Whether outcomes have their features.
+  bool traces = false;
 };
 
 /// Groups cases that have the same pipeline, up to `limit` in a batch.
@@ -47,9 +50,12 @@ private:
   };
 
   llvm::Error judgeBatch(llvm::ArrayRef<Job> jobs, Rigour rigour);
+  llvm::Error judgeInParts(llvm::ArrayRef<Job> jobs, const Strings &kernels,
+                           const Outcome &ofAll, Rigour rigour);
 
   Toolchain &toolchain;
   device::DevicePool *devices;
+  Suspects suspects;
   CpuTimes times;
   double inCompiler = 0;
 };

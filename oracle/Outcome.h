@@ -64,6 +64,8 @@ struct Outcome {
   /// Over all sets of inputs.
   LaneCounts lanes;
   bool ranWithLanesOff = false;
+  /// Of what the emulator ran, in ascending order, if it was asked to trace.
+  std::vector<Feature> features;
 };
 
 } // namespace lanefuzz

@@ -1,8 +1,9 @@
 lanefuzz_library(amdgpu
   SOURCES
-    Alu.cpp Binder.cpp CodeObject.cpp Counters.cpp Decoder.cpp Dispatch.cpp
-    Dpp.cpp Emulator.cpp Floats.cpp Footprint.cpp Metadata.cpp Opcode.cpp
-    Readings.cpp Syntax.cpp WaitStates.cpp Wave.cpp
+    Alu.cpp Binder.cpp CodeObject.cpp Counters.cpp Coverage.cpp Decoder.cpp
+    Dispatch.cpp Dpp.cpp Emulator.cpp Floats.cpp Footprint.cpp
+    InstructionCache.cpp Metadata.cpp Opcode.cpp Readings.cpp Syntax.cpp
+    WaitStates.cpp Wave.cpp
     CompareOpcodes.cpp ControlOpcodes.cpp ConversionOpcodes.cpp
     CrossLaneOpcodes.cpp FloatOpcodes.cpp MemoryOpcodes.cpp ScalarOpcodes.cpp
     VectorOpcodes.cpp

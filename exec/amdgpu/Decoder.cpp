@@ -5,6 +5,7 @@
 #include "exec/amdgpu/Decoder.h"
 
 #include "exec/amdgpu/Binder.h"
+#include "exec/amdgpu/Coverage.h"
 #include "exec/amdgpu/Dpp.h"
 #include "support/Error.h"
 
@@ -216,8 +217,10 @@ Instruction Decoder::decode(ArrayRef<uint8_t> code) const {
   if (instruction.dpp)
     instruction.illegal =
         whyDppIsIllegal(instruction, *instruction.dpp, target.generation);
-  if (instruction.canExecute())
+  if (instruction.canExecute()) {
     instruction.footprint = footprintOf(instruction);
+    instruction.signature = signatureOf(instruction, target.generation);
+  }
   return instruction;
 }
 

@@ -86,6 +86,11 @@ bool isDefined(const Dpp &dpp, unsigned generation) {
   return dpp.isDpp8 || findControl(dpp.control, generation);
 }
 
+unsigned classOf(const Dpp &dpp, unsigned generation) {
+  return dpp.isDpp8 ? std::size(controls)
+                    : findControl(dpp.control, generation) - controls;
+}
+
 bool isRowBroadcast(const Dpp &dpp) {
   return !dpp.isDpp8 && dpp.control >> 4 == 0x15;
 }

@@ -16,6 +16,10 @@ std::optional<Dpp> decodeDpp(llvm::ArrayRef<uint32_t> words,
 /// False if the control is reserved in this generation.
 bool isDefined(const Dpp &dpp, unsigned generation);
 
+/// The same for controls that differ only in an amount or in their selectors.
+/// The control must be defined.
+unsigned classOf(const Dpp &dpp, unsigned generation);
+
 /// Whether the control is row_newbcast, which later is row_share.
 bool isRowBroadcast(const Dpp &dpp);
 

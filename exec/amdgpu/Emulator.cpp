@@ -3,8 +3,9 @@
 #include "exec/amdgpu/Emulator.h"
 
 #include "exec/amdgpu/CodeObject.h"
-#include "exec/amdgpu/Decoder.h"
+#include "exec/amdgpu/Coverage.h"
 #include "exec/amdgpu/Dispatch.h"
+#include "exec/amdgpu/InstructionCache.h"
 #include "exec/amdgpu/Waits.h"
 
 #include <deque>
@@ -19,19 +20,21 @@ using Status = LaunchResult::Status;
 class Emulator final : public Executor {
 public:
   Emulator(const Target &target, CodeObject object)
-      : target(target), object(std::move(object)), decoder(target),
+      : target(target), object(std::move(object)),
+        cache(InstructionCache::of(target)),
         decodedAt(divideCeil(this->object.code.size(), 4)) {}
 
   LaunchResult run(const Launch &launch) override;
 
 private:
   const Instruction *fetch(const Kernel &kernel, uint64_t address);
-  void runWave(const Kernel &kernel, Wave &wave, uint64_t budget);
+  void runWave(const Kernel &kernel, Wave &wave, uint64_t budget,
+               common::Tracer *tracer);
 
   Target target;
   CodeObject object;
-  Decoder decoder;
-  std::deque<Instruction> decoded;
+  std::shared_ptr<InstructionCache> cache;
+  std::deque<Instruction> relocated;
   /// For each dword of code, the instruction that starts there, once fetched.
   std::vector<const Instruction *> decodedAt;
 };
@@ -48,14 +51,17 @@ const Instruction *Emulator::fetch(const Kernel &kernel, uint64_t address) {
   if (known)
     return known;
 
-  Instruction &instruction = decoded.emplace_back(
-      decoder.decode(ArrayRef(object.code).drop_front(offset)));
-  if (object.isRelocated(offset, instruction.size))
-    instruction.unsupported = instruction.mnemonic + ": relocated operand";
-  return known = &instruction;
+  known = &cache->decode(ArrayRef(object.code).drop_front(offset));
+  if (object.isRelocated(offset, known->size)) {
+    Instruction &copy = relocated.emplace_back(*known);
+    copy.unsupported = copy.mnemonic + ": relocated operand";
+    known = &copy;
+  }
+  return known;
 }
 
-void Emulator::runWave(const Kernel &kernel, Wave &wave, uint64_t budget) {
+void Emulator::runWave(const Kernel &kernel, Wave &wave, uint64_t budget,
+                       common::Tracer *tracer) {
   Waits waits(target);
   while (!wave.ending) {
     if (budget-- == 0)
@@ -63,6 +69,8 @@ void Emulator::runWave(const Kernel &kernel, Wave &wave, uint64_t budget) {
     const Instruction *instruction = fetch(kernel, wave.pc);
     if (!instruction)
       return wave.end(Status::Fault, "execution left the kernel");
+    if (tracer && instruction->canExecute())
+      trace(*tracer, wave, *instruction);
     waits.checkAndExecute(wave, *instruction);
   }
 }
@@ -82,17 +90,20 @@ LaunchResult Emulator::run(const Launch &launch) {
 
   Dispatch dispatch(kernel->second, launch, result.arguments);
   Readings readings(launch.otherReadings);
+  common::Tracer tracer;
   for (unsigned index = 0; index * target.waveSize < launch.threads &&
                            result.status == Status::Finished;
        ++index) {
     Wave wave(target, dispatch.memory, readings,
               Garbage(launch.garbageSeed).fork(index));
     dispatch.enter(wave, index);
-    runWave(kernel->second, wave, launch.instructionBudget);
+    runWave(kernel->second, wave, launch.instructionBudget,
+            launch.traces ? &tracer : nullptr);
     result.status = wave.ending->status;
     result.reason = wave.ending->reason;
   }
   result.rulesUsed = readings.namesUsed();
+  result.features = tracer.features();
   return result;
 }
 

@@ -6,6 +6,7 @@
 #define LANEFUZZ_EXEC_AMDGPU_INSTRUCTION_H
 
 #include "exec/amdgpu/Footprint.h"
+#include "exec/common/Tracer.h"
 
 #include <cstdint>
 #include <optional>
@@ -100,6 +101,7 @@ struct Instruction {
   llvm::SmallVector<Operation, 1> operations;
   std::optional<Dpp> dpp;
   Footprint footprint;
+  common::Signature signature;
 
   bool canExecute() const { return unsupported.empty() && illegal.empty(); }
   const Opcode &opcode() const { return *operations.front().opcode; }

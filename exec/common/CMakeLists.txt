@@ -1,1 +1,3 @@
-lanefuzz_library(common SOURCES Memory.cpp Run.cpp DEPENDS launch llvm)
+lanefuzz_library(common
+  SOURCES Memory.cpp Run.cpp Tracer.cpp
+  DEPENDS launch llvm)

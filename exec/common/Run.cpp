@@ -21,6 +21,11 @@ void Run::stop(Status status, const Twine &reason) {
   result.reason = reason.str();
 }
 
+LaunchResult Run::finish() {
+  result.features = tracer.features();
+  return std::move(result);
+}
+
 bool Run::takesOtherReading(const std::string &rule) {
   result.rulesUsed.insert(rule);
   return launch.otherReadings.contains(rule);

@@ -4,6 +4,7 @@
 #define LANEFUZZ_EXEC_COMMON_RUN_H
 
 #include "exec/common/Memory.h"
+#include "exec/common/Tracer.h"
 #include "launch/Launch.h"
 
 #include "llvm/ADT/Twine.h"
@@ -54,11 +55,13 @@ public:
   /// Faults unless `address` is a multiple of `size`.
   bool checkAlignment(uint64_t address, unsigned size);
 
-  LaunchResult finish() { return std::move(result); }
+  LaunchResult finish();
 
   const Launch &launch;
   const Garbage garbage;
   Memory memory;
+  /// Stays empty unless the launch traces.
+  Tracer tracer;
 
 private:
   using Status = LaunchResult::Status;

@@ -242,6 +242,18 @@ bool Binder::bindGuard() {
   return true;
 }
 
+/// A form says which operands are immediates, and whether a flag is asked for.
+static Signature signatureOf(StringRef mnemonic, const Instruction &bound) {
+  Signature signature = {featureOf(mnemonic)};
+  if (!bound.opcode->complete)
+    return signature;
+  signature.form = featureOf({bound.results.size()});
+  for (const Operand &source : bound.sources)
+    signature.form =
+        featureOf({signature.form, source.slot == Operand::noSlot});
+  return signature;
+}
+
 Instruction bindStatement(const Statement &statement, Kernel &kernel) {
   Instruction instruction;
   SmallVector<StringRef, 6> words;
@@ -256,6 +268,7 @@ Instruction bindStatement(const Statement &statement, Kernel &kernel) {
     if (hasGoodGuard && statement.operands &&
         binder.bindOperands(row->signature)) {
       instruction.opcode = row;
+      instruction.signature = signatureOf(statement.mnemonic, instruction);
       return instruction;
     }
   }

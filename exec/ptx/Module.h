@@ -76,6 +76,7 @@ struct Instruction {
   bool flushes = false;
   bool saturates = false;
   bool setsCarry = false;
+  Signature signature;
 };
 
 struct Parameter {

@@ -12,7 +12,7 @@ using State = Thread::State;
 
 Warp::Warp(Run &run, const Kernel &kernel, MutableArrayRef<uint8_t> parameters,
            unsigned firstThread)
-    : run(run), kernel(kernel) {
+    : run(run), kernel(kernel), reached(kernel.code.size()) {
   unsigned lanes = std::min(warpSize, run.launch.threads - firstThread);
   registers.resize(size_t(lanes) * kernel.slots);
   local.resize(lanes * kernel.localBytes);
@@ -42,6 +42,17 @@ LaneMask Warp::lanesIn(State state) const {
   return lanes;
 }
 
+void Warp::trace(const Instruction &instruction, LaneMask lanes) {
+  run.tracer.execute(instruction.signature, std::popcount(lanes), warpSize,
+                     lanes & 1);
+  for (auto [operand, source] : enumerate(instruction.sources))
+    if (source.slot != Operand::noSlot)
+      run.tracer.read(source.slot, operand);
+  for (const Operand &result : instruction.results)
+    if (result.slot != Operand::noSlot)
+      run.tracer.write(result.slot);
+}
+
 void Warp::advance(Thread &thread) {
   while (thread.state == State::Running && !run.stopped()) {
     if (thread.pc == kernel.code.size()) {
@@ -55,11 +66,20 @@ void Warp::advance(Thread &thread) {
       continue;
     if (!instruction.opcode)
       return run.unsupported(instruction.unknown);
+    // One thread stands for all. Who runs a cross-lane instruction together is
+    // known only when they meet.
+    if (run.launch.traces && !reached[thread.pc - 1]) {
+      reached[thread.pc - 1] = true;
+      if (!instruction.opcode->complete)
+        trace(instruction, LaneMask(1) << thread.lane);
+    }
     instruction.opcode->execute(thread, instruction);
   }
 }
 
 void Warp::meet(LaneMask present, LaneMask exited) {
+  if (run.launch.traces && present != 0)
+    trace(waitsAt(std::countr_zero(present)), present);
   Meeting meeting{present, exited, {}};
   forEachLane(present, [&](unsigned lane) {
     if (!waitsAt(lane).sources.empty())

@@ -72,6 +72,7 @@ public:
 
 private:
   void advance(Thread &thread);
+  void trace(const Instruction &instruction, LaneMask lanes);
   bool meetAtSyncs();
   bool meetAtActivemask();
   void meet(LaneMask present, LaneMask exited);
@@ -85,6 +86,8 @@ private:
   std::vector<uint64_t> registers;
   std::vector<uint8_t> local;
   std::vector<Thread> threads;
+  /// The instructions that some thread has run.
+  std::vector<bool> reached;
 };
 
 } // namespace lanefuzz::ptx

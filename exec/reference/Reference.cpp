@@ -16,21 +16,25 @@
 using namespace mlir;
 
 namespace lanefuzz {
-namespace {
 
-class Wave {
+class Reference::Wave {
 public:
-  Wave(const Case &program, unsigned firstThread, uint64_t stepBudget,
+  Wave(Reference &shared, unsigned firstThread, uint64_t stepBudget,
        DenseSet<Operation *> disputed)
-      : program(program), target(*program.config.pipeline.target),
-        firstThread(firstThread), stepBudget(stepBudget),
+      : shared(shared), program(shared.program),
+        target(*program.config.pipeline.target), firstThread(firstThread),
+        stepBudget(stepBudget),
         present(LaneSet::first(
             std::min(target.waveSize, program.config.threads - firstThread))),
-        disputed(std::move(disputed)) {}
+        disputed(std::move(disputed)) {
+    for (auto &[value, lanes] : shared.contents)
+      std::ranges::fill(lanes, Lane());
+  }
 
   void run(const Inputs &inputs);
   /// Appends what the wave's threads hold in `value`.
   void read(Value value, ThreadValues &values);
+  void observe(Observations &observations);
 
   LoopExits loopExits;
   std::optional<std::string> undefined;
@@ -58,22 +62,17 @@ private:
   void limitIndex(Value value, const LaneSet &active);
   void runPlain(Operation *op, const LaneSet &reaching);
 
+  Reference &shared;
   const Case &program;
   const Target &target;
   unsigned firstThread;
   uint64_t stepBudget;
   LaneSet present, everyLane = LaneSet::first(target.waveSize);
-  DenseSet<Operation *> inWholeWaveMode =
-      cantFail(findWholeWaveOperations(program));
   DenseSet<Operation *> disputed;
-  DenseMap<Operation *, const OpRow *> rows;
-  DenseMap<Value, std::vector<Lane>> contents;
 };
 
-} // namespace
-
-Lane *Wave::lanesOf(Value value, unsigned element) {
-  std::vector<Lane> &lanes = contents[value];
+Lane *Reference::Wave::lanesOf(Value value, unsigned element) {
+  std::vector<Lane> &lanes = shared.contents[value];
   if (lanes.empty())
     lanes.resize(elementCount(value.getType()) * target.waveSize);
   // A scalar serves every element of a vector operation.
@@ -81,16 +80,19 @@ Lane *Wave::lanesOf(Value value, unsigned element) {
                                                 : element * target.waveSize];
 }
 
-void Wave::read(Value value, ThreadValues &values) {
+void Reference::Wave::read(Value value, ThreadValues &values) {
   const Lane *lanes = lanesOf(value);
   unsigned elements = elementCount(value.getType());
+  values.resize(values.size() + present.size() * elements);
+  Lane *next = values.data() + values.size() - present.size() * elements;
   for (unsigned lane : present)
     for (unsigned element : llvm::seq(elements))
-      values.push_back(lanes[element * target.waveSize + lane]);
+      *next++ = lanes[element * target.waveSize + lane];
 }
 
 /// All at once, since a loop may swap its variables.
-void Wave::copy(ValueRange from, ValueRange to, const LaneSet &active) {
+void Reference::Wave::copy(ValueRange from, ValueRange to,
+                           const LaneSet &active) {
   SmallVector<Lane, 256> held;
   auto forEachLane = [&](ValueRange values, auto visit) {
     for (Value value : values)
@@ -105,14 +107,14 @@ void Wave::copy(ValueRange from, ValueRange to, const LaneSet &active) {
   forEachLane(to, [&](Lane &lane) { lane = *next++; });
 }
 
-void Wave::stop(Operation *op, const Twine &reason) {
+void Reference::Wave::stop(Operation *op, const Twine &reason) {
   if (!undefined)
     undefined =
         (locationPrefix(op->getLoc()) + tableNameOf(op) + " " + reason).str();
 }
 
-bool Wave::requireDefined(Operation *op, ValueRange values,
-                          const LaneSet &active, StringRef use) {
+bool Reference::Wave::requireDefined(Operation *op, ValueRange values,
+                                     const LaneSet &active, StringRef use) {
   for (Value value : values) {
     const Lane *lanes = lanesOf(value);
     for (unsigned lane : active)
@@ -123,13 +125,14 @@ bool Wave::requireDefined(Operation *op, ValueRange values,
   return !undefined;
 }
 
-LaneSet Wave::whereTrue(Operation *op, Value condition, const LaneSet &active) {
+LaneSet Reference::Wave::whereTrue(Operation *op, Value condition,
+                                   const LaneSet &active) {
   if (!requireDefined(op, condition, active, "branches on"))
     return {};
   return whereSet(lanesOf(condition), active);
 }
 
-void Wave::runIf(scf::IfOp op, const LaneSet &active) {
+void Reference::Wave::runIf(scf::IfOp op, const LaneSet &active) {
   LaneSet taken = whereTrue(op, op.getCondition(), active);
   LaneSet others =
       active.where([&](unsigned lane) { return !taken.contains(lane); });
@@ -140,7 +143,7 @@ void Wave::runIf(scf::IfOp op, const LaneSet &active) {
            *lanes);
 }
 
-void Wave::runFor(scf::ForOp op, const LaneSet &active) {
+void Reference::Wave::runFor(scf::ForOp op, const LaneSet &active) {
   if (!requireDefined(op,
                       {op.getLowerBound(), op.getUpperBound(), op.getStep()},
                       active, "counts with"))
@@ -180,7 +183,7 @@ void Wave::runFor(scf::ForOp op, const LaneSet &active) {
   copy(op.getRegionIterArgs(), op.getResults(), active);
 }
 
-void Wave::runWhile(scf::WhileOp op, const LaneSet &active) {
+void Reference::Wave::runWhile(scf::WhileOp op, const LaneSet &active) {
   copy(op.getInits(), op.getBeforeArguments(), active);
   loopExits.enterLoop(op);
   for (LaneSet lanes = active; !undefined;) {
@@ -198,9 +201,9 @@ void Wave::runWhile(scf::WhileOp op, const LaneSet &active) {
   loopExits.leaveLoop();
 }
 
-void Wave::access(Operation *op, Value memory, ValueRange indices,
-                  const LaneSet &active,
-                  function_ref<void(Lane &, unsigned)> transfer) {
+void Reference::Wave::access(Operation *op, Value memory, ValueRange indices,
+                             const LaneSet &active,
+                             function_ref<void(Lane &, unsigned)> transfer) {
   if (!requireDefined(op, indices, active, "addresses with"))
     return;
   unsigned size = elementCount(memory.getType());
@@ -216,7 +219,7 @@ void Wave::access(Operation *op, Value memory, ValueRange indices,
 }
 
 /// An index has 32 bits in SPIR-V. Only what fits either width is specified.
-void Wave::limitIndex(Value value, const LaneSet &active) {
+void Reference::Wave::limitIndex(Value value, const LaneSet &active) {
   if (target.backend != Backend::Spirv ||
       !getElementTypeOrSelf(value).isIndex())
     return;
@@ -228,14 +231,14 @@ void Wave::limitIndex(Value value, const LaneSet &active) {
   }
 }
 
-void Wave::runPlain(Operation *op, const LaneSet &reaching) {
-  const OpRow *&row = rows[op];
+void Reference::Wave::runPlain(Operation *op, const LaneSet &reaching) {
+  const OpRow *&row = shared.rows[op];
   if (!row)
     row = findRow(op, target);
-  const LaneSet &active =
-      row->category != Category::WholeWave && inWholeWaveMode.contains(op)
-          ? everyLane
-          : reaching;
+  const LaneSet &active = row->category != Category::WholeWave &&
+                                  shared.inWholeWaveMode.contains(op)
+                              ? everyLane
+                              : reaching;
   if (row->needsConvergence && row->needsConvergence(target) &&
       active.size() < present.size())
     return stop(op, "runs under divergence");
@@ -266,7 +269,7 @@ void Wave::runPlain(Operation *op, const LaneSet &reaching) {
     limitIndex(result, active);
 }
 
-Operation *Wave::runBlock(Block &block, const LaneSet &active) {
+Operation *Reference::Wave::runBlock(Block &block, const LaneSet &active) {
   for (Operation &op : block) {
     if (++steps > stepBudget)
       stop(op.getParentOp(),
@@ -293,7 +296,7 @@ Operation *Wave::runBlock(Block &block, const LaneSet &active) {
   return &block.back();
 }
 
-void Wave::run(const Inputs &inputs) {
+void Reference::Wave::run(const Inputs &inputs) {
   Block &body = program.function().front();
   for (auto [argument, values] : llvm::zip_equal(body.getArguments(), inputs)) {
     unsigned elements = elementCount(argument.getType());
@@ -308,19 +311,22 @@ void Wave::run(const Inputs &inputs) {
   runBlock(body, present);
 }
 
-static void observe(func::FuncOp function, Wave &wave,
-                    Observations &observations) {
-  function.walk([&](Block *block) {
+void Reference::Wave::observe(Observations &observations) {
+  program.function().walk([&](Block *block) {
     for (Value argument : block->getArguments())
-      wave.read(argument, observations[argument]);
+      read(argument, observations[argument]);
     for (Operation &op : *block)
       for (Value result : op.getResults())
-        wave.read(result, observations[result]);
+        read(result, observations[result]);
   });
 }
 
-Evaluation evaluate(const Case &program, const Inputs &inputs,
-                    uint64_t stepBudget, Observations *observations) {
+Reference::Reference(const Case &program)
+    : program(program),
+      inWholeWaveMode(cantFail(findWholeWaveOperations(program))) {}
+
+Evaluation Reference::evaluate(const Inputs &inputs, uint64_t stepBudget,
+                               Observations *observations) {
   Block &body = program.function().front();
   Evaluation evaluation;
   for (const Port &port : portsOf(program.function()))
@@ -329,12 +335,12 @@ Evaluation evaluate(const Case &program, const Inputs &inputs,
 
   for (unsigned first = 0; first < program.config.threads;
        first += program.config.pipeline.target->waveSize) {
-    std::optional<Wave> wave(std::in_place, program, first, stepBudget,
+    std::optional<Wave> wave(std::in_place, *this, first, stepBudget,
                              DenseSet<Operation *>());
     wave->run(inputs);
     DenseSet<Operation *> disputed = wave->loopExits.operationsOnTheWayOut();
     if (!wave->undefined && !disputed.empty())
-      wave.emplace(program, first, stepBudget, std::move(disputed)).run(inputs);
+      wave.emplace(*this, first, stepBudget, std::move(disputed)).run(inputs);
     if (wave->undefined)
       return {wave->undefined, wave->steps > stepBudget};
 
@@ -347,9 +353,14 @@ Evaluation evaluate(const Case &program, const Inputs &inputs,
                      : body.getTerminator()->getOperand(port.position),
                  values);
     if (observations)
-      observe(program.function(), *wave, *observations);
+      wave->observe(*observations);
   }
   return evaluation;
+}
+
+Evaluation evaluate(const Case &program, const Inputs &inputs,
+                    uint64_t stepBudget, Observations *observations) {
+  return Reference(program).evaluate(inputs, stepBudget, observations);
 }
 
 } // namespace lanefuzz

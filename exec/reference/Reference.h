@@ -9,6 +9,8 @@
 
 namespace lanefuzz {
 
+struct OpRow;
+
 /// The most operations that one wave may run.
 inline constexpr uint64_t referenceStepBudget = 1'000'000;
 
@@ -40,7 +42,27 @@ struct Evaluation {
 /// never computed it.
 using Observations = llvm::DenseMap<mlir::Value, ThreadValues>;
 
-/// The case must be supported.
+/// Evaluates one case on any number of inputs. The case must be supported, and
+/// must not change meanwhile.
+class Reference {
+public:
+  explicit Reference(const Case &program);
+
+  Evaluation evaluate(const Inputs &inputs,
+                      uint64_t stepBudget = referenceStepBudget,
+                      Observations *observations = nullptr);
+
+private:
+  class Wave;
+
+  const Case &program;
+  llvm::DenseSet<mlir::Operation *> inWholeWaveMode;
+  llvm::DenseMap<mlir::Operation *, const OpRow *> rows;
+  /// What the wave that is running holds. Each wave uses the memory again.
+  llvm::DenseMap<mlir::Value, std::vector<Lane>> contents;
+};
+
+/// For a single set of inputs.
 Evaluation evaluate(const Case &program, const Inputs &inputs,
                     uint64_t stepBudget = referenceStepBudget,
                     Observations *observations = nullptr);

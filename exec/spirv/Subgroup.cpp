@@ -72,6 +72,24 @@ void Subgroup::branch(BlockIndex target, const LaneSet &leaving,
         {target, leaving, /*isJoin=*/false, current.sharesCase || sharesCase});
 }
 
+/// A form holds the literals, such as the kind of a scan.
+void Subgroup::trace(const Instruction &instruction) {
+  const Type *type = instruction.result.type;
+  Signature signature = {
+      featureOf({instruction.opcode->key.number, type ? type->bits : 0,
+                 type && type->isFloat})};
+  if (instruction.opcode->communicates) {
+    signature.form = featureOf({instruction.sources.size()});
+    for (uint64_t literal : instruction.literals)
+      signature.form = featureOf({signature.form, literal});
+  }
+  run.tracer.execute(signature, lanes.size(), size, active[0]);
+  for (auto [operand, source] : enumerate(instruction.sources))
+    run.tracer.read(source.slot, operand);
+  if (type)
+    run.tracer.write(instruction.result.slot);
+}
+
 void Subgroup::runBlock(const Block &block) {
   for (const Instruction &instruction : block) {
     if (lanes.empty() || run.stopped() || !run.spend(executed))
@@ -80,6 +98,8 @@ void Subgroup::runBlock(const Block &block) {
       return run.unsupported(instruction.unknown);
     if (current.sharesCase && instruction.opcode->communicates)
       run.takesOtherReading(sharedCaseRule);
+    if (run.launch.traces)
+      trace(instruction);
     instruction.opcode->execute(*this, instruction);
   }
 }

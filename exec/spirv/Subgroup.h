@@ -91,6 +91,7 @@ private:
   };
 
   void activate(const LaneSet &set);
+  void trace(const Instruction &instruction);
   void runBlock(const Block &block);
   void feedPhis(BlockIndex target, const LaneSet &leaving);
   Tangle *findJoin(BlockIndex block);

@@ -37,6 +37,61 @@ TEST(Oracle, ACrashCostsOneCaseOfABatch) {
               ElementsAre(Verdict::Agree, Verdict::Crash, Verdict::Agree));
 }
 
+namespace {
+
+/// Crashes on a module that has a multiplication, and notes the number of
+/// kernels in each module.
+class Allergic : public Toolchain {
+public:
+  explicit Allergic(std::string log) : log(std::move(log)) {}
+
+  llvm::Expected<Compilation> compile(const CompileRequest &request) override {
+    sizes.push_back(request.input.count("gpu.func"));
+    if (request.input.contains("arith.muli"))
+      return Compilation{"", CompileFailure{CompileFailure::Kind::Crash, "llc",
+                                            "", "planted", log}};
+    return sound->compile(request);
+  }
+  std::string version() const override { return "1"; }
+  std::optional<std::string> revision() const override { return std::nullopt; }
+
+  std::vector<size_t> sizes;
+
+private:
+  std::string log;
+  std::unique_ptr<Toolchain> sound = createLinkedToolchain();
+};
+
+} // namespace
+
+/// The sixth of eight multiplies.
+static void judgeEight(Oracle &oracle) {
+  std::vector<Case> programs;
+  for (int index : llvm::seq(8))
+    programs.push_back(
+        parseCase(index == 5 ? replacing("addi", "muli")(adds) : adds));
+  std::vector<Outcome> outcomes = orDie(oracle.judge(programs));
+  for (auto [index, outcome] : llvm::enumerate(outcomes))
+    EXPECT_EQ(outcome.verdict, index == 5 ? Verdict::Crash : Verdict::Agree);
+}
+
+TEST(Oracle, TheKernelThatACrashNamesIsTakenOutOfItsBatch) {
+  Allergic toolchain("Running pass 'x' on function '@kernel_f_5'");
+  Oracle oracle(toolchain);
+  judgeEight(oracle);
+  EXPECT_THAT(toolchain.sizes, ElementsAre(8, 7, 1));
+}
+
+TEST(Oracle, AFormThatOnlyEverCrashedIsKeptOutOfBatches) {
+  Allergic toolchain("");
+  Oracle oracle(toolchain);
+  judgeEight(oracle);
+  EXPECT_THAT(toolchain.sizes, ElementsAre(8, 4, 4, 3, 1));
+  toolchain.sizes.clear();
+  judgeEight(oracle);
+  EXPECT_THAT(toolchain.sizes, ElementsAre(7, 1));
+}
+
 TEST(Oracle, AFailureThatNeedsCompanyIsNotReported) {
   Rewrite spoil = replacing("v_add_u32", "v_sub_u32");
   auto toolchain = plantFault(Stage::Assembly, [&](const std::string &text) {
