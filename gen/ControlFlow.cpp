@@ -346,7 +346,7 @@ void Writer::writeWhile(const Place &place, unsigned size) {
     pool.offer(pool.record(result, pool.factsOf(last) & definedValue));
 }
 
-OwningOpRef<func::FuncOp> Writer::write(StringRef name) {
+OwningOpRef<func::FuncOp> Writer::write(StringRef name, unsigned scale) {
   unsigned inLastWave = (config.threads - 1) % target.waveSize + 1;
   // A partial warp's mask must not name lanes that it lacks, since guards read
   // it.
@@ -360,7 +360,7 @@ OwningOpRef<func::FuncOp> Writer::write(StringRef name) {
   if (inLastWave < target.waveSize)
     place.members = &present;
   Values held = features.highRegisterPressure ? writeManyLoads() : Values();
-  writeStatements(place, features.size);
+  writeStatements(place, features.size * scale);
   if (!held.empty())
     pool.offer(gather(held, 1).front());
 

@@ -151,10 +151,8 @@ void Writer::writeReduction(const OpRow &row, Type type, const Place &place) {
     return;
   SmallVector<int64_t> immediates =
       drawImmediates(row, features.usualImmediates);
-  // MLIR makes a `redux` only of a uniform reduction of the whole warp's i32,
-  // and not of every kind.
-  if (target.backend == Backend::Nvptx && config.pipeline.nativeReductions) {
-    if (row.variant == "mul" || row.variant.ends_with("ui"))
+  if (reducesByRedux(config.pipeline)) {
+    if (!hasRedux(row))
       return;
     type = builder.getI32Type();
     immediates = {immediates.front(), 0, 1, 1};

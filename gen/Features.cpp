@@ -113,6 +113,19 @@ static std::vector<Statement> drawStatements(Random &random) {
   return statements;
 }
 
+SmallVector<int64_t> Features::drawImmediates(Random &random, const OpRow &row,
+                                              unsigned usual) const {
+  SmallVector<int64_t> values;
+  do {
+    values.clear();
+    for (const Immediate &immediate : row.immediates)
+      values.push_back(immediate.usual && random.percent(usual)
+                           ? *immediate.usual
+                           : random.between(immediate.min, immediate.max));
+  } while (!row.allows(target, values));
+  return values;
+}
+
 Features drawFeatures(Random &random, const Target &target,
                       const Repertoire &repertoire, MLIRContext &context) {
   Features features = {target, repertoire, drawTypes(random, target, context)};

@@ -49,6 +49,10 @@ struct Features {
   bool has(const OpRow &row) const {
     return row.runsOn(target) && repertoire.has(row);
   }
+
+  /// `usual` is the chance of each usual value, in percent.
+  llvm::SmallVector<int64_t> drawImmediates(Random &random, const OpRow &row,
+                                            unsigned usual) const;
 };
 
 /// The vectors that programs move.

@@ -33,28 +33,53 @@ static unsigned drawThreads(Random &random, const Target &target) {
   return random.percent(8) ? threads - random.below(target.waveSize) : threads;
 }
 
+enum Purpose : uint64_t { Pipelines, Programs, Mutants };
+
+static Random randomFor(Purpose purpose, const PartialConfig &flags,
+                        const Target &target, uint64_t number) {
+  return {flags.seed.value_or(0), llvm::xxh3_64bits(StringRef(target.name)),
+          purpose, number};
+}
+
+Random randomForMutants(const PartialConfig &flags, const Target &target,
+                        uint64_t number) {
+  return randomFor(Mutants, flags, target, number);
+}
+
+Pipeline generatePipeline(const PartialConfig &flags, const Target &target,
+                          uint64_t number) {
+  Random random =
+      randomFor(Pipelines, flags, target, number / programsPerPipeline);
+  return flags.complete({drawPipeline(random, target)}).pipeline;
+}
+
+const Repertoire &repertoireFor(const RepertoireSource &source,
+                                const Pipeline &pipeline) {
+  static const Repertoire everything;
+  return source ? source(pipeline) : everything;
+}
+
+Case generateIdiom(MLIRContext &context, Random &random, const Config &config,
+                   const Repertoire &repertoire) {
+  return {Writer(context, random, config, repertoire).writeIdiom(), config};
+}
+
 Case generateCase(MLIRContext &context, const PartialConfig &flags,
                   const Target &target, uint64_t number,
-                  const RepertoireSource &repertoireOf) {
-  enum Stream : uint64_t { Pipelines, Programs };
-  uint64_t seed = flags.seed.value_or(0);
-  uint64_t targetKey = llvm::xxh3_64bits(StringRef(target.name));
-  Random random{seed, targetKey, Programs, number};
-
-  Config config = {drawPipeline(
-      {seed, targetKey, Pipelines, number / programsPerPipeline}, target)};
+                  const RepertoireSource &repertoireOf, unsigned scale) {
+  Random random = randomFor(Programs, flags, target, number);
+  Config config = {generatePipeline(flags, target, number)};
   config.threads = drawThreads(random, target);
   config.knownSize = random.percent(70);
   config = flags.complete(config);
   config.seed = random.below(1'000'000);
 
-  static const Repertoire everything;
-  const Repertoire &repertoire =
-      repertoireOf ? repertoireOf(config.pipeline) : everything;
-  std::string name = llvm::formatv("seed{0}_program{1}", seed, number);
+  const Repertoire &repertoire = repertoireFor(repertoireOf, config.pipeline);
+  std::string name =
+      llvm::formatv("seed{0}_program{1}", flags.seed.value_or(0), number);
   // Guards and idioms use fixed rows. If one is lacking, another try will do.
   for (unsigned attempt = 1;; ++attempt) {
-    Case program(Writer(context, random, config, repertoire).write(name),
+    Case program(Writer(context, random, config, repertoire).write(name, scale),
                  config);
     if (attempt == 50 || repertoire.covers(program))
       return program;

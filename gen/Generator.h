@@ -8,21 +8,38 @@
 #define LANEFUZZ_GEN_GENERATOR_H
 
 #include "gen/Repertoire.h"
+#include "support/Random.h"
 
 namespace lanefuzz {
 
 /// This many programs in a row, from a multiple of it, have the same pipeline,
 /// so that they can be compiled as one module.
-inline constexpr unsigned programsPerPipeline = 16;
+inline constexpr unsigned programsPerPipeline = 32;
 
 /// Null stands for a toolchain that lacks nothing.
 using RepertoireSource = std::function<const Repertoire &(const Pipeline &)>;
+const Repertoire &repertoireFor(const RepertoireSource &source,
+                                const Pipeline &pipeline);
 
 /// The program with this number in the stream of `flags.seed` and `target`.
-/// What `flags` leave open of its configuration is drawn too.
+/// What `flags` leave open of its configuration is drawn too. It is about
+/// `scale` times as long as usual.
 Case generateCase(mlir::MLIRContext &context, const PartialConfig &flags,
                   const Target &target, uint64_t number,
-                  const RepertoireSource &repertoireOf = nullptr);
+                  const RepertoireSource &repertoireOf = nullptr,
+                  unsigned scale = 1);
+
+/// The pipeline of that program.
+Pipeline generatePipeline(const PartialConfig &flags, const Target &target,
+                          uint64_t number);
+
+/// A case of one idiom, whose value is the first result.
+Case generateIdiom(mlir::MLIRContext &context, Random &random,
+                   const Config &config, const Repertoire &repertoire);
+
+/// The random numbers for mutants in the place of that program.
+Random randomForMutants(const PartialConfig &flags, const Target &target,
+                        uint64_t number);
 
 /// How many of `total` programs go to the target at `position` among `targets`.
 /// The targets take turns.

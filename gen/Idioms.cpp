@@ -167,6 +167,15 @@ void Writer::writeAroundBranch(const Place &place) {
     pool.offer(before);
 }
 
+OwningOpRef<func::FuncOp> Writer::writeIdiom() {
+  using enum Statement;
+  features.statements = {FusableDpp, FusableDpp, FusableDpp,   CrossLane,
+                         CrossLane,  Scan,       AroundBranch, BallotOfBallot};
+  features.size = 1;
+  features.highRegisterPressure = false;
+  return write("idiom");
+}
+
 /// Loads that stay live across the rest of the program, to force spills. The
 /// store keeps them from sinking to their users.
 Writer::Values Writer::writeManyLoads() {

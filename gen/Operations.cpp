@@ -70,19 +70,6 @@ Value Writer::operandFor(Precondition precondition, Type type) {
   return pool.compute<arith::MaxSIOp>(divisor, pool.constant(type, 1));
 }
 
-/// `usual` is the chance of each usual value, in percent.
-SmallVector<int64_t> Writer::drawImmediates(const OpRow &row, unsigned usual) {
-  SmallVector<int64_t> values;
-  do {
-    values.clear();
-    for (const Immediate &immediate : row.immediates)
-      values.push_back(immediate.usual && random.percent(usual)
-                           ? *immediate.usual
-                           : random.between(immediate.min, immediate.max));
-  } while (!row.allows(target, values));
-  return values;
-}
-
 Operation *Writer::build(const OpRow &row, ValueRange operands, Type t, Type u,
                          ArrayRef<int64_t> immediates) {
   SmallVector<Type> types = llvm::map_to_vector(

@@ -4,6 +4,7 @@
 
 #include "ir/OpTable.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -35,6 +36,27 @@ bool Repertoire::covers(const Case &program) const {
     if (const OpRow *row = findRow(op, *program.config.pipeline.target))
       all &= row->hasTypes ? has(*row, row->typeOf(Slot::T, op)) : has(*row);
   });
+  return all;
+}
+
+bool reducesByRedux(const Pipeline &pipeline) {
+  return pipeline.target->backend == Backend::Nvptx &&
+         pipeline.nativeReductions;
+}
+
+bool hasRedux(const OpRow &reduction) {
+  return reduction.variant != "mul" && !reduction.variant.ends_with("ui");
+}
+
+bool lowersReductions(const Case &program) {
+  const Pipeline &pipeline = program.config.pipeline;
+  bool all = true;
+  if (reducesByRedux(pipeline))
+    program.function().walk([&](gpu::SubgroupReduceOp op) {
+      all &= hasRedux(*findRow(op, *pipeline.target)) &&
+             op.getType().isInteger(32) && !op.getClusterSize() &&
+             op.getUniform();
+    });
   return all;
 }
 

@@ -25,6 +25,15 @@ struct Repertoire {
   static std::string formOf(const OpRow &row, mlir::Type t);
 };
 
+/// Whether `gpu.subgroup_reduce` is left to NVIDIA's `redux`. MLIR makes one
+/// only of a uniform reduction of the whole warp's i32, and not of every kind.
+bool reducesByRedux(const Pipeline &pipeline);
+bool hasRedux(const OpRow &reduction);
+
+/// Whether the case's pipeline can lower each of its reductions. The case must
+/// be supported.
+bool lowersReductions(const Case &program);
+
 } // namespace lanefuzz
 
 #endif // LANEFUZZ_GEN_REPERTOIRE_H

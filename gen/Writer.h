@@ -16,7 +16,10 @@ public:
   Writer(mlir::MLIRContext &context, Random &random, const Config &config,
          const Repertoire &repertoire);
 
-  mlir::OwningOpRef<mlir::func::FuncOp> write(llvm::StringRef name);
+  mlir::OwningOpRef<mlir::func::FuncOp> write(llvm::StringRef name,
+                                              unsigned scale = 1);
+  /// A program of one idiom or one cross-lane statement.
+  mlir::OwningOpRef<mlir::func::FuncOp> writeIdiom();
 
 private:
   /// What is sure about the lanes that reach a statement.
@@ -64,7 +67,9 @@ private:
   std::optional<std::pair<mlir::Type, mlir::Type>>
   chooseTypes(const OpRow &row);
   mlir::Value operandFor(Precondition precondition, mlir::Type type);
-  llvm::SmallVector<int64_t> drawImmediates(const OpRow &row, unsigned usual);
+  llvm::SmallVector<int64_t> drawImmediates(const OpRow &row, unsigned usual) {
+    return features.drawImmediates(random, row, usual);
+  }
   mlir::Operation *build(const OpRow &row, mlir::ValueRange operands,
                          mlir::Type t, mlir::Type u,
                          llvm::ArrayRef<int64_t> immediates);

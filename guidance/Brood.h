@@ -1,0 +1,39 @@
+// The mutants that stand in for generated programs in one batch.
+
+#ifndef LANEFUZZ_GUIDANCE_BROOD_H
+#define LANEFUZZ_GUIDANCE_BROOD_H
+
+#include "gen/Generator.h"
+#include "mutators/Mutate.h"
+
+namespace lanefuzz {
+
+/// Whether a guided campaign puts a mutant in the place of this program.
+bool isPlaceOfMutant(uint64_t number);
+
+/// Reads what `Case::print` wrote. Unlike `loadCases` it starts no process, and
+/// is not for a user's text. Gives nothing unless the case is supported.
+std::optional<Case> readPrinted(llvm::StringRef text,
+                                mlir::MLIRContext &context);
+
+class Brood {
+public:
+  /// `parents` are printed cases of one target.
+  Brood(mlir::MLIRContext &context, const Strings &parents,
+        const PartialConfig &flags, RepertoireSource repertoires);
+
+  /// A mutant with the pipeline of the generated program of this number, so
+  /// that both fit one module. Each `attempt` gives another.
+  std::optional<Case> mutant(uint64_t number, unsigned attempt = 0);
+
+  MutantCounts counts;
+
+private:
+  std::vector<Case> parents;
+  const PartialConfig &flags;
+  RepertoireSource repertoires;
+};
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_GUIDANCE_BROOD_H

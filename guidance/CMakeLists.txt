@@ -1,0 +1,3 @@
+lanefuzz_library(guidance MLIR
+  SOURCES Brood.cpp Cells.cpp Corpus.cpp Seeds.cpp
+  DEPENDS mutators oracle)

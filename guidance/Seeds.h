@@ -1,0 +1,25 @@
+// A user's own files, as parents for mutants.
+
+#ifndef LANEFUZZ_GUIDANCE_SEEDS_H
+#define LANEFUZZ_GUIDANCE_SEEDS_H
+
+#include "ir/Config.h"
+
+#include <map>
+
+namespace lanefuzz {
+
+/// Printed cases, by target.
+using Seeds = std::map<const Target *, Strings>;
+
+/// A path is a file, or a folder that is searched for `.mlir` files. A case is
+/// a seed for each of the flags' targets that supports it, whichever target it
+/// records. `warn` hears of those that none does. It is an error if none is
+/// left.
+llvm::Expected<Seeds>
+loadSeeds(const Strings &paths, const PartialConfig &flags,
+          llvm::function_ref<void(const llvm::Twine &)> warn);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_GUIDANCE_SEEDS_H

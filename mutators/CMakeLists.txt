@@ -1,0 +1,8 @@
+lanefuzz_library(mutators MLIR
+  SOURCES
+    Constraints.cpp Graft.cpp Mutate.cpp Workbench.cpp
+    ChangeImmediate.cpp ChangeOperand.cpp ChangeOperation.cpp ChangeType.cpp
+    HoistOutOfRegion.cpp InsertIdiom.cpp MakeConstant.cpp MakeUniform.cpp
+    RemoveOperation.cpp SinkIntoRegion.cpp SpliceDonor.cpp SwapOperands.cpp
+    WrapInBranch.cpp WrapInLoop.cpp
+  DEPENDS gen reference)

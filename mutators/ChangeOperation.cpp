@@ -1,0 +1,57 @@
+// Replaces an operation by another that takes the same operands.
+
+#include "mutators/Mutators.h"
+
+#include "ir/OpTable.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+
+/// The ways to name a source lane that any operand satisfies are alike.
+static Precondition kindOf(const OperandRule &rule) {
+  using enum Precondition;
+  return llvm::is_contained({SourceXor, DistanceUp, DistanceDown},
+                            rule.precondition)
+             ? SourceLane
+             : rule.precondition;
+}
+
+static bool canStandFor(const OpRow &other, const OpRow &row) {
+  return other.category == row.category && other.results == row.results &&
+         other.allowsImmediates == row.allowsImmediates &&
+         (!other.needsConvergence || row.needsConvergence) &&
+         std::ranges::equal(other.operands, row.operands,
+                            [](const OperandRule &a, const OperandRule &b) {
+                              return a.slot == b.slot && kindOf(a) == kindOf(b);
+                            });
+}
+
+bool changeOperation(Workbench &bench) {
+  Operation *op =
+      bench.chooseOperation([&](Operation *op) { return bench.mayChange(op); });
+  if (!op)
+    return false;
+  const OpRow &row = *bench.constraints.rowOf(op);
+  bool converts = llvm::is_contained(row.results, Slot::U);
+  Type t = row.typeOf(Slot::T, op), u = converts ? row.typeOf(Slot::U, op) : t;
+  // The table's rules for conversions do not look at shapes or at `index`.
+  if (converts && !(t.isSignlessInteger() && u.isSignlessInteger()))
+    return false;
+
+  SmallVector<const OpRow *> others;
+  for (const OpRow &other : opTable())
+    if (&other != &row && canStandFor(other, row) &&
+        bench.features.has(other) &&
+        other.hasTypes(bench.features.target, t, u))
+      others.push_back(&other);
+  if (others.empty())
+    return false;
+  const OpRow &other = *bench.random.pick(others);
+  bench.rebuild(op, other,
+                bench.features.drawImmediates(bench.random, other,
+                                              bench.features.usualImmediates));
+  return true;
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,62 @@
+// Does an operation on another type, with conversions around it.
+
+#include "mutators/Mutators.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+
+static bool mayRetype(const Workbench &bench, Operation *op) {
+  if (!bench.mayChange(op))
+    return false;
+  const OpRow &row = *bench.constraints.rowOf(op);
+  if (!llvm::all_of(op->getResultTypes(),
+                    [&](Type type) { return bench.isPlain(type); }) ||
+      llvm::is_contained(row.results, Slot::U))
+    return false;
+  bool isGeneric = false;
+  for (auto [rule, use] : llvm::zip(row.operands, op->getOpOperands())) {
+    if (rule.slot != Slot::T)
+      continue;
+    if (!bench.mayReplace(use))
+      return false;
+    isGeneric = true;
+  }
+  // On vectors, the conditions of a scalar operation would change their type
+  // too.
+  return isGeneric && (row.category == Category::CrossLane ||
+                       !isa<VectorType>(row.typeOf(Slot::T, op)));
+}
+
+bool changeType(Workbench &bench) {
+  Operation *op = bench.chooseOperation(
+      [&](Operation *op) { return mayRetype(bench, op); });
+  if (!op)
+    return false;
+  const OpRow &row = *bench.constraints.rowOf(op);
+  Type old = row.typeOf(Slot::T, op);
+  auto others = llvm::filter_to_vector(bench.features.types, [&](Type type) {
+    return type != old && row.hasTypes(bench.features.target, type, type) &&
+           (row.category == Category::CrossLane || !isa<VectorType>(type));
+  });
+  if (others.empty())
+    return false;
+  Type type = bench.random.pick(others);
+
+  SmallVector<Value> operands;
+  for (auto [rule, operand] : llvm::zip(row.operands, op->getOperands()))
+    operands.push_back(rule.slot == Slot::T ? bench.pool.convert(operand, type)
+                                            : operand);
+  SmallVector<Type> types = llvm::map_to_vector(
+      row.results, [&](Slot slot) { return typeOfSlot(slot, type, type); });
+  Operation *retyped =
+      row.build(bench.builder, operands, types, *row.readImmediates(op));
+  for (auto [before, after] :
+       llvm::zip_equal(op->getResults(), retyped->getResults()))
+    before.replaceAllUsesWith(bench.pool.convert(
+        bench.pool.record(after, anyValue), before.getType()));
+  op->erase();
+  return true;
+}
+
+} // namespace lanefuzz

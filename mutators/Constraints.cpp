@@ -1,0 +1,156 @@
+// Follows values backwards from the places that count on them.
+
+#include "mutators/Constraints.h"
+
+#include "ir/OpTable.h"
+#include "ir/WholeWave.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+
+/// The operands from which a value is computed or copied.
+static SmallVector<OpOperand *> inflowsOf(Value value) {
+  auto argument = dyn_cast<BlockArgument>(value);
+  Operation *op =
+      argument ? argument.getOwner()->getParentOp() : value.getDefiningOp();
+  unsigned index = argument ? argument.getArgNumber()
+                            : cast<OpResult>(value).getResultNumber();
+  auto yielded = [&](unsigned region, unsigned position) {
+    return &op->getRegion(region).front().back().getOpOperand(position);
+  };
+
+  if (isa<scf::IfOp>(op))
+    return {yielded(0, index), yielded(1, index)};
+  if (auto loop = dyn_cast<scf::ForOp>(op)) {
+    if (value == loop.getInductionVar())
+      return {&loop.getLowerBoundMutable()};
+    index -= bool(argument);
+    return {&loop.getInitArgsMutable()[index], yielded(0, index)};
+  }
+  if (auto loop = dyn_cast<scf::WhileOp>(op)) {
+    if (value.getParentBlock() == loop.getBeforeBody())
+      return {&op->getOpOperand(index), yielded(1, index)};
+    return {yielded(0, index + 1)};
+  }
+  SmallVector<OpOperand *> inflows(
+      llvm::make_pointer_range(op->getOpOperands()));
+  if (auto load = dyn_cast<memref::LoadOp>(op))
+    for (Operation *user : load.getMemRef().getUsers())
+      if (isa<memref::StoreOp>(user))
+        inflows.push_back(&user->getOpOperand(0));
+  return inflows;
+}
+
+/// Whether `op` brings any first operand into a range.
+static bool isClamp(Operation *op) {
+  return isa_and_nonnull<arith::AndIOp, arith::MaxUIOp, arith::MaxSIOp,
+                         arith::MinSIOp, arith::ShRSIOp>(op) &&
+         matchPattern(op->getOperand(1), m_Constant());
+}
+
+static bool countsOnLanes(const OpRow &row, const Target &target) {
+  return row.allowsImmediates || row.category == Category::WholeWave ||
+         row.operandWith(Precondition::MemberMask) ||
+         row.operandWith(Precondition::ShuffleWidth) ||
+         (row.needsConvergence && row.needsConvergence(target));
+}
+
+/// Of the `bounded` operands only the range matters.
+void Constraints::findRoots(Operation *op, Uses &exact, Uses &bounded) {
+  using enum Precondition;
+  auto add = [](Uses &to, MutableArrayRef<OpOperand> uses) {
+    llvm::append_range(to, llvm::make_pointer_range(uses));
+  };
+  MutableArrayRef<OpOperand> uses = op->getOpOperands();
+  const OpRow *row = rowOf(op);
+  if (isa<scf::IfOp>(op)) {
+    steeringUses.insert(uses.data());
+    add(exact, uses.take_front(needsItsLanes(op)));
+  } else if (isa<scf::ForOp>(op)) {
+    add(needsItsLanes(op) ? exact : bounded, uses.take_front(3));
+  } else if (isa<scf::ConditionOp>(op)) {
+    add(needsItsLanes(op->getParentOp()) ? exact : bounded, uses.take_front());
+  } else if (row && row->category == Category::Memory) {
+    add(bounded, uses.drop_front(isa<memref::StoreOp>(op)));
+  } else if (row && row->hasTypes) {
+    add(exact, uses.drop_front(row->operands.size()));
+    for (auto [rule, use] : llvm::zip(row->operands, uses)) {
+      if (llvm::is_contained({Uniform, UniformLane, UniformSourceLane,
+                              ShuffleWidth, MemberMask},
+                             rule.precondition))
+        exact.push_back(&use);
+      else if (rule.precondition != None && rule.precondition != LaneAddress)
+        bounded.push_back(&use);
+    }
+  }
+}
+
+void Constraints::fix(Uses uses, bool throughClamps) {
+  while (!uses.empty()) {
+    OpOperand *use = uses.pop_back_val();
+    fixedUses.insert(use);
+    if (!fixedValues.insert(use->get()).second)
+      continue;
+    Operation *source = use->get().getDefiningOp();
+    if (!throughClamps && isClamp(source))
+      uses.push_back(&source->getOpOperand(1));
+    else
+      llvm::append_range(uses, inflowsOf(use->get()));
+  }
+}
+
+Constraints::Constraints(const Case &program) {
+  const Target &target = *program.config.pipeline.target;
+  DenseSet<Operation *> wholeWave = cantFail(findWholeWaveOperations(program));
+  Uses exact, bounded;
+  // The walk meets inner operations first.
+  program.function().getBody().walk([&](Operation *op) {
+    const OpRow *row = rows[op] = findRow(op, target);
+    if (wholeWave.contains(op) || (row && countsOnLanes(*row, target)))
+      laneBound.insert(op);
+    if (needsItsLanes(op))
+      laneBound.insert(op->getParentOp());
+  });
+  program.function().getBody().walk(
+      [&](Operation *op) { findRoots(op, exact, bounded); });
+  fix(exact, /*throughClamps=*/true);
+  fix(bounded, /*throughClamps=*/false);
+
+  Uses pending(steeringUses.begin(), steeringUses.end());
+  llvm::append_range(pending, fixedUses);
+  while (!pending.empty()) {
+    OpOperand *use = pending.pop_back_val();
+    steeringUses.insert(use);
+    if (steeringValues.insert(use->get()).second)
+      llvm::append_range(pending, inflowsOf(use->get()));
+  }
+
+  // Whole-wave mode must keep its shape, but may compute anything.
+  for (Operation *op : wholeWave) {
+    bool starts = rowOf(op)->category == Category::WholeWave;
+    for (OpOperand &use : op->getOpOperands().drop_front(starts))
+      fixedUses.insert(&use);
+    for (OpOperand &use : op->getUses())
+      fixedUses.insert(&use);
+  }
+}
+
+bool Constraints::isFixed(Operation *op) const {
+  return llvm::any_of(op->getResults(), [&](Value result) {
+    return fixedValues.contains(result);
+  });
+}
+
+bool Constraints::mustBeDefined(Operation *op) const {
+  return llvm::any_of(op->getResults(), [&](Value result) {
+    return steeringValues.contains(result);
+  });
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,51 @@
+// What a mutator must leave alone if a case is to stay defined. The analysis is
+// a guess on the safe side, and the reference has the last word.
+
+#ifndef LANEFUZZ_MUTATORS_CONSTRAINTS_H
+#define LANEFUZZ_MUTATORS_CONSTRAINTS_H
+
+#include "ir/Case.h"
+#include "ir/OpRow.h"
+
+namespace lanefuzz {
+
+class Constraints {
+public:
+  /// The case must be supported. What is added to it later is unconstrained.
+  explicit Constraints(const Case &program);
+
+  /// Null for a terminator.
+  const OpRow *rowOf(mlir::Operation *op) const { return rows.lookup(op); }
+
+  /// Whether the operand must stay: it is an immediate, or a precondition, an
+  /// address or the end of a loop rests on it.
+  bool isFixed(mlir::OpOperand &use) const { return fixedUses.contains(&use); }
+  /// Whether such a thing rests on what `op` computes.
+  bool isFixed(mlir::Operation *op) const;
+
+  /// Whether the run is undefined unless the value is defined.
+  bool mustBeDefined(mlir::OpOperand &use) const {
+    return steeringUses.contains(&use);
+  }
+  bool mustBeDefined(mlir::Operation *op) const;
+
+  /// Whether `op`, or an operation in it, counts on which lanes reach it.
+  bool needsItsLanes(mlir::Operation *op) const {
+    return laneBound.contains(op);
+  }
+
+private:
+  using Uses = llvm::SmallVector<mlir::OpOperand *>;
+
+  void findRoots(mlir::Operation *op, Uses &exact, Uses &bounded);
+  void fix(Uses uses, bool throughClamps);
+
+  llvm::DenseMap<mlir::Operation *, const OpRow *> rows;
+  llvm::DenseSet<mlir::OpOperand *> fixedUses, steeringUses;
+  llvm::DenseSet<mlir::Value> fixedValues, steeringValues;
+  llvm::DenseSet<mlir::Operation *> laneBound;
+};
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_MUTATORS_CONSTRAINTS_H

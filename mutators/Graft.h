@@ -1,0 +1,18 @@
+// Copies a piece of one case into another.
+
+#ifndef LANEFUZZ_MUTATORS_GRAFT_H
+#define LANEFUZZ_MUTATORS_GRAFT_H
+
+#include "mutators/Workbench.h"
+
+namespace lanefuzz {
+
+/// Puts `root`, a plain result in the outermost block of `donor`, in the place
+/// of an operand. About `size` of the operations that lead to it come along.
+/// The old operand and other values of the host feed them.
+bool graft(Workbench &bench, const Case &donor, mlir::Value root,
+           unsigned size);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_MUTATORS_GRAFT_H

@@ -1,0 +1,22 @@
+// Replaces an operand by a constant, or a constant by another.
+
+#include "mutators/Mutators.h"
+
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+
+bool makeConstant(Workbench &bench) {
+  OpOperand *use = bench.chooseOperand();
+  if (!use)
+    return false;
+  Attribute before, after;
+  matchPattern(use->get(), m_Constant(&before));
+  use->set(bench.pool.randomConstant(use->get().getType()));
+  matchPattern(use->get(), m_Constant(&after));
+  return before != after;
+}
+
+} // namespace lanefuzz

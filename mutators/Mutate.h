@@ -1,0 +1,51 @@
+// Case to neighbouring case. A mutant is valid, and the reference has found it
+// defined. The same arguments give the same mutant on every machine.
+
+#ifndef LANEFUZZ_MUTATORS_MUTATE_H
+#define LANEFUZZ_MUTATORS_MUTATE_H
+
+#include "gen/Repertoire.h"
+#include "support/Random.h"
+
+namespace lanefuzz {
+
+class Workbench;
+
+struct Mutator {
+  llvm::StringRef name;
+  bool (*apply)(Workbench &);
+  /// How often it is drawn.
+  unsigned weight;
+};
+
+llvm::ArrayRef<Mutator> allMutators();
+const Mutator &spliceMutator();
+
+/// How many mutants the reference was asked about, and how many it discarded.
+struct MutantCounts {
+  uint64_t made = 0, undefined = 0;
+};
+
+class Breeder {
+public:
+  Breeder(Random &random, const Repertoire &repertoire, MutantCounts &counts)
+      : random(random), repertoire(repertoire), counts(counts) {}
+
+  /// Applies a few mutators, or `only` once, and tries again a few times if
+  /// that gives no mutant. Both cases must be supported, and in one context.
+  /// `donor` may be null.
+  std::optional<Case> mutate(const Case &parent, const Case *donor,
+                             const Mutator *only = nullptr);
+
+private:
+  bool step(Case &program, const Case *donor, const Mutator &mutator);
+  bool isDefined(const Case &mutant, const Case &parent);
+
+  Random &random;
+  const Repertoire &repertoire;
+  MutantCounts &counts;
+};
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_MUTATORS_MUTATE_H

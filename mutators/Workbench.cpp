@@ -1,0 +1,182 @@
+// Chooses places in a case, and stocks the generator's pool from it.
+
+#include "mutators/Workbench.h"
+
+#include "ir/Ports.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+
+/// How much more likely a place at a cross-lane operation is.
+static constexpr unsigned crossLaneWeight = 4;
+
+void Stretch::moveInto(Block &body) const {
+  for (Operation *op : operations)
+    op->moveBefore(&body, body.end());
+  Operation *parent = body.getParentOp();
+  auto atEnd = OpBuilder::atBlockEnd(&body);
+  scf::YieldOp::create(atEnd, parent->getLoc(), results);
+  for (auto [index, inner] : llvm::enumerate(results))
+    Value(inner).replaceUsesWithIf(
+        parent->getResult(index),
+        [&](OpOperand &use) { return !parent->isAncestor(use.getOwner()); });
+}
+
+Workbench::Workbench(Case &program, const Case *donor, Random &random,
+                     const Repertoire &repertoire)
+    : program(program), donor(donor), random(random),
+      features(drawFeatures(random, *program.config.pipeline.target, repertoire,
+                            *program.function().getContext())),
+      constraints(program), builder(program.function().getContext()),
+      pool(program.function(), builder, random, features) {
+  func::FuncOp function = program.function();
+  for (BlockArgument argument : function.getArguments())
+    pool.record(argument,
+                {true, bool(function.getArgAttr(argument.getArgNumber(),
+                                                uniformAttrName))});
+  function.getBody().walk<WalkOrder::PreOrder>(
+      [&](Operation *op) { recordFacts(op); });
+}
+
+/// Nothing is taken for sure of what comes out of memory or a region.
+void Workbench::recordFacts(Operation *op) {
+  const OpRow *row = constraints.rowOf(op);
+  if (!row)
+    return;
+  Facts known = uniformValue;
+  for (Value operand : op->getOperands())
+    known = known & pool.factsOf(operand);
+  if (row->category == Category::Identity) {
+    known = definedValue;
+  } else if (row->category == Category::CrossLane) {
+    known.defined &= !row->mayBeDisputed && !row->offsetOperand() &&
+                     isa<func::FuncOp>(op->getParentOp());
+    known.uniform = known.defined && row->uniformResult;
+  } else if (row->category > Category::CrossLane) {
+    known = anyValue;
+  }
+  for (Value result : op->getResults())
+    pool.record(result, known);
+  for (Region &region : op->getRegions())
+    for (Value argument : region.getArguments())
+      pool.record(argument, anyValue);
+}
+
+bool Workbench::isPlain(Type type) const {
+  if (!isValueType(type) || getElementTypeOrSelf(type).isIndex())
+    return false;
+  return !isa<VectorType>(type) ||
+         (features.target.backend != Backend::Spirv &&
+          llvm::is_contained(vectorTypes(*type.getContext()), type));
+}
+
+bool Workbench::crossesLanes(Operation *op) const {
+  const OpRow *row = constraints.rowOf(op);
+  return row && row->category == Category::CrossLane;
+}
+
+bool Workbench::mayChange(Operation *op) const {
+  const OpRow *row = constraints.rowOf(op);
+  return row && row->hasTypes && row->category != Category::WholeWave &&
+         !constraints.isFixed(op) &&
+         !(crossesLanes(op) && constraints.mustBeDefined(op));
+}
+
+bool Workbench::mayMove(Operation *op) const {
+  return constraints.rowOf(op) && !op->hasTrait<OpTrait::ConstantLike>() &&
+         !constraints.isFixed(op) && !constraints.needsItsLanes(op) &&
+         !op->walk([&](Operation *inner) {
+              return crossesLanes(inner) && constraints.mustBeDefined(inner)
+                         ? WalkResult::interrupt()
+                         : WalkResult::advance();
+            }).wasInterrupted();
+}
+
+void Workbench::standBefore(Operation *op) {
+  if (Operation *parent = op->getParentOp(); !isa<func::FuncOp>(parent))
+    standBefore(parent);
+  SmallVector<Value> inScope(op->getBlock()->getArguments());
+  for (Operation &earlier :
+       llvm::make_range(op->getBlock()->begin(), op->getIterator())) {
+    // What whole-wave mode computes must not leave it.
+    if (!earlier.hasTrait<OpTrait::ConstantLike>() &&
+        !(constraints.needsItsLanes(&earlier) &&
+          llvm::any_of(earlier.getUses(), [&](OpOperand &use) {
+            return constraints.isFixed(use);
+          })))
+      llvm::append_range(inScope, earlier.getResults());
+  }
+  for (Value value : inScope)
+    if (isPlain(value.getType()))
+      pool.offer(value);
+  builder.setInsertionPoint(op);
+}
+
+Operation *Workbench::chooseOperation(function_ref<bool(Operation *)> suits) {
+  SmallVector<Operation *, 64> choices;
+  program.function().getBody().walk([&](Operation *op) {
+    if (!suits(op))
+      return;
+    bool isNear =
+        crossesLanes(op) || llvm::any_of(op->getOperands(), [&](Value operand) {
+          return crossesLanes(operand.getDefiningOp());
+        });
+    choices.append(isNear ? crossLaneWeight : 1, op);
+  });
+  if (choices.empty())
+    return nullptr;
+  Operation *chosen = random.pick(choices);
+  standBefore(chosen);
+  return chosen;
+}
+
+OpOperand *Workbench::chooseOperand(function_ref<bool(OpOperand &)> suits) {
+  auto usesOf = [&](Operation *op) {
+    SmallVector<OpOperand *> uses;
+    for (OpOperand &use : op->getOpOperands())
+      if (mayReplace(use) && (!suits || suits(use)))
+        uses.push_back(&use);
+    return uses;
+  };
+  Operation *op =
+      chooseOperation([&](Operation *op) { return !usesOf(op).empty(); });
+  return op ? random.pick(usesOf(op)) : nullptr;
+}
+
+std::optional<Stretch> Workbench::chooseStretch() {
+  Operation *next = chooseOperation([&](Operation *op) { return mayMove(op); });
+  if (!next)
+    return std::nullopt;
+  Stretch stretch;
+  for (int64_t left = random.between(1, 4); left > 0 && mayMove(next);
+       --left, next = next->getNextNode())
+    stretch.operations.push_back(next);
+
+  for (Operation *op : stretch.operations)
+    for (Value result : op->getResults()) {
+      if (llvm::all_of(result.getUsers(), [&](Operation *user) {
+            return op->getBlock()
+                ->findAncestorOpInBlock(*user)
+                ->isBeforeInBlock(next);
+          }))
+        continue;
+      if (!isPlain(result.getType()))
+        return std::nullopt;
+      stretch.results.push_back(result);
+    }
+  return stretch;
+}
+
+void Workbench::rebuild(Operation *op, const OpRow &row,
+                        ArrayRef<int64_t> immediates) {
+  op->replaceAllUsesWith(
+      row.build(builder, op->getOperands().take_front(row.operands.size()),
+                op->getResultTypes(), immediates));
+  op->erase();
+}
+
+} // namespace lanefuzz

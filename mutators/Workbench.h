@@ -1,0 +1,73 @@
+// A case that is about to be changed once, with what mutators need to choose a
+// place in it and to write new operations there.
+
+#ifndef LANEFUZZ_MUTATORS_WORKBENCH_H
+#define LANEFUZZ_MUTATORS_WORKBENCH_H
+
+#include "gen/Pool.h"
+#include "mutators/Constraints.h"
+
+namespace lanefuzz {
+
+/// Operations in a row that may run with other lanes than they do now.
+struct Stretch {
+  llvm::SmallVector<mlir::Operation *> operations;
+  /// The results that are used after it. Each is of a plain type.
+  llvm::SmallVector<mlir::Value> results;
+
+  /// Moves the operations to the end of `body`, which has no terminator yet.
+  /// It yields the results, and those of its parent take their place.
+  void moveInto(mlir::Block &body) const;
+};
+
+class Workbench {
+public:
+  Workbench(Case &program, const Case *donor, Random &random,
+            const Repertoire &repertoire);
+
+  /// Whether the pool can convert to and from this type.
+  bool isPlain(mlir::Type type) const;
+  /// Whether `op` follows its row's pattern, and may compute something else.
+  bool mayChange(mlir::Operation *op) const;
+  /// Whether other lanes may run `op`.
+  bool mayMove(mlir::Operation *op) const;
+  bool mayReplace(mlir::OpOperand &use) const {
+    return !constraints.isFixed(use) && isPlain(use.get().getType());
+  }
+  /// What a value must satisfy to take the operand's place.
+  Facts demandOn(mlir::OpOperand &use) const {
+    return {constraints.mustBeDefined(use)};
+  }
+
+  // Each of these favours cross-lane operations and their neighbours, and gives
+  // nothing if nothing suits. The builder then stands ahead of the choice, and
+  // the pool offers what is in scope there. Only one may be called.
+  mlir::Operation *
+  chooseOperation(llvm::function_ref<bool(mlir::Operation *)> suits);
+  /// Among those that may be replaced.
+  mlir::OpOperand *
+  chooseOperand(llvm::function_ref<bool(mlir::OpOperand &)> suits = nullptr);
+  std::optional<Stretch> chooseStretch();
+
+  /// Puts an operation of `row`, with the same results, in the place of `op`.
+  void rebuild(mlir::Operation *op, const OpRow &row,
+               llvm::ArrayRef<int64_t> immediates);
+
+  Case &program;
+  /// Another supported case, or null.
+  const Case *donor;
+  Random &random;
+  const Features features;
+  const Constraints constraints;
+  mlir::OpBuilder builder;
+  Pool pool;
+
+private:
+  void recordFacts(mlir::Operation *op);
+  bool crossesLanes(mlir::Operation *op) const;
+  void standBefore(mlir::Operation *op);
+};
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_MUTATORS_WORKBENCH_H
