@@ -7,7 +7,9 @@
 #include "support/Random.h"
 #include "triage/Known.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/xxhash.h"
 
 #include <list>
 
@@ -43,7 +45,8 @@ private:
   };
 
   Cursor *nextCursor();
-  void assign(Shift &shift, Cursor &cursor);
+  Error openKeptCases();
+  Error assign(Shift &shift, Cursor &cursor);
   Error record(Shift &shift);
 
   const CampaignOptions &options;
@@ -51,6 +54,8 @@ private:
   Summary &summary;
   FindingStore &findings;
   std::vector<Cursor> cursors;
+  /// Empty unless the campaign is guided.
+  std::map<const Target *, KeptCases> kept;
   Clock::time_point start = Clock::now();
 };
 
@@ -94,6 +99,22 @@ static std::string summaryPath(const CampaignOptions &options) {
   return options.folder + "/summary.json";
 }
 
+static Strings seedsFor(const Guidance &guidance, const Target &target) {
+  auto found = guidance.seeds.find(&target);
+  return found == guidance.seeds.end() ? Strings() : found->second;
+}
+
+/// With guidance, and again with other seeds, a number gives another program.
+static std::string streamName(const CampaignOptions &options,
+                              const Target &target) {
+  if (!options.guidance)
+    return options.source.name;
+  std::string name = options.source.name + " --guided";
+  if (Strings seeds = seedsFor(*options.guidance, target); !seeds.empty())
+    name += " --seeds " + utohexstr(xxh3_64bits(join(seeds, "")));
+  return name;
+}
+
 Scheduler::Scheduler(const CampaignOptions &options, CampaignObserver &observer,
                      CampaignResult &result)
     : options(options), observer(observer), summary(result.summary),
@@ -103,15 +124,27 @@ Scheduler::Scheduler(const CampaignOptions &options, CampaignObserver &observer,
     PartialConfig flags = options.flags;
     flags.targets = {target};
     flags.seed = flags.seed.value_or(0);
-    summary.targets[std::string(target->name)];
+    listCells(*target, summary.targets[std::string(target->name)].cells);
     uint64_t end =
         options.source.size ? options.source.size(*target) : UINT64_MAX;
     if (options.programs)
       end = std::min(
           end, shareOfPrograms(*options.programs, position, targets.size()));
-    cursors.push_back(
-        {target, summary.findStream(options.source.name, flags), 0, end});
+    cursors.push_back({target,
+                       summary.findStream(streamName(options, *target), flags),
+                       0, end});
   }
+}
+
+Error Scheduler::openKeptCases() {
+  for (const Cursor &cursor : cursors)
+    if (Error error =
+            KeptCases::open(
+                formatv("{0}/kept/{1}", options.folder, cursor.target->name),
+                seedsFor(*options.guidance, *cursor.target))
+                .moveInto(kept[cursor.target]))
+      return error;
+  return Error::success();
 }
 
 /// The target that is furthest behind. Null when the campaign is over.
@@ -127,13 +160,20 @@ Scheduler::Cursor *Scheduler::nextCursor() {
   return chosen;
 }
 
-void Scheduler::assign(Shift &shift, Cursor &cursor) {
+Error Scheduler::assign(Shift &shift, Cursor &cursor) {
   auto [first, end] = summary.streams[cursor.stream].nextGap(cursor.next);
   cursor.next =
       std::min({end, cursor.end, alignTo(first + 1, programsPerPipeline)});
   shift.assignment = {cursor.target, first, cursor.next};
   shift.stream = cursor.stream;
+  if (options.guidance)
+    if (Error error = kept[cursor.target]
+                          .chooseParents(randomForMutants(
+                              options.flags, *cursor.target, first))
+                          .moveInto(shift.assignment.parents))
+      return error;
   shift.worker.assign(shift.assignment);
+  return Error::success();
 }
 
 /// The findings go to disk ahead of the summary. A run that is killed between
@@ -149,16 +189,29 @@ Error Scheduler::record(Shift &shift) {
     if (*isNew)
       observer.onNewFinding(finding, findings);
   }
-  auto [target, first, end] = shift.assignment;
-  summary.targets[std::string(target->name)] += report->tally;
-  summary.streams[shift.stream].markDone(first, end);
+  const Assignment &done = shift.assignment;
+  Tally &tally = summary.targets[std::string(done.target->name)];
+  tally += report->tally;
+  if (options.guidance) {
+    KeptCases &cases = kept[done.target];
+    for (const Candidate &candidate : report->candidates)
+      if (Error error = cases.offer(candidate))
+        return error;
+    tally.guidance.features = cases.countFeatures();
+    tally.guidance.keptCases = cases.countCases();
+  }
+  summary.streams[shift.stream].markDone(done.first, done.end);
   return writeJson(summaryPath(options), toJSON(summary));
 }
 
 Error Scheduler::run() {
+  if (options.guidance)
+    if (Error error = openKeptCases())
+      return error;
   std::list<Shift> shifts;
   for (Cursor *cursor; shifts.size() < options.jobs && (cursor = nextCursor());)
-    assign(shifts.emplace_back(options), *cursor);
+    if (Error error = assign(shifts.emplace_back(options), *cursor))
+      return error;
 
   while (!shifts.empty() && observer.onProgress(summary, findings)) {
     std::vector<pollfd> waits;
@@ -173,10 +226,11 @@ Error Scheduler::run() {
         continue;
       if (Error error = record(*shift))
         return error;
-      if (Cursor *cursor = nextCursor())
-        assign(*shift, *cursor);
-      else
+      Cursor *cursor = nextCursor();
+      if (!cursor)
         shifts.erase(shift);
+      else if (Error error = assign(*shift, *cursor))
+        return error;
     }
   }
   return writeJson(summaryPath(options), toJSON(summary));

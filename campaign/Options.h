@@ -4,6 +4,8 @@
 #define LANEFUZZ_CAMPAIGN_OPTIONS_H
 
 #include "campaign/Source.h"
+#include "gen/Generator.h"
+#include "guidance/Seeds.h"
 #include "oracle/Oracle.h"
 
 #include <chrono>
@@ -13,6 +15,13 @@ namespace lanefuzz {
 class KnownFindings;
 
 using ToolchainFactory = std::function<std::unique_ptr<Toolchain>()>;
+
+/// A guided campaign keeps the cases that add features, and checks mutants of
+/// them in the place of some of its source's programs.
+struct Guidance {
+  RepertoireSource repertoires;
+  Seeds seeds;
+};
 
 struct CampaignOptions {
   std::string folder;
@@ -31,6 +40,7 @@ struct CampaignOptions {
   const KnownFindings *known = nullptr;
   /// Further toolchains, on which the case of each finding is tried.
   std::vector<ToolchainFactory> otherToolchains;
+  std::optional<Guidance> guidance;
 };
 
 } // namespace lanefuzz

@@ -9,6 +9,13 @@ using namespace llvm;
 
 namespace lanefuzz {
 
+static constexpr std::pair<const char *, uint64_t GuidanceCounts::*>
+    guidanceKeys[] = {{"mutants", &GuidanceCounts::mutants},
+                      {"mutants_vetted", &GuidanceCounts::vetted},
+                      {"mutants_undefined", &GuidanceCounts::undefined},
+                      {"features", &GuidanceCounts::features},
+                      {"kept_cases", &GuidanceCounts::keptCases}};
+
 void Tally::add(const Case &program, const Outcome &outcome) {
   ++programs;
   ++verdicts[verdictName(outcome.verdict).str()];
@@ -20,6 +27,8 @@ void Tally::add(const Case &program, const Outcome &outcome) {
     ++declinedBy[device][json::fixUTF8(reason)];
   for (const OpRow *row : rowsUsedBy(program))
     ++rows[row->name()];
+  if (wasChecked(outcome.verdict))
+    countCells(program, cells);
   lanes += outcome.lanes;
   withLanesOff += outcome.ranWithLanesOff;
 }
@@ -36,6 +45,10 @@ Tally &Tally::operator+=(const Tally &other) {
   for (const auto &[device, reasons] : other.declinedBy)
     addAll(declinedBy[device], reasons);
   addAll(rows, other.rows);
+  for (const auto &[row, types] : other.cells)
+    addAll(cells[row], types);
+  for (auto [key, count] : guidanceKeys)
+    guidance.*count += other.guidance.*count;
   lanes += other.lanes;
   withLanesOff += other.withLanesOff;
   addAll(cpuSeconds, other.cpuSeconds);
@@ -51,16 +64,24 @@ json::Object toJSON(const Tally &tally) {
   json::Object verdicts;
   for (Verdict verdict : allVerdicts())
     verdicts[verdictName(verdict)] = tally.count(verdict);
-  json::Object declinedBy;
-  for (const auto &[device, reasons] : tally.declinedBy)
-    declinedBy[device] = toObject(reasons);
+  auto nested = [](const std::map<std::string, Counts> &outer) {
+    json::Object object;
+    for (const auto &[key, counts] : outer)
+      object[key] = toObject(counts);
+    return object;
+  };
+  json::Object guidance;
+  for (auto [key, count] : guidanceKeys)
+    guidance[key] = tally.guidance.*count;
   return json::Object{
       {"programs", tally.programs},
       {"verdicts", std::move(verdicts)},
       {"unsupported", toObject(tally.unsupported)},
       {"ran_on", toObject(tally.ranOn)},
-      {"unsupported_on", std::move(declinedBy)},
+      {"unsupported_on", nested(tally.declinedBy)},
       {"rows", toObject(tally.rows)},
+      {"coverage", nested(tally.cells)},
+      {"guidance", std::move(guidance)},
       {"lanes", json::Object{{"defined", tally.lanes.defined},
                              {"disputed", tally.lanes.disputed},
                              {"unspecified", tally.lanes.unspecified}}},
@@ -70,9 +91,12 @@ json::Object toJSON(const Tally &tally) {
 
 bool fromJSON(const json::Value &value, Tally &tally, json::Path path) {
   json::ObjectMapper object(value, path);
-  Counts lanes;
-  if (!object || !object.map("lanes", lanes))
+  Counts lanes, guidance;
+  if (!object || !object.map("lanes", lanes) ||
+      !object.mapOptional("guidance", guidance))
     return false;
+  for (auto [key, count] : guidanceKeys)
+    tally.guidance.*count = guidance[key];
   tally.lanes = {lanes["defined"], lanes["disputed"], lanes["unspecified"]};
   return object.map("programs", tally.programs) &&
          object.map("verdicts", tally.verdicts) &&
@@ -80,6 +104,7 @@ bool fromJSON(const json::Value &value, Tally &tally, json::Path path) {
          object.mapOptional("ran_on", tally.ranOn) &&
          object.mapOptional("unsupported_on", tally.declinedBy) &&
          object.map("rows", tally.rows) &&
+         object.mapOptional("coverage", tally.cells) &&
          object.map("programs_with_lanes_off", tally.withLanesOff) &&
          object.map("cpu_seconds", tally.cpuSeconds);
 }

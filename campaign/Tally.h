@@ -3,11 +3,20 @@
 #ifndef LANEFUZZ_CAMPAIGN_TALLY_H
 #define LANEFUZZ_CAMPAIGN_TALLY_H
 
+#include "guidance/Cells.h"
 #include "oracle/Outcome.h"
 
 namespace lanefuzz {
 
 using Counts = std::map<std::string, uint64_t>;
+
+struct GuidanceCounts {
+  /// The programs that were mutants.
+  uint64_t mutants = 0;
+  /// The mutants that the reference was asked about, and those it discarded.
+  uint64_t vetted = 0, undefined = 0;
+  uint64_t features = 0, keptCases = 0;
+};
 
 struct Tally {
   uint64_t programs = 0;
@@ -21,6 +30,9 @@ struct Tally {
   std::map<std::string, Counts> declinedBy;
   /// The programs that use each row of the table.
   Counts rows;
+  /// Of the programs that were checked.
+  Cells cells;
+  GuidanceCounts guidance;
   LaneCounts lanes;
   /// The programs that ran a cross-lane operation with some lanes off.
   uint64_t withLanesOff = 0;

@@ -2,86 +2,33 @@
 
 #include "campaign/Worker.h"
 
-#include "gen/Generator.h"
-#include "ir/Context.h"
-#include "oracle/Stopwatch.h"
 #include "support/Error.h"
-#include "triage/Triager.h"
 
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace lanefuzz {
-namespace {
 
-class Labour {
-public:
-  explicit Labour(const CampaignOptions &options);
+static json::Value encode(const Assignment &assignment) {
+  return json::Object{{"target", StringRef(assignment.target->name)},
+                      {"first", assignment.first},
+                      {"end", assignment.end},
+                      {"parents", assignment.parents}};
+}
 
-  Expected<WorkReport> perform(const Assignment &assignment);
-
-private:
-  /// An MLIR context never frees its attributes, so it is replaced after this
-  /// many assignments.
-  static constexpr unsigned assignmentsPerContext = 100;
-
-  /// Verifying the output triples the time of a compilation, so only one batch
-  /// in this many is verified, and whatever fails.
-  static constexpr unsigned batchesPerVerified = 16;
-
-  const ProgramSource &source;
-  std::unique_ptr<Toolchain> toolchain;
-  SmallVector<std::unique_ptr<Toolchain>> others;
-  Oracle oracle;
-  Triager triager;
-  std::unique_ptr<mlir::MLIRContext> context;
-  unsigned assignments = 0;
-};
-
-} // namespace
-
-Labour::Labour(const CampaignOptions &options)
-    : source(options.source), toolchain(options.createToolchain()),
-      others(
-          map_range(options.otherToolchains,
-                    [](const ToolchainFactory &create) { return create(); })),
-      oracle(*toolchain, options.devices), triager(oracle, *toolchain,
-                                                   {.reduce = {options.flags},
-                                                    .reduces = options.reduces,
-                                                    .known = options.known,
-                                                    .others = others}) {}
-
-Expected<WorkReport> Labour::perform(const Assignment &assignment) {
-  if (assignments++ % assignmentsPerContext == 0)
-    context = createContext();
-  CpuTimes generating;
-  std::vector<Case> programs;
-  for (uint64_t number : seq(assignment.first, assignment.end))
-    programs.push_back(timed(generating, "generate", [&] {
-      return source.make(*context, *assignment.target, number);
-    }));
-  bool verify =
-      assignment.first / programsPerPipeline % batchesPerVerified == 0;
-  Expected<std::vector<Outcome>> outcomes = oracle.judge(programs, {verify});
-  if (!outcomes)
-    return outcomes.takeError();
-
-  WorkReport report;
-  CpuTimes &times = report.tally.cpuSeconds = oracle.takeCpuTimes();
-  times.merge(generating);
-  double start = cpuSeconds() + oracle.compilerSeconds();
-  for (auto [program, outcome] : zip_equal(programs, *outcomes)) {
-    report.tally.add(program, outcome);
-    if (outcome.verdict < Verdict::Agree)
-      if (Error error =
-              triager.examine({std::move(program), std::move(outcome)})
-                  .moveInto(report.findings.emplace_back()))
-        return error;
-  }
-  times["triage"] = cpuSeconds() + oracle.compilerSeconds() - start;
-  oracle.takeCpuTimes();
-  return report;
+static Assignment decodeAssignment(StringRef message) {
+  json::Value value = cantFail(json::parse(message));
+  json::Path::Root root;
+  json::ObjectMapper object(value, root);
+  std::string target;
+  Assignment assignment = {};
+  if (!object.map("target", target) || !object.map("first", assignment.first) ||
+      !object.map("end", assignment.end) ||
+      !object.map("parents", assignment.parents))
+    internalError("a worker's assignment: " + toString(root.getError()));
+  assignment.target = findTarget(target);
+  return assignment;
 }
 
 static json::Value encode(Expected<WorkReport> report) {
@@ -95,7 +42,11 @@ static json::Value encode(Expected<WorkReport> report) {
       files[name] = toHex(contents);
     findings.push_back(json::Array{toJSON(finding), std::move(files)});
   }
+  json::Array candidates;
+  for (const Candidate &candidate : report->candidates)
+    candidates.push_back(json::Array{candidate.text, candidate.features});
   return json::Object{{"tally", toJSON(report->tally)},
+                      {"candidates", std::move(candidates)},
                       {"findings", std::move(findings)}};
 }
 
@@ -112,6 +63,12 @@ static Expected<WorkReport> decode(const json::Object &message) {
     for (std::string &contents : make_second_range(finding.files))
       contents = fromHex(contents);
   }
+  for (const json::Value &value : *message.getArray("candidates")) {
+    Candidate &candidate = report.candidates.emplace_back();
+    understood &=
+        fromJSON(value.getAsArray()->front(), candidate.text, root) &&
+        fromJSON(value.getAsArray()->back(), candidate.features, root);
+  }
   if (!understood)
     internalError("a worker's report: " + toString(root.getError()));
   return report;
@@ -122,16 +79,15 @@ Worker::Worker(const CampaignOptions &options)
         reportCrashesOfChild();
         Labour labour(options);
         while (std::optional<std::string> request = parent.receive()) {
-          // A fork has its parent's addresses, so the pointer holds.
-          Assignment assignment;
-          std::memcpy(&assignment, request->data(), sizeof assignment);
-          parent.send(formatv("{0}", encode(labour.perform(assignment))).str());
+          Assignment assignment = decodeAssignment(*request);
+          Expected<WorkReport> report =
+              labour.check(assignment, labour.draw(assignment));
+          parent.send(formatv("{0}", encode(std::move(report))).str());
         }
       }) {}
 
 void Worker::assign(const Assignment &assignment) {
-  child.channel().send(
-      {reinterpret_cast<const char *>(&assignment), sizeof assignment});
+  child.channel().send(formatv("{0}", encode(assignment)).str());
 }
 
 Expected<WorkReport> Worker::collect() {

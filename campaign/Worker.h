@@ -4,24 +4,10 @@
 #ifndef LANEFUZZ_CAMPAIGN_WORKER_H
 #define LANEFUZZ_CAMPAIGN_WORKER_H
 
-#include "campaign/Options.h"
-#include "campaign/Tally.h"
+#include "campaign/Labour.h"
 #include "support/Child.h"
-#include "triage/Finding.h"
 
 namespace lanefuzz {
-
-/// A run of numbers in the stream of one target.
-struct Assignment {
-  const Target *target;
-  uint64_t first, end;
-};
-
-struct WorkReport {
-  Tally tally;
-  /// One for each program that failed.
-  std::vector<Finding> findings;
-};
 
 class Worker {
 public:

@@ -12,12 +12,11 @@ namespace lanefuzz {
 /// Printed cases, by target.
 using Seeds = std::map<const Target *, Strings>;
 
-/// A path is a file, or a folder that is searched for `.mlir` files. A case is
-/// a seed for each of the flags' targets that supports it, whichever target it
-/// records. `warn` hears of those that none does. It is an error if none is
-/// left.
+/// A case is a seed for each of the flags' targets that supports it, whichever
+/// target it records. `warn` hears of those that none does. It is an error if
+/// none is left.
 llvm::Expected<Seeds>
-loadSeeds(const Strings &paths, const PartialConfig &flags,
+loadSeeds(const Strings &files, const PartialConfig &flags,
           llvm::function_ref<void(const llvm::Twine &)> warn);
 
 } // namespace lanefuzz

@@ -4,6 +4,7 @@
 #include "lowering/CompileServer.h"
 
 #include "ir/Case.h"
+#include "lowering/CrashReport.h"
 #include "lowering/Failure.h"
 #include "lowering/LlvmTools.h"
 #include "lowering/MlirTools.h"
@@ -34,6 +35,8 @@ enum Tag : char {
   /// The names of a tool's optional passes follow, a line each.
   OptionalPasses,
   Output,
+  /// It has crashed, and its stack follows.
+  Stack,
 };
 
 class Service {
@@ -44,13 +47,13 @@ public:
           say(OptionalPasses, join(names, "\n"));
         }) {}
 
-  void run(const Strings &options, unsigned cpuLimit);
+  void run(const Strings &options, unsigned cpuLimit, void (*afterRequest)());
 
 private:
   void say(Tag tag, const Twine &text = "") const {
     parent.send((Twine(char(tag)) + text).str());
   }
-  void step(Stage stage, function_ref<void()> work) const;
+  void step(Stage stage, function_ref<void()> work);
   mlir::OwningOpRef<mlir::ModuleOp> convert(StringRef text,
                                             const Recipe &recipe);
   std::string serveSpirv(const CompileRequest &request, const Recipe &recipe);
@@ -60,6 +63,8 @@ private:
   const Channel &parent;
   MlirTools mlir;
   LlvmTools llvm;
+  /// The time between two stages counts for the second.
+  double secondsReported = 0;
 };
 
 } // namespace
@@ -70,11 +75,11 @@ static void exitUnless(bool succeeded) {
     std::_Exit(EXIT_FAILURE);
 }
 
-void Service::step(Stage stage, function_ref<void()> work) const {
+void Service::step(Stage stage, function_ref<void()> work) {
   say(NextStage, Twine(int(stage)));
-  double start = cpuSeconds();
   work();
-  say(Seconds, std::to_string(cpuSeconds() - start));
+  double now = cpuSeconds();
+  say(Seconds, std::to_string(now - std::exchange(secondsReported, now)));
 }
 
 mlir::OwningOpRef<mlir::ModuleOp> Service::convert(StringRef text,
@@ -155,10 +160,9 @@ std::string Service::serve(const CompileRequest &request) {
                                           : serveLlvm(request, recipe);
 }
 
-void Service::run(const Strings &options, unsigned cpuLimit) {
-  // Symbolizing a stack of libLLVM takes seconds, and exported names will do.
-  setenv("LLVM_DISABLE_SYMBOLIZATION", "1", /*overwrite=*/1);
-  reportCrashesOfChild();
+void Service::run(const Strings &options, unsigned cpuLimit,
+                  void (*afterRequest)()) {
+  sendStackOnCrash(parent, Stack);
 
   say(Options);
   std::vector<const char *> argv = {"LLVM"};
@@ -172,14 +176,18 @@ void Service::run(const Strings &options, unsigned cpuLimit) {
     auto config = cantFail(json::parse<Config>(text.drop_front(3)));
     std::string input = parent.receive().value_or("");
     limitCpuTime(cpuLimit);
-    say(Output, serve({input, config.pipeline, Stage(text[0]), Stage(text[1]),
-                       bool(text[2])}));
+    std::string output = serve({input, config.pipeline, Stage(text[0]),
+                                Stage(text[1]), bool(text[2])});
+    if (afterRequest)
+      afterRequest();
+    say(Output, output);
   }
 }
 
-CompileServer::CompileServer(const Strings &options, unsigned cpuLimit)
+CompileServer::CompileServer(const Strings &options, unsigned cpuLimit,
+                             void (*afterRequest)())
     : child([&](const Channel &parent) {
-        Service(parent).run(options, cpuLimit);
+        Service(parent).run(options, cpuLimit, afterRequest);
       }) {}
 
 Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
@@ -191,7 +199,7 @@ Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
 
   Compilation result;
   std::optional<Stage> stage;
-  std::string pass;
+  std::string pass, stack;
   // Reading the kernels is the first thing that mlir-opt does.
   auto tool = [&] {
     return toolOf(std::max(*stage, Stage::Converted),
@@ -212,6 +220,7 @@ Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
       break;
     case Seconds:
       result.cpuSeconds[tool().str()] += std::stod(text);
+      secondsReported += std::stod(text);
       break;
     case OptionalPasses:
       result.passes.clear();
@@ -222,10 +231,14 @@ Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
     case Output:
       result.output = std::move(text);
       return result;
+    case Stack:
+      stack = describeStack(text);
+      break;
     }
   }
 
   Death death = child.wait();
+  death.output += stack;
   StringRef log = StringRef(death.output).trim();
   if (death.wasKilled())
     return makeError("the compiler's process was killed ({0}); is the machine "
@@ -237,6 +250,7 @@ Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
     return makeError("the compiler rejects its options: {0}", log);
   if (stage == Stage::Kernels && !death.signal)
     internalError("the kernel around a case is not valid: " + log);
+  result.cpuSeconds[tool().str()] += death.cpuSeconds - secondsReported;
   result.failure = classifyFailure(tool(), pass, death);
   return result;
 }

@@ -12,13 +12,16 @@ namespace lanefuzz {
 class CompileServer {
 public:
   /// `options` are LLVM's command-line options, which hold for a whole process.
-  CompileServer(const Strings &options, unsigned cpuLimit);
+  /// The server calls `afterRequest`, if given, ahead of each answer.
+  CompileServer(const Strings &options, unsigned cpuLimit,
+                void (*afterRequest)() = nullptr);
 
   /// After a failure or an error the server is gone.
   llvm::Expected<Compilation> compile(const CompileRequest &request);
 
 private:
   Child child;
+  double secondsReported = 0;
 };
 
 } // namespace lanefuzz

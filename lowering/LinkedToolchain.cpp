@@ -14,7 +14,8 @@ namespace {
 
 class LinkedToolchain : public Toolchain {
 public:
-  explicit LinkedToolchain(unsigned cpuLimit) : cpuLimit(cpuLimit) {}
+  LinkedToolchain(unsigned cpuLimit, void (*afterRequest)())
+      : cpuLimit(cpuLimit), afterRequest(afterRequest) {}
 
   Expected<Compilation> compile(const CompileRequest &request) override;
 
@@ -35,6 +36,7 @@ private:
   static constexpr unsigned requestsPerServer = 500;
 
   unsigned cpuLimit;
+  void (*afterRequest)();
   std::optional<CompileServer> server;
   unsigned requests = 0;
 };
@@ -57,7 +59,7 @@ LinkedToolchain::compileToolByTool(const CompileRequest &request) {
     Stage next = std::min(last, request.to);
     if (next <= reached || result.failure)
       continue;
-    Expected<Compilation> step = CompileServer(options, cpuLimit)
+    Expected<Compilation> step = CompileServer(options, cpuLimit, afterRequest)
                                      .compile({result.output, request.pipeline,
                                                reached, next, request.verify});
     if (!step)
@@ -79,22 +81,24 @@ Expected<Compilation> LinkedToolchain::compile(const CompileRequest &request) {
     if (request.to == Stage::Translated || request.to == Stage::Optimized)
       return makeError("SPIR-V does not go through LLVM IR");
     if (!recipe.mlirOptions.empty())
-      return CompileServer(recipe.mlirOptions, cpuLimit).compile(request);
+      return CompileServer(recipe.mlirOptions, cpuLimit, afterRequest)
+          .compile(request);
   } else if (!recipe.mlirOptions.empty() || !recipe.optOptions.empty() ||
              !recipe.llcOptions.empty()) {
     return compileToolByTool(request);
   }
 
   if (!server || ++requests % requestsPerServer == 0)
-    server.emplace(Strings(), cpuLimit);
+    server.emplace(Strings(), cpuLimit, afterRequest);
   Expected<Compilation> result = server->compile(request);
   if (!result || result->failure)
     server.reset();
   return result;
 }
 
-std::unique_ptr<Toolchain> createLinkedToolchain(unsigned cpuLimit) {
-  return std::make_unique<LinkedToolchain>(cpuLimit);
+std::unique_ptr<Toolchain> createLinkedToolchain(unsigned cpuLimit,
+                                                 void (*afterRequest)()) {
+  return std::make_unique<LinkedToolchain>(cpuLimit, afterRequest);
 }
 
 } // namespace lanefuzz

@@ -84,8 +84,10 @@ public:
 };
 
 /// The MLIR and LLVM that lanefuzz is built against. They run in a child
-/// process, which gets `cpuLimit` seconds for each module.
-std::unique_ptr<Toolchain> createLinkedToolchain(unsigned cpuLimit = 30);
+/// process, which gets `cpuLimit` seconds for each module. That process calls
+/// `afterRequest`, if given, whenever it has compiled one.
+std::unique_ptr<Toolchain>
+createLinkedToolchain(unsigned cpuLimit = 30, void (*afterRequest)() = nullptr);
 
 /// The tools in `prefix`/bin. An error names one that is missing.
 llvm::Expected<std::unique_ptr<Toolchain>>

@@ -17,6 +17,7 @@ struct Options {
   /// The first is under test. With none, that is the linked one.
   Strings toolchains;
   Strings known;
+  Strings seeds;
   std::optional<std::string> junit;
   std::optional<double> seconds;
   std::optional<uint64_t> programs;
@@ -32,6 +33,7 @@ struct Options {
   bool bisects = false;
   bool json = false;
   bool strict = false;
+  bool guided = false;
   bool noTriage = false;
   bool noDevices = false;
   bool listOperations = false;

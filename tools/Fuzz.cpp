@@ -8,6 +8,7 @@
 #include "tools/Interrupt.h"
 #include "tools/Tables.h"
 #include "tools/Toolchains.h"
+#include "triage/Corpus.h"
 
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
@@ -95,7 +96,8 @@ static Error checkCoverage(const Summary &summary, const Options &options) {
 }
 
 CommandResult runPrograms(const Options &options, const ProgramSource &source,
-                          const KnownFindings &known) {
+                          const KnownFindings &known,
+                          std::optional<Guidance> guidance) {
   CampaignOptions campaign = {options.out, options.flags};
   campaign.source = source;
   if (options.seconds)
@@ -104,6 +106,7 @@ CommandResult runPrograms(const Options &options, const ProgramSource &source,
   campaign.jobs = hardware_concurrency(options.jobs).compute_thread_count();
   campaign.reduces = !options.noTriage;
   campaign.known = &known;
+  campaign.guidance = std::move(guidance);
   ExitOnError orExit("lanefuzz: error: ", ExitCannotCheck);
   campaign.createToolchain = [&] {
     return orExit(openToolchain(options, /*quiet=*/true));
@@ -126,11 +129,27 @@ CommandResult runPrograms(const Options &options, const ProgramSource &source,
   if (interrupted)
     outs() << "Interrupted. The same command resumes.\n";
   printTallies(result->summary.targets);
+  printCoverage(result->summary.targets);
   printFindings(result->findings);
   if (Error error = checkCoverage(result->summary, options))
     return error;
   return countFindings(result->findings, options.strict) ? ExitFinding
                                                          : ExitNothingFound;
+}
+
+static Expected<Seeds> seedsOf(const Options &options) {
+  if (options.seeds.empty())
+    return Seeds();
+  Strings files;
+  for (const std::string &path : options.seeds) {
+    Expected<Strings> found = listCorpus(path);
+    if (!found)
+      return found.takeError();
+    append_range(files, *found);
+  }
+  return loadSeeds(files, options.flags, [](const Twine &warning) {
+    errs() << "lanefuzz: warning: " << warning << "\n";
+  });
 }
 
 CommandResult runFuzz(const Options &given) {
@@ -148,10 +167,16 @@ CommandResult runFuzz(const Options &given) {
   options.flags = abilities->flags;
   if (!options.seconds && !options.programs)
     options.seconds = 600;
+  Expected<Seeds> seeds = seedsOf(options);
+  if (!seeds)
+    return seeds.takeError();
+  std::optional<Guidance> guidance;
+  if (options.guided || !seeds->empty())
+    guidance = {abilities->repertoires(), std::move(*seeds)};
   return runPrograms(
       options,
       generatedPrograms(options.flags, abilities->repertoires(), &*known),
-      *known);
+      *known, std::move(guidance));
 }
 
 } // namespace lanefuzz

@@ -4,7 +4,7 @@
 #ifndef LANEFUZZ_TOOLS_FUZZ_H
 #define LANEFUZZ_TOOLS_FUZZ_H
 
-#include "campaign/Source.h"
+#include "campaign/Options.h"
 #include "tools/Commands.h"
 #include "triage/Known.h"
 
@@ -12,7 +12,8 @@ namespace lanefuzz {
 
 /// `options.flags` name only targets that the toolchain has.
 CommandResult runPrograms(const Options &options, const ProgramSource &source,
-                          const KnownFindings &known);
+                          const KnownFindings &known,
+                          std::optional<Guidance> guidance = {});
 
 } // namespace lanefuzz
 

@@ -221,6 +221,18 @@ void CommandLine::addCampaigns() {
       "How long to run (default: 10m, unless --programs is given)");
   addNumber(fuzz, "--programs", options.programs, 1, INT64_MAX,
             "How many programs to check, over all targets");
+  CLI::Option *guided = fuzz->add_flag(
+      "--guided", options.guided, "Mutate the cases that add to the coverage");
+  CLI::Option *seeds =
+      fuzz->add_option("--seeds", options.seeds,
+                       "A file or a folder of cases to mutate as well; "
+                       "repeatable")
+          ->allow_extra_args(false)
+          ->type_name("PATH");
+  fuzz->add_flag_callback(
+          "--blind", [this] { options.guided = false; },
+          "Check generated programs alone")
+      ->excludes(guided, seeds);
   addCampaignFlags(fuzz);
 
   addCampaignFlags(

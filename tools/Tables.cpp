@@ -49,6 +49,36 @@ void printTallies(const std::map<std::string, Tally> &tallies) {
   printReasons(total.unsupported, "unsupported");
 }
 
+void printCoverage(const std::map<std::string, Tally> &tallies) {
+  constexpr size_t shown = 3;
+  outs() << "\n";
+  for (const auto &[name, tally] : tallies) {
+    size_t reached = 0;
+    Strings missed;
+    for (const auto &[row, types] : tally.cells)
+      for (const auto &[type, programs] : types)
+        if (programs)
+          ++reached;
+        else
+          missed.push_back(
+              type == fixedType ? row : (row + Twine(" : ") + type).str());
+    outs() << formatv("{0}: reached {1} of {2} cells of operation by type",
+                      name, reached, reached + missed.size());
+    if (const GuidanceCounts &counts = tally.guidance; counts.features)
+      outs() << formatv(", and {0:N} features with {1:N} kept cases",
+                        counts.features, counts.keptCases);
+    outs() << "\n";
+    if (missed.empty())
+      continue;
+    outs() << "  not reached: "
+           << join(ArrayRef(missed).take_front(shown), ", ");
+    if (missed.size() > shown)
+      outs() << formatv(", and {0} more in summary.json",
+                        missed.size() - shown);
+    outs() << "\n";
+  }
+}
+
 void printFindings(const FindingStore &store) {
   std::multimap<std::pair<Verdict, int64_t>, const Finding *> ordered;
   uint64_t known = 0, knownHits = 0;

@@ -17,6 +17,9 @@ size_t countFindings(const FindingStore &store, bool strict);
 /// A line for each tally, then the commonest reasons for `unsupported`.
 void printTallies(const std::map<std::string, Tally> &tallies);
 
+/// For each target, what guidance has kept and the cells that are not reached.
+void printCoverage(const std::map<std::string, Tally> &tallies);
+
 /// The five commonest, each after its count and `label`.
 void printReasons(const Counts &reasons, llvm::StringRef label);
 

@@ -1,1 +1,1 @@
-lanefuzz_library(testing MLIR SOURCES Cases.cpp Planted.cpp DEPENDS campaign guidance)
+lanefuzz_library(testing MLIR SOURCES Cases.cpp Planted.cpp DEPENDS campaign)

@@ -1,6 +1,6 @@
 // Keeps cases as files, and draws parents from them.
 
-#include "guidance/Corpus.h"
+#include "guidance/KeptCases.h"
 
 #include "support/Error.h"
 #include "support/Files.h"
@@ -37,7 +37,7 @@ std::vector<Feature> FeatureSet::add(ArrayRef<Feature> features) {
   return added;
 }
 
-Expected<Candidate> Corpus::read(const std::string &file) const {
+Expected<Candidate> KeptCases::read(const std::string &file) const {
   std::string path = folder + "/" + file;
   auto buffer = MemoryBuffer::getFile(path);
   if (!buffer)
@@ -59,28 +59,28 @@ Expected<Candidate> Corpus::read(const std::string &file) const {
   return kept;
 }
 
-Expected<Corpus> Corpus::open(std::string folder, Strings seeds) {
-  Corpus corpus;
-  corpus.folder = std::move(folder);
-  corpus.seeds = std::move(seeds);
+Expected<KeptCases> KeptCases::open(std::string folder, Strings seeds) {
+  KeptCases cases;
+  cases.folder = std::move(folder);
+  cases.seeds = std::move(seeds);
   std::error_code code;
-  for (sys::fs::directory_iterator entry(corpus.folder, code), end;
+  for (sys::fs::directory_iterator entry(cases.folder, code), end;
        !code && entry != end; entry.increment(code))
     if (entry->path().ends_with(".mlir"))
-      corpus.files.push_back(sys::path::filename(entry->path()).str());
+      cases.files.push_back(sys::path::filename(entry->path()).str());
   if (code && code != std::errc::no_such_file_or_directory)
-    return createFileError(corpus.folder, code);
-  sort(corpus.files);
-  for (const std::string &file : corpus.files) {
-    Expected<Candidate> kept = corpus.read(file);
+    return createFileError(cases.folder, code);
+  sort(cases.files);
+  for (const std::string &file : cases.files) {
+    Expected<Candidate> kept = cases.read(file);
     if (!kept)
       return kept.takeError();
-    corpus.features.add(kept->features);
+    cases.features.add(kept->features);
   }
-  return corpus;
+  return cases;
 }
 
-Error Corpus::offer(const Candidate &candidate) {
+Error KeptCases::offer(const Candidate &candidate) {
   std::vector<Feature> added = features.add(candidate.features);
   if (added.empty())
     return Error::success();
@@ -94,7 +94,7 @@ Error Corpus::offer(const Candidate &candidate) {
   return writeFile(folder + "/" + files.back(), contents);
 }
 
-Expected<Strings> Corpus::chooseParents(Random random) const {
+Expected<Strings> KeptCases::chooseParents(Random random) const {
   Strings parents;
   while (parents.size() < parentsPerBatch &&
          !(files.empty() && seeds.empty())) {

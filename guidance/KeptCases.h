@@ -1,8 +1,8 @@
 // The cases of one target that a guided campaign mutates: those that were the
 // first to show a feature, and the user's seeds.
 
-#ifndef LANEFUZZ_GUIDANCE_CORPUS_H
-#define LANEFUZZ_GUIDANCE_CORPUS_H
+#ifndef LANEFUZZ_GUIDANCE_KEPTCASES_H
+#define LANEFUZZ_GUIDANCE_KEPTCASES_H
 
 #include "ir/Config.h"
 #include "launch/Feature.h"
@@ -31,10 +31,10 @@ private:
 /// Each kept case is a file, whose first line lists the features that it added.
 /// The files are all the state there is, so a campaign that is resumed goes on
 /// as if it had never stopped.
-class Corpus {
+class KeptCases {
 public:
   /// The folder need not exist. `seeds` are supported cases, as printed.
-  static llvm::Expected<Corpus> open(std::string folder, Strings seeds = {});
+  static llvm::Expected<KeptCases> open(std::string folder, Strings seeds = {});
 
   /// Keeps the case if it adds a feature.
   llvm::Error offer(const Candidate &candidate);
@@ -57,4 +57,4 @@ private:
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_GUIDANCE_CORPUS_H
+#endif // LANEFUZZ_GUIDANCE_KEPTCASES_H

@@ -1,0 +1,62 @@
+// What a worker does with an assignment: it draws the programs, judges them and
+// triages those that fail.
+
+#ifndef LANEFUZZ_CAMPAIGN_LABOUR_H
+#define LANEFUZZ_CAMPAIGN_LABOUR_H
+
+#include "campaign/Options.h"
+#include "campaign/Tally.h"
+#include "guidance/KeptCases.h"
+#include "triage/Triager.h"
+
+namespace lanefuzz {
+
+/// A run of numbers in the stream of one target.
+struct Assignment {
+  const Target *target;
+  uint64_t first, end;
+  /// The cases to mutate, if the campaign is guided.
+  Strings parents;
+};
+
+struct WorkReport {
+  Tally tally;
+  /// One for each program that failed.
+  std::vector<Finding> findings;
+  /// The programs that passed with a feature that this worker had not seen.
+  std::vector<Candidate> candidates;
+};
+
+class Labour {
+public:
+  explicit Labour(const CampaignOptions &options);
+
+  /// The programs of the last assignment must be gone by now.
+  std::vector<Case> draw(const Assignment &assignment);
+  /// `programs` are those that have just been drawn.
+  llvm::Expected<WorkReport> check(const Assignment &assignment,
+                                   llvm::ArrayRef<Case> programs);
+
+  /// The CPU time of this process and of the toolchain's.
+  double secondsSpent() const;
+
+private:
+  llvm::Error confirmIfReported(const Case &program, Outcome &outcome);
+
+  const CampaignOptions &options;
+  std::unique_ptr<Toolchain> toolchain;
+  llvm::SmallVector<std::unique_ptr<Toolchain>> others;
+  Oracle oracle;
+  Triager triager;
+  std::unique_ptr<mlir::MLIRContext> context;
+  unsigned assignments = 0;
+  /// What `draw` has to add to the report.
+  Tally drawing;
+  std::map<const Target *, FeatureSet> seen;
+  /// The fewest operations of a confirmed failure, by unreduced signature.
+  std::map<std::string, unsigned> smallest;
+};
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_CAMPAIGN_LABOUR_H
