@@ -6,6 +6,10 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+#include <fcntl.h>
+#include <unistd.h>
 
 using namespace llvm;
 
@@ -17,11 +21,48 @@ Error createFolder(const Twine &path) {
   return Error::success();
 }
 
+/// The file gets its name once it is whole, so that not even a kill leaves half
+/// of it. Some file systems, such as NFS, have no files without a name.
+static std::error_code createWhole(const std::string &folder,
+                                   const std::string &path,
+                                   StringRef contents) {
+  int file = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  bool nameless = file >= 0;
+  if (!nameless)
+    file = open(path.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+  if (file < 0)
+    return errnoAsErrorCode();
+
+  raw_fd_ostream stream(file, /*shouldClose=*/true, /*unbuffered=*/true);
+  stream << contents;
+  std::error_code code;
+  if (nameless && !stream.has_error() &&
+      linkat(AT_FDCWD, ("/proc/self/fd/" + std::to_string(file)).c_str(),
+             AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) != 0)
+    code = errnoAsErrorCode();
+  stream.close();
+  if (stream.has_error())
+    code = stream.error();
+  stream.clear_error();
+  return code;
+}
+
+// LLVM's writeToOutput renames the file even if the disk was full.
 Error writeFile(const std::string &path, StringRef contents) {
-  return writeToOutput(path, [&](raw_ostream &stream) {
-    stream << contents;
+  std::string folder = sys::path::has_parent_path(path)
+                           ? sys::path::parent_path(path).str()
+                           : ".";
+  // Always the same name, so that the next run removes what a kill has left.
+  std::string staged =
+      formatv("{0}/.{1}.new", folder, sys::path::filename(path));
+  std::ignore = sys::fs::remove(staged);
+  std::error_code code = createWhole(folder, staged, contents);
+  if (!code)
+    code = sys::fs::rename(staged, path);
+  if (!code)
     return Error::success();
-  });
+  std::ignore = sys::fs::remove(staged);
+  return createFileError(path, code);
 }
 
 Error writeJson(const std::string &path, const json::Value &value) {
