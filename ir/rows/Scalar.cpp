@@ -30,8 +30,15 @@ static bool sizedNumbers(const Target &target, Type t, Type u) {
          !(vulkan(target) && getElementTypeOrSelf(t).isIndex());
 }
 
+/// Only the casts that are made for it convert an index.
+static bool fixedWidths(Type t, Type u) {
+  return !getElementTypeOrSelf(t).isIndex() &&
+         !getElementTypeOrSelf(u).isIndex();
+}
+
 static bool widens(const Target &target, Type t, Type u) {
-  return integers(target, t, u) && elementBits(t) < elementBits(u);
+  return integers(target, t, u) && fixedWidths(t, u) &&
+         elementBits(t) < elementBits(u);
 }
 
 static bool narrows(const Target &target, Type t, Type u) {
@@ -44,7 +51,7 @@ static bool toOrFromIndex(const Target &target, Type t, Type u) {
 }
 
 static bool sameWidth(const Target &, Type t, Type u) {
-  return elementBits(t) == elementBits(u);
+  return fixedWidths(t, u) && elementBits(t) == elementBits(u);
 }
 
 static void addArithRows(Rows &rows) {
