@@ -1,0 +1,34 @@
+# Holds each pull request to the expectations of the regression corpus.
+name: Replay the corpus
+
+on:
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: replay-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  replay:
+    runs-on: ubuntu-latest
+    container: debian:bookworm
+    timeout-minutes: 45
+    env:
+      CCACHE_DIR: /tmp/ccache
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/cache/restore@v4
+        with:
+          path: /tmp/ccache
+          key: ccache-${{ github.sha }}
+          restore-keys: ccache-
+      - name: Build and replay
+        run: scripts/run replay corpus --junit replay.xml
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: replay-${{ github.run_attempt }}
+          path: replay.xml

@@ -1,0 +1,1 @@
+"""Nightly campaigns of lanefuzz: shards on Dask, a history in SQLite, and reports."""

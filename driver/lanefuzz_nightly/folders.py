@@ -1,0 +1,64 @@
+"""Folders as values. Workers share no file system, so cases and findings travel this way."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from lanefuzz_nightly.formats import Finding, parse
+
+
+@dataclass(frozen=True)
+class File:
+    data: bytes
+    executable: bool = False
+
+
+# By their relative paths.
+Files = dict[str, File]
+
+
+def read_file(path: Path) -> File:
+    return File(path.read_bytes(), os.access(path, os.X_OK))
+
+
+def write_file(path: Path, file: File) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.touch(0o777 if file.executable else 0o666)
+    path.write_bytes(file.data)
+
+
+def read_folder(folder: Path, pattern: str = "*") -> Files:
+    paths = sorted(path for path in folder.rglob(pattern) if path.is_file())
+    return {str(path.relative_to(folder)): read_file(path) for path in paths}
+
+
+def write_folder(folder: Path, files: Files) -> None:
+    for name, file in files.items():
+        write_file(folder / name, file)
+
+
+def inside(folder: str, files: Files) -> Files:
+    return {f"{folder}/{name}": file for name, file in files.items()}
+
+
+@dataclass(frozen=True)
+class FindingFolder:
+    finding: Finding
+    files: Files
+
+    @classmethod
+    def of(cls, files: Files) -> "FindingFolder":
+        return cls(parse(Finding, files["finding.json"].data), files)
+
+    def rank(self) -> tuple[bool, bool, int]:
+        """The least is the best. A known finding comes without explanation and commands."""
+        return self.finding.known, not self.finding.reduced, self.finding.operations
+
+    def order(self) -> tuple[object, ...]:
+        """The rank with its ties broken, so that the order of shards does not matter."""
+        return *self.rank(), self.files["case.mlir"].data, self.files["original.mlir"].data
+
+    def as_known(self) -> Files:
+        """What `--known` needs of it."""
+        files = {name: self.files[name] for name in ("finding.json", "case.mlir")}
+        return inside(f"known/findings/{self.finding.signature}", files)

@@ -1,0 +1,143 @@
+"""What `lanefuzz` writes, as far as the driver reads it. docs/commands.md has the keys."""
+
+from collections import Counter
+from typing import Annotated, Literal, Self, TypeVar
+
+from pydantic import BaseModel, Field, ValidationError
+
+from lanefuzz_nightly.status import NightlyError
+
+# The verdicts of a program that did not get as far as a comparison.
+UNCHECKED = ("undefined", "unsupported")
+
+
+class Versioned(BaseModel):
+    format: Literal[1]
+
+
+class Build(BaseModel):
+    """A toolchain as it was on one night."""
+
+    version: str
+    revision: str | None = None
+    description: str = ""
+    identity: str | None = None
+
+    def __str__(self) -> str:
+        return self.description + (f", revision {self.revision}" if self.revision else "")
+
+
+class Repertoire(BaseModel):
+    supported: list[str]
+    lacking: list[str]
+    crashes: dict[str, str]
+
+
+class TargetSupport(BaseModel):
+    name: str
+    reason: str
+    fuzzable: bool
+    selectors: dict[str, Repertoire]
+
+
+class Doctor(Versioned):
+    signature_version: int
+    toolchain: Build
+    targets: list[TargetSupport]
+
+
+class Tally(BaseModel):
+    """The counts of one target."""
+
+    programs: int = 0
+    verdicts: Counter[str] = Counter()
+    unsupported: Counter[str] = Counter()
+    ran_on: Counter[str] = Counter()
+    rows: Counter[str] = Counter()
+
+    def add(self, other: Self) -> None:
+        self.programs += other.programs
+        self.verdicts.update(other.verdicts)
+        self.unsupported.update(other.unsupported)
+        self.ran_on.update(other.ran_on)
+        self.rows.update(other.rows)
+
+    @property
+    def checked(self) -> int:
+        return self.programs - sum(self.verdicts[verdict] for verdict in UNCHECKED)
+
+
+class Summary(Versioned):
+    toolchain: Build
+    targets: dict[str, Tally]
+
+
+class Lane(BaseModel):
+    expected: str | None
+    actual: str
+    state: str
+    wrong: bool
+    should_read: int | None = None
+    did_read: int | None = None
+
+
+class Wave(BaseModel):
+    output: str
+    first_thread: int
+    lanes: list[Lane]
+
+
+class Finding(Versioned):
+    # It becomes the name of a folder.
+    signature: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+    signature_version: int
+    verdict: str
+    reason: str
+    target: str
+    operations: int
+    reduced: bool
+    hits_by_target: Counter[str]
+    device: str | None = None
+    blame: str | None = None
+    blame_kind: str | None = None
+    known: bool = False
+    explanation: str | None = None
+    commands: list[str] = []
+    lanes: Wave | None = None
+
+
+class Checked(BaseModel):
+    """A line of `check --json`."""
+
+    file: str
+    function: str
+    target: str
+    verdict: str
+    reason: str
+    ran_on: list[str] = []
+
+
+class Replayed(Checked):
+    """A line of `replay --json`."""
+
+    expected: str
+    status: Literal["pass", "known", "fixed", "new", "skipped"]
+
+    @property
+    def name(self) -> str:
+        return f"{self.file}: @{self.function} on {self.target}"
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def parse(model: type[Model], text: str | bytes) -> Model:
+    try:
+        return model.model_validate_json(text)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        key = ".".join(map(str, error["loc"]))
+        raise NightlyError(
+            f"cannot read lanefuzz's {model.__name__.lower()} ('{key}': {error['msg']}); "
+            "are lanefuzz and lanefuzz-nightly of the same version?"
+        ) from None

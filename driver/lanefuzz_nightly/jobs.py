@@ -1,0 +1,147 @@
+"""The work that is sent to workers. Each job is one call of `lanefuzz` in a scratch folder."""
+
+import subprocess
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from lanefuzz_nightly.folders import Files, FindingFolder, read_folder, write_folder
+from lanefuzz_nightly.formats import Checked, Doctor, Model, Replayed, Summary, parse
+from lanefuzz_nightly.process import run_lanefuzz
+from lanefuzz_nightly.status import Exit, LanefuzzFault, NightlyError
+
+Result = TypeVar("Result")
+Ended = subprocess.CompletedProcess[str]
+
+
+def _failure(ended: Ended) -> NightlyError:
+    code = ended.returncode
+    how = f"was killed by signal {-code}" if code < 0 else f"ended with status {code}"
+    # What precedes the error is progress.
+    lines = ended.stderr.strip().splitlines()
+    first = next((number for number, line in enumerate(lines) if "error" in line), -5)
+    kind = LanefuzzFault if code == Exit.INTERNAL_ERROR else NightlyError
+    return kind("\n".join([f"lanefuzz {ended.args[0]} {how}", *lines[first:][:30]]))
+
+
+def _succeeded(ended: Ended) -> bool:
+    return ended.returncode in (Exit.NOTHING_NEW, Exit.SOMETHING_NEW)
+
+
+def _answers(model: type[Model], ended: Ended) -> list[Model]:
+    """Status 2 can come with an answer, such as that a case is unsupported."""
+    if _succeeded(ended) or (ended.returncode == Exit.CANNOT_CHECK and ended.stdout):
+        return [parse(model, line) for line in ended.stdout.split("\n") if line]
+    raise _failure(ended)
+
+
+def _read_findings(out: Path) -> list[FindingFolder]:
+    folders = sorted([*out.glob("findings/*"), *out.glob("spec-gaps/*")])
+    return [FindingFolder.of(read_folder(folder)) for folder in folders]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job(ABC, Generic[Result]):
+    prefix: Path | None
+    gpu: bool = False
+    targets: list[str] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
+    inputs: Files = field(default_factory=dict)
+
+    @abstractmethod
+    def command(self) -> list[str]: ...
+
+    @abstractmethod
+    def read(self, ended: Ended, folder: Path) -> Result: ...
+
+    def run(self, folder: Path, wanted: Callable[[], bool]) -> Result:
+        write_folder(folder, self.inputs)
+        arguments = [*self.command(), *self.flags, *(f"--target={name}" for name in self.targets)]
+        if self.prefix:
+            arguments.append(f"--toolchain={self.prefix}")
+        # A job may use only a GPU that Dask has reserved for it.
+        if not self.gpu:
+            arguments.append("--no-devices")
+        return self.read(run_lanefuzz(arguments, folder, wanted), folder)
+
+
+class Probe(Job[Doctor]):
+    def command(self) -> list[str]:
+        return ["doctor", "--json"]
+
+    def read(self, ended: Ended, folder: Path) -> Doctor:
+        return _answers(Doctor, ended)[0]
+
+
+class Replay(Job[list[Replayed]]):
+    """Its inputs are the corpus."""
+
+    def command(self) -> list[str]:
+        return ["replay", "--json", "."]
+
+    def read(self, ended: Ended, folder: Path) -> list[Replayed]:
+        lines = _answers(Replayed, ended)
+        if not _succeeded(ended) and any(line.status != "skipped" for line in lines):
+            raise _failure(ended)
+        return [line.model_copy(update={"file": str(Path(line.file))}) for line in lines]
+
+
+class Recheck(Job[list[Checked]]):
+    """Its input is a finding's case."""
+
+    def command(self) -> list[str]:
+        return ["check", "--json", "case.mlir"]
+
+    def read(self, ended: Ended, folder: Path) -> list[Checked]:
+        return _answers(Checked, ended)
+
+
+class Rename(Job[list[FindingFolder]]):
+    """Reduces a finding's case again, which gives it its signature under the present scheme."""
+
+    def command(self) -> list[str]:
+        return ["reduce", "case.mlir", "--out=out"]
+
+    def read(self, ended: Ended, folder: Path) -> list[FindingFolder]:
+        if not _succeeded(ended):
+            raise _failure(ended)
+        return _read_findings(folder / "out")
+
+
+@dataclass(frozen=True)
+class Harvest:
+    """A shard that fails still hands in the findings that it had saved."""
+
+    findings: list[FindingFolder]
+    outcome: Summary | NightlyError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shard(Job[Harvest]):
+    """Its inputs are the known findings and cases."""
+
+    seed: int
+    programs: int
+    seconds: float | None
+
+    def command(self) -> list[str]:
+        # One process makes the shard deterministic. The share of unsupported programs means
+        # little in one shard, and is judged for the whole night.
+        command = ["fuzz", "--out=out", "--jobs=1", "--max-unsupported=100"]
+        command += [f"--seed={self.seed}", f"--programs={self.programs}"]
+        if self.seconds:
+            command.append(f"--time={self.seconds:.3f}s")
+        if self.inputs:
+            command.append("--known=known")
+        return command
+
+    def read(self, ended: Ended, folder: Path) -> Harvest:
+        findings = _read_findings(folder / "out")
+        # Whether anything could be checked is judged for the whole night, too.
+        whole = _succeeded(ended) or ended.stderr.endswith("nothing could be checked\n")
+        # lanefuzz answers SIGTERM, as from a batch system, with the summary of half a shard.
+        if not whole or ended.stdout.startswith("Interrupted"):
+            return Harvest(findings, _failure(ended))
+        return Harvest(findings, parse(Summary, (folder / "out/summary.json").read_bytes()))

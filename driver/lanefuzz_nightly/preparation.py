@@ -1,0 +1,149 @@
+"""What a night does ahead of fuzzing: it probes a toolchain, and replays what is known."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from lanefuzz_nightly.cluster import Cluster
+from lanefuzz_nightly.folders import Files, FindingFolder, inside, read_folder
+from lanefuzz_nightly.formats import Checked, Doctor, Replayed
+from lanefuzz_nightly.history import History
+from lanefuzz_nightly.jobs import Probe, Recheck, Rename, Replay
+from lanefuzz_nightly.lifecycle import still_fails
+from lanefuzz_nightly.records import Problem, Retrial, Run, Status
+from lanefuzz_nightly.settings import Settings
+from lanefuzz_nightly.status import NightlyError
+from lanefuzz_nightly.support import find_regressions, operations_of
+
+
+def read_corpus(folders: list[Path]) -> Files:
+    """The cases, under paths that start with enough of their folders to tell those apart."""
+    corpus: Files = {}
+    for folder in folders:
+        common = os.path.commonpath([each.parent for each in folders])
+        cases = read_folder(folder, "*.mlir")
+        if not cases:
+            raise NightlyError(f"wrong value for 'corpus': '{folder}' holds no .mlir file")
+        corpus |= inside(str(folder.relative_to(common)), cases)
+    return corpus
+
+
+def _driver_of(device: str) -> str:
+    """`cuda:0 NAME` may be `cuda:1 NAME` on the next worker."""
+    return device.partition(":")[0]
+
+
+class Preparation:
+    """For one toolchain. Its methods submit jobs, whose results go into `run`."""
+
+    def __init__(self, name: str, settings: Settings, history: History, corpus: Files) -> None:
+        self.run = Run(toolchain=name)
+        self.prefix = settings.toolchains[name]
+        # It is brought up to date here, and saved if the night finishes.
+        self.baseline = history.baseline(name)
+        # The targets to fuzz, by whether they need a GPU.
+        self.targets: dict[bool, list[str]] = {}
+        self._settings = settings
+        self._history = history
+        self._corpus = corpus
+
+    def probe(self, cluster: Cluster) -> None:
+        settings = self._settings
+        job = Probe(
+            prefix=self.prefix, targets=settings.named_targets, flags=settings.pipeline_flags
+        )
+        cluster.submit(job, self._on_probe)
+
+    def _on_probe(self, doctor: Doctor | NightlyError) -> None:
+        run, settings = self.run, self._settings
+        if isinstance(doctor, NightlyError):
+            run.problems.append(Problem.of("probing the toolchain", doctor))
+            return
+        run.build, run.signature_version = doctor.toolchain, doctor.signature_version
+        if settings.scheduler:
+            # It tells the files of one machine apart, and each worker has its own.
+            run.build.identity = None
+        run.regressions = find_regressions(self.baseline.targets, doctor.targets)
+        for target in doctor.targets:
+            self.baseline.targets[target.name] = target
+            if target.fuzzable:
+                run.operations[target.name] = operations_of(target)
+                self.targets.setdefault(target.name in settings.gpu_targets, []).append(target.name)
+            elif target.name in settings.targets + settings.gpu_targets:
+                why = target.reason or "the toolchain compiles too little for it"
+                run.problems.append(Problem(message=f"cannot fuzz {target.name}: {why}"))
+
+    def replay(self, cluster: Cluster) -> None:
+        if not self.run.build:
+            return
+        self.run.old_corpus_failures = set(self.baseline.corpus_failures)
+        for gpu, targets in self.targets.items():
+            if self._corpus:
+                job = Replay(prefix=self.prefix, gpu=gpu, targets=targets, inputs=self._corpus)
+                cluster.submit(job, self._on_replay)
+        # Fixed findings are run too. That is how one is seen to be back without luck.
+        for entry in self._history.entries(self.run.toolchain):
+            if entry.status != Status.RENAMED:
+                self._recheck(cluster, self._history.folder(entry.folder))
+
+    def _on_replay(self, lines: list[Replayed] | NightlyError) -> None:
+        if isinstance(lines, NightlyError):
+            self.run.problems.append(Problem.of("replaying the corpus", lines))
+            return
+        self.run.corpus += lines
+        for line in lines:
+            if line.status == "new":
+                self.baseline.corpus_failures.add(line.name)
+            elif line.status != "skipped":
+                self.baseline.corpus_failures.discard(line.name)
+
+    def _recheck(self, cluster: Cluster, folder: FindingFolder) -> None:
+        finding = folder.finding
+        retrial = self.run.retrials[finding.signature] = Retrial()
+        if finding.device and finding.target not in self._settings.gpu_targets:
+            retrial.reason = f"it needs a device, and {finding.target} is not in gpu_targets"
+            return
+        case = {"case.mlir": folder.files["case.mlir"]}
+        job = Recheck(prefix=self.prefix, gpu=bool(finding.device), inputs=case)
+
+        def on_check(lines: list[Checked] | NightlyError) -> None:
+            if isinstance(lines, NightlyError):
+                self.run.problems.append(Problem.of(f"checking {finding.signature}", lines))
+                return
+            line = next((each for each in lines if each.verdict != "agree"), lines[0])
+            drivers = map(_driver_of, line.ran_on)
+            if finding.device and line.ran_on and _driver_of(finding.device) not in drivers:
+                retrial.reason = f"no device like {finding.device} ran it"
+                return
+            retrial.verdict, retrial.reason = line.verdict, line.reason
+            outdated = finding.signature_version != self.run.signature_version
+            if outdated and still_fails(retrial, finding.verdict):
+                rename = Rename(prefix=self.prefix, gpu=job.gpu, inputs=case)
+                cluster.submit(rename, partial(self._on_rename, finding.signature))
+
+        cluster.submit(job, on_check)
+
+    def _on_rename(self, signature: str, folders: list[FindingFolder] | NightlyError) -> None:
+        if isinstance(folders, NightlyError):
+            self.run.problems.append(Problem.of(f"renaming {signature}", folders))
+        elif folders:
+            with self._history.transaction():
+                self.run.retrials[signature].renewed = self._history.save_folder(folders[0].files)
+
+    def known(self) -> Files:
+        """What has failed tonight as it did before, for the generator to steer away from.
+
+        A case that now agrees is left out, or lanefuzz would take its return for old news.
+        """
+        known = {
+            line.file: self._corpus[line.file]
+            for line in self.run.corpus
+            if line.status == "known" and line.file in self._corpus
+        }
+        known = inside("known/corpus", known)
+        for entry in self._history.entries(self.run.toolchain):
+            retrial = self.run.retrials.get(entry.signature, Retrial())
+            folder = self._history.folder(retrial.renewed or entry.folder)
+            if retrial.verdict == folder.finding.verdict:
+                known |= folder.as_known()
+        return known

@@ -1,0 +1,71 @@
+"""The short summary, as Markdown for a CI page and as plain text for the terminal."""
+
+import re
+from collections.abc import Iterator
+
+from lanefuzz_nightly.records import Status
+from lanefuzz_nightly.report.digest import Digest, Item, Notice
+from lanefuzz_nightly.text import one_line
+
+# CI pages limit the size of a summary.
+_MOST_LINES = 25
+
+
+def _notices(items: list[Item]) -> list[Notice]:
+    return [
+        Notice(item.toolchain, item.entry.signature, f"{item.title}: {item.finding.reason}")
+        for item in items
+    ]
+
+
+def _sections(digest: Digest) -> Iterator[tuple[str, list[Notice], int]]:
+    """Each title with its first lines, and the number of the others."""
+
+    def findings(status: Status) -> list[Notice]:
+        return _notices([item for item in digest.findings if item.entry.status == status])
+
+    sections = {
+        "Problems": digest.problems,
+        "New": findings(Status.NEW),
+        "Back": findings(Status.BACK),
+        "Regressions": digest.regressions,
+        "Fixed": findings(Status.FIXED),
+        "Still there": findings(Status.STILL_THERE),
+        "Expectations of the corpus that are out of date": digest.corpus_changes,
+        "Spec gaps": _notices([item for item in digest.spec_gaps if item.entry.is_open]),
+    }
+    for title, notices in sections.items():
+        if notices:
+            yield title, notices[:_MOST_LINES], len(notices[_MOST_LINES:])
+
+
+def _code(text: str) -> str:
+    """In a code span there is no markup, no link and no mention."""
+    line = one_line(text)
+    fence = "`" * (1 + max(map(len, re.findall("`+", line)), default=0))
+    return f"{fence} {line} {fence}" if "`" in line else f"`{line}`"
+
+
+def render_markdown(digest: Digest) -> str:
+    lines = [f"## lanefuzz, night {digest.night.number}", "", f"**{digest.headline}.**", ""]
+    lines += [f"- {_code(run.toolchain)}: {_code(run.describe())}" for run in digest.runs]
+    for title, notices, more in _sections(digest):
+        lines += ["", f"### {title}", ""]
+        for each in notices:
+            where = (
+                f" in {_code(each.toolchain)}" if len(digest.runs) > 1 and each.toolchain else ""
+            )
+            lines.append(f"- {_code(each.subject)}{where}: {_code(each.detail)}")
+        lines += [f"- and {more} more"] if more else []
+    return "\n".join(lines) + "\n"
+
+
+def render_text(digest: Digest) -> str:
+    lines = [f"{run.toolchain}: {one_line(run.describe())}" for run in digest.runs]
+    for title, notices, more in _sections(digest):
+        lines += ["", f"{title}:"]
+        for each in notices:
+            where = f" in {each.toolchain}" if len(digest.runs) > 1 and each.toolchain else ""
+            lines += [f"  {one_line(each.subject)}{where}", f"    {one_line(each.detail, 600)}"]
+        lines += [f"  and {more} more"] if more else []
+    return "\n".join([*lines, "", f"Night {digest.night.number}: {digest.headline}."])

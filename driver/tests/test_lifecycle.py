@@ -1,0 +1,105 @@
+"""When a finding is new, still there, fixed or back, and when an operation counts as lost."""
+
+from contextlib import closing
+
+import pytest
+
+from lanefuzz_nightly.formats import Repertoire, TargetSupport
+from lanefuzz_nightly.history import History
+from lanefuzz_nightly.records import Retrial
+from lanefuzz_nightly.support import find_regressions
+from made_up import finding, play_night
+
+
+@pytest.fixture
+def history(tmp_path):
+    with closing(History(tmp_path / "history.sqlite")) as history:
+        yield history
+
+
+def outcome(digest):
+    return {item.entry.signature: item.entry.status for item in digest.items}, digest.status
+
+
+def test_a_whole_life(history):
+    assert outcome(play_night(history, [finding("a")])) == ({"a": "new"}, 1)
+    life = [
+        ("miscompile", "still there", 0),
+        ("agree", "fixed", 0),
+        ("agree", "fixed", 0),
+        ("miscompile", "back", 1),
+        ("miscompile", "still there", 0),
+    ]
+    for verdict, status, exit_status in life:
+        digest = play_night(history, retried={"a": verdict})
+        assert outcome(digest) == ({"a": status}, exit_status)
+    [entry] = history.entries("trunk")
+    versions = [moment.build.version for moment in (entry.first, entry.fixed, entry.last)]
+    assert versions == ["23.1", "23.3", "23.6"]
+    assert [trend.findings["fixed"] for trend in history.trends("trunk")] == [0, 0, 1, 0, 0, 0]
+
+
+@pytest.mark.parametrize("verdict", ["unsupported", "undefined", "spec-gap", "crash", Retrial()])
+def test_only_agreement_fixes(history, verdict):
+    play_night(history, [finding("a")])
+    digest = play_night(history, retried={"a": verdict})
+    assert outcome(digest) == ({"a": "still there"}, 0)
+    assert digest.items[0].entry.note
+
+
+def test_a_fresh_case_outweighs_an_old_one_that_agrees(history):
+    play_night(history, [finding("a", "old")])
+    digest = play_night(history, [finding("a", "fresh", operations=9)], {"a": "agree"})
+    assert outcome(digest) == ({"a": "still there"}, 0)
+    assert digest.items[0].case == "fresh"
+
+
+def test_a_smaller_case_replaces_a_larger_but_a_bare_one_does_not(history):
+    play_night(history, [finding("a", "large", operations=5)])
+    play_night(history, [finding("a", "small", operations=3)], {"a": "miscompile"})
+    bare = finding("a", "bare", operations=1, known=True)
+    [item] = play_night(history, [bare], {"a": "miscompile"}).items
+    assert (item.case, item.entry.hits.total()) == ("small", 3)
+
+
+def test_what_the_corpus_knows_is_not_new(history):
+    assert outcome(play_night(history, [finding("a", known=True)])) == ({"a": "still there"}, 0)
+
+
+def test_news_of_an_abandoned_night_is_reported_by_the_next(history):
+    play_night(history, [finding("a")], unfinished="It was not resumed.")
+    assert outcome(play_night(history, retried={"a": "miscompile"})) == ({"a": "new"}, 1)
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_a_spec_gap_fails_only_a_strict_night(history, strict):
+    assert play_night(history, [finding("a", verdict="spec-gap")], strict=strict).status == strict
+
+
+def test_a_new_scheme_of_signatures_makes_nothing_new(history):
+    play_night(history, [finding("a"), finding("b")])
+    renewed = history.save_folder(finding("c", signature_version=2))
+    retrial = Retrial(verdict="miscompile", renewed=renewed)
+    digest = play_night(history, [finding("c")], {"a": retrial, "b": retrial})
+    assert outcome(digest) == ({"c": "still there"}, 0)
+    assert (digest.items[0].entry.first.night, digest.items[0].entry.hits.total()) == (1, 3)
+
+
+def target(name, supported=("add", "dpp"), lacking=(), fuzzable=True):
+    selectors = {"dag": Repertoire(supported=supported, lacking=lacking, crashes={})}
+    return TargetSupport(name=name, reason="", fuzzable=fuzzable, selectors=selectors)
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "lost"),
+    [
+        (target("t"), target("t", ["add"], ["dpp", "dpp : i8"]), ["dpp"]),
+        (target("t"), target("t", lacking=["dpp : i8"]), ["dpp : i8"]),
+        (target("t"), target("t", fuzzable=False), ["the target t"]),
+        (target("t", ["add"], ["dpp"]), target("t", lacking=["dpp : i8"]), []),
+        (target("t"), target("t", lacking=["row that lanefuzz has gained"]), []),
+        (target("t"), target("other", ["add"], ["dpp"]), []),
+    ],
+)
+def test_regressions_of_support(before, now, lost):
+    assert [each.what for each in find_regressions({before.name: before}, [now])] == lost

@@ -1,0 +1,146 @@
+"""Night after night, with real toolchains in which faults come and go."""
+
+import json
+import re
+import shutil
+import sqlite3
+from contextlib import closing
+
+from bench import CAMPAIGN, write_script
+
+ON_TRUNK = """
+targets = ["sm_90"]
+opt = 2
+isel = "dag"
+programs = 16
+seed = 0
+[toolchains]
+default = "llvm"
+"""
+
+WRONG_SHUFFLE = "s/shfl.sync.bfly/shfl.sync.down/"
+
+
+def build_llvm(bench, revision, fault=""):
+    """Stock tools that claim this revision. `fault` is a script for sed, on what llc prints."""
+    prefix = bench.folder / "llvm"
+    write_script(prefix / "bin/opt", f'exec {shutil.which("opt-22")} "$@"')
+    llc = f"""
+    [[ $1 == --version ]] && exec echo "LLVM version 22.1.0 ({revision * 12})"
+    set -o pipefail
+    {shutil.which("llc-22")} "$@" | sed -E '{fault}'
+    """
+    write_script(prefix / "bin/llc", llc)
+
+
+def test_a_planted_fault_is_new_then_fixed_then_back(bench):
+    build_llvm(bench, "a")
+    bench.nightly(ON_TRUNK).expect(0)
+    assert bench.statuses() == {}
+
+    build_llvm(bench, "b", WRONG_SHUFFLE)
+    bench.nightly(ON_TRUNK).expect(1)
+    planted = bench.statuses()
+    assert set(planted.values()) == {"new"}
+    for finding in bench.result()["findings"].values():
+        assert finding["verdict"] == "miscompile"
+        assert re.search("bfly|xor", bench.read(finding["folder"], "case.mlir"))
+
+    build_llvm(bench, "c")
+    bench.nightly(ON_TRUNK).expect(0)
+    assert bench.statuses() == dict.fromkeys(planted, "fixed")
+    for finding in bench.result()["findings"].values():
+        revisions = [finding[when]["build"]["revision"][0] for when in ("first", "last", "fixed")]
+        assert revisions == ["b", "b", "c"]
+
+    # One program is not enough to find it by luck.
+    build_llvm(bench, "d", WRONG_SHUFFLE)
+    bench.nightly(ON_TRUNK, "--programs=1").expect(1)
+    assert bench.statuses() == dict.fromkeys(planted, "back")
+    assert bench.night()["night"] == 4
+
+
+def test_what_is_still_there_does_not_fail_a_night(bench, undisturbed):
+    shutil.copytree(undisturbed.out, bench.out)
+    bench.before_lanefuzz('[[ $1 == fuzz ]] && ls known/findings > "$BENCH/known"')
+    bench.nightly(CAMPAIGN, "--programs=1").expect(0)
+    assert bench.statuses() == dict.fromkeys(undisturbed.statuses(), "still there")
+    assert set((bench.folder / "known").read_text().split()) == set(undisturbed.statuses())
+
+
+def test_a_case_that_cannot_be_run_is_not_fixed(bench, undisturbed):
+    shutil.copytree(undisturbed.out, bench.out)
+    bench.before_lanefuzz('[[ $1 == check ]] && echo "error: no luck" >&2 && exit 2')
+    assert "error: no luck" in bench.nightly(CAMPAIGN, "--programs=1").expect(2)
+    assert set(bench.statuses().values()) == {"still there"}
+
+
+def test_a_lost_operation_is_a_regression_once(bench):
+    build_llvm(bench, "a")
+    bench.nightly(ON_TRUNK, "--programs=1").expect(0)
+
+    build_llvm(bench, "b")
+    declines = """
+    input=$(cat)
+    [[ $input == *llvm.bitreverse* ]] && echo "error: unsupported intrinsic" >&2 && exit 1
+    exec opt-22 "$@" <<<"$input"
+    """
+    write_script(bench.folder / "llvm/bin/opt", declines)
+    assert "no longer supported on sm_90" in bench.nightly(ON_TRUNK, "--programs=1").expect(1)
+    assert [each["what"] for each in bench.result()["regressions"]] == ["llvm.intr.bitreverse"]
+
+    bench.nightly(ON_TRUNK, "--programs=1").expect(0)
+    assert bench.result()["regressions"] == []
+
+
+def test_a_broken_toolchain_does_not_hide_the_other(bench):
+    (bench.folder / "empty/bin").mkdir(parents=True)
+    toolchains = ["--toolchain=trunk=empty", "--toolchain=stock=linked"]
+    output = bench.nightly(CAMPAIGN, "--programs=2", *toolchains).expect(2)
+    assert "the toolchain lacks opt" in output
+    assert (bench.result("trunk")["programs"], bench.result("stock")["programs"]) == (0, 2)
+
+
+def test_a_shard_that_dies_is_run_again(bench, undisturbed):
+    once = '[[ $* == *--seed=1* ]] && mkdir "$BENCH/died" && { "$real" "$@"; kill -9 $$; }'
+    bench.before_lanefuzz(once)
+    assert "killed by signal 9" in bench.nightly(CAMPAIGN).expect(1)
+    assert bench.outcome() == undisturbed.outcome()
+
+
+def test_an_internal_error_of_lanefuzz_is_passed_on(bench):
+    bench.before_lanefuzz('[[ $1 == fuzz ]] && echo "internal error: oops" >&2 && exit 3')
+    output = bench.nightly(CAMPAIGN).expect(3)
+    assert "internal error: oops" in output
+    assert "no program could be checked" in output
+
+
+def test_a_night_that_tests_nothing_is_not_green(bench):
+    settings = CAMPAIGN + 'mlir_args = ["--symbol-privatize", "--symbol-dce"]'
+    assert "unsupported" in bench.nightly(settings, "--programs=4").expect(2)
+
+
+def test_a_night_ends_on_time_and_draws_fresh_seeds(bench):
+    seeds = set()
+    for _ in range(2):
+        run = bench.nightly('time = "1s"\ntargets = ["spirv-w32"]\njobs = 1')
+        assert run.wait() in (0, 1), run.output
+        assert bench.night()["finished"] and bench.night()["programs"]
+        seeds.add(bench.night()["seed"])
+    assert len(seeds) == 2
+
+
+def test_hits_of_all_shards_are_in_the_folder(undisturbed):
+    failures = undisturbed.result()["verdicts"].copy()
+    for verdict in ("agree", "undefined", "unsupported"):
+        del failures[verdict]
+    folders = [each["folder"] for each in undisturbed.result()["findings"].values()]
+    hits = [json.loads(undisturbed.read(folder, "finding.json"))["hits"] for folder in folders]
+    assert sum(hits) == sum(failures.values())
+
+
+def test_a_history_of_another_version_is_refused(bench, undisturbed):
+    shutil.copytree(undisturbed.out, bench.out)
+    with closing(sqlite3.connect(bench.out / "history.sqlite")) as history:
+        history.execute("PRAGMA user_version = 99")
+    assert "has schema version 99" in bench.nightly(CAMPAIGN).expect(2)

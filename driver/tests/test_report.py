@@ -1,0 +1,151 @@
+"""The reports, with the HTML one in headless Chromium."""
+
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+from markdown_it import MarkdownIt
+from playwright.sync_api import sync_playwright
+
+from lanefuzz_nightly.formats import Build, Replayed, Tally
+from lanefuzz_nightly.output import open_output
+from lanefuzz_nightly.records import Regression
+from lanefuzz_nightly.report.publish import publish
+from made_up import finding, play_night
+
+HOSTILE = "</pre></title>\"'><script>document.title='run'</script><img src=x onerror=alert(1)>"
+WILD = f"{HOSTILE} ]]> ``` [link](x) {{{{ 7*7 }}}}\x1b[31m\x00"
+
+
+def lane(number):
+    """Lanes 1 and 2 should swap, and read themselves."""
+    wrong = number in (1, 2)
+    reads = {"should_read": 3 - number, "did_read": number} if wrong else {}
+    return {"expected": HOSTILE, "actual": HOSTILE, "state": "defined", "wrong": wrong} | reads
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    """After three nights, with users' and compilers' text wherever it can be."""
+    wave = {"output": HOSTILE, "first_thread": 0, "lanes": [lane(number) for number in range(64)]}
+    texts = {key: HOSTILE for key in ("blame", "blame_kind", "explanation", "target", "device")}
+    hostile = finding("fresh", HOSTILE, reason=WILD, commands=[HOSTILE], lanes=wave, **texts)
+    case = {key: HOSTILE for key in ("file", "function", "target", "reason")}
+    with open_output(tmp_path_factory.mktemp("report")) as output:
+        history = output.history
+        play_night(history, [finding("back"), finding("mended"), finding("old")])
+        play_night(history, retried={"back": "agree", "mended": "crash", "old": "miscompile"})
+        digest = play_night(
+            history,
+            [hostile],
+            {"back": "miscompile", "mended": "agree", "old": "miscompile"},
+            build=Build(version="23", description=HOSTILE, revision=HOSTILE),
+            regressions=[Regression(what="gpu.rotate", where=["sm_90"], reason=WILD)],
+            corpus=[Replayed(**case, verdict="crash", expected="agree", status="new")],
+            operations={"gfx942": {"dpp": True, "add": True}, "sm_90": {"add": False}},
+            tallies={"gfx942": Tally(programs=1500, rows={"dpp": 1200})},
+        )
+        publish(digest, output)
+        return output.root
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    if not program:
+        pytest.skip("Chromium is not installed")
+    with sync_playwright() as playwright:
+        flags = ["--host-resolver-rules=MAP * ~NOTFOUND"]
+        yield playwright.chromium.launch(executable_path=program, args=flags)
+
+
+def visit(browser, out):
+    """Without the page's own policy, which would hide a lack of escaping."""
+    page = browser.new_page(offline=True, bypass_csp=True)
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto((out / "index.html").as_uri())
+    assert requests == [page.url]
+    return page
+
+
+def test_text_stays_text(browser, out):
+    page = visit(browser, out)
+    assert page.locator("script, img").count() == 0
+    assert page.title().startswith("lanefuzz night 3")
+    card = page.locator(".finding.new")
+    for part in (".case", ".commands", ".explanation"):
+        assert card.locator(part).inner_text() == HOSTILE
+    assert HOSTILE in page.locator("header").inner_text()
+    assert "{{ 7*7 }}\\x1b[31m\\x00" in card.locator(".facts").inner_text()
+
+
+def test_news_comes_first_and_is_open(browser, out):
+    page = visit(browser, out)
+    assert page.locator("h2").evaluate_all("all => all.map(each => each.parentNode.id)") == [
+        "findings",
+        "coverage",
+        "trends",
+    ]
+    badges = page.locator(".finding .badge").all_inner_texts()
+    assert badges == ["new", "back", "still there", "fixed"]
+    assert [case.is_visible() for case in page.locator(".case").all()] == [True, True, False, False]
+    page.locator(".finding.fixed > summary").click()
+    assert page.locator(".finding.fixed .case").is_visible()
+    page.locator(".finding.fixed").get_by_role("link", name="original.mlir").wait_for()
+    for link in page.locator(".files a").all():
+        assert (out / link.get_attribute("href")).is_file()
+
+
+def test_the_wave_shows_where_wrong_lanes_read(browser, out):
+    page = visit(browser, out)
+    assert page.locator(".wave .lane").count() == 64
+    assert page.locator(".wave .lane.wrong text").all_text_contents() == ["1", "2"]
+    ends = "all => all.map(each => [+each.dataset.from, +each.dataset.to])"
+    assert page.locator("path.should").evaluate_all(ends) == [[2, 1], [1, 2]]
+    assert page.locator("path.did").evaluate_all(ends) == [[1, 1], [2, 2]]
+
+
+def test_coverage_and_trends(browser, out):
+    page = visit(browser, out)
+    rows = [row.locator("th, td").all_inner_texts() for row in page.locator(".heat tr").all()]
+    assert rows == [
+        ["", "gfx942", "sm_90"],
+        ["all programs", "1,500", "0"],
+        ["add", "0", "lacks"],
+        ["dpp", "1,200", ""],
+    ]
+    nights = page.locator(".chart").first.locator("g title").all_text_contents()
+    assert len(nights) == 3
+    assert nights[0].endswith("0 still there, 0 back, 3 new, 0 fixed")
+    assert nights[2].endswith("1 still there, 1 back, 1 new, 1 fixed")
+
+
+def test_the_report_of_a_real_night(browser, undisturbed):
+    page = visit(browser, undisturbed.out)
+    for each in undisturbed.result()["findings"].values():
+        case = page.locator(f'[id="{each["folder"]}"] .case').text_content()
+        assert case == undisturbed.read(each["folder"], "case.mlir").strip()
+    assert page.locator(".heat td.heat5").count()
+
+
+def test_junit_fails_for_news_alone(out):
+    root = ElementTree.parse(out / "junit.xml").getroot()
+    outcomes = {case.get("name"): [each.tag for each in case] for case in root.iter("testcase")}
+    assert [outcomes[name] for name in ("fresh", "back", "gpu.rotate", "old", "mended")] == [
+        ["failure"],
+        ["failure"],
+        ["failure"],
+        ["skipped"],
+        [],
+    ]
+    assert root.get("failures") == "4"
+    assert HOSTILE in root.find(".//testcase[@name='fresh']/failure").text
+
+
+def test_markdown_keeps_text_in_code_spans(out):
+    tokens = MarkdownIt().parse((out / "summary.md").read_text())
+    parts = [part for token in tokens for part in token.children or [token]]
+    assert {part.type for part in parts if "script" in part.content} == {"code_inline"}
+    assert not [part for part in parts if part.type.startswith(("html", "link"))]
+    assert any("1 new, 1 back, 1 still there, 1 fixed, 2 regressions" in p.content for p in parts)
