@@ -47,8 +47,26 @@ static std::error_code createWhole(const std::string &folder,
   return code;
 }
 
+static Error writeInPlace(const std::string &path, StringRef contents) {
+  std::error_code code;
+  raw_fd_ostream stream(path, code);
+  if (!code) {
+    stream << contents;
+    stream.flush();
+    code = stream.error();
+    stream.clear_error();
+  }
+  return code ? createFileError(path, code) : Error::success();
+}
+
 // LLVM's writeToOutput renames the file even if the disk was full.
 Error writeFile(const std::string &path, StringRef contents) {
+  // A rename would replace a device or a link, such as /dev/stdout.
+  sys::fs::file_status status;
+  if (path == "-" || (!sys::fs::status(path, status, /*follow=*/false) &&
+                      !is_regular_file(status)))
+    return writeInPlace(path, contents);
+
   std::string folder = sys::path::has_parent_path(path)
                            ? sys::path::parent_path(path).str()
                            : ".";

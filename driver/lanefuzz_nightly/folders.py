@@ -1,6 +1,7 @@
 """Folders as values. Workers share no file system, so cases and findings travel this way."""
 
 import os
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -27,8 +28,18 @@ def write_file(path: Path, file: File) -> None:
     path.write_bytes(file.data)
 
 
-def read_folder(folder: Path, pattern: str = "*") -> Files:
-    paths = sorted(path for path in folder.rglob(pattern) if path.is_file())
+def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
+    """Follows links, but not in circles, and passes over what is hidden."""
+    visited.add(folder.resolve())
+    for path in sorted(folder.glob("[!.]*")):
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in visited:
+            yield from _walk(path, visited)
+
+
+def read_folder(folder: Path, patterns: Sequence[str] = ("*",)) -> Files:
+    paths = (path for path in _walk(folder, set()) if any(map(path.match, patterns)))
     return {str(path.relative_to(folder)): read_file(path) for path in paths}
 
 

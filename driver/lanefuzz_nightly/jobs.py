@@ -27,14 +27,16 @@ def _failure(ended: Ended) -> NightlyError:
 
 
 def _succeeded(ended: Ended) -> bool:
+    """That one job could check nothing means little. It is judged for the whole night."""
+    if ended.returncode == Exit.CANNOT_CHECK:
+        return ended.stderr.endswith("error: nothing could be checked\n")
     return ended.returncode in (Exit.NOTHING_NEW, Exit.SOMETHING_NEW)
 
 
 def _answers(model: type[Model], ended: Ended) -> list[Model]:
-    """Status 2 can come with an answer, such as that a case is unsupported."""
-    if _succeeded(ended) or (ended.returncode == Exit.CANNOT_CHECK and ended.stdout):
-        return [parse(model, line) for line in ended.stdout.split("\n") if line]
-    raise _failure(ended)
+    if not _succeeded(ended):
+        raise _failure(ended)
+    return [parse(model, line) for line in ended.stdout.split("\n") if line]
 
 
 def _read_findings(out: Path) -> list[FindingFolder]:
@@ -72,7 +74,10 @@ class Probe(Job[Doctor]):
         return ["doctor", "--json"]
 
     def read(self, ended: Ended, folder: Path) -> Doctor:
-        return _answers(Doctor, ended)[0]
+        # A target that is broken or missing gives status 2, and an answer that says so.
+        if not ended.stdout:
+            raise _failure(ended)
+        return parse(Doctor, ended.stdout)
 
 
 class Replay(Job[list[Replayed]]):
@@ -83,8 +88,6 @@ class Replay(Job[list[Replayed]]):
 
     def read(self, ended: Ended, folder: Path) -> list[Replayed]:
         lines = _answers(Replayed, ended)
-        if not _succeeded(ended) and any(line.status != "skipped" for line in lines):
-            raise _failure(ended)
         return [line.model_copy(update={"file": str(Path(line.file))}) for line in lines]
 
 
@@ -139,9 +142,7 @@ class Shard(Job[Harvest]):
 
     def read(self, ended: Ended, folder: Path) -> Harvest:
         findings = _read_findings(folder / "out")
-        # Whether anything could be checked is judged for the whole night, too.
-        whole = _succeeded(ended) or ended.stderr.endswith("nothing could be checked\n")
         # lanefuzz answers SIGTERM, as from a batch system, with the summary of half a shard.
-        if not whole or ended.stdout.startswith("Interrupted"):
+        if not _succeeded(ended) or ended.stdout.startswith("Interrupted"):
             return Harvest(findings, _failure(ended))
         return Harvest(findings, parse(Summary, (folder / "out/summary.json").read_bytes()))

@@ -21,10 +21,10 @@ def read_corpus(folders: list[Path]) -> Files:
     corpus: Files = {}
     for folder in folders:
         common = os.path.commonpath([each.parent for each in folders])
-        cases = read_folder(folder, "*.mlir")
+        cases = read_folder(folder, ["*.mlir", "*.mlirbc", "finding.json"])
         if not cases:
             raise NightlyError(f"wrong value for 'corpus': '{folder}' holds no .mlir file")
-        corpus |= inside(str(folder.relative_to(common)), cases)
+        corpus |= inside(str(folder.relative_to(common)).lstrip("."), cases)
     return corpus
 
 
@@ -79,7 +79,13 @@ class Preparation:
         self.run.old_corpus_failures = set(self.baseline.corpus_failures)
         for gpu, targets in self.targets.items():
             if self._corpus:
-                job = Replay(prefix=self.prefix, gpu=gpu, targets=targets, inputs=self._corpus)
+                job = Replay(
+                    prefix=self.prefix,
+                    gpu=gpu,
+                    targets=targets,
+                    flags=["--strict"] if self._settings.strict else [],
+                    inputs=self._corpus,
+                )
                 cluster.submit(job, self._on_replay)
         # Fixed findings are run too. That is how one is seen to be back without luck.
         for entry in self._history.entries(self.run.toolchain):
@@ -135,12 +141,9 @@ class Preparation:
 
         A case that now agrees is left out, or lanefuzz would take its return for old news.
         """
-        known = {
-            line.file: self._corpus[line.file]
-            for line in self.run.corpus
-            if line.status == "known" and line.file in self._corpus
-        }
-        known = inside("known/corpus", known)
+        names = {line.file for line in self.run.corpus if line.status == "known"}
+        names |= {str(Path(name).with_name("finding.json")) for name in names}
+        known = inside("known/corpus", {n: file for n, file in self._corpus.items() if n in names})
         for entry in self._history.entries(self.run.toolchain):
             retrial = self.run.retrials.get(entry.signature, Retrial())
             folder = self._history.folder(retrial.renewed or entry.folder)

@@ -208,6 +208,14 @@ def test_the_driver_refuses_a_second_run_and_answers_signals(bench, undisturbed,
         assert bench.outcome() == undisturbed.outcome()
 
 
+def test_a_link_is_written_through_and_not_replaced(bench):
+    (bench.folder / "case.mlir").write_text("func.func @f(%x: i32) -> i32 { return %x : i32 }")
+    (bench.folder / "link.xml").symlink_to("real.xml")
+    flags = ["--target=spirv-w32", "--no-devices", "--junit=link.xml"]
+    bench.start("lanefuzz", "replay", "case.mlir", *flags).expect(0)
+    assert "<testcase" in (bench.folder / "real.xml").read_text()
+
+
 def test_a_folder_that_is_not_the_drivers_is_left_alone(bench):
     bench.out.mkdir()
     (bench.out / "index.html").write_text("mine")

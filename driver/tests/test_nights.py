@@ -75,6 +75,46 @@ def test_a_case_that_cannot_be_run_is_not_fixed(bench, undisturbed):
     assert set(bench.statuses().values()) == {"still there"}
 
 
+def test_findings_in_the_corpus_are_not_new(bench, undisturbed):
+    (bench.folder / "corpus").mkdir()
+    (bench.folder / "corpus/linked").symlink_to(undisturbed.out / "findings")
+    (bench.folder / "corpus/circle").symlink_to(".")
+    bench.before_lanefuzz('[[ $1 == fuzz ]] && find known -name finding.json > "$BENCH/known"')
+    bench.nightly(CAMPAIGN, "--corpus=corpus", "--programs=1").expect(0)
+    count = len(undisturbed.statuses())
+    assert [line["status"] for line in bench.result()["corpus"]] == ["known"] * count
+    assert len((bench.folder / "known").read_text().split()) == count
+
+
+def test_a_case_of_the_corpus_that_starts_to_fail_is_a_regression_once(bench, undisturbed):
+    # Without its finding.json the case is expected to agree.
+    findings = undisturbed.result()["findings"].values()
+    failing = next(each for each in findings if each["verdict"] == "miscompile")
+    (bench.folder / "corpus").mkdir()
+    shutil.copy(undisturbed.out / failing["folder"] / "case.mlir", bench.folder / "corpus")
+    settings = CAMPAIGN + 'corpus = "corpus"'
+    assert "the corpus expects agree" in bench.nightly(settings, "--programs=1").expect(1)
+    assert "out of date" in bench.nightly(settings, "--programs=1").expect(0)
+
+    (bench.folder / "corpus/broken.mlir").write_text("func.func @f(")
+    assert "corpus/broken.mlir:1:" in bench.nightly(settings, "--programs=1").expect(2)
+
+
+def test_findings_keep_their_past_under_a_new_scheme_of_signatures(bench, undisturbed):
+    shutil.copytree(undisturbed.out, bench.out)
+    with closing(sqlite3.connect(bench.out / "history.sqlite")) as history, history:
+        history.executescript("""
+            UPDATE entries SET signature = 'old-' || signature,
+                record = json_set(record, '$.signature', 'old-' || signature);
+            UPDATE files SET data = CAST(json_set(CAST(data AS TEXT), '$.signature_version', 0,
+                '$.signature', 'old-' || (CAST(data AS TEXT) ->> 'signature')) AS BLOB)
+                WHERE name = 'finding.json';
+        """)
+    bench.nightly(CAMPAIGN, "--programs=1").expect(0)
+    assert bench.statuses() == dict.fromkeys(undisturbed.statuses(), "still there")
+    assert {each["first"]["night"] for each in bench.result()["findings"].values()} == {1}
+
+
 def test_a_lost_operation_is_a_regression_once(bench):
     build_llvm(bench, "a")
     bench.nightly(ON_TRUNK, "--programs=1").expect(0)
