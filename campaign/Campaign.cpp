@@ -264,7 +264,8 @@ Expected<CampaignResult> runCampaign(const CampaignOptions &options,
   // Once for all workers, each of which then starts runners of its own.
   if (options.devices) {
     for (const Target *target : options.flags.targetsOrAll())
-      options.devices->survey(*target);
+      if (observer.onProgress(*summary, *findings))
+        options.devices->survey(*target);
     options.devices->stopAll();
   }
   CampaignResult result = {std::move(*summary), std::move(*findings)};

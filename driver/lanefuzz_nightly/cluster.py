@@ -1,5 +1,6 @@
 """Runs jobs on Dask: on a cluster of this process, or on the user's."""
 
+import gc
 import logging
 import pickle
 import queue
@@ -172,18 +173,24 @@ def _local_cluster(settings: Settings) -> LocalCluster:
     )
 
 
+def _connect(address: str) -> Client:
+    try:
+        return Client(address, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        message = f"cannot use the scheduler '{address}': {error}"
+    # Left until Python exits, the half-made client would wait a minute for its dead thread.
+    gc.collect()
+    raise NightlyError(message)
+
+
 @contextmanager
 def open_cluster(settings: Settings, scratch: Path) -> Iterator[Cluster]:
-    # What goes wrong with the client reaches the user as an error, without a stack trace.
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+    # What goes wrong there reaches the user as an error, without a stack trace.
+    for name in ("distributed.client", "distributed.diskutils"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     with ExitStack() as stack:
         if settings.scheduler:
-            try:
-                client = Client(settings.scheduler, set_as_default=False)
-            except (OSError, ValueError, TypeError) as error:
-                raise NightlyError(
-                    f"cannot use the scheduler '{settings.scheduler}': {error}"
-                ) from None
+            client = _connect(settings.scheduler)
         else:
             config = {
                 "temporary-directory": str(scratch),

@@ -54,6 +54,8 @@ class Tally(BaseModel):
     unsupported: Counter[str] = Counter()
     ran_on: Counter[str] = Counter()
     rows: Counter[str] = Counter()
+    # By operation and type. A type that no program has checked counts 0.
+    coverage: dict[str, Counter[str]] = {}
 
     def add(self, other: Self) -> None:
         self.programs += other.programs
@@ -61,6 +63,12 @@ class Tally(BaseModel):
         self.unsupported.update(other.unsupported)
         self.ran_on.update(other.ran_on)
         self.rows.update(other.rows)
+        for operation, types in other.coverage.items():
+            self.coverage.setdefault(operation, Counter()).update(types)
+
+    @property
+    def cells(self) -> list[int]:
+        return [count for types in self.coverage.values() for count in types.values()]
 
     @property
     def checked(self) -> int:

@@ -128,6 +128,7 @@ class Shard(Job[Harvest]):
     seed: int
     programs: int
     seconds: float | None
+    guided: bool | None
 
     def command(self) -> list[str]:
         # One process makes the shard deterministic. The share of unsupported programs means
@@ -136,6 +137,8 @@ class Shard(Job[Harvest]):
         command += [f"--seed={self.seed}", f"--programs={self.programs}"]
         if self.seconds:
             command.append(f"--time={self.seconds:.3f}s")
+        if self.guided is not None:
+            command.append("--guided" if self.guided else "--blind")
         if self.inputs:
             command.append("--known=known")
         return command

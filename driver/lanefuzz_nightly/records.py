@@ -161,6 +161,9 @@ class Run(BaseModel):
         statuses = Counter(line.status for line in self.corpus)
         return f"{text}; corpus: " + ", ".join(f"{n} {name}" for name, n in statuses.most_common())
 
+    def tally(self, target: str) -> Tally:
+        return self.tallies.get(target) or Tally()
+
     @property
     def total(self) -> Tally:
         total = Tally()

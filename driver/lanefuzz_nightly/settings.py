@@ -107,6 +107,7 @@ class Settings(BaseModel):
     targets: Annotated[Targets, Field(min_length=1)] = []
     gpu_targets: Targets = []
     corpus: Folders = []
+    guided: bool | None = None
     strict: bool = False
     max_unsupported: Annotated[float, Field(ge=0, le=100)] = 5
 
@@ -118,7 +119,7 @@ class Settings(BaseModel):
 
     scheduler: Annotated[str, Field(min_length=1)] | None = None
     jobs: Annotated[int, Field(gt=0, le=4096)] | None = None
-    shard_programs: Count = 1000
+    shard_programs: Count = 4000
     worker_timeout: Duration = 600
 
     @property

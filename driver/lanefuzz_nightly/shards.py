@@ -22,6 +22,9 @@ log = logging.getLogger(__name__)
 # After so many failures in a row a stream stops, instead of failing all night.
 _PATIENCE = 3
 _PROGRESS_SECONDS = 30
+# Each shard has this many more programs than the last, up to `shard_programs`. Small ones give
+# early results and share out a short campaign. Large ones give guidance something to work on.
+_GROWTH = 256
 
 
 @dataclass
@@ -109,9 +112,10 @@ class Campaign:
 
     def _cut(self, stream: _Stream, number: int) -> Shard | None:
         """None if the stream has no programs or no time left for it."""
-        programs = size = self._settings.shard_programs
+        most = self._settings.shard_programs
+        *earlier, programs = (min(most, _GROWTH * (each + 1)) for each in range(number + 1))
         if stream.programs is not None:
-            programs = min(size, stream.programs - number * size)
+            programs = min(programs, stream.programs - sum(earlier))
         if seconds := self._settings.seconds:
             # A small cluster must get round to every stream, and each gets at least one shard.
             left = seconds - self._elapsed()
@@ -135,6 +139,7 @@ class Campaign:
             seed=self._night.seed + number,
             programs=programs,
             seconds=seconds,
+            guided=self._settings.guided,
         )
 
     def _found_tonight(self, stream: _Stream) -> Files:

@@ -17,8 +17,10 @@ def bench(tmp_path):
 
 @pytest.fixture(scope="session")
 def undisturbed(tmp_path_factory):
-    """A bench on which CAMPAIGN has run in peace."""
+    """A bench on which CAMPAIGN has run in peace. It keeps the summary of each shard."""
     with closing(Bench(tmp_path_factory.mktemp("undisturbed"))) as bench:
+        keep_summary = 'cp out/summary.json "$BENCH/summary.$$"'
+        bench.before_lanefuzz(f'[[ $1 == fuzz ]] && {{ "$real" "$@"; {keep_summary}; exit; }}')
         bench.nightly(CAMPAIGN, "--jobs=1").expect(1)
         assert bench.result()["programs"] == 160
         assert "new" in bench.statuses().values()

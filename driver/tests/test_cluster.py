@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 
 import psutil
+import pytest
 
 from bench import CAMPAIGN, wait_for
 
@@ -127,10 +128,11 @@ def test_a_worker_without_the_package_is_explained(bench):
     assert "lanefuzz must be installed on each worker" in output
 
 
-def test_a_scheduler_that_does_not_answer_is_named(bench):
+@pytest.mark.parametrize("scheme", ["tcp", "tls", "http"])
+def test_a_scheduler_that_cannot_be_used_is_named(bench, scheme):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        address = f"{scheme}://127.0.0.1:{deaf.getsockname()[1]}"
         bench.launcher = ["env", "DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT=1s"]
         output = bench.nightly(CAMPAIGN, "--scheduler", address).expect(2)
     assert f"cannot use the scheduler '{address}'" in output

@@ -15,8 +15,8 @@ import pytest
 
 from bench import CAMPAIGN, wait_for
 
-STALL_THIRD_SHARD = """
-[[ $* == *--seed=2* && ! -e $BENCH/stalled ]] && touch "$BENCH/stalled" && exec sleep 1000
+STALL_LAST_SHARD = """
+[[ $* == *--seed=4* && ! -e $BENCH/stalled ]] && touch "$BENCH/stalled" && exec sleep 1000
 """
 
 
@@ -159,8 +159,18 @@ def test_fuzz_survives_a_full_disk(bench, disk):
 
 
 def test_the_driver_survives_a_full_disk(bench, disk, undisturbed):
-    saved = set()
-    for kilobytes in (0, 64, 64):
+    disk.leave(0)
+    assert "disk is full" in bench.nightly(CAMPAIGN).expect(2)
+
+    disk.leave(10000)
+    bench.before_lanefuzz(STALL_LAST_SHARD)
+    run = bench.nightly(CAMPAIGN, "--jobs=1")
+    run.wait_for((bench.folder / "stalled").exists)
+    run.kill()
+    wait_for(lambda: not bench.processes())
+    saved = saved_findings(disk.out)
+    assert saved
+    for kilobytes in (0, 100):
         disk.leave(kilobytes)
         output = bench.nightly(CAMPAIGN, "--jobs=1").expect(2)
         assert "No space left on device" in output or "disk is full" in output
@@ -187,25 +197,31 @@ def test_fuzz_refuses_a_second_run_and_answers_ctrl_c(bench):
     wait_for(lambda: not bench.processes())
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_the_driver_refuses_a_second_run_and_answers_signals(bench, undisturbed, number):
-    bench.before_lanefuzz(STALL_THIRD_SHARD)
+def test_sigterm_stops_the_driver_like_ctrl_c(bench):
+    bench.before_lanefuzz('[[ $1 == fuzz ]] && touch "$BENCH/stalled" && exec sleep 1000')
+    run = bench.nightly(CAMPAIGN)
+    run.wait_for((bench.folder / "stalled").exists)
+    run.terminate()
+    assert "Interrupted. The same command resumes." in run.expect(2)
+    wait_for(lambda: not bench.processes())
+
+
+def test_the_driver_refuses_a_second_run_and_answers_ctrl_c(bench, undisturbed):
+    bench.before_lanefuzz(STALL_LAST_SHARD)
     run = bench.nightly(CAMPAIGN, "--jobs=1")
     run.wait_for((bench.folder / "stalled").exists)
-    if number == signal.SIGINT:
-        assert "another run is writing" in bench.nightly(CAMPAIGN).expect(2)
+    assert "another run is writing" in bench.nightly(CAMPAIGN).expect(2)
 
     # The shard would never end by itself.
-    os.killpg(run.pid, number)
+    os.killpg(run.pid, signal.SIGINT)
     output = run.expect(2)
     assert "Interrupted. The same command resumes." in output
-    assert "in 64 programs." in output
+    assert "in 128 programs." in output
     assert not bench.night()["finished"]
     wait_for(lambda: not bench.processes())
 
-    if number == signal.SIGINT:
-        assert "Resuming night 1" in bench.nightly(CAMPAIGN).expect(1)
-        assert bench.outcome() == undisturbed.outcome()
+    assert "Resuming night 1" in bench.nightly(CAMPAIGN).expect(1)
+    assert bench.outcome() == undisturbed.outcome()
 
 
 def test_a_link_is_written_through_and_not_replaced(bench):

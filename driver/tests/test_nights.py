@@ -4,21 +4,32 @@ import json
 import re
 import shutil
 import sqlite3
+from collections import Counter
 from contextlib import closing
+
+import pytest
 
 from bench import CAMPAIGN, write_script
 
-ON_TRUNK = """
-targets = ["sm_90"]
-opt = 2
-isel = "dag"
-programs = 16
-seed = 0
-[toolchains]
-default = "llvm"
-"""
-
 WRONG_SHUFFLE = "s/shfl.sync.bfly/shfl.sync.down/"
+
+
+@pytest.fixture
+def on_trunk(bench):
+    """Settings with a seed whose programs stock LLVM gets right."""
+    flags = ["--target=sm_90", "--opt=2", "--programs=16", "--no-devices", "--no-triage"]
+    for seed in range(20):
+        run = bench.start("lanefuzz", "fuzz", *flags, f"--seed={seed}", f"--out=clean{seed}")
+        if run.wait() == 0 and "spec-gap" not in run.output:
+            return f"""
+            targets = ["sm_90"]
+            opt = 2
+            programs = 16
+            seed = {seed}
+            [toolchains]
+            default = "llvm"
+            """
+    pytest.fail(run.output)
 
 
 def build_llvm(bench, revision, fault=""):
@@ -33,13 +44,13 @@ def build_llvm(bench, revision, fault=""):
     write_script(prefix / "bin/llc", llc)
 
 
-def test_a_planted_fault_is_new_then_fixed_then_back(bench):
+def test_a_planted_fault_is_new_then_fixed_then_back(bench, on_trunk):
     build_llvm(bench, "a")
-    bench.nightly(ON_TRUNK).expect(0)
+    bench.nightly(on_trunk).expect(0)
     assert bench.statuses() == {}
 
     build_llvm(bench, "b", WRONG_SHUFFLE)
-    bench.nightly(ON_TRUNK).expect(1)
+    bench.nightly(on_trunk).expect(1)
     planted = bench.statuses()
     assert set(planted.values()) == {"new"}
     for finding in bench.result()["findings"].values():
@@ -47,7 +58,7 @@ def test_a_planted_fault_is_new_then_fixed_then_back(bench):
         assert re.search("bfly|xor", bench.read(finding["folder"], "case.mlir"))
 
     build_llvm(bench, "c")
-    bench.nightly(ON_TRUNK).expect(0)
+    bench.nightly(on_trunk).expect(0)
     assert bench.statuses() == dict.fromkeys(planted, "fixed")
     for finding in bench.result()["findings"].values():
         revisions = [finding[when]["build"]["revision"][0] for when in ("first", "last", "fixed")]
@@ -55,7 +66,7 @@ def test_a_planted_fault_is_new_then_fixed_then_back(bench):
 
     # One program is not enough to find it by luck.
     build_llvm(bench, "d", WRONG_SHUFFLE)
-    bench.nightly(ON_TRUNK, "--programs=1").expect(1)
+    bench.nightly(on_trunk, "--programs=1").expect(1)
     assert bench.statuses() == dict.fromkeys(planted, "back")
     assert bench.night()["night"] == 4
 
@@ -115,9 +126,9 @@ def test_findings_keep_their_past_under_a_new_scheme_of_signatures(bench, undist
     assert {each["first"]["night"] for each in bench.result()["findings"].values()} == {1}
 
 
-def test_a_lost_operation_is_a_regression_once(bench):
+def test_a_lost_operation_is_a_regression_once(bench, on_trunk):
     build_llvm(bench, "a")
-    bench.nightly(ON_TRUNK, "--programs=1").expect(0)
+    bench.nightly(on_trunk, "--programs=1").expect(0)
 
     build_llvm(bench, "b")
     declines = """
@@ -126,10 +137,10 @@ def test_a_lost_operation_is_a_regression_once(bench):
     exec opt-22 "$@" <<<"$input"
     """
     write_script(bench.folder / "llvm/bin/opt", declines)
-    assert "no longer supported on sm_90" in bench.nightly(ON_TRUNK, "--programs=1").expect(1)
+    assert "no longer supported on sm_90" in bench.nightly(on_trunk, "--programs=1").expect(1)
     assert [each["what"] for each in bench.result()["regressions"]] == ["llvm.intr.bitreverse"]
 
-    bench.nightly(ON_TRUNK, "--programs=1").expect(0)
+    bench.nightly(on_trunk, "--programs=1").expect(0)
     assert bench.result()["regressions"] == []
 
 
@@ -168,6 +179,34 @@ def test_a_night_ends_on_time_and_draws_fresh_seeds(bench):
         assert bench.night()["finished"] and bench.night()["programs"]
         seeds.add(bench.night()["seed"])
     assert len(seeds) == 2
+
+
+def test_shards_grow_and_add_up_to_the_programs(bench):
+    # Only the sizes matter here, so each shard checks one program.
+    bench.before_lanefuzz("""
+    if [[ $1 == fuzz ]]; then
+      echo "$*" >> "$BENCH/shards"
+      set -- "${@/--programs=*/--programs=1}" --no-triage
+    fi
+    """)
+    settings = 'targets = "spirv-w32"\nprograms = 2000\nshard_programs = 600\nguided = true'
+    bench.nightly(settings, "--seed=7", "--jobs=1").wait()
+    shards = (bench.folder / "shards").read_text()
+    sizes = re.findall(r"--seed=(\d+) --programs=(\d+) --guided", shards)
+    assert sizes == [("7", "256"), ("8", "512"), ("9", "600"), ("10", "600"), ("11", "32")]
+
+
+def test_coverage_of_all_shards_adds_up(undisturbed):
+    def cells(tally):
+        return Counter(
+            {(row, t): n for row, ns in tally["coverage"].items() for t, n in ns.items()}
+        )
+
+    shards = [json.loads(path.read_text()) for path in undisturbed.folder.glob("summary.*")]
+    assert len(shards) == 5
+    merged = cells(undisturbed.result()["targets"]["gfx942"])
+    assert +merged == sum(map(cells, shards), Counter())
+    assert 0 < len(+merged) < len(merged)
 
 
 def test_hits_of_all_shards_are_in_the_folder(undisturbed):

@@ -31,6 +31,7 @@ def out(tmp_path_factory):
     texts = {key: HOSTILE for key in ("blame", "blame_kind", "explanation", "target", "device")}
     hostile = finding("fresh", HOSTILE, reason=WILD, commands=[HOSTILE], lanes=wave, **texts)
     case = {key: HOSTILE for key in ("file", "function", "target", "reason")}
+    types = {"dpp": {"i32": 1200, "vector<2xi8>": 0}}
     with open_output(tmp_path_factory.mktemp("report")) as output:
         history = output.history
         play_night(history, [finding("back"), finding("mended"), finding("old")])
@@ -43,7 +44,7 @@ def out(tmp_path_factory):
             regressions=[Regression(what="gpu.rotate", where=["sm_90"], reason=WILD)],
             corpus=[Replayed(**case, verdict="crash", expected="agree", status="new")],
             operations={"gfx942": {"dpp": True, "add": True}, "sm_90": {"add": False}},
-            tallies={"gfx942": Tally(programs=1500, rows={"dpp": 1200})},
+            tallies={"gfx942": Tally(programs=1500, rows={"dpp": 1200}, coverage=types)},
         )
         publish(digest, output)
         return output.root
@@ -112,9 +113,11 @@ def test_coverage_and_trends(browser, out):
     assert rows == [
         ["", "gfx942", "sm_90"],
         ["all programs", "1,500", "0"],
+        ["operations by type, checked", "1/2", "0/0"],
         ["add", "0", "lacks"],
         ["dpp", "1,200", ""],
     ]
+    assert page.locator("td.partial").get_attribute("title") == "not checked: vector<2xi8>"
     nights = page.locator(".chart").first.locator("g title").all_text_contents()
     assert len(nights) == 3
     assert nights[0].endswith("0 still there, 0 back, 3 new, 0 fixed")

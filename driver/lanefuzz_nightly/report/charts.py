@@ -16,17 +16,20 @@ class Cell:
     # or a shade from `heat1` up.
     kind: str
     programs: int = 0
+    # The operation's types that no program has checked.
+    missed: tuple[str, ...] = ()
 
 
 def heat_map(run: Run) -> dict[str, list[Cell]]:
     """For each operation, a cell for each of `run.operations`. The scale is logarithmic."""
-    counts = {target: run.tallies[target].rows for target in run.operations.keys() & run.tallies}
-    most = max((count for rows in counts.values() for count in rows.values()), default=0)
+    most = max((n for tally in run.tallies.values() for n in tally.rows.values()), default=0)
 
     def cell(operation: str, target: str) -> Cell:
-        if programs := target in counts and counts[target][operation]:
+        tally = run.tally(target)
+        if programs := tally.rows[operation]:
             shade = math.ceil(SHADES * math.log1p(programs) / math.log1p(most))
-            return Cell(f"heat{min(shade, SHADES)}", programs)
+            missed = [name for name, n in tally.coverage.get(operation, {}).items() if not n]
+            return Cell(f"heat{min(shade, SHADES)}", programs, tuple(missed))
         kinds = {None: "absent", False: "lacking", True: "unused"}
         return Cell(kinds[run.operations[target].get(operation)])
 
