@@ -26,7 +26,8 @@ if(LLVM_LINK_LLVM_DYLIB)
   target_link_libraries(lanefuzz::llvm INTERFACE LLVM)
 else()
   llvm_map_components_to_libnames(llvm_libraries
-    AMDGPU NVPTX BinaryFormat CodeGen MCDisassembler Object Passes Support)
+    AMDGPU NVPTX BinaryFormat CodeGen FileCheck MCDisassembler Object Passes
+    Support)
   target_link_libraries(lanefuzz::llvm INTERFACE ${llvm_libraries})
 endif()
 

@@ -1,5 +1,6 @@
 // A build of MLIR and LLVM that is run through its tools.
 
+#include "lowering/CommandLines.h"
 #include "lowering/Failure.h"
 #include "lowering/ModuleText.h"
 #include "lowering/Tool.h"
@@ -29,6 +30,7 @@ public:
   std::optional<std::string> revision() const override { return revisionText; }
   std::string describe() const override;
   std::optional<std::string> identity() const override;
+  std::optional<std::string> toolFolder() const override;
   unsigned mlirVersion() const override;
   bool hasGpuBallot() override;
   Error checkTarget(const Target &target) override;
@@ -123,6 +125,12 @@ std::optional<std::string> ExternalToolchain::identity() const {
   return text;
 }
 
+std::optional<std::string> ExternalToolchain::toolFolder() const {
+  SmallString<128> folder(prefix + "/bin");
+  std::ignore = sys::fs::make_absolute(folder);
+  return std::string(folder);
+}
+
 unsigned ExternalToolchain::mlirVersion() const {
   unsigned major = 0;
   return borrowsMlir || StringRef(versionText).consumeInteger(10, major)
@@ -140,18 +148,11 @@ bool ExternalToolchain::hasGpuBallot() {
   return *knowsBallot;
 }
 
-static Strings machineOptions(const Recipe &recipe) {
-  Strings options = {"-mtriple=" + recipe.triple, "-mcpu=" + recipe.cpu};
-  if (!recipe.features.empty())
-    options.push_back("-mattr=" + recipe.features);
-  return options;
-}
-
 Error ExternalToolchain::checkTarget(const Target &target) {
   auto [entry, isNew] = missing.try_emplace(&target);
   if (isNew && target.backend != Backend::Spirv) {
     // Of a chip that it does not know, llc only warns.
-    ToolRun tried = run("llc", machineOptions(recipeFor({&target}, "")));
+    ToolRun tried = run("llc", machineArguments(recipeFor({&target}, "")));
     if (!tried.succeeded() ||
         StringRef(tried.death.output).contains("not a recognized processor"))
       entry->second =
@@ -230,11 +231,7 @@ Error ExternalToolchain::runMlir(Compilation &state,
     return error;
   }
 
-  if (Error error =
-          step(state, "mlir-opt",
-               joined({"--pass-pipeline=" + recipe.passPipeline,
-                       "--mlir-disable-threading", "--mlir-print-local-scope"},
-                      recipe.mlirOptions)))
+  if (Error error = step(state, "mlir-opt", mlirOptArguments(recipe)))
     return error;
   if (request.to == Stage::Converted)
     return Error::success();
@@ -243,29 +240,22 @@ Error ExternalToolchain::runMlir(Compilation &state,
       innerModule(state.output, spirv ? "spirv.module" : "gpu.module");
   if (spirv && recipe.statesRequirements)
     state.output = completeRequirements(state.output);
-  return step(state, "mlir-translate",
-              {"--no-implicit-module",
-               spirv ? "--serialize-spirv" : "--mlir-to-llvmir"});
+  return step(state, "mlir-translate", translateArguments(recipe));
 }
 
 Error ExternalToolchain::runLlvm(Compilation &state,
                                  const CompileRequest &request,
                                  const Recipe &recipe) {
-  Strings common =
-      joined(machineOptions(recipe), {formatv("-O{0}", recipe.opt)});
+  Strings optOptions = optArguments(recipe);
+  if (request.to == Stage::Optimized)
+    optOptions.push_back("-S");
   if (request.from < Stage::Optimized)
-    if (Error error =
-            step(state, "opt",
-                 joined(request.to == Stage::Optimized ? joined(common, {"-S"})
-                                                       : common,
-                        request.pipeline.optArgs)))
+    if (Error error = step(state, "opt", optOptions))
       return error;
   if (request.to == Stage::Optimized)
     return Error::success();
 
-  Strings options =
-      joined(recipe.globalISel ? joined(common, {"-global-isel"}) : common,
-             request.pipeline.llcArgs);
+  Strings options = llcArguments(recipe);
   bool isPtx = recipe.backend == Backend::Nvptx;
   if (request.verify && !state.failure) {
     Compilation checked = state;
@@ -278,9 +268,7 @@ Error ExternalToolchain::runLlvm(Compilation &state,
     }
     // Only the toolchain's own assembler is sure to know its syntax.
     if (has("llvm-mc"))
-      if (Error error = step(checked, "llvm-mc",
-                             {"-triple=" + recipe.triple, "-mcpu=" + recipe.cpu,
-                              "-mattr=" + recipe.features, "-filetype=obj"}))
+      if (Error error = step(checked, "llvm-mc", assemblerArguments(recipe)))
         return error;
     state.cpuSeconds = checked.cpuSeconds;
     state.failure = checked.failure;

@@ -1,6 +1,8 @@
 """Configures lit. CMakeLists.txt passes the parameters."""
 
 import os
+import shutil
+import sys
 from pathlib import Path
 
 import lit.formats
@@ -23,6 +25,11 @@ if Path(params["shared"], "cases").is_dir():
 if Path("/usr/lib/llvm-19/bin/mlir-opt").exists():
     config.available_features.add("llvm-19")
 
+for feature, program in (("nvcc", "nvcc"), ("host-compiler", "c++")):
+    if shutil.which(program):
+        config.available_features.add(feature)
+
+config.substitutions.append(("%lit", f"{sys.executable} {Path(sys.argv[0]).resolve()}"))
 config.substitutions.append(("%bin", params["bin"]))
 config.substitutions.append(
     (

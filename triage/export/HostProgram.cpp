@@ -1,0 +1,325 @@
+// The program holds the emitted code and loads it as a module, so that the
+// vendor's compiler builds the host side alone.
+
+#include "triage/export/HostProgram.h"
+
+#include "lowering/Arguments.h"
+#include "oracle/Compare.h"
+#include "oracle/Linker.h"
+#include "support/Error.h"
+#include "triage/export/Text.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+/// More would make a source file that nobody can attach to a report.
+static constexpr size_t maxArgumentBytes = 1 << 18;
+
+static constexpr StringLiteral programTemplate = R"cpp(@SUMMARY@//
+//   @BUILD@ && ./repro [CODE]
+//
+@USAGE@
+#include <@HEADER@>
+
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <iterator>
+#include <vector>
+
+static const char kernelName[] = "@KERNEL@";
+static const unsigned threads = @THREADS@, waveSize = @WAVE_SIZE@;
+
+struct Argument {
+  const char *name;
+  bool isBuffer;
+  size_t elementBytes;
+  std::vector<unsigned long long> before, expected;
+  // For each element: '=' must match, '?' is disputed, '-' can be anything.
+  const char *states;
+};
+
+static const std::vector<Argument> arguments = {
+@ARGUMENTS@};
+
+@CODE@
+
+static void cannotRun(const char *what, const char *why) {
+  std::fprintf(stderr, "%s: %s\n", what, why);
+  std::exit(2);
+}
+
+typedef std::vector<char> Bytes;
+
+@LAUNCH@
+static unsigned countWrong(const Argument &argument, const Bytes &after) {
+  unsigned wrong = 0;
+  size_t elements = argument.expected.size() / threads;
+  for (size_t index = 0; index < argument.expected.size(); ++index) {
+    unsigned long long actual = 0;
+    std::memcpy(&actual, &after[index * argument.elementBytes],
+                argument.elementBytes);
+    char state = argument.states[index];
+    if (state == '-' || actual == argument.expected[index])
+      continue;
+    size_t thread = index / elements;
+    std::printf("%s", argument.name);
+    if (elements > 1)
+      std::printf(", element %zu", index % elements);
+    std::printf(", wave %zu, lane %zu: expected 0x%llx, actual 0x%llx%s\n",
+                thread / waveSize, thread % waveSize, argument.expected[index],
+                actual, state == '?' ? " (disputed)" : "");
+    wrong += state == '=';
+  }
+  return wrong;
+}
+
+int main(int argc, char **argv) {
+  Bytes image(code, code + sizeof code);
+  if (argc > 1) {
+    std::ifstream file(argv[1], std::ios::binary);
+    if (!file)
+      cannotRun(argv[1], "cannot open the file");
+    image.assign(std::istreambuf_iterator<char>(file),
+                 std::istreambuf_iterator<char>());
+    image.push_back(0);
+  }
+
+  std::vector<Bytes> memory;
+  for (const Argument &argument : arguments) {
+    Bytes bytes(argument.before.size() * argument.elementBytes);
+    for (size_t index = 0; index < argument.before.size(); ++index)
+      std::memcpy(&bytes[index * argument.elementBytes],
+                  &argument.before[index], argument.elementBytes);
+    memory.push_back(bytes);
+  }
+  if (!launch(image, memory))
+    return 1;
+
+  unsigned wrong = 0;
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    Argument argument = arguments[index];
+    if (!argument.isBuffer)
+      continue;
+    // An input must stay as it was.
+    Bytes unchanged(argument.before.size(), '=');
+    if (argument.expected.empty()) {
+      argument.expected = argument.before;
+      argument.states = unchanged.data();
+    }
+    wrong += countWrong(argument, memory[index]);
+  }
+  std::printf("wrong values: %u\n", wrong);
+  return wrong != 0;
+}
+)cpp";
+
+static constexpr StringLiteral launchTemplate =
+    R"cpp(static const char *nameOf(@RESULT@ result) {
+@NAME_OF@
+}
+
+#define MUST(call)                                                             \
+  do {                                                                         \
+    if (@RESULT@ result = call)                                              \
+      cannotRun(#call, nameOf(result));                                        \
+  } while (0)
+
+// Runs one workgroup. Returns false if the kernel faults.
+static bool launch(const Bytes &image, std::vector<Bytes> &memory) {
+@START@
+  MUST(@API@ModuleGetFunction(&kernel, module, kernelName));
+
+  std::vector<@POINTER@> buffers(memory.size());
+  std::vector<void *> parameters;
+  for (size_t index = 0; index < memory.size(); ++index) {
+    Bytes &bytes = memory[index];
+    if (!arguments[index].isBuffer) {
+      parameters.push_back(bytes.data());
+      continue;
+    }
+    MUST(@ALLOCATE@(&buffers[index], bytes.size()));
+    MUST(@API@MemcpyHtoD(buffers[index], bytes.data(), bytes.size()));
+    parameters.push_back(&buffers[index]);
+  }
+  MUST(@RUN@(kernel, 1, 1, 1, threads, 1, 1, 0, nullptr,
+       parameters.data(), nullptr));
+  if (@RESULT@ result = @WAIT@()) {
+    std::printf("the kernel faults: %s\n", nameOf(result));
+    return false;
+  }
+  for (size_t index = 0; index < memory.size(); ++index)
+    if (arguments[index].isBuffer)
+      MUST(@API@MemcpyDtoH(memory[index].data(), buffers[index],
+           memory[index].size()));
+  return true;
+}
+)cpp";
+
+static std::string launchOnCuda() {
+  return fillIn(launchTemplate, {{"API", "cu"},
+                                 {"RESULT", "CUresult"},
+                                 {"POINTER", "CUdeviceptr"},
+                                 {"ALLOCATE", "cuMemAlloc"},
+                                 {"RUN", "cuLaunchKernel"},
+                                 {"WAIT", "cuCtxSynchronize"},
+                                 {"NAME_OF", R"(  const char *name = nullptr;
+  cuGetErrorName(result, &name);
+  return name ? name : "an unknown error";)"},
+                                 {"START", R"(  CUdevice device;
+  CUcontext context;
+  CUmodule module;
+  CUfunction kernel;
+  MUST(cuInit(0));
+  MUST(cuDeviceGet(&device, 0));
+  MUST(cuDevicePrimaryCtxRetain(&context, device));
+  MUST(cuCtxSetCurrent(context));
+  MUST(cuModuleLoadDataEx(&module, image.data(), 0, nullptr, nullptr));)"}});
+}
+
+static std::string launchOnHip() {
+  return fillIn(launchTemplate,
+                {{"API", "hip"},
+                 {"RESULT", "hipError_t"},
+                 {"POINTER", "void *"},
+                 {"ALLOCATE", "hipMalloc"},
+                 {"RUN", "hipModuleLaunchKernel"},
+                 {"WAIT", "hipDeviceSynchronize"},
+                 {"NAME_OF", "  return hipGetErrorName(result);"},
+                 {"START", R"(  hipModule_t module;
+  hipFunction_t kernel;
+  MUST(hipInit(0));
+  MUST(hipModuleLoadData(&module, image.data()));)"}});
+}
+
+static bool isCuda(const Exhibit &exhibit) {
+  return exhibit.target().backend == Backend::Nvptx;
+}
+
+std::optional<std::string> hostProgramName(const Exhibit &exhibit) {
+  if (exhibit.target().backend == Backend::Spirv || !exhibit.outcome.inputSet)
+    return std::nullopt;
+  return isCuda(exhibit) ? "repro.cu" : "repro.hip";
+}
+
+std::string hostBuildCommand(const Exhibit &exhibit) {
+  return isCuda(exhibit) ? "nvcc repro.cu -o repro -lcuda"
+                         : "hipcc repro.hip -o repro";
+}
+
+static std::string listNumbers(ArrayRef<uint64_t> numbers, unsigned bits) {
+  std::string text;
+  for (uint64_t number : numbers)
+    text += hexOf(number, bits) + ", ";
+  return numbers.empty() ? "{}" : "{\n" + paragraph(text, "      ") + "    }";
+}
+
+/// `expected` is null for an input. The lists have the padding of a vector too.
+static std::string describeArgument(const Port &port, const Argument &argument,
+                                    const ThreadValues *expected) {
+  unsigned bits = storedBits(port.bits());
+  std::vector<uint64_t> before(argument.bytes.size() * 8 / bits), after;
+  for (auto [index, value] : enumerate(before))
+    std::memcpy(&value, &argument.bytes[index * bits / 8], bits / 8);
+
+  std::string states;
+  size_t elements = port.elements();
+  size_t stride = expected ? before.size() * elements / expected->size() : 0;
+  for (size_t index : seq(expected ? before.size() : 0)) {
+    Lane lane;
+    if (index % stride < elements)
+      lane = (*expected)[index / stride * elements + index % stride];
+    after.push_back(lane.state == State::Unspecified ? 0 : lane.bits);
+    if (index && index % 64 == 0)
+      states += "\"\n    \"";
+    // With a backslash no two question marks start a trigraph.
+    states += lane.isDefined()                ? "="
+              : lane.state == State::Disputed ? "\\?"
+                                              : "-";
+  }
+  return formatv("  {{\"{0}\", {1}, {2}, {3}, {4},\n    \"{5}\"},\n",
+                 port.name(), argument.kind == Argument::Kind::Buffer, bits / 8,
+                 listNumbers(before, bits), listNumbers(after, bits), states);
+}
+
+static Expected<std::string> describeArguments(const Exhibit &exhibit) {
+  const Case &program = exhibit.program;
+  unsigned set = *exhibit.outcome.inputSet;
+  Inputs inputs = makeInputs(program, set);
+  Evaluation expected = evaluate(program, inputs);
+  Launch launch = makeLaunch(program, exhibit.kernel(), set, inputs, expected);
+
+  std::string text;
+  size_t bytes = 0;
+  const Evaluation::Output *output = expected.outputs.data();
+  for (auto [port, argument] :
+       zip_equal(portsOf(program.function()), launch.arguments)) {
+    bytes += argument.bytes.size();
+    if (bytes > maxArgumentBytes)
+      return makeError("the arguments take more than {0} bytes",
+                       maxArgumentBytes);
+    text += describeArgument(port, argument,
+                             port.isOutput() ? &output++->values : nullptr);
+  }
+  return text;
+}
+
+static Expected<std::string> describeCode(Exhibit &exhibit) {
+  Expected<StringRef> binary = exhibit.output(Stage::Binary);
+  if (!binary)
+    return binary.takeError();
+  if (isCuda(exhibit))
+    return ("static const char code[] = R\"ptx(" + *binary + ")ptx\";").str();
+
+  Expected<std::string> linked = linkForDevice(exhibit.target(), *binary);
+  if (!linked)
+    return linked.takeError();
+  std::string bytes;
+  for (uint8_t byte : *linked)
+    bytes += utostr(byte) + ", ";
+  return "// kernel.s, assembled and linked.\n"
+         "static const unsigned char code[] = {\n" +
+         paragraph(bytes, "  ") + "};";
+}
+
+Expected<std::string> writeHostProgram(Exhibit &exhibit) {
+  Expected<std::string> arguments = describeArguments(exhibit);
+  if (!arguments)
+    return arguments.takeError();
+  Expected<std::string> code = describeCode(exhibit);
+  if (!code)
+    return code.takeError();
+
+  const Target &target = exhibit.target();
+  bool cuda = isCuda(exhibit);
+  // A backslash at the end of a line would draw the next into the comment.
+  std::string summary = exhibit.summary();
+  std::ranges::replace(summary, '\\', '/');
+  if (exhibit.outcome.verdict == Verdict::Hang)
+    summary += " WARNING: this program can hang the GPU.";
+  std::string usage = formatv(
+      "It runs the emitted code on the first GPU, which must be {0}{1}, and "
+      "prints each wrong lane. The exit status is 1 if there is one or the "
+      "kernel faults, and 2 if it cannot run. To try another compiler's "
+      "output, give as CODE {2}.",
+      target.chip, cuda ? " or later" : "",
+      cuda ? "its PTX file"
+           : "the object of `llc -filetype=obj`, linked by `ld.lld -shared`");
+  return fillIn(programTemplate,
+                {{"SUMMARY", paragraph(summary, "// ")},
+                 {"BUILD", hostBuildCommand(exhibit)},
+                 {"USAGE", paragraph(usage, "// ")},
+                 {"HEADER", cuda ? "cuda.h" : "hip/hip_runtime.h"},
+                 {"KERNEL", exhibit.kernel()},
+                 {"THREADS", utostr(exhibit.program.config.threads)},
+                 {"WAVE_SIZE", utostr(target.waveSize)},
+                 {"ARGUMENTS", *arguments},
+                 {"CODE", *code},
+                 {"LAUNCH", cuda ? launchOnCuda() : launchOnHip()}});
+}
+
+} // namespace lanefuzz
