@@ -53,6 +53,33 @@ private:
 
 } // namespace
 
+static constexpr size_t maxFileMebibytes = 16;
+static constexpr unsigned maxOperations = 100'000, maxNesting = 64;
+
+/// The reference and the reducer recurse, and take more than linear time.
+static LogicalResult checkLimits(ModuleOp module) {
+  unsigned depth = 0, operations = 0;
+  WalkResult result =
+      module->walk([&](Operation *op, const WalkStage &stage) -> WalkResult {
+        bool isScope = isa<FunctionOpInterface>(op) ||
+                       op->hasTrait<OpTrait::SymbolTable>();
+        if (stage.isBeforeAllRegions()) {
+          operations = isScope ? 0 : operations + 1;
+          depth += !isScope && op->getNumRegions();
+        }
+        if (operations > maxOperations)
+          return emitError(op->getLoc(), "a function may have at most ")
+                 << maxOperations << " operations";
+        if (depth > maxNesting)
+          return emitError(op->getLoc(), "branches and loops may nest at most ")
+                 << maxNesting << " deep";
+        if (stage.isAfterAllRegions())
+          depth -= !isScope && op->getNumRegions();
+        return WalkResult::advance();
+      });
+  return failure(result.wasInterrupted());
+}
+
 static std::vector<Chunk> splitChunks(MemoryBufferRef buffer) {
   StringRef text = buffer.getBuffer();
   if (isBytecode(buffer))
@@ -91,8 +118,10 @@ void Loader::tryInChild(ArrayRef<Chunk> chunks, const Channel &parent) {
     SourceMgrDiagnosticHandler diagnostics(sources, &context);
     report(Trial::CrashesParser);
     OwningOpRef<ModuleOp> module = parse(chunk, sources);
+    if (!module || failed(checkLimits(*module)))
+      return report(Trial::Rejected);
     report(Trial::CrashesVerifier);
-    if (!module || failed(verify(*module)))
+    if (failed(verify(*module)))
       return report(Trial::Rejected);
     report(Trial::Valid);
   }
@@ -112,8 +141,9 @@ Error Loader::checkInChildren(ArrayRef<Chunk> chunks) {
       chunks = chunks.drop_front();
     } else if (last == Trial::CrashesParser) {
       return makeError("{0}:{1}: error: MLIR's parser died ({2}) on the text "
-                       "that starts here",
-                       name, chunks.front().linesBefore + 1, death.describe());
+                       "that starts here; does it nest more than {3} deep?",
+                       name, chunks.front().linesBefore + 1, death.describe(),
+                       maxNesting);
     } else if (last == Trial::Rejected) {
       StringRef message = StringRef(death.output).rtrim();
       if (message.starts_with(name))
@@ -211,6 +241,9 @@ Expected<std::vector<LoadedCase>> loadCases(MemoryBufferRef buffer,
                                             const PartialConfig &flags,
                                             MLIRContext &context) {
   StringRef name = buffer.getBufferIdentifier();
+  if (buffer.getBufferSize() > maxFileMebibytes << 20)
+    return makeError("{0}: error: a file may have at most {1} MiB", name,
+                     maxFileMebibytes);
   if (buffer.getBuffer().trim().empty())
     return makeError("{0}:1: error: the file is empty", name);
   if (!isBytecode(buffer) && buffer.getBuffer().take_front(4).contains('\0'))
