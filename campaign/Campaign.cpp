@@ -77,22 +77,23 @@ ProgramSource generatedPrograms(const PartialConfig &flags,
                                 const RepertoireSource &repertoires,
                                 const KnownFindings *known) {
   constexpr unsigned maxAttempts = 16;
-  return {"fuzz", [=](mlir::MLIRContext &context, const Target &target,
-                      uint64_t number) {
-            Case program =
-                generateCase(context, flags, target, number, repertoires);
-            StringRef name = program.function().getName();
-            for (unsigned attempt = 1;
-                 known && attempt < maxAttempts && known->avoids(program);
-                 ++attempt) {
-              program = generateCase(
-                  context,
-                  flagsToRedraw(flags, program.config.pipeline, attempt),
-                  target, number, repertoires);
-              program.function().setName(name);
-            }
-            return program;
-          }};
+  return {
+      "fuzz",
+      [=](mlir::MLIRContext &context, const Target &target, uint64_t number) {
+        Case program =
+            generateCase(context, flags, target, number, repertoires);
+        StringRef name = program.function().getName();
+        for (unsigned attempt = 1;
+             known && attempt < maxAttempts &&
+             (attempt == 1 ? known->avoids(program) : known->matches(program));
+             ++attempt) {
+          program = generateCase(
+              context, flagsToRedraw(flags, program.config.pipeline, attempt),
+              target, number, repertoires);
+          program.function().setName(name);
+        }
+        return program;
+      }};
 }
 
 static std::string summaryPath(const CampaignOptions &options) {

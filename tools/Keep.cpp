@@ -18,10 +18,38 @@ namespace lanefuzz {
 
 using Toolchains = ArrayRef<std::unique_ptr<Toolchain>>;
 
+/// Versions name their passes and word their messages differently, so each one
+/// that fails adds a signature.
+static Error sign(const Failure &failure, bool isReduced, Oracle &oracle,
+                  Toolchain &toolchain, Expectation &expectation) {
+  Finding finding;
+  if (isReduced) {
+    Judge judge = [&](ArrayRef<Case> programs) {
+      return oracle.judge(programs, {false, false, false});
+    };
+    std::optional<Blame> blame;
+    if (!failure.outcome.compileFailure)
+      if (Error error = findBlame(failure, judge, toolchain).moveInto(blame))
+        return error;
+    finding.signature = signatureOf(failure, blame);
+  } else if (Error error = Triager(oracle, toolchain, {.exports = false})
+                               .examine(failure)
+                               .moveInto(finding)) {
+    return error;
+  }
+  if (!is_contained(expectation.signatures, finding.signature))
+    expectation.signatures.push_back(finding.signature);
+  for (const Trigger &trigger : finding.triggers)
+    addTrigger(expectation.triggers, trigger);
+  return Error::success();
+}
+
 /// Finds out how the case fares on each toolchain. A failure of the newest one
 /// is expected of later versions too, until someone mends it.
 static Error observe(const Case &program, Toolchains toolchains,
                      device::DevicePool *devices, Expectation &expectation) {
+  // Only reduction gives triggers.
+  bool isReduced = !expectation.triggers.empty();
   std::map<std::vector<unsigned>, Verdict> verdicts;
   for (const std::unique_ptr<Toolchain> &toolchain : toolchains) {
     Oracle oracle(*toolchain, devices);
@@ -33,17 +61,10 @@ static Error observe(const Case &program, Toolchains toolchains,
                       toolchain->describe());
     if (wasChecked(outcome.verdict))
       verdicts.emplace(numbersOf(toolchain->version()), outcome.verdict);
-    if (outcome.verdict >= Verdict::Agree)
-      continue;
-    // Versions name their passes and word their messages differently.
-    Expected<Finding> finding = Triager(oracle, *toolchain, {.exports = false})
-                                    .examine({program.clone(), outcome});
-    if (!finding)
-      return finding.takeError();
-    if (!is_contained(expectation.signatures, finding->signature))
-      expectation.signatures.push_back(finding->signature);
-    for (const Trigger &trigger : finding->triggers)
-      addTrigger(expectation.triggers, trigger);
+    if (outcome.verdict < Verdict::Agree)
+      if (Error error = sign({program.clone(), outcome}, isReduced, oracle,
+                             *toolchain, expectation))
+        return error;
   }
   if (verdicts.empty())
     return makeError("no toolchain can check it");

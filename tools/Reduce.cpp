@@ -62,9 +62,16 @@ distinctFailures(const Checked &checked, Oracle &oracle, Toolchain &toolchain) {
   };
   std::vector<Failure> failures;
   std::set<std::string> blamed;
+  // The other levels, and the other sizes, go through much the same passes.
+  std::set<std::tuple<bool, Selector, Strings>> tried;
   for (auto [config, outcome] : zip_equal(checked.configs, checked.outcomes)) {
     if (!checked.fails() || outcome.verdict != checked.outcome().verdict ||
         (interrupted && !failures.empty()))
+      continue;
+    const Pipeline &pipeline = config.pipeline;
+    if (!outcome.compileFailure &&
+        !tried.emplace(pipeline.opt == 0, pipeline.selector, pipeline.passes)
+             .second)
       continue;
     Failure failure = {checked.source->in(config), outcome};
     std::optional<Blame> blame;

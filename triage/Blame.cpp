@@ -232,6 +232,12 @@ Blame Inquiry::blameMlir(const Pipeline &bare) {
   }
 
   if (given.target->backend != Backend::Spirv) {
+    // A second bug, in a pass, can have hidden that the other selector is
+    // right.
+    Pipeline passless = bare;
+    passless.passes.clear();
+    if (std::optional<Blame> blame = trySelector(passless))
+      return *blame;
     // Some passes of llc cannot be left out, but do not run at O0.
     Pipeline lowest = bare;
     lowest.opt = 0;

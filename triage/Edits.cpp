@@ -290,6 +290,20 @@ static Edit rebuild(Operation *op, const OpRow &row,
   };
 }
 
+static Edit withFarthestOffset(Operation *op, const OpRow &row,
+                               const SmallVector<int64_t> &immediates,
+                               const Target &target) {
+  return [=, &row, &target](Case &copy, const IRMapping &mapping) {
+    Operation *old = mapping.lookup(op);
+    OpOperand &offset = old->getOpOperand(*row.offsetOperand());
+    OpBuilder builder(old);
+    offset.set(arith::ConstantOp::create(
+        builder, old->getLoc(),
+        builder.getIntegerAttr(offset.get().getType(), target.waveSize - 1)));
+    rebuild(op, row, immediates)(copy, mapping);
+  };
+}
+
 static bool haveSameShape(const OpRow &a, const OpRow &b) {
   return a.category == b.category && a.results == b.results &&
          std::ranges::equal(a.operands, b.operands, {}, &OperandRule::slot,
@@ -316,8 +330,12 @@ static void addPlainerOperations(Operation *op, const OpRow &row,
           llvm::map_to_vector(other->immediates, [&](const Immediate &each) {
             return each.usual.value_or(each.*end);
           });
-      if (other->allows(target, values))
-        edits.push_back(rebuild(op, *other, values));
+      if (!other->allows(target, values))
+        continue;
+      edits.push_back(rebuild(op, *other, values));
+      // The same offset leads elsewhere in another mode.
+      if (other->opName == row.opName && other->offsetOperand())
+        edits.push_back(withFarthestOffset(op, *other, values, target));
     }
   }
 

@@ -44,7 +44,9 @@ Finding describeReduced(const Failure &reduced, const Failure &original,
                         const std::optional<Blame> &blame) {
   Finding finding = describe(signatureOf(reduced, blame), reduced, original);
   finding.reduced = true;
-  addTrigger(finding.triggers, triggerOf(reduced.program));
+  addTrigger(finding.triggers,
+             triggerOf(reduced.program,
+                       !blame || !isAboutControlFlow(reduced.program, *blame)));
   if (blame) {
     finding.blame = blame->name;
     finding.blameKind = kindName(blame->kind);

@@ -12,19 +12,33 @@ using namespace llvm;
 namespace lanefuzz {
 
 /// One in this many of the programs that match a trigger is run all the same.
-static constexpr uint64_t matchesPerRun = 12;
+static constexpr uint64_t matchesPerRun = 24;
+
+/// A finding on this many targets of a backend is taken to be on all of them.
+static constexpr long targetsForAll = 4;
 
 void KnownFindings::add(const Expectation &expectation) {
   signatures.insert(expectation.signatures.begin(),
                     expectation.signatures.end());
-  for (const std::string &target : expectation.seenOn)
-    for (const Trigger &trigger : expectation.triggers)
-      addTrigger(triggers[target], trigger);
+  for (const Target &target : allTargets()) {
+    auto isKin = [&](const std::string &name) {
+      const Target *other = findTarget(name);
+      return other && other->backend == target.backend;
+    };
+    if (is_contained(expectation.seenOn, target.name) ||
+        count_if(expectation.seenOn, isKin) >= targetsForAll)
+      for (const Trigger &trigger : expectation.triggers)
+        addTrigger(triggers[&target], trigger);
+  }
 }
 
 bool KnownFindings::avoids(const Case &program) const {
-  auto found = triggers.find(program.config.pipeline.target->name);
-  if (found == triggers.end() || program.config.seed % matchesPerRun == 0)
+  return program.config.seed % matchesPerRun != 0 && matches(program);
+}
+
+bool KnownFindings::matches(const Case &program) const {
+  auto found = triggers.find(program.config.pipeline.target);
+  if (found == triggers.end())
     return false;
   Trigger statements = statementsAbout(program);
   return any_of(found->second, [&](const Trigger &trigger) {

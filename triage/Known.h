@@ -26,11 +26,13 @@ public:
   /// known finding. Some such programs get through, since another bug may hide
   /// among them. The answer depends on the program alone.
   bool avoids(const Case &program) const;
+  /// Whether it is likely to hit one.
+  bool matches(const Case &program) const;
 
 private:
   std::set<std::string> signatures;
-  /// By the name of the target on which they were hit.
-  std::map<std::string, std::vector<Trigger>, std::less<>> triggers;
+  /// By the target on which they were hit.
+  std::map<const Target *, std::vector<Trigger>> triggers;
 };
 
 } // namespace lanefuzz

@@ -5,6 +5,7 @@
 #include "ir/OpTable.h"
 #include "ir/Ports.h"
 #include "triage/Traits.h"
+#include "triage/Uniformity.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -34,7 +35,11 @@ static std::string sign(const Outcome &outcome, Strings words,
   if (outcome.device)
     words.insert(words.begin(),
                  StringRef(*outcome.device).split(':').first.str());
-  words.insert(words.begin(), verdictName(outcome.verdict).str());
+  // Wrong code can as well run for ever.
+  bool loops = outcome.verdict == Verdict::Hang && !outcome.compileFailure;
+  words.insert(
+      words.begin(),
+      verdictName(loops ? Verdict::Miscompile : outcome.verdict).str());
   std::string readable = join(words, " ");
   return formatv("{0}-{1:x-6}", slugOf(readable),
                  xxh3_64bits(readable + "\n" + key.str()) & 0xffffff);
@@ -50,6 +55,8 @@ std::string unreducedSignatureOf(const Failure &failure) {
   static const Regex mnemonic(
       "v_[a-z0-9_]+_((e64_)?dpp|sdwa) does not assemble");
   std::string message = mnemonic.sub("\\1", where->reason);
+  // Widths and line numbers do not make another bug.
+  std::erase_if(message, isDigit);
   return sign(outcome, {where->pass.empty() ? where->tool : where->pass},
               message);
 }
@@ -77,52 +84,89 @@ static bool onlyMovesCode(const Blame &blame) {
       {"cse", "control-flow-sink", "loop-invariant-code-motion"}, blame.name);
 }
 
-/// What is left of a case with branches or loops. Its arithmetic is there to
-/// steer them, and says nothing.
+/// What a case without control flow needs of its subject.
+static Strings wordsForSubject(const Case &program, const Blame &blame,
+                               mlir::Operation *op, const OpRow &subject) {
+  Strings words = {blame.name, familyOf(subject)};
+  // By then operands have long been folded, and variants are mere immediates.
+  if (blame.kind == Kind::MachinePass)
+    return words;
+  Traits traits = traitsOf(program);
+  if (traits.farOffset)
+    words.push_back("far offset");
+  else if (!subject.variant.empty())
+    words.push_back(subject.variant.str());
+  if (traits.uniformSource)
+    words.push_back("uniform source");
+  if (subject.category == Category::CrossLane && op->getNumResults() > 1 &&
+      op->getResult(0).use_empty())
+    words.push_back("flag");
+  return words;
+}
+
+bool isAboutControlFlow(const Case &reduced, const Blame &blame) {
+  if (!hasControlFlow(reduced))
+    return false;
+  // In the other order of the conversions, any operation with an effect will
+  // do.
+  if (blame.kind != Kind::Selector)
+    return blame.kind == Kind::Conversion && blame.bracket;
+  // A selector goes wrong where paths meet, whatever made the values. But what
+  // SelectionDAG believes of a cross-lane operation it shares with other
+  // passes.
+  const Pipeline &pipeline = reduced.config.pipeline;
+  mlir::Operation *op = subjectOf(reduced);
+  return pipeline.selector == Selector::Global || !op ||
+         findRow(op, *pipeline.target)->category != Category::CrossLane;
+}
+
+/// Nothing unless the control flow is part of the bug. Arithmetic is there to
+/// steer it, and says nothing.
 static Strings wordsForControlFlow(const Case &program, const Blame &blame,
                                    const OpRow *subject) {
   if (subject && subject->category == Category::Scalar)
     subject = nullptr;
   bool crossLane = subject && subject->category != Category::Identity;
-  // Any operation that has an effect would do in these.
-  if (blame.kind == Kind::Conversion && blame.bracket)
-    return {blame.name, "after", branchesFirstPass};
-  if (blame.kind == Kind::Selector && traitsOf(program).uniformMerge)
-    return {blame.name, "uniform merge"};
+  if (isAboutControlFlow(program, blame))
+    return {blame.name, "control flow"};
+  if (!subject) {
+    auto isLoop = [](mlir::LoopLikeOpInterface) {
+      return mlir::WalkResult::interrupt();
+    };
+    return {blame.name, program.function().walk(isLoop).wasInterrupted()
+                            ? "loop"
+                            : "branch"};
+  }
   // Then the fault is in what the operation says of itself, and one line mends
   // it for all the passes that believe it.
   if (crossLane && blame.kind == Kind::MlirPass && onlyMovesCode(blame))
     return {"mlir", familyOf(*subject), "divergence"};
-  if (crossLane && blame.tool == "llc" && blame.kind != Kind::Selector)
-    return {"llc", familyOf(*subject), "divergence"};
-
-  bool loops = program.function()
-                   .walk([](mlir::LoopLikeOpInterface) {
-                     return mlir::WalkResult::interrupt();
-                   })
-                   .wasInterrupted();
-  if (subject)
-    return {blame.name, familyOf(*subject), "divergence"};
-  return {blame.name, loops ? "loop" : "branch"};
+  if (crossLane && blame.tool != "mlir-opt")
+    return {"llvm", familyOf(*subject), "divergence"};
+  return {};
 }
 
-static Strings wordsForStraightCode(const Case &program, const Blame &blame,
-                                    mlir::Operation *op, const OpRow *subject) {
-  Strings words = {blame.name};
-  if (!subject)
-    return words;
-  words.push_back(familyOf(*subject));
-  Traits traits = traitsOf(program);
-  if (traits.farOffset)
-    words.push_back("far offset");
-  else if (!subject->variant.empty())
-    words.push_back(subject->variant.str());
-  if (traits.uniformSource)
-    words.push_back("uniform source");
-  if (subject->category == Category::CrossLane && op->getNumResults() > 1 &&
-      op->getResult(0).use_empty())
-    words.push_back("flag");
-  return words;
+static Strings wordsFor(const Case &program, const Blame &blame) {
+  mlir::Operation *op = subjectOf(program);
+  const OpRow *subject =
+      op ? findRow(op, *program.config.pipeline.target) : nullptr;
+  if (std::string fused = fusedInstruction(blame); !fused.empty())
+    return {blame.name, fused != "reversed" && traitsOf(program).uniformSource
+                            ? "uniform source"
+                            : fused};
+  // Many passes fold with the same routine, and the first to meet the chance
+  // gets the blame.
+  Uniformity uniformity(program);
+  if (subject && blame.kind == Kind::LlvmPass &&
+      movesUniformValue(op, *subject, uniformity) &&
+      !uniformity.isUnderDivergence(op))
+    return {"llvm", familyOf(*subject), "uniform source"};
+  if (hasControlFlow(program))
+    if (Strings words = wordsForControlFlow(program, blame, subject);
+        !words.empty())
+      return words;
+  return subject ? wordsForSubject(program, blame, op, *subject)
+                 : Strings{blame.name};
 }
 
 std::string signatureOf(const Failure &reduced,
@@ -130,23 +174,11 @@ std::string signatureOf(const Failure &reduced,
   const auto &[program, outcome] = reduced;
   if (outcome.compileFailure)
     return unreducedSignatureOf(reduced);
-  const Target &target = *program.config.pipeline.target;
   Blame blame = given.value_or(Blame{Kind::Tool, "driver"});
-  mlir::Operation *op = subjectOf(program);
-  const OpRow *subject = op ? findRow(op, target) : nullptr;
-
-  Strings words;
-  if (std::string fused = fusedInstruction(blame); !fused.empty())
-    words = {blame.name, fused != "reversed" && traitsOf(program).uniformSource
-                             ? "uniform source"
-                             : fused};
-  else if (hasControlFlow(program))
-    words = wordsForControlFlow(program, blame, subject);
-  else
-    words = wordsForStraightCode(program, blame, op, subject);
-  // Backends share MLIR's passes and `opt`, but no code generator.
-  return sign(outcome, words,
-              blame.tool == "llc" ? std::to_string(int(target.backend)) : "");
+  // Backends share MLIR's passes, but little of LLVM that knows of lanes.
+  Backend backend = program.config.pipeline.target->backend;
+  return sign(outcome, wordsFor(program, blame),
+              blame.tool == "mlir-opt" ? "" : std::to_string(int(backend)));
 }
 
 } // namespace lanefuzz

@@ -14,6 +14,10 @@ inline constexpr int64_t signatureVersion = 2;
 /// reduction all wrong code of one target shares a signature.
 std::string unreducedSignatureOf(const Failure &failure);
 
+/// Whether the bug is in how branches and loops are compiled, whatever is in
+/// them.
+bool isAboutControlFlow(const Case &reduced, const Blame &blame);
+
 /// Wrong code is known by what is blamed, and by what the reduced case cannot
 /// do without. A failure that needs a device has the kind of its driver too.
 std::string signatureOf(const Failure &reduced,

@@ -6,6 +6,7 @@
 #include "ir/OpTable.h"
 #include "triage/Uniformity.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -46,6 +47,14 @@ bool mergesUniformValue(Operation *construct, const Uniformity &uniformity) {
   if (!construct->getNumRegions() || !uniformity.diverges(construct))
     return false;
   auto isUniform = [&](Value value) { return uniformity.isUniform(value); };
+  // A store is often moved behind its loop, and its value with it.
+  auto storesUniform = [&](memref::StoreOp store) {
+    return isUniform(store.getValue()) ? WalkResult::interrupt()
+                                       : WalkResult::advance();
+  };
+  if (isa<LoopLikeOpInterface>(construct) &&
+      construct->walk(storesUniform).wasInterrupted())
+    return true;
   if (auto loop = dyn_cast<scf::WhileOp>(construct))
     return llvm::any_of(loop.getConditionOp().getArgs(), isUniform);
   return llvm::any_of(construct->getRegions(), [&](Region &region) {

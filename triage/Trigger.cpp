@@ -57,6 +57,8 @@ void Describer::describe(Operation *op, bool withUsers) {
     say(" in a branch");
   if (op->getParentOfType<LoopLikeOpInterface>())
     say(" in a loop");
+  if (row->hasTypes && isa<VectorType>(row->typeOf(Slot::T, op)))
+    say(" of a vector");
   if (movesUniformValue(op, *row, uniformity))
     say(" of a uniform value");
   for (OpOperand &use : op->getUses()) {
@@ -83,25 +85,32 @@ Trigger statementsAbout(const Case &program) {
   return describer.said;
 }
 
-Trigger triggerOf(const Case &reduced) {
+Trigger triggerOf(const Case &reduced, bool subjectMatters) {
   Describer describer(reduced);
   Operation *subject = subjectOf(reduced);
   const OpRow *row =
       subject ? findRow(subject, *reduced.config.pipeline.target) : nullptr;
-  if (!hasControlFlow(reduced)) {
-    if (subject)
-      describer.describe(subject, /*withUsers=*/true);
-    // If the plainest form of the operation had failed, that would be left.
-    if (row && row != rowsOf(row->opName).begin())
-      describer.said.insert("row " + row->name());
-  } else if (row && row->category != Category::Scalar) {
-    describer.describe(subject, /*withUsers=*/false);
-  } else {
+  if (hasControlFlow(reduced) &&
+      (!subjectMatters || !row || row->category == Category::Scalar)) {
     reduced.function().getBody().walk([&](Operation *op) {
       if (op->getNumRegions())
         describer.describe(op, /*withUsers=*/false);
     });
+    return describer.said;
   }
+  if (!row)
+    return describer.said;
+
+  // Where control flow touches the subject, any user will do.
+  bool touched = subject->getBlock() != &reduced.function().front() ||
+                 subject->isUsedOutsideOfBlock(subject->getBlock());
+  describer.describe(subject, /*withUsers=*/!touched);
+  // If the plainest form of the operation had failed, that would be left.
+  if (!touched && row != rowsOf(row->opName).begin())
+    describer.said.insert("row " + row->name());
+  // The subject alone would cover far too much.
+  if (!touched && hasControlFlow(reduced))
+    describer.said.merge(triggerOf(reduced, /*subjectMatters=*/false));
   return describer.said;
 }
 

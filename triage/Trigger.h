@@ -18,8 +18,9 @@ using Trigger = std::set<std::string>;
 Trigger statementsAbout(const Case &program);
 
 /// Those that bear on the subject of a reduced case. A program for which they
-/// all hold is likely to fail in the same way.
-Trigger triggerOf(const Case &reduced);
+/// all hold is likely to fail in the same way. If any subject would do, they
+/// bear on its branches and loops.
+Trigger triggerOf(const Case &reduced, bool subjectMatters);
 
 /// Adds `trigger` unless a wider one is there, and drops those that it covers.
 void addTrigger(std::vector<Trigger> &triggers, const Trigger &trigger);

@@ -20,6 +20,12 @@ bool Uniformity::diverges(Operation *construct) const {
       [&](Value value) { return isUniform(value); });
 }
 
+bool Uniformity::isUnderDivergence(Operation *op) const {
+  Operation *parent = op->getParentOp();
+  return !isa<func::FuncOp>(parent) &&
+         (diverges(parent) || isUnderDivergence(parent));
+}
+
 void Uniformity::flow(ValueRange from, ValueRange to) {
   for (auto [source, sink] : llvm::zip(from, to))
     if (!isUniform(source))

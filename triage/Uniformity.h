@@ -16,6 +16,8 @@ public:
   bool isUniform(mlir::Value value) const { return !varying.contains(value); }
   /// Whether lanes can part ways at a branch or a loop.
   bool diverges(mlir::Operation *construct) const;
+  /// Whether they can at one around `op`.
+  bool isUnderDivergence(mlir::Operation *op) const;
 
 private:
   void visit(mlir::Operation *op, const Target &target);

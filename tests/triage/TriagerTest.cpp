@@ -1,0 +1,133 @@
+// From failures of the linked LLVM, and from planted ones, to blame and
+// signatures.
+
+#include "triage/Triager.h"
+#include "tests/support/Cases.h"
+#include "tests/support/Planted.h"
+
+#include <gmock/gmock.h>
+
+using namespace lanefuzz;
+using namespace lanefuzz::test;
+using namespace testing;
+
+static Finding examine(const Case &program, Toolchain &toolchain) {
+  Oracle oracle(toolchain);
+  Outcome outcome = orDie(oracle.judge(program)).front();
+  EXPECT_TRUE(isFinding(outcome.verdict)) << program.print();
+  return orDie(Triager(oracle, toolchain, {.exports = false})
+                   .examine({program.clone(), outcome}));
+}
+
+static Finding examine(const Case &program) {
+  return examine(program, *createLinkedToolchain());
+}
+
+static Case withDpp(llvm::StringRef targetName, llvm::StringRef source,
+                    unsigned control, llvm::StringRef user) {
+  return parseCase(llvm::formatv(R"(
+    func.func @f(%x: i32, %y: i32, %u: i32 {{lanefuzz.uniform}) -> i32 {{
+      %zero = arith.constant 0 : i32
+      %seven = arith.constant 7 : i32
+      %moved = rocdl.update.dpp %zero, {0} with {1}, 15, 15, true : i32
+      %result = {2}
+      return %result : i32
+    })",
+                                 source, control, user)
+                       .str(),
+                   targetName);
+}
+
+TEST(Signature, OneBugHasOneOnAllTargets) {
+  const char *subtraction = "arith.subi %y, %moved : i32";
+  Finding first = examine(withDpp("gfx942", "%x", 0x140, subtraction));
+  EXPECT_EQ(first.blame, "gcn-dpp-combine");
+  EXPECT_EQ(first.blameKind, "machine-pass");
+  EXPECT_EQ(examine(withDpp("gfx1201", "%x", 0x1b, subtraction)).signature,
+            first.signature);
+}
+
+TEST(Signature, BugsOfOnePassStayApart) {
+  Finding reversed =
+      examine(withDpp("gfx1100", "%x", 0x140, "arith.subi %y, %moved : i32"));
+  Finding immediate = examine(
+      withDpp("gfx1100", "%x", 0x140,
+              "llvm.intr.sadd.sat(%moved, %seven) : (i32, i32) -> i32"));
+  Finding wide = examine(parseCase(R"(
+    func.func @f(%x: i32, %y: i32) -> i1 {
+      %moved = rocdl.update.dpp %x, %x with 320, 15, 15, true : i32
+      %low, %high = arith.mului_extended %moved, %y : i32
+      %same = arith.cmpi eq, %low, %high : i32
+      return %same : i1
+    })",
+                                   "gfx1201"));
+  for (const Finding *each : {&reversed, &immediate, &wide})
+    EXPECT_EQ(each->blame, "gcn-dpp-combine");
+  EXPECT_THAT(
+      (std::set{reversed.signature, immediate.signature, wide.signature}),
+      SizeIs(3));
+}
+
+TEST(Signature, ACrashIsKnownByItsMessage) {
+  auto crash = [](const char *message) {
+    Outcome outcome = {
+        Verdict::Crash, "",
+        CompileFailure{CompileFailure::Kind::Crash, "llc", "a pass", message}};
+    return unreducedSignatureOf(
+        {withDpp("gfx942", "%x", 0, "arith.addi %moved, %y : i32"), outcome});
+  };
+  EXPECT_EQ(crash("Assertion `a' failed"), crash("Assertion `a' failed"));
+  EXPECT_NE(crash("Assertion `a' failed"), crash("Assertion `b' failed"));
+}
+
+static constexpr llvm::StringLiteral usedInABranch = R"(
+  func.func @f(%x: i32, %take: i1, %out: memref<i32>) {
+    %moved = amdgpu.dpp %x %x row_mirror : i32
+    scf.if %take {
+      memref.store %moved, %out[] : memref<i32>
+    }
+    return
+  })";
+
+TEST(Blame, SinglesOutAnMlirPass) {
+  Case program = parseCase(usedInABranch);
+  program.config.pipeline.passes = optionalPasses();
+  Finding finding = examine(program);
+  EXPECT_EQ(finding.blame, "control-flow-sink");
+  EXPECT_EQ(finding.blameKind, "mlir-pass");
+  EXPECT_THAT(finding.config.pipeline.passes, ElementsAre("control-flow-sink"));
+}
+
+TEST(Blame, SinglesOutAPassOfOpt) {
+  Finding finding = examine(parseCase(R"(
+    func.func @f() -> i32 {
+      %zero = arith.constant 0 : i32
+      %three = arith.constant 3 : i32
+      %sum = llvm.call_intrinsic "llvm.amdgcn.wave.reduce.add"(%three, %zero) : (i32, i32) -> i32
+      return %sum : i32
+    })"));
+  EXPECT_EQ(finding.blame, "early-cse");
+  EXPECT_EQ(finding.blameKind, "llvm-pass");
+}
+
+TEST(Blame, SinglesOutASelector) {
+  Case program = parseCase(R"(
+    func.func @f(%x: f16, %y: i16) -> i16 {
+      %minus = arith.constant -1.0 : f16
+      %negated = arith.mulf %x, %minus : f16
+      %bits = arith.bitcast %negated : f16 to i16
+      %sum = arith.addi %y, %bits : i16
+      return %sum : i16
+    })",
+                           "gfx1100");
+  program.config.pipeline.selector = Selector::Global;
+  EXPECT_EQ(examine(program).blame, "GlobalISel");
+}
+
+TEST(Blame, FallsOnTheConversionIfAllIsWrongAlike) {
+  auto toolchain =
+      plantFault(Stage::Translated, replacing("i32 320,", "i32 321,"));
+  Finding finding = examine(parseCase(usedInABranch), *toolchain);
+  EXPECT_EQ(finding.blame, "convert-gpu-to-rocdl");
+  EXPECT_EQ(finding.operations, 1U);
+}
