@@ -175,6 +175,40 @@ TEST(Explanation, TakesNoConditionForASource) {
   EXPECT_THAT(result.explanation(), HasSubstr("singles out no instruction"));
 }
 
+// The fold changes nothing in the instruction but the kind of a register.
+TEST(Explanation, NamesAnInstructionThatGainsAScalarOperand) {
+  Exported result = exported(parseCase(R"(
+    func.func @f(%x: i32, %old: i32, %u: i32 {lanefuzz.uniform}) -> i32 {
+      %one = arith.constant 1 : i32
+      %moved = amdgpu.dpp %old %u row_mirror(unit) {bound_ctrl = true} : i32
+      %sum = arith.addi %moved, %x : i32
+      %result = arith.addi %sum, %one : i32
+      return %result : i32
+    })",
+                                       "gfx1201"));
+  EXPECT_THAT(result.explanation(),
+              HasSubstr("crosses lanes: v_add3_u32_e64_dpp"));
+  EXPECT_THAT(
+      result.finding.files.at("test.ll"),
+      HasSubstr("CHECK-NOT: v_add3_u32_e64_dpp v{{[^ ,]+}}, v{{[^ ,]+}}, s{{"));
+}
+
+// The pass only drops the empty arm, which brings out a fault of the backend.
+TEST(Explanation, TakesNoVanishedBranchForAMove) {
+  Exported result = exported(parseCase(R"(
+    func.func @f(%x: i32, %u: i32 {lanefuzz.uniform}, %skip: i1) -> i32 {
+      %lane = arith.constant 3 : i32
+      %result = scf.if %skip -> i32 {
+        scf.yield %x : i32
+      } else {
+        %written = llvm.call_intrinsic "llvm.amdgcn.writelane"(%u, %lane, %u) : (i32, i32, i32) -> i32
+        scf.yield %written : i32
+      }
+      return %result : i32
+    })"));
+  EXPECT_THAT(result.explanation(), HasSubstr("singles out no instruction"));
+}
+
 TEST(Explanation, CountsLanesWithinTheFirstWrongWave) {
   PartialConfig flags;
   flags.threads = 80;

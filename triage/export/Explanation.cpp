@@ -105,19 +105,24 @@ static std::string describe(const LaneTrace::Dependence &dependence,
   if (differing.empty())
     return "";
 
-  const char *sentence =
-      "{0} should depend on {1} of {2}, but depends on that of {3}. ";
   std::optional<std::string> wanted = ruleFor(should, differing),
                              taken = ruleFor(did, differing);
-  if (wanted && taken && differing.size() > 1)
-    return formatv(sentence,
-                   differing == wrong
-                       ? "Each wrong lane l"
-                       : "Each l of " + listOf("lane", differing),
-                   argument.name(), *wanted, *taken);
-  unsigned lane = *differing.begin();
-  return formatv(sentence, "Lane " + utostr(lane), argument.name(),
-                 listOf("lane", *should[lane]), listOf("lane", *did[lane]));
+  unsigned first = *differing.begin();
+  std::string subject = differing == wrong
+                            ? "Each wrong lane l"
+                            : "Each l of " + listOf("lane", differing);
+  if (!wanted || !taken || differing.size() == 1) {
+    subject = "Lane " + utostr(first);
+    wanted = listOf("lane", *should[first]);
+    taken = listOf("lane", *did[first]);
+  }
+  if (should[first]->empty())
+    return formatv("{0} should not depend on {1}, but depends on that of {2}. ",
+                   subject, argument.name(), *taken);
+  return formatv("{0} should depend on {1} of {2}, but {3}. ", subject,
+                 argument.name(), *wanted,
+                 did[first]->empty() ? "does not depend on that argument at all"
+                                     : "depends on that of " + *taken);
 }
 
 /// Whether the output is a ballot, just as the operation gave it.

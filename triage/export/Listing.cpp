@@ -51,7 +51,7 @@ static const Syntax &syntaxOf(Language language) {
       {.instruction = "^[ \t]+([a-z][a-z0-9]*_[a-z0-9_]+)",
        .comment = ";",
        .label = "{0}:",
-       .isRegister = "^[-|]*([vsa][0-9[]|vcc)",
+       .isRegister = "^[-|]*[vsa][0-9[]",
        .filler = "^(s_nop|v_nop|s_wait|s_delay_alu|s_clause)",
        .crossLane = "_dpp$|^v_permlane|^v_read(first)?lane|^v_writelane|"
                     "^ds_(swizzle|b?permute)",
@@ -86,13 +86,15 @@ Language languageOf(Stage stage, Backend backend) {
   return assembly[int(backend)];
 }
 
+/// A register keeps its kind, such as the `v` of `v[0:1]`.
 static std::string shapeOf(StringRef text, const Regex &isRegister) {
   Strings words;
-  for (StringRef word : split(text, ' '))
-    words.push_back(isRegister.match(word)
-                        ? "{{[^ ,]+}}" +
-                              word.substr(word.rtrim(",;").size()).str()
-                        : word.str());
+  for (StringRef word : split(text, ' ')) {
+    StringRef kind = word.substr(0, word.find_first_of("0123456789[{")),
+              end = word.substr(word.rtrim(",;").size());
+    words.push_back(isRegister.match(word) ? (kind + "{{[^ ,]+}}" + end).str()
+                                           : word.str());
+  }
   return join(words, " ");
 }
 

@@ -29,8 +29,8 @@ struct ListingLine {
   /// For a call of an intrinsic, the intrinsic's name.
   std::string mnemonic;
   Role role;
-  /// A FileCheck pattern for the line with any registers in it. In an IR it is
-  /// for the mnemonic alone.
+  /// A FileCheck pattern for the line with any registers of the same kinds. In
+  /// an IR it is for the mnemonic alone.
   std::string shape;
 };
 

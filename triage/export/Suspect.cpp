@@ -89,11 +89,14 @@ public:
 
   /// What the pass has done to a cross-lane instruction.
   std::optional<Suspect> findCrossLaneChange() const;
-  /// An instruction of any kind, if all others stand as they did.
+  /// An instruction of any kind that takes the place of at most two, while all
+  /// others stand as they did.
   std::optional<Suspect> findOnlyDifference() const;
 
 private:
   std::string cause() const;
+  /// If a branch has come or gone, an instruction may only seem to have moved.
+  bool keepsBranches() const;
   Suspect added(const Lines &lines, const char *grounds) const;
   std::optional<Suspect> findMove(const ListingLine &line) const;
 
@@ -127,12 +130,16 @@ Suspect Comparison::added(const Lines &lines, const char *grounds) const {
 }
 
 /// The lines that split and join lanes, and those with this mnemonic.
-static Strings skeletonOf(const Listing &listing, StringRef mnemonic) {
+static Strings skeletonOf(const Listing &listing, StringRef mnemonic = "") {
   Strings patterns;
   for (const ListingLine &line : listing.lines)
     if (line.role >= Role::Split || line.mnemonic == mnemonic)
       patterns.push_back(listing.patternOf(line));
   return patterns;
+}
+
+bool Comparison::keepsBranches() const {
+  return skeletonOf(bad) == skeletonOf(good);
 }
 
 static bool hasInOrder(const Strings &skeleton, const Strings &patterns) {
@@ -159,10 +166,8 @@ std::optional<Suspect> Comparison::findMove(const ListingLine &line) const {
         sequences.push_back(sequence);
         continue;
       }
-      // If a branch has gone, that says nothing of the instruction.
-      Strings branches = sequence;
-      std::erase(branches, good.patternOf(line));
-      if (!hasInOrder(wrong, branches))
+      if (!keepsBranches() &&
+          size_t(count(sequence, good.patternOf(line))) < sequence.size())
         continue;
       for (std::string &each : sequence)
         each.insert(0, "CHECK: ");
@@ -223,18 +228,14 @@ static Strings shapesOf(const Listing &listing, const ListingLine &leftOut) {
 }
 
 std::optional<Suspect> Comparison::findOnlyDifference() const {
-  Lines fresh = surplus(bad, good), lost = surplus(good, bad);
-  if (areAlike(fresh) &&
-      hasInOrder(shapesOf(good, fresh.front()), shapesOf(bad, fresh.front())))
-    return added(fresh, " makes this instruction, and no other");
-  if (!areAlike(lost) ||
-      shapesOf(good, lost.front()) != shapesOf(bad, lost.front()))
+  Lines fresh = surplus(bad, good);
+  if (!areAlike(fresh) || !keepsBranches())
     return std::nullopt;
-  return Suspect{cause() + " removes this instruction, and no other",
-                 stage,
-                 lost,
-                 {{"CHECK: " + good.patternOf(lost.front())}},
-                 goodText};
+  Strings before = shapesOf(good, fresh.front()),
+          after = shapesOf(bad, fresh.front());
+  if (!hasInOrder(before, after) || before.size() > after.size() + 2)
+    return std::nullopt;
+  return added(fresh, " makes this instruction, and no other");
 }
 
 /// If one instruction does all the moving, and its constants send a lane to the
