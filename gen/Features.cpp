@@ -113,6 +113,19 @@ static std::vector<Statement> drawStatements(Random &random) {
   return statements;
 }
 
+/// Mistakes gather at the ends of a range. And a wide immediate packs fields,
+/// of which real code leaves some at zero.
+static int64_t drawImmediate(Random &random, const Immediate &immediate) {
+  int64_t range = immediate.max - immediate.min;
+  int64_t offset = random.between(0, range);
+  if (range < 8 || random.percent(60))
+    return immediate.min + offset;
+  if (random.percent(30))
+    return random.pick({immediate.min, immediate.max});
+  unsigned cleared = random.below(llvm::bit_width(uint64_t(range)));
+  return immediate.min + (offset >> cleared << cleared);
+}
+
 SmallVector<int64_t> Features::drawImmediates(Random &random, const OpRow &row,
                                               unsigned usual) const {
   SmallVector<int64_t> values;
@@ -121,7 +134,7 @@ SmallVector<int64_t> Features::drawImmediates(Random &random, const OpRow &row,
     for (const Immediate &immediate : row.immediates)
       values.push_back(immediate.usual && random.percent(usual)
                            ? *immediate.usual
-                           : random.between(immediate.min, immediate.max));
+                           : drawImmediate(random, immediate));
   } while (!row.allows(target, values));
   return values;
 }

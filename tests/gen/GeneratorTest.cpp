@@ -100,5 +100,5 @@ TEST(Generator, TheSameSeedGivesTheSameProgramsOnEveryMachine) {
   for (const Target &each : allTargets())
     for (uint64_t number : llvm::seq(100))
       all += generateCase(context(), flags, each, number).print();
-  EXPECT_EQ(llvm::xxh3_64bits(all), 8295958636428891887U);
+  EXPECT_EQ(llvm::xxh3_64bits(all), 18297965572772632928U);
 }
