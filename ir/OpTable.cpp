@@ -6,7 +6,6 @@
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Regex.h"
 
 using namespace mlir;
 
@@ -36,6 +35,16 @@ ArrayRef<OpRow> rowsOf(StringRef opName) {
   return index.lookup(opName);
 }
 
+/// Such as "i32" or "v2bf16".
+static bool isTypeSuffix(StringRef word) {
+  unsigned number = 0;
+  if (word.consume_front("v") && word.consumeInteger(10, number))
+    return false;
+  return (word.consume_front("i") || word.consume_front("f") ||
+          word.consume_front("bf")) &&
+         !word.getAsInteger(10, number);
+}
+
 StringRef tableNameOf(Operation *op) {
   StringRef name = op->getName().getStringRef();
   auto intrinsic = name == "llvm.call_intrinsic"
@@ -43,9 +52,8 @@ StringRef tableNameOf(Operation *op) {
                        : nullptr;
   if (!intrinsic)
     return name;
-  static const llvm::Regex typeSuffix("^(v[0-9]+)?(i|f|bf)[0-9]+$");
   name = intrinsic;
-  while (typeSuffix.match(name.rsplit('.').second))
+  while (isTypeSuffix(name.rsplit('.').second))
     name = name.rsplit('.').first;
   return name;
 }

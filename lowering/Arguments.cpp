@@ -3,6 +3,7 @@
 #include "lowering/Arguments.h"
 
 #include <cstring>
+#include <span>
 
 using namespace mlir;
 
@@ -24,8 +25,18 @@ struct Layout {
                                         ? llvm::bit_ceil(elements)
                                         : elements)) {}
 
-  size_t offsetOf(size_t index) const {
-    return index / elements * threadBytes + index % elements * elementBytes;
+  /// Calls `visit(index, word)` with each element of `bytes`, as a span of a
+  /// size that is known at compile time.
+  template <size_t Size = 1, typename Byte>
+  void forEachElement(std::span<Byte> bytes, auto visit) const {
+    if constexpr (Size < sizeof(uint64_t))
+      if (Size < elementBytes)
+        return forEachElement<Size * 2>(bytes, visit);
+    size_t index = 0;
+    for (size_t thread = 0; thread < bytes.size(); thread += threadBytes)
+      for (size_t element = 0; element < elements; ++element)
+        visit(index++,
+              bytes.subspan(thread + element * Size).template first<Size>());
   }
 
   size_t elements, elementBytes, threadBytes;
@@ -42,12 +53,12 @@ std::vector<Argument> packArguments(const Case &program, const Inputs &inputs,
     size_t threads = uniform ? 1 : program.config.threads;
     Layout layout(port);
     std::vector<uint8_t> bytes(threads * layout.threadBytes);
-    for (size_t index : llvm::seq(threads * layout.elements)) {
+    layout.forEachElement(std::span(bytes), [&](size_t index, auto word) {
       uint64_t value = port.kind == Port::Kind::Result
                            ? garbage.next()
                            : inputs[port.position][index];
-      std::memcpy(&bytes[layout.offsetOf(index)], &value, layout.elementBytes);
-    }
+      std::memcpy(word.data(), &value, word.size());
+    });
     arguments.push_back(
         {uniform ? Argument::Kind::Scalar : Argument::Kind::Buffer,
          std::move(bytes)});
@@ -59,9 +70,10 @@ PortValues unpackArgument(const Port &port, const Argument &argument) {
   Layout layout(port);
   PortValues values(argument.bytes.size() / layout.threadBytes *
                     layout.elements);
-  for (auto [index, value] : llvm::enumerate(values))
-    std::memcpy(&value, &argument.bytes[layout.offsetOf(index)],
-                layout.elementBytes);
+  layout.forEachElement(std::span(argument.bytes),
+                        [&](size_t index, auto word) {
+                          std::memcpy(&values[index], word.data(), word.size());
+                        });
   return values;
 }
 

@@ -205,6 +205,10 @@ Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
     return toolOf(std::max(*stage, Stage::Converted),
                   request.pipeline.target->backend);
   };
+  auto account = [&]() -> double & {
+    return result
+        .cpuSeconds[stage == Stage::Kernels ? "mlir-parse" : tool().str()];
+  };
   while (std::optional<std::string> message = child.channel().receive()) {
     std::string text = message->substr(1);
     switch (Tag(message->front())) {
@@ -219,7 +223,7 @@ Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
       pass = text;
       break;
     case Seconds:
-      result.cpuSeconds[tool().str()] += std::stod(text);
+      account() += std::stod(text);
       secondsReported += std::stod(text);
       break;
     case OptionalPasses:
@@ -250,7 +254,7 @@ Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
     return makeError("the compiler rejects its options: {0}", log);
   if (stage == Stage::Kernels && !death.signal)
     internalError("the kernel around a case is not valid: " + log);
-  result.cpuSeconds[tool().str()] += death.cpuSeconds - secondsReported;
+  account() += death.cpuSeconds - secondsReported;
   result.failure = classifyFailure(tool(), pass, death);
   return result;
 }

@@ -33,12 +33,16 @@ private:
 
   /// An MLIR context never frees its attributes, so a server is replaced after
   /// this many requests.
-  static constexpr unsigned requestsPerServer = 500;
+  static constexpr unsigned requestsPerServer = 200;
 
   unsigned cpuLimit;
   void (*afterRequest)();
-  std::optional<CompileServer> server;
-  unsigned requests = 0;
+  /// For batches, and for single kernels. Many of those are suspects, and their
+  /// crashes should not cost the batches a server that has warmed up.
+  struct {
+    std::optional<CompileServer> server;
+    unsigned requests = 0;
+  } slots[2];
 };
 
 } // namespace
@@ -88,6 +92,7 @@ Expected<Compilation> LinkedToolchain::compile(const CompileRequest &request) {
     return compileToolByTool(request);
   }
 
+  auto &[server, requests] = slots[request.input.count("gpu.func") == 1];
   if (!server || ++requests % requestsPerServer == 0)
     server.emplace(Strings(), cpuLimit, afterRequest);
   Expected<Compilation> result = server->compile(request);

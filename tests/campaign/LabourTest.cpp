@@ -1,0 +1,56 @@
+// Which failures are judged again when there is no triage.
+
+#include "campaign/Labour.h"
+#include "tests/support/Cases.h"
+#include "tests/support/Planted.h"
+
+#include <gtest/gtest.h>
+
+using namespace lanefuzz;
+using namespace lanefuzz::test;
+
+namespace {
+
+struct Result {
+  uint64_t miscompiles;
+  unsigned compiledAlone;
+};
+
+} // namespace
+
+/// Checks eight additions, which a module of at least `kernels` gets wrong.
+static Result checkWithFaultFrom(size_t kernels) {
+  unsigned compiledAlone = 0;
+  CampaignOptions options;
+  options.reduces = false;
+  options.source.make = [](mlir::MLIRContext &, const Target &, uint64_t) {
+    return parseCase(R"(
+      func.func @f(%x: i32, %y: i32) -> i32 {
+        %r = arith.addi %x, %y : i32
+        return %r : i32
+      })");
+  };
+  options.createToolchain = [&] {
+    return plantFault(Stage::Assembly, [&](const std::string &text) {
+      size_t count = llvm::StringRef(text).count("s_endpgm");
+      compiledAlone += count == 1;
+      return count < kernels ? text : replacing("v_add_u32", "v_sub_u32")(text);
+    });
+  };
+  Labour labour(options);
+  Assignment assignment = {&target("gfx942"), 0, 8};
+  WorkReport report = orDie(labour.check(assignment, labour.draw(assignment)));
+  return {report.tally.count(Verdict::Miscompile), compiledAlone};
+}
+
+TEST(Labour, ARepeatThatWouldNotBeSavedIsOnlyCounted) {
+  Result result = checkWithFaultFrom(1);
+  EXPECT_EQ(result.miscompiles, 8U);
+  EXPECT_EQ(result.compiledAlone, 1U);
+}
+
+TEST(Labour, AFailureThatNeedsCompanyIsNotSaved) {
+  Result result = checkWithFaultFrom(2);
+  EXPECT_EQ(result.miscompiles, 0U);
+  EXPECT_EQ(result.compiledAlone, 8U);
+}
