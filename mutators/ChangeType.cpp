@@ -2,6 +2,8 @@
 
 #include "mutators/Mutators.h"
 
+#include "gen/Specimen.h"
+
 using namespace mlir;
 
 namespace lanefuzz {
@@ -35,10 +37,11 @@ bool changeType(Workbench &bench) {
     return false;
   const OpRow &row = *bench.constraints.rowOf(op);
   Type old = row.typeOf(Slot::T, op);
-  auto others = llvm::filter_to_vector(bench.features.types, [&](Type type) {
-    return type != old && row.hasTypes(bench.features.target, type, type) &&
-           (row.category == Category::CrossLane || !isa<VectorType>(type));
-  });
+  // Unlike the generator, this favours no type.
+  SmallVector<Type> others;
+  for (auto [t, u] : typesOfRow(row, bench.features.target, *op->getContext()))
+    if (t != old && bench.isPlain(t))
+      others.push_back(t);
   if (others.empty())
     return false;
   Type type = bench.random.pick(others);

@@ -13,17 +13,17 @@ using namespace mlir;
 namespace lanefuzz {
 
 /// A larger case costs more to compile than it gives.
-static constexpr unsigned maxOperations = 80;
+static constexpr unsigned maxOperations = 60;
 static constexpr unsigned attempts = 8;
 
 static constexpr Mutator mutators[] = {
-    {"splice", spliceDonor, 3},        {"idiom", insertIdiom, 3},
-    {"immediate", changeImmediate, 4}, {"operand", changeOperand, 2},
-    {"type", changeType, 3},           {"operation", changeOperation, 4},
+    {"splice", spliceDonor, 2},        {"idiom", insertIdiom, 4},
+    {"immediate", changeImmediate, 3}, {"operand", changeOperand, 2},
+    {"type", changeType, 4},           {"operation", changeOperation, 9},
     {"order", swapOperands, 2},        {"uniform", makeUniform, 1},
     {"constant", makeConstant, 1},     {"branch", wrapInBranch, 2},
     {"loop", wrapInLoop, 1},           {"sink", sinkIntoRegion, 1},
-    {"hoist", hoistOutOfRegion, 1},    {"removal", removeOperation, 2}};
+    {"hoist", hoistOutOfRegion, 1},    {"removal", removeOperation, 1}};
 
 ArrayRef<Mutator> allMutators() { return mutators; }
 const Mutator &spliceMutator() { return mutators[0]; }
@@ -96,7 +96,7 @@ std::optional<Case> Breeder::mutate(const Case &parent, const Case *donor,
   for (unsigned attempt = 0; attempt < attempts; ++attempt) {
     Case mutant = parent.clone();
     bool changed = false;
-    for (int64_t left = only ? 1 : random.between(2, 8); left > 0; --left)
+    for (int64_t left = only ? 1 : random.between(6, 16); left > 0; --left)
       changed |= step(mutant, donor, only ? *only : drawMutator(random));
     if (changed && repertoire.covers(mutant) && lowersReductions(mutant) &&
         isDefined(mutant, parent))

@@ -122,7 +122,7 @@ TEST_P(MutantsOf, ManyGenerationsAreValidAndMostlyDefined) {
             Breeder(random, everything, counts).mutate(parent, &donor)) {
       ASSERT_TRUE(isValid(*mutant)) << mutant->print();
       ASSERT_LE(mutant->countOperations(),
-                std::max(80U, parent.countOperations()));
+                std::max(60U, parent.countOperations()));
       parent = std::move(*mutant);
     }
   }

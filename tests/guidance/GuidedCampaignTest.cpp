@@ -1,0 +1,112 @@
+// Which programs a guided campaign draws, and what it counts.
+
+#include "campaign/Campaign.h"
+#include "guidance/Brood.h"
+#include "tests/support/Cases.h"
+#include "triage/Known.h"
+
+#include <gmock/gmock.h>
+
+using namespace lanefuzz;
+using namespace lanefuzz::test;
+using namespace testing;
+
+static const char *const movesByDpp = R"(
+  func.func @f(%x: i32, %y: i16) -> (i32, i16) {
+    %a = amdgpu.dpp %x %x row_shl(1 : i32) : i32
+    %b = amdgpu.dpp %a %a row_shl(2 : i32) : i32
+    %c = amdgpu.dpp %y %y row_shl(1 : i32) : i16
+    %d = arith.addi %a, %b : i32
+    return %d, %c : i32, i16
+  })";
+
+namespace {
+
+class GuidedCampaign : public Test {
+protected:
+  GuidedCampaign() {
+    options.createToolchain = [] { return createLinkedToolchain(); };
+    options.source = generatedPrograms(options.flags);
+    options.guidance = Guidance();
+  }
+
+  /// Prints the programs of two batches whose parent is `movesByDpp`.
+  Strings draw() {
+    Labour labour(options);
+    Strings texts;
+    for (const Case &program : labour.draw({&target("gfx942"),
+                                            0,
+                                            2 * programsPerPipeline,
+                                            {parseCase(movesByDpp).print()}}))
+      texts.push_back(program.print());
+    return texts;
+  }
+
+  CampaignOptions options;
+};
+
+} // namespace
+
+TEST_F(GuidedCampaign, PutsMutantsAmongTheGeneratedProgramsWithTheirPipeline) {
+  Strings texts = draw();
+  for (auto [number, text] : llvm::enumerate(texts)) {
+    Case generated = generateCase(context(), {}, target("gfx942"), number);
+    if (!isPlaceOfMutant(number)) {
+      EXPECT_EQ(text, generated.print());
+      continue;
+    }
+    Case mutant = *readPrinted(text, context());
+    EXPECT_EQ(mutant.function().getName(),
+              "seed0_mutant" + std::to_string(number));
+    EXPECT_EQ(mutant.config.pipeline, generated.config.pipeline);
+  }
+}
+
+TEST_F(GuidedCampaign, PassesOverAParentForOtherThreads) {
+  options.flags.threads = 128;
+  EXPECT_THAT(draw(), Not(Contains(HasSubstr("mutant"))));
+}
+
+TEST_F(GuidedCampaign, SteersMutantsAwayFromKnownFindings) {
+  KnownFindings known;
+  lanefuzz::Expectation expectation;
+  expectation.triggers = {triggerOf(parseCase(R"(
+    func.func @f(%x: i32) -> i32 {
+      %r = amdgpu.dpp %x %x row_shl(1 : i32) : i32
+      return %r : i32
+    })"))};
+  expectation.seenOn = {"gfx942"};
+  known.add(expectation);
+  auto countAvoidable = [&] {
+    return llvm::count_if(draw(), [&](llvm::StringRef text) {
+      return text.contains("mutant") &&
+             known.avoids(*readPrinted(text, context()));
+    });
+  };
+  EXPECT_GT(countAvoidable(), 10);
+  options.known = &known;
+  EXPECT_EQ(countAvoidable(), 0);
+}
+
+TEST(Cells, AProgramCountsOnceForEachRowAndType) {
+  Cells cells;
+  countCells(parseCase(movesByDpp), cells);
+  EXPECT_EQ(cells, (Cells{{"amdgpu.dpp row_shl", {{"i16", 1}, {"i32", 1}}}}));
+  listCells(target("gfx942"), cells);
+  EXPECT_THAT(cells["amdgpu.dpp row_shl"],
+              IsSupersetOf({Pair("i32", 1), Pair("f64", 0)}));
+  EXPECT_THAT(cells["rocdl.mbcnt.lo"], ElementsAre(Pair(fixedType, 0)));
+  EXPECT_THAT(cells, Not(Contains(Key(StartsWith("nvvm")))));
+}
+
+TEST(Cells, TheGeneratorReachesOnlyRowsThatAreListed) {
+  for (const char *name : {"gfx1201", "sm_90", "spirv-w8"}) {
+    Cells listed, reached;
+    listCells(target(name), listed);
+    for (uint64_t number : llvm::seq(300))
+      countCells(generateCase(context(), {}, target(name), number), reached);
+    for (const auto &[row, types] : reached)
+      EXPECT_EQ(listed.at(row).contains(fixedType), types.contains(fixedType))
+          << row;
+  }
+}
