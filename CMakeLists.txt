@@ -32,6 +32,8 @@ add_subdirectory(guidance)
 add_subdirectory(triage)
 add_subdirectory(campaign)
 add_subdirectory(tools)
+add_subdirectory(tools/libfuzzer)
+add_subdirectory(bench)
 
 option(LANEFUZZ_BUILD_TESTS "Build the tests, if GoogleTest is installed" ON)
 if(LANEFUZZ_BUILD_TESTS)

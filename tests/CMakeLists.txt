@@ -27,9 +27,9 @@ add_subdirectory(spirv)
 add_subdirectory(support)
 
 file(GLOB core_tests CONFIGURE_DEPENDS
-  campaign/*.cpp gen/*.cpp guidance/*.cpp ir/*.cpp lowering/*.cpp
-  mutators/*.cpp oracle/*.cpp reference/*.cpp triage/*.cpp)
-lanefuzz_test(core MLIR DEPENDS testing SOURCES ${core_tests})
+  campaign/*.cpp gen/*.cpp guidance/*.cpp ir/*.cpp libfuzzer/*.cpp
+  lowering/*.cpp mutators/*.cpp oracle/*.cpp reference/*.cpp triage/*.cpp)
+lanefuzz_test(core MLIR DEPENDS edges testing SOURCES ${core_tests})
 
 add_subdirectory(device)
 add_subdirectory(commands)

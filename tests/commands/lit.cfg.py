@@ -30,6 +30,10 @@ for feature, program in (("nvcc", "nvcc"), ("host-compiler", "c++")):
         config.available_features.add(feature)
 
 config.substitutions.append(("%lit", f"{sys.executable} {Path(sys.argv[0]).resolve()}"))
+
+if Path(params["bin"], "lanefuzz-libfuzzer").exists():
+    config.available_features.add("libfuzzer")
+
 config.substitutions.append(("%bin", params["bin"]))
 config.substitutions.append(
     (

@@ -1,0 +1,94 @@
+// lanefuzz-bench: the measurements of bench/run that need lanefuzz's libraries.
+// Each prints one JSON object.
+
+#include "bench/Rehearsal.h"
+#include "bench/Saboteur.h"
+#include "support/ExitStatus.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace lanefuzz;
+using namespace lanefuzz::bench;
+using namespace llvm;
+
+static constexpr StringLiteral usage = R"(usage:
+  lanefuzz-bench faults SETTING SECONDS
+      The CPU time until each fault shows, if that is within SECONDS.
+  lanefuzz-bench features SETTING SECONDS
+      The features that have been reached after each CPU second.
+  lanefuzz-bench scale SETTING PROGRAMS SCALE
+      The CPU time by stage, for programs of SCALE times the usual length.
+SETTING is: TARGET blind|guided SEED EMPTY-FOLDER
+)";
+
+static json::Value measureFaults(const Setting &setting, double limit) {
+  json::Object faults;
+  for (const Fault &fault : allFaults())
+    if (fault.target == StringRef(setting.target->name))
+      faults[fault.name] = nullptr;
+  Rehearsal campaign(setting);
+  Saboteur saboteur(*setting.target);
+  while (saboteur.countHidden() && campaign.seconds < limit)
+    for (auto [fault, verdict] : saboteur.tryFaults(campaign.runBatch()))
+      faults[fault->name] = json::Object{{"seconds", campaign.seconds},
+                                         {"programs", campaign.tally.programs},
+                                         {"verdict", verdictName(verdict)}};
+  return json::Object{{"faults", std::move(faults)},
+                      {"tally", toJSON(campaign.tally)}};
+}
+
+static json::Value measureFeatures(Setting setting, size_t seconds) {
+  setting.traces = true;
+  Rehearsal campaign(setting);
+  std::vector<size_t> features;
+  while (features.size() < seconds) {
+    size_t before = campaign.countFeatures();
+    std::ignore = campaign.runBatch();
+    features.resize(std::min(size_t(campaign.seconds), seconds), before);
+  }
+  return json::Object{{"features", features},
+                      {"tally", toJSON(campaign.tally)}};
+}
+
+static json::Value measureScale(const Setting &setting, uint64_t programs) {
+  Rehearsal campaign(setting);
+  uint64_t operations = 0;
+  while (campaign.tally.programs < programs)
+    for (const Case &program : campaign.runBatch())
+      operations += program.countOperations();
+  return json::Object{{"operations", operations},
+                      {"seconds", campaign.seconds},
+                      {"tally", toJSON(campaign.tally)}};
+}
+
+/// Nothing if the arguments are not as `usage` has them.
+static std::optional<json::Value> measure(ArrayRef<StringRef> words) {
+  Setting setting = {};
+  unsigned amount = 0;
+  if (words.size() < 6 || !findTarget(words[1]) ||
+      (words[2] != "blind" && words[2] != "guided") ||
+      !to_integer(words[3], setting.seed, 10) ||
+      !to_integer(words[5], amount, 10))
+    return std::nullopt;
+  setting.target = findTarget(words[1]);
+  setting.guided = words[2] == "guided";
+  setting.folder = words[4];
+  if (words[0] == "faults" && words.size() == 6)
+    return measureFaults(setting, amount);
+  if (words[0] == "features" && words.size() == 6)
+    return measureFeatures(setting, amount);
+  if (words[0] == "scale" && words.size() == 7 &&
+      to_integer(words[6], setting.scale, 10))
+    return measureScale(setting, amount);
+  return std::nullopt;
+}
+
+int main(int argc, char **argv) {
+  std::optional<json::Value> result =
+      measure(SmallVector<StringRef>(argv + 1, argv + argc));
+  if (!result) {
+    errs() << usage;
+    return ExitCannotCheck;
+  }
+  outs() << *result << "\n";
+}

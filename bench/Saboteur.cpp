@@ -1,0 +1,85 @@
+// Compiles a batch to assembly once, and rewrites that for each fault.
+
+#include "bench/Saboteur.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace lanefuzz::bench {
+
+/// Most lines are directives, comments, metadata or repeats, and `std::regex`
+/// is slow.
+static std::string distinctInstructions(const StringMap<Compilation> &modules) {
+  DenseSet<StringRef> seen;
+  std::string code;
+  for (const auto &module : modules)
+    for (StringRef line : split(module.second.output, '\n'))
+      if (StringRef text = line.ltrim(); !text.starts_with(".") &&
+                                         !text.starts_with(";") &&
+                                         seen.insert(text).second)
+        code.append(line).push_back('\n');
+  return code;
+}
+
+Saboteur::Saboteur(const Target &target) {
+  for (const Fault &fault : allFaults())
+    if (fault.target == StringRef(target.name))
+      hidden.push_back({&fault, std::regex(fault.pattern)});
+}
+
+Expected<Compilation> Saboteur::compile(const CompileRequest &request) {
+  auto [entry, isNew] = assemblies.try_emplace(request.input);
+  Compilation &assembly = entry->second;
+  if (isNew)
+    if (Error error = sound
+                          ->compile({request.input, request.pipeline,
+                                     Stage::Kernels, Stage::Assembly})
+                          .moveInto(assembly))
+      return error;
+  if (assembly.failure)
+    return assembly;
+  return sound->compile(
+      {active ? std::regex_replace(assembly.output, active->pattern,
+                                   active->fault->replacement)
+              : assembly.output,
+       request.pipeline, Stage::Assembly});
+}
+
+std::vector<Outcome> Saboteur::judge(ArrayRef<Case> programs,
+                                     const Planted *with) {
+  active = with;
+  return ExitOnError("lanefuzz-bench: error: ")(
+      oracle.judge(programs, {.verify = false, .confirm = false}));
+}
+
+std::optional<Verdict> Saboteur::tryFault(const Planted &planted,
+                                          ArrayRef<Case> programs,
+                                          ArrayRef<Outcome> without) {
+  if (!std::regex_search(code, planted.pattern))
+    return std::nullopt;
+  std::vector<Outcome> with = judge(programs, &planted);
+  for (auto [program, before, after] : zip_equal(programs, without, with))
+    if (before.verdict == Verdict::Agree && isFinding(after.verdict) &&
+        isFinding(judge(program, &planted).front().verdict))
+      return after.verdict;
+  return std::nullopt;
+}
+
+std::vector<std::pair<const Fault *, Verdict>>
+Saboteur::tryFaults(ArrayRef<Case> programs) {
+  assemblies.clear();
+  std::vector<Outcome> without = judge(programs, nullptr);
+  code = distinctInstructions(assemblies);
+
+  std::vector<std::pair<const Fault *, Verdict>> shown;
+  hidden.remove_if([&](const Planted &planted) {
+    std::optional<Verdict> verdict = tryFault(planted, programs, without);
+    if (verdict)
+      shown.emplace_back(planted.fault, *verdict);
+    return verdict.has_value();
+  });
+  return shown;
+}
+
+} // namespace lanefuzz::bench

@@ -1,0 +1,56 @@
+// Tries programs against each planted fault in turn. Up to the program that
+// shows it, a campaign goes the same way with a fault as without. So one
+// campaign can stand for those against all faults of its target.
+
+#ifndef LANEFUZZ_BENCH_SABOTEUR_H
+#define LANEFUZZ_BENCH_SABOTEUR_H
+
+#include "bench/Faults.h"
+#include "oracle/Oracle.h"
+
+#include <list>
+#include <regex>
+
+namespace lanefuzz::bench {
+
+class Saboteur : private Toolchain {
+public:
+  explicit Saboteur(const Target &target);
+
+  /// Returns each fault that these programs are the first to show, with the
+  /// verdict. A program shows one if it agrees without it, and is a finding
+  /// with it, in company and alone.
+  std::vector<std::pair<const Fault *, Verdict>>
+  tryFaults(llvm::ArrayRef<Case> programs);
+
+  size_t countHidden() const { return hidden.size(); }
+
+private:
+  struct Planted {
+    const Fault *fault;
+    std::regex pattern;
+  };
+
+  llvm::Expected<Compilation> compile(const CompileRequest &request) override;
+  std::string version() const override { return sound->version(); }
+  std::optional<std::string> revision() const override { return std::nullopt; }
+
+  std::vector<Outcome> judge(llvm::ArrayRef<Case> programs,
+                             const Planted *with);
+  std::optional<Verdict> tryFault(const Planted &planted,
+                                  llvm::ArrayRef<Case> programs,
+                                  llvm::ArrayRef<Outcome> without);
+
+  std::unique_ptr<Toolchain> sound = createLinkedToolchain();
+  Oracle oracle{*this};
+  std::list<Planted> hidden;
+  const Planted *active = nullptr;
+  /// The assembly of each module of the present batch.
+  llvm::StringMap<Compilation> assemblies;
+  /// The lines of those that a fault might match.
+  std::string code;
+};
+
+} // namespace lanefuzz::bench
+
+#endif // LANEFUZZ_BENCH_SABOTEUR_H
