@@ -78,7 +78,7 @@ def test_text_stays_text(browser, out):
     for part in (".case", ".commands", ".explanation"):
         assert card.locator(part).inner_text() == HOSTILE
     assert HOSTILE in page.locator("header").inner_text()
-    assert "{{ 7*7 }}\\x1b[31m\\x00" in card.locator(".facts").inner_text()
+    assert "{{ 7*7 }}\\x1b[31m\\x00" in card.locator(".reason").inner_text()
 
 
 def test_news_comes_first_and_is_open(browser, out):
@@ -113,9 +113,9 @@ def test_coverage_and_trends(browser, out):
     assert rows == [
         ["", "gfx942", "sm_90"],
         ["all programs", "1,500", "0"],
-        ["operations by type, checked", "1/2", "0/0"],
-        ["add", "0", "lacks"],
+        ["cross-lane forms checked, by type", "1/2", "0/0"],
         ["dpp", "1,200", ""],
+        ["add", "0", "lacks"],
     ]
     assert page.locator("td.partial").get_attribute("title") == "not checked: vector<2xi8>"
     nights = page.locator(".chart").first.locator("g title").all_text_contents()
@@ -129,6 +129,7 @@ def test_the_report_of_a_real_night(browser, undisturbed):
     for each in undisturbed.result()["findings"].values():
         case = page.locator(f'[id="{each["folder"]}"] .case').text_content()
         assert case == undisturbed.read(each["folder"], "case.mlir").strip()
+    assert page.locator(".wave .lane.wrong").count()
     assert page.locator(".heat td.heat5").count()
 
 

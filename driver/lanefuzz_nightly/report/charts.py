@@ -34,7 +34,10 @@ def heat_map(run: Run) -> dict[str, list[Cell]]:
         return Cell(kinds[run.operations[target].get(operation)])
 
     operations = {name for each in run.operations.values() for name in each}
-    return {name: [cell(name, target) for target in run.operations] for name in sorted(operations)}
+    # Those that are counted by type are the cross-lane ones, which come first.
+    crossing = operations & {name for tally in run.tallies.values() for name in tally.coverage}
+    ordered = sorted(crossing) + sorted(operations - crossing)
+    return {name: [cell(name, target) for target in run.operations] for name in ordered}
 
 
 @dataclass(frozen=True)
