@@ -74,7 +74,8 @@ TEST_F(GuidedCampaign, SteersMutantsAwayFromKnownFindings) {
     func.func @f(%x: i32) -> i32 {
       %r = amdgpu.dpp %x %x row_shl(1 : i32) : i32
       return %r : i32
-    })"))};
+    })"),
+                                    /*subjectMatters=*/true)};
   expectation.seenOn = {"gfx942"};
   known.add(expectation);
   auto countAvoidable = [&] {
