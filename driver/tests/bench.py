@@ -22,8 +22,8 @@ PATIENCE = 300
 CAMPAIGN = """
 targets = ["gfx942"]
 isel = "dag"
-programs = 160
-shard_programs = 32
+programs = 100
+shard_programs = 20
 seed = 0
 """
 

@@ -22,6 +22,6 @@ def undisturbed(tmp_path_factory):
         keep_summary = 'cp out/summary.json "$BENCH/summary.$$"'
         bench.before_lanefuzz(f'[[ $1 == fuzz ]] && {{ "$real" "$@"; {keep_summary}; exit; }}')
         bench.nightly(CAMPAIGN, "--jobs=1").expect(1)
-        assert bench.result()["programs"] == 160
+        assert bench.result()["programs"] == 100
         assert "new" in bench.statuses().values()
         yield bench
