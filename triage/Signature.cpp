@@ -137,6 +137,14 @@ static Strings wordsForControlFlow(const Case &program, const Blame &blame,
                             ? "loop"
                             : "branch"};
   }
+  Uniformity uniformity(program);
+  auto diverges = [&](mlir::Operation *op) {
+    return op->getNumRegions() && uniformity.diverges(op)
+               ? mlir::WalkResult::interrupt()
+               : mlir::WalkResult::advance();
+  };
+  if (!program.function().getBody().walk(diverges).wasInterrupted())
+    return {};
   // Then the fault is in what the operation says of itself, and one line mends
   // it for all the passes that believe it.
   if (crossLane && blame.kind == Kind::MlirPass && onlyMovesCode(blame))
