@@ -144,6 +144,17 @@ static std::string whyDppIsIllegal(const Instruction &instruction,
   return {};
 }
 
+/// The manuals leave NEG undefined on an integer. LLVM's printer hides it
+/// there, so only the bits tell.
+static bool hidesNegation(const Instruction &instruction,
+                          ArrayRef<uint32_t> words, unsigned generation) {
+  constexpr unsigned vop3 = 0x35, firstNegBit = 29;
+  return generation >= 11 && words[0] >> 26 == vop3 &&
+         popcount(words[1] >> firstNegBit) >
+             count_if(instruction.operations.front().sources,
+                      std::mem_fn(&Operand::neg));
+}
+
 /// LLVM's printer crashes on these.
 static bool hasReservedSdwaField(ArrayRef<uint32_t> words,
                                  unsigned generation) {
@@ -217,6 +228,9 @@ Instruction Decoder::decode(ArrayRef<uint8_t> code) const {
   if (instruction.dpp)
     instruction.illegal =
         whyDppIsIllegal(instruction, *instruction.dpp, target.generation);
+  if (instruction.canExecute() &&
+      hidesNegation(instruction, words, target.generation))
+    instruction.illegal = instruction.mnemonic + ": an integer cannot take NEG";
   if (instruction.canExecute()) {
     instruction.footprint = footprintOf(instruction);
     instruction.signature = signatureOf(instruction, target.generation);
