@@ -108,6 +108,10 @@ Operation *subjectOf(const Case &program) {
                : row->category == Category::Identity  ? 3
                : row->category == Category::Scalar    ? 2 - converts
                                                       : 0;
+    // MLIR's passes leave alone what has an effect.
+    if (row->category == Category::CrossLane &&
+        !program.config.pipeline.passes.empty() && isMemoryEffectFree(op))
+      ++rank;
     if (rank && std::pair(rank, row) > highest) {
       highest = {rank, row};
       subject = op;
