@@ -1,0 +1,20 @@
+// On gfx1100, src1 of a DPP instruction must be a VGPR. gcn-dpp-combine fuses
+// the move into a v_bfe_i32 whose src1 is a constant.
+
+module attributes {
+  lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 723563 : i64, target = "gfx1100", threads = 29 : i64},
+  lanefuzz.expect = {
+    format = 1,
+    "invalid-output" = ["22+"],
+    seen_on = ["gfx1100", "gfx1100-w64"],
+    signature_version = 2,
+    signatures = ["invalid-output-llc-0d4595"],
+    triggers = [["dpp", "dpp into operand 0 of ctpop"], ["dpp", "dpp into operand 0 of extsi"]]}
+} {
+  func.func @seed1_program3(%arg0: i8) -> i32 {
+    %c0_i8 = arith.constant 0 : i8
+    %0 = amdgpu.dpp %c0_i8 %arg0  quad_perm([0 : i32, 0 : i32, 0 : i32, 0 : i32]) : i8
+    %1 = arith.extsi %0 : i8 to i32
+    return %1 : i32
+  }
+}

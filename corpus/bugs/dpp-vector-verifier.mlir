@@ -1,0 +1,18 @@
+// amdgpu.dpp is declared for any type, so a vector must be accepted or refused.
+// Its verifier asks the vector for a scalar's width and crashes.
+
+module attributes {
+  lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 329864 : i64, target = "gfx942", threads = 64 : i64},
+  lanefuzz.expect = {
+    crash = ["20", "21", "22+"],
+    format = 1,
+    seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"],
+    signature_version = 2,
+    signatures = ["crash-verifier-3e193d", "crash-mlir-opt-c39293"],
+    triggers = [["dpp", "dpp of a vector"]]}
+} {
+  func.func @seed1_program7(%arg0: vector<2xi16>) -> vector<2xi16> {
+    %0 = amdgpu.dpp %arg0 %arg0  quad_perm([0 : i32, 0 : i32, 0 : i32, 0 : i32]) : vector<2xi16>
+    return %0 : vector<2xi16>
+  }
+}
