@@ -43,7 +43,7 @@ Triager::reduceAndBlame(const Failure &failure, const Judge &steps,
   return Reduction{std::move(*reduced), std::move(*blame)};
 }
 
-/// A judge for which a failure counts only if it has this blame.
+/// A judge for which a failure counts only if this part has a share in it.
 static Judge insistOn(const Blame &wanted, const Judge &judge,
                       Toolchain &toolchain) {
   return [&](ArrayRef<Case> programs) -> Expected<std::vector<Outcome>> {
@@ -53,10 +53,11 @@ static Judge insistOn(const Blame &wanted, const Judge &judge,
     for (auto [program, outcome] : zip_equal(programs, *outcomes)) {
       if (outcome.verdict >= Verdict::Agree)
         continue;
-      auto blame = findBlame({program.clone(), outcome}, judge, toolchain);
-      if (!blame)
-        return blame.takeError();
-      if (!*blame || (*blame)->name != wanted.name)
+      Expected<bool> same =
+          accountsFor(wanted, {program.clone(), outcome}, judge, toolchain);
+      if (!same)
+        return same.takeError();
+      if (!*same)
         outcome = {Verdict::Unsupported, "another bug"};
     }
     return outcomes;
