@@ -76,7 +76,7 @@ static PartialConfig flagsToRedraw(PartialConfig flags,
 ProgramSource generatedPrograms(const PartialConfig &flags,
                                 const RepertoireSource &repertoires,
                                 const KnownFindings *known) {
-  constexpr unsigned maxAttempts = 16;
+  constexpr unsigned maxAttempts = 64;
   return {
       "fuzz",
       [=](mlir::MLIRContext &context, const Target &target, uint64_t number) {

@@ -6,6 +6,7 @@
 
 #include "ir/OpTable.h"
 #include "lowering/Kernel.h"
+#include "triage/Traits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -198,12 +199,9 @@ static std::string conversionOf(const Target &target) {
 
 /// The conversions leave a call of an intrinsic as it is.
 static bool restsOnIntrinsics(const Case &program) {
-  std::set<const OpRow *> rows = rowsUsedBy(program);
-  std::erase_if(rows, [](const OpRow *row) {
-    return row->category != Category::CrossLane &&
-           row->category != Category::WholeWave;
-  });
-  return !rows.empty() && all_of(rows, std::mem_fn(&OpRow::isIntrinsic));
+  mlir::Operation *subject = subjectOf(program);
+  return subject &&
+         findRow(subject, *program.config.pipeline.target)->isIntrinsic();
 }
 
 /// The case fails in `bare`.

@@ -149,9 +149,13 @@ static Strings wordsForControlFlow(const Case &program, const Blame &blame,
   // it for all the passes that believe it.
   if (crossLane && blame.kind == Kind::MlirPass && onlyMovesCode(blame))
     return {"mlir", familyOf(*subject), "divergence"};
-  if (crossLane && blame.tool != "mlir-opt")
-    return {"llvm", familyOf(*subject), "divergence"};
-  return {};
+  if (!crossLane || blame.tool == "mlir-opt")
+    return {};
+  // That mode writes inactive lanes, whichever operation runs in it.
+  bool wholeWave = any_of(rowsUsedBy(program), [](const OpRow *row) {
+    return row->category == Category::WholeWave;
+  });
+  return {"llvm", wholeWave ? "whole wave" : familyOf(*subject), "divergence"};
 }
 
 static Strings wordsFor(const Case &program, const Blame &blame) {

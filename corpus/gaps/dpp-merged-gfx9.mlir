@@ -1,0 +1,24 @@
+// The two arms are merged. Only lanes whose source took the other arm differ,
+// and on gfx9 those are disputed.
+
+module attributes {
+  lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = ["convert-scf-to-cf"], seed = 109826 : i64, target = "gfx90a", threads = 64 : i64},
+  lanefuzz.expect = {
+    format = 1,
+    seen_on = ["gfx1100", "gfx1201-w64", "gfx90a", "gfx950"],
+    signature_version = 2,
+    signatures = ["spec-gap-convert-gpu-to-rocdl-control-flow-091e24"],
+    "spec-gap" = ["22+"],
+    triggers = [["if", "if with a result", "pass convert-scf-to-cf"]]}
+} {
+  func.func @seed1_program422(%arg0: i1, %arg1: i32, %arg2: i32, %arg3: i32) -> i32 {
+    %0 = scf.if %arg0 -> (i32) {
+      %1 = amdgpu.dpp %arg1 %arg1  quad_perm([1 : i32, 2 : i32, 3 : i32, 2 : i32]) {bound_ctrl = true} : i32
+      scf.yield %1 : i32
+    } else {
+      %1 = amdgpu.dpp %arg2 %arg3  quad_perm([1 : i32, 2 : i32, 3 : i32, 2 : i32]) {bound_ctrl = true} : i32
+      scf.yield %1 : i32
+    }
+    return %0 : i32
+  }
+}
