@@ -244,8 +244,15 @@ Edits findFreedConstants(const EditSite &site) {
   for (BlockArgument argument : function.getArguments())
     if (function.getArgAttr(argument.getArgNumber(), uniformAttrName))
       values.push_back(argument);
+  auto needsConstant = [&](OpOperand &use) {
+    const OpRow *row =
+        findRow(use.getOwner(), *site.program.config.pipeline.target);
+    return row && row->operandWith(Precondition::ConstantSourceLane) ==
+                      use.getOperandNumber();
+  };
   function.walk([&](Operation *op) {
-    if (op->hasTrait<OpTrait::ConstantLike>())
+    if (op->hasTrait<OpTrait::ConstantLike>() &&
+        llvm::none_of(op->getUses(), needsConstant))
       values.push_back(op->getResult(0));
   });
 

@@ -87,7 +87,10 @@ Traits traitsOf(const Case &program) {
     if (!row)
       return;
     traits.uniformSource |= movesUniformValue(op, *row, uniformity);
-    traits.uniformMerge |= mergesUniformValue(op, uniformity);
+    // Only AMD has registers for a whole wave.
+    traits.uniformMerge |=
+        program.config.pipeline.target->backend == Backend::Amdgpu &&
+        mergesUniformValue(op, uniformity);
     if (std::optional<unsigned> position = row->offsetOperand())
       offsets.push_back(op->getOperand(*position));
   });
