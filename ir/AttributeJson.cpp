@@ -2,6 +2,8 @@
 
 #include "ir/AttributeJson.h"
 
+#include "support/Error.h"
+
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
@@ -45,6 +47,17 @@ Attribute jsonToAttribute(const json::Value &value, MLIRContext *context) {
   for (const json::Value &element : *value.getAsArray())
     elements.push_back(jsonToAttribute(element, context));
   return builder.getArrayAttr(elements);
+}
+
+llvm::Error checkDictionary(const json::Value &value, int64_t format) {
+  const json::Object *object = value.getAsObject();
+  if (!object)
+    return makeError("expected a dictionary");
+  if (const json::Value *given = object->get("format");
+      given && given->getAsInteger() != format)
+    return makeError("this lanefuzz reads format {0}, not format {1}", format,
+                     *given);
+  return llvm::Error::success();
 }
 
 } // namespace lanefuzz

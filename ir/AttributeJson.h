@@ -16,6 +16,9 @@ llvm::json::Value attributeToJSON(mlir::Attribute attribute);
 mlir::Attribute jsonToAttribute(const llvm::json::Value &value,
                                 mlir::MLIRContext *context);
 
+/// Fails unless `value` is a dictionary that has this `format`, or none.
+llvm::Error checkDictionary(const llvm::json::Value &value, int64_t format);
+
 } // namespace lanefuzz
 
 #endif // LANEFUZZ_IR_ATTRIBUTEJSON_H

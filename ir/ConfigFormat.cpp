@@ -121,16 +121,11 @@ static llvm::Error readField(StringRef key, const json::Value &value,
 }
 
 static llvm::Expected<PartialConfig> readConfig(const json::Value &value) {
-  const json::Object *object = value.getAsObject();
-  if (!object)
-    return makeError("expected a dictionary");
-  if (const json::Value *format = object->get("format");
-      format && format->getAsInteger() != caseFormat)
-    return makeError("this lanefuzz reads format {0}, not format {1}",
-                     caseFormat, *format);
+  if (llvm::Error error = checkDictionary(value, caseFormat))
+    return error;
 
   PartialConfig config;
-  for (const auto *entry : json::sortedElements(*object))
+  for (const auto *entry : json::sortedElements(*value.getAsObject()))
     if (StringRef(entry->first) != "format")
       if (llvm::Error error = readField(entry->first, entry->second, config))
         return error;

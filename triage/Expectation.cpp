@@ -53,13 +53,8 @@ static Error readFailure(StringRef key, const json::Value &value,
 
 Expected<Expectation> parseExpectation(mlir::Attribute attribute) {
   json::Value value = attributeToJSON(attribute);
-  const json::Object *object = value.getAsObject();
-  if (!object)
-    return makeError("expected a dictionary");
-  if (const json::Value *format = object->get("format");
-      format && format->getAsInteger() != expectationFormat)
-    return makeError("this lanefuzz reads format {0}, not format {1}",
-                     expectationFormat, *format);
+  if (Error error = checkDictionary(value, expectationFormat))
+    return error;
 
   Expectation expectation;
   std::vector<Strings> triggers;
@@ -73,7 +68,7 @@ Expected<Expectation> parseExpectation(mlir::Attribute attribute) {
   for (const Strings &trigger : triggers)
     expectation.triggers.emplace_back(trigger.begin(), trigger.end());
 
-  for (const auto *entry : json::sortedElements(*object))
+  for (const auto *entry : json::sortedElements(*value.getAsObject()))
     if (!is_contained({"format", "signatures", "signature_version", "triggers",
                        "seen_on"},
                       StringRef(entry->first)))
