@@ -8,7 +8,6 @@
 #include "tools/Devices.h"
 #include "tools/Tables.h"
 #include "tools/Toolchains.h"
-#include "triage/Known.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -64,21 +63,18 @@ CommandResult runImport(const Options &options) {
   Expected<FindingStore> store = FindingStore::open(options.out);
   if (!store)
     return store.takeError();
-  auto toolchains = openToolchains(options);
-  if (!toolchains)
-    return toolchains.takeError();
-  Toolchain &toolchain = *toolchains->front();
-  Expected<KnownFindings> known = KnownFindings::load(options.known, toolchain);
-  if (!known)
-    return known.takeError();
-  if (Error error = store->markKnown(&*known))
+  Expected<UnderTest> tested = openUnderTest(options);
+  if (!tested)
+    return tested.takeError();
+  Toolchain &toolchain = tested->toolchain();
+  if (Error error = store->markKnown(&tested->known))
     return error;
   std::unique_ptr<device::DevicePool> devices = openDevices(options);
   Oracle oracle(toolchain, devices.get());
   Importer importer(*store, oracle, toolchain,
                     {.reduces = !options.noTriage,
-                     .known = &*known,
-                     .others = ArrayRef(*toolchains).drop_front()});
+                     .known = &tested->known,
+                     .others = ArrayRef(tested->toolchains).drop_front()});
   for (const std::string &file : options.files)
     if (Error error = importer.import(file))
       return error;

@@ -153,13 +153,10 @@ static Expected<Seeds> seedsOf(const Options &options) {
 }
 
 CommandResult runFuzz(const Options &given) {
-  auto toolchains = openToolchains(given);
-  if (!toolchains)
-    return toolchains.takeError();
-  Toolchain &toolchain = *toolchains->front();
-  Expected<KnownFindings> known = KnownFindings::load(given.known, toolchain);
-  if (!known)
-    return known.takeError();
+  Expected<UnderTest> tested = openUnderTest(given);
+  if (!tested)
+    return tested.takeError();
+  Toolchain &toolchain = tested->toolchain();
   Expected<Abilities> abilities = findAbilities(toolchain, given.flags);
   if (!abilities)
     return abilities.takeError();
@@ -173,10 +170,10 @@ CommandResult runFuzz(const Options &given) {
   std::optional<Guidance> guidance;
   if (options.guided || !seeds->empty())
     guidance = {abilities->repertoires(), std::move(*seeds)};
-  return runPrograms(
-      options,
-      generatedPrograms(options.flags, abilities->repertoires(), &*known),
-      *known, std::move(guidance));
+  return runPrograms(options,
+                     generatedPrograms(options.flags, abilities->repertoires(),
+                                       &tested->known),
+                     tested->known, std::move(guidance));
 }
 
 } // namespace lanefuzz

@@ -34,13 +34,10 @@ static bool printRefusals(ArrayRef<Refusal> refusals) {
 }
 
 CommandResult runSweep(const Options &given) {
-  auto toolchains = openToolchains(given);
-  if (!toolchains)
-    return toolchains.takeError();
-  Toolchain &toolchain = *toolchains->front();
-  Expected<KnownFindings> known = KnownFindings::load(given.known, toolchain);
-  if (!known)
-    return known.takeError();
+  Expected<UnderTest> tested = openUnderTest(given);
+  if (!tested)
+    return tested.takeError();
+  Toolchain &toolchain = tested->toolchain();
   Options options = given;
   options.flags.selector = options.flags.selector.value_or(Selector::Dag);
   Expected<Abilities> abilities = findAbilities(toolchain, options.flags);
@@ -73,7 +70,7 @@ CommandResult runSweep(const Options &given) {
          return sweeps.at(&target).makeCase(into, number);
        },
        [&](const Target &target) { return sweeps.at(&target).size(); }},
-      *known);
+      tested->known);
   if (!status)
     return status;
   return std::max(*status, ofRefusals);

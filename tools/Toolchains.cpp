@@ -37,6 +37,16 @@ openToolchains(const Options &options) {
   return all;
 }
 
+Expected<UnderTest> openUnderTest(const Options &options) {
+  UnderTest tested;
+  if (Error error = openToolchains(options).moveInto(tested.toolchains))
+    return error;
+  if (Error error = KnownFindings::load(options.known, tested.toolchain())
+                        .moveInto(tested.known))
+    return error;
+  return tested;
+}
+
 RepertoireSource Abilities::repertoires() const {
   return [this](const Pipeline &pipeline) -> const Repertoire & {
     return probes.at({pipeline.target, pipeline.selector}).repertoire;

@@ -6,6 +6,7 @@
 #include "campaign/Probe.h"
 #include "gen/Generator.h"
 #include "tools/Commands.h"
+#include "triage/Known.h"
 
 namespace lanefuzz {
 
@@ -19,6 +20,16 @@ openToolchains(const Options &options);
 /// A prefix, or "linked".
 llvm::Expected<std::unique_ptr<Toolchain>>
 createToolchain(llvm::StringRef name);
+
+/// The toolchains, and what --known says of the first.
+struct UnderTest {
+  std::vector<std::unique_ptr<Toolchain>> toolchains;
+  KnownFindings known;
+
+  Toolchain &toolchain() const { return *toolchains.front(); }
+};
+
+llvm::Expected<UnderTest> openUnderTest(const Options &options);
 
 struct Abilities {
   /// The user's flags, less the targets that the toolchain lacks.
