@@ -11,6 +11,7 @@
 #include "lowering/SpirvTools.h"
 #include "support/Error.h"
 
+#include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
@@ -54,7 +55,7 @@ private:
     parent.send((Twine(char(tag)) + text).str());
   }
   void step(Stage stage, function_ref<void()> work);
-  mlir::OwningOpRef<mlir::ModuleOp> convert(StringRef text,
+  mlir::OwningOpRef<mlir::ModuleOp> convert(const CompileRequest &request,
                                             const Recipe &recipe);
   std::string serveSpirv(const CompileRequest &request, const Recipe &recipe);
   std::string serveLlvm(const CompileRequest &request, const Recipe &recipe);
@@ -82,16 +83,18 @@ void Service::step(Stage stage, function_ref<void()> work) {
   say(Seconds, std::to_string(now - std::exchange(secondsReported, now)));
 }
 
-mlir::OwningOpRef<mlir::ModuleOp> Service::convert(StringRef text,
-                                                   const Recipe &recipe) {
+mlir::OwningOpRef<mlir::ModuleOp>
+Service::convert(const CompileRequest &request, const Recipe &recipe) {
   say(Options);
   mlir::PassManager *passes = mlir.passManager(recipe.passPipeline);
   exitUnless(passes);
   mlir::OwningOpRef<mlir::ModuleOp> kernels;
-  step(Stage::Kernels, [&] { kernels = mlir.parse(text); });
+  step(Stage::Kernels, [&] { kernels = mlir.parse(request.input); });
   exitUnless(bool(kernels));
   step(Stage::Converted, [&] {
+    passes->enableVerifier(request.verify);
     exitUnless(succeeded(passes->run(*kernels)));
+    exitUnless(request.verify || succeeded(mlir::verify(*kernels)));
     if (recipe.backend == Backend::Spirv && recipe.statesRequirements)
       stateSpirvRequirements(*kernels);
   });
@@ -106,7 +109,7 @@ std::string Service::serveSpirv(const CompileRequest &request,
   } else if (request.from == Stage::Translated) {
     binary = request.input;
   } else {
-    mlir::OwningOpRef<mlir::ModuleOp> kernels = convert(request.input, recipe);
+    mlir::OwningOpRef<mlir::ModuleOp> kernels = convert(request, recipe);
     step(Stage::Translated, [&] { binary = serializeSpirv(*kernels); });
   }
   step(Stage::Binary, [&] {
@@ -130,7 +133,7 @@ std::string Service::serveLlvm(const CompileRequest &request,
   LLVMContext context;
   std::unique_ptr<Module> module;
   if (from == Stage::Kernels) {
-    mlir::OwningOpRef<mlir::ModuleOp> kernels = convert(request.input, recipe);
+    mlir::OwningOpRef<mlir::ModuleOp> kernels = convert(request, recipe);
     step(Stage::Translated, [&] {
       module = mlir.translate(*kernels, context);
       exitUnless(bool(module));
@@ -155,7 +158,7 @@ std::string Service::serveLlvm(const CompileRequest &request,
 std::string Service::serve(const CompileRequest &request) {
   Recipe recipe = recipeFor(request.pipeline, request.input);
   if (request.to == Stage::Converted)
-    return printUnverified(*convert(request.input, recipe)) + "\n";
+    return printUnverified(*convert(request, recipe)) + "\n";
   return recipe.backend == Backend::Spirv ? serveSpirv(request, recipe)
                                           : serveLlvm(request, recipe);
 }

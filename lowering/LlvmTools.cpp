@@ -83,6 +83,9 @@ void LlvmTools::verify(const Module &module) {
   if (!verifyModule(module, &stream))
     return;
   errs() << "invalid output: " << complaint;
+  for (const Function &function : module)
+    if (!function.isDeclaration() && verifyFunction(function))
+      errs() << "in function " << function.getName() << "\n";
   std::_Exit(EXIT_FAILURE);
 }
 
@@ -147,12 +150,12 @@ void LlvmTools::optimize(Module &module, const Recipe &recipe) {
 }
 
 std::string LlvmTools::generate(Module &module, const Recipe &recipe,
-                                Stage stage, bool verifyMachineCode) {
+                                Stage stage, bool verify) {
   // The code generator takes this from its command line alone.
   static auto *option = static_cast<cl::opt<cl::boolOrDefault> *>(
       cl::getRegisteredOptions().lookup("verify-machineinstrs"));
   if (!option->getNumOccurrences())
-    *option = verifyMachineCode ? cl::BOU_TRUE : cl::BOU_UNSET;
+    *option = verify ? cl::BOU_TRUE : cl::BOU_UNSET;
 
   TargetMachine &machine = prepare(module, recipe);
   SmallString<0> output;
@@ -165,7 +168,7 @@ std::string LlvmTools::generate(Module &module, const Recipe &recipe,
                                     stage == Stage::Binary
                                         ? CodeGenFileType::ObjectFile
                                         : CodeGenFileType::AssemblyFile,
-                                    /*DisableVerify=*/false))
+                                    /*DisableVerify=*/!verify))
       internalError("LLVM cannot emit code for " + recipe.cpu);
     passes.run(module);
   }
@@ -181,9 +184,9 @@ std::string LlvmTools::emit(Module &module, const Recipe &recipe, Stage stage,
   // Only that the text assembles counts: its bytes can rightly differ.
   if (verify)
     assemble(generate(*CloneModule(module), recipe, Stage::Assembly,
-                      /*verifyMachineCode=*/true),
+                      /*verify=*/true),
              recipe);
-  return generate(module, recipe, stage, /*verifyMachineCode=*/false);
+  return generate(module, recipe, stage, /*verify=*/false);
 }
 
 std::string LlvmTools::assemble(StringRef text, const Recipe &recipe) {

@@ -36,7 +36,7 @@ public:
 
 private:
   std::string generate(llvm::Module &module, const Recipe &recipe, Stage stage,
-                       bool verifyMachineCode);
+                       bool verify);
   llvm::TargetMachine &machineFor(const Recipe &recipe);
   /// Marks `module` as one for the machine.
   llvm::TargetMachine &prepare(llvm::Module &module, const Recipe &recipe);

@@ -5,12 +5,14 @@
 #include "ir/Context.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassInstrumentation.h"
 #include "mlir/Target/LLVMIR/Dialect/All.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/PrettyStackTrace.h"
 
 using namespace mlir;
 
@@ -40,7 +42,20 @@ MlirTools::MlirTools(std::function<void(StringRef)> onPass)
 }
 
 OwningOpRef<ModuleOp> MlirTools::parse(StringRef text) {
-  return parseSourceString<ModuleOp>(text, context.get(), "kernels.mlir");
+  OwningOpRef<ModuleOp> module = parseSourceString<ModuleOp>(
+      text, ParserConfig(context.get(), /*verifyAfterParse=*/false),
+      "kernels.mlir");
+  if (!module)
+    return nullptr;
+  // A kernel at a time, so that the report of a crash names it.
+  for (auto kernels : module->getOps<gpu::GPUModuleOp>())
+    for (auto kernel : kernels.getOps<gpu::GPUFuncOp>()) {
+      llvm::PrettyStackTraceFormat activity("Verifying %s",
+                                            kernel.getName().str().c_str());
+      if (failed(verify(kernel)))
+        return nullptr;
+    }
+  return module;
 }
 
 PassManager *MlirTools::passManager(StringRef passPipeline) {

@@ -20,7 +20,7 @@ public:
   /// `onPass` hears the name of each pass as it starts.
   explicit MlirTools(std::function<void(llvm::StringRef)> onPass);
 
-  /// Parses and verifies. Null on failure.
+  /// Parses a module and verifies its kernels. Null on failure.
   mlir::OwningOpRef<mlir::ModuleOp> parse(llvm::StringRef text);
 
   /// Null if the text is no pass pipeline.

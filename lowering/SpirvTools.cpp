@@ -6,6 +6,7 @@
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
+#include "mlir/Target/SPIRV/SPIRVBinaryUtils.h"
 #include "mlir/Target/SPIRV/Serialization.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -50,19 +51,49 @@ std::string serializeSpirv(ModuleOp module) {
   return toBytes(words);
 }
 
-static void runTool(function_ref<bool(const spvtools::SpirvTools &)> tool) {
+/// The kernel that holds the instruction with this number, counted from 1.
+static StringRef kernelAt(ArrayRef<uint32_t> words, size_t number) {
+  DenseMap<uint64_t, StringRef> names;
+  StringRef kernel;
+  words =
+      words.drop_front(std::min<size_t>(words.size(), spirv::kHeaderWordCount));
+  for (; number && !words.empty(); --number) {
+    auto opcode = spirv::Opcode(words[0] & 0xffff);
+    size_t length = words[0] >> 16;
+    if (!length || length > words.size())
+      return "";
+    if (opcode == spirv::Opcode::OpEntryPoint && length > 3)
+      names[words[2]] =
+          StringRef(reinterpret_cast<const char *>(&words[3]), (length - 3) * 4)
+              .split('\0')
+              .first;
+    if (opcode == spirv::Opcode::OpFunction && length > 2)
+      kernel = names.lookup(words[2]);
+    words = words.drop_front(length);
+  }
+  return kernel;
+}
+
+/// With `words`, a complaint about them says which kernel it is in.
+static void runTool(function_ref<bool(const spvtools::SpirvTools &)> tool,
+                    ArrayRef<uint32_t> words = {}) {
   spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
-  tools.SetMessageConsumer([](spv_message_level_t level, const char *,
-                              const spv_position_t &, const char *message) {
-    if (level <= SPV_MSG_ERROR)
-      llvm::errs() << "invalid output: " << message << "\n";
+  tools.SetMessageConsumer([&](spv_message_level_t level, const char *,
+                               const spv_position_t &position,
+                               const char *message) {
+    if (level > SPV_MSG_ERROR)
+      return;
+    llvm::errs() << "invalid output: " << message << "\n";
+    if (StringRef kernel = kernelAt(words, position.index); !kernel.empty())
+      llvm::errs() << "in function " << kernel << "\n";
   });
   if (!tool(tools))
     std::_Exit(EXIT_FAILURE);
 }
 
 void validateSpirv(StringRef binary) {
-  runTool([&](const auto &tools) { return tools.Validate(toWords(binary)); });
+  Words words = toWords(binary);
+  runTool([&](const auto &tools) { return tools.Validate(words); }, words);
 }
 
 std::string disassembleSpirv(StringRef binary) {

@@ -42,6 +42,7 @@ struct CompileRequest {
   Stage to = Stage::Binary;
   /// Whether to run the machine verifier, and to see that the printed assembly
   /// assembles. Builds without assertions let through much that these catch.
+  /// Without it, IR need be verified only where it leaves a tool.
   bool verify = false;
 };
 

@@ -1,6 +1,7 @@
 // The oracle on the linked toolchain.
 
 #include "oracle/Oracle.h"
+#include "lowering/Kernel.h"
 #include "tests/support/Cases.h"
 #include "tests/support/Planted.h"
 
@@ -35,6 +36,54 @@ TEST(Oracle, ACrashCostsOneCaseOfABatch) {
     })",
                                                     adds}),
               ElementsAre(Verdict::Agree, Verdict::Crash, Verdict::Agree));
+}
+
+/// Which of three kernels the log names, if the middle one fails to compile.
+static std::vector<bool> namedInLog(const char *culprit, const char *target) {
+  Case first = parseCase(adds, target), second = parseCase(culprit, target);
+  KernelModule module =
+      wrapInKernels({&first, &second, &first}, /*hasGpuBallot=*/false);
+  Compilation result = orDie(
+      createLinkedToolchain()->compile({module.text, first.config.pipeline}));
+  std::vector<bool> named;
+  for (const std::string &kernel : module.kernels)
+    named.push_back(result.failure && namesKernel(result.failure->log, kernel));
+  return named;
+}
+
+TEST(Oracle, EachVerifierNamesTheKernelThatItFailsOn) {
+  EXPECT_THAT(namedInLog(R"(
+    func.func @f(%x: vector<2xi16>) -> vector<2xi16> {
+      %r = amdgpu.dpp %x %x row_mirror : vector<2xi16>
+      return %r : vector<2xi16>
+    })",
+                         "gfx942"),
+              ElementsAre(false, true, false));
+  EXPECT_THAT(namedInLog(R"(
+    func.func @f(%x: i32, %strategy: i32) -> i32 {
+      %r = llvm.call_intrinsic "llvm.amdgcn.wave.reduce.add"(%x, %strategy) : (i32, i32) -> i32
+      return %r : i32
+    })",
+                         "gfx942"),
+              ElementsAre(false, true, false));
+  EXPECT_THAT(namedInLog(R"(
+    func.func @f(%x: i32, %y: i32) -> i32 {
+      %zero = arith.constant 0 : i32
+      %one = arith.constant 1 : i32
+      %r = scf.while (%a = %x) : (i32) -> i32 {
+        %b = scf.for %i = %zero to %one step %one iter_args(%c = %a) -> i32 : i32 {
+          scf.yield %y : i32
+        }
+        %again = arith.cmpi ne, %a, %b : i32
+        scf.condition(%again) %b : i32
+      } do {
+      ^bb0(%a: i32):
+        scf.yield %a : i32
+      }
+      return %r : i32
+    })",
+                         "spirv-w32"),
+              ElementsAre(false, true, false));
 }
 
 namespace {
