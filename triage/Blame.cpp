@@ -298,6 +298,10 @@ bool Inquiry::accountsFor(const Blame &blame) {
     const LlvmTool &tool = blame.tool == opt.name ? opt : llc;
     Strings names = passesOf(tool, given);
     without = tool.limited(given, int(find(names, blame.name) - names.begin()));
+    // llc repeats some passes of opt, and would repeat their mistake.
+    if (&tool == &opt && is_contained(names, blame.name))
+      if (Pipeline alone = llc.limited(without, 0); isRight(alone))
+        return true;
   }
   Outcome after = run(without);
   return !isSameFailure(after, before) ||

@@ -158,14 +158,25 @@ static Strings wordsForControlFlow(const Case &program, const Blame &blame,
   return {"llvm", wholeWave ? "whole wave" : familyOf(*subject), "divergence"};
 }
 
+/// The instruction tells fusions apart, unless the move is special itself.
+static std::string wordForFusion(const Case &program, mlir::Operation *move,
+                                 const std::string &fused) {
+  if (fused == "reversed")
+    return fused;
+  if (traitsOf(program).uniformSource)
+    return "uniform source";
+  if (!move || !move->getNumResults())
+    return fused;
+  mlir::Type type = move->getResult(0).getType();
+  return elementBits(type) * elementCount(type) > 32 ? "wide" : fused;
+}
+
 static Strings wordsFor(const Case &program, const Blame &blame) {
   mlir::Operation *op = subjectOf(program);
   const OpRow *subject =
       op ? findRow(op, *program.config.pipeline.target) : nullptr;
   if (std::string fused = fusedInstruction(blame); !fused.empty())
-    return {blame.name, fused != "reversed" && traitsOf(program).uniformSource
-                            ? "uniform source"
-                            : fused};
+    return {blame.name, wordForFusion(program, op, fused)};
   // Many passes fold with the same routine, and the first to meet the chance
   // gets the blame.
   Uniformity uniformity(program);

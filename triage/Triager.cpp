@@ -70,9 +70,17 @@ Triager::reduceFaithfully(const Failure &failure) {
   // one.
   Judge quick = judgeWith({failure.outcome.verdict == Verdict::InvalidOutput,
                            false, failure.outcome.device.has_value()});
-  auto result = reduceAndBlame(failure, quick, quick);
-  if (result && !*result)
-    result = reduceAndBlame(failure, judgeWith(Rigour()), quick);
+  // Quick steps can stray to code that a verifier would reject.
+  auto reduceHeldTo = [&](const std::optional<Blame> &wanted) {
+    auto attempt = [&](const Judge &steps) {
+      return reduceAndBlame(
+          failure, wanted ? insistOn(*wanted, steps, toolchain) : steps, quick);
+    };
+    auto result = attempt(quick);
+    return result && !*result ? attempt(judgeWith(Rigour()))
+                              : std::move(result);
+  };
+  auto result = reduceHeldTo(std::nullopt);
   // The message of a compiler shows by itself that the bug is the same.
   if (!result || !*result || !(*result)->blame ||
       failure.outcome.compileFailure)
@@ -89,7 +97,7 @@ Triager::reduceFaithfully(const Failure &failure) {
     return wanted.takeError();
   if ((*wanted)->name == (*result)->blame->name)
     return result;
-  return reduceAndBlame(failure, insistOn(**wanted, quick, toolchain), quick);
+  return reduceHeldTo(*wanted);
 }
 
 Error Triager::compareToolchains(const Failure &failure, Finding &finding) {

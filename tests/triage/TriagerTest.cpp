@@ -68,6 +68,28 @@ TEST(Signature, BugsOfOnePassStayApart) {
       SizeIs(3));
 }
 
+TEST(Signature, AWideMoveHasOneWhateverItIsFusedInto) {
+  auto signatureWith = [](const char *user) {
+    return examine(parseCase(llvm::formatv(R"(
+      func.func @f(%x: i64, %y: i64, %out: memref<i64>) -> i64 {{
+        %zero = arith.constant 0 : i32
+        %all = arith.constant 15 : i32
+        %true = arith.constant true
+        %moved = llvm.call_intrinsic "llvm.amdgcn.mov.dpp"(%x, %zero, %all, %all, %true)
+            : (i64, i32, i32, i32, i1) -> i64
+        memref.store %moved, %out[] : memref<i64>
+        %result = {0} %moved, %y : i64
+        return %result : i64
+      })",
+                                           user)
+                                 .str(),
+                             "gfx1100"))
+        .signature;
+  };
+  EXPECT_THAT(signatureWith("arith.addi"), HasSubstr("gcn-dpp-combine-wide"));
+  EXPECT_EQ(signatureWith("arith.subi"), signatureWith("arith.addi"));
+}
+
 TEST(Signature, ACrashIsKnownByItsMessage) {
   auto crash = [](const char *message) {
     Outcome outcome = {
@@ -108,6 +130,23 @@ TEST(Blame, SinglesOutAPassOfOpt) {
     })"));
   EXPECT_EQ(finding.blame, "early-cse");
   EXPECT_EQ(finding.blameKind, "llvm-pass");
+}
+
+TEST(Blame, APassOfOptAccountsForWhatLlcWouldRepeat) {
+  Case program = parseCase(R"(
+    func.func @f() -> i32 {
+      %zero = arith.constant 0 : i32
+      %three = arith.constant 3 : i32
+      %sum = llvm.call_intrinsic "llvm.amdgcn.wave.reduce.add"(%three, %zero) : (i32, i32) -> i32
+      return %sum : i32
+    })");
+  auto toolchain = createLinkedToolchain();
+  Oracle oracle(*toolchain);
+  Judge judge = [&](llvm::ArrayRef<Case> cases) { return oracle.judge(cases); };
+  Failure failure = {program.clone(), orDie(judge(program)).front()};
+  std::optional<Blame> blame = orDie(findBlame(failure, judge, *toolchain));
+  ASSERT_THAT(blame, Optional(Field(&Blame::tool, "opt")));
+  EXPECT_TRUE(orDie(accountsFor(*blame, failure, judge, *toolchain)));
 }
 
 TEST(Blame, SinglesOutASelector) {
