@@ -28,7 +28,7 @@ const OpRow *Writer::chooseDppRow(Type type) {
 /// A backend can fuse a DPP move into its only user when `old` never shows, or
 /// is that user's identity. Plainly random operands rarely give either.
 Value Writer::writeFusableMove(const OpRow &move, Value source,
-                               const Place &place) {
+                               const Place &place, bool staysSmall) {
   Type type = source.getType();
   bool hidesOld = random.percent(60);
   SmallVector<int64_t> immediates = drawImmediates(move, hidesOld ? 100 : 50);
@@ -37,7 +37,8 @@ Value Writer::writeFusableMove(const OpRow &move, Value source,
   uint64_t sign = uint64_t(1) << (elementBits(type) - 1);
   uint64_t identity =
       random.pick<uint64_t>({0, 0, 0, 1, UINT64_MAX, sign, sign - 1});
-  Value old = pool.constant(type, isa<FloatType>(type) ? 0 : identity);
+  Value old =
+      pool.constant(type, isa<FloatType>(type) || staysSmall ? 0 : identity);
   Operation *moved = build(move, {old, source}, type, type, immediates);
   recordCrossLane(move, moved, place);
   return moved->getResult(0);
@@ -60,8 +61,10 @@ void Writer::writeFusableDpp(const Place &place) {
   SmallVector<Value> operands;
   for (auto [position, rule] : llvm::enumerate(user.operands)) {
     Value operand = operandFor(rule.precondition, typeOfSlot(rule.slot, t, u));
-    operands.push_back(
-        position == chosen ? writeFusableMove(*move, operand, place) : operand);
+    if (position == chosen)
+      operand = writeFusableMove(*move, operand, place,
+                                 rule.precondition == Precondition::Small);
+    operands.push_back(operand);
   }
   Operation *op = build(user, operands, t, u, drawImmediates(user, 0));
   pool.recordScalar(op);

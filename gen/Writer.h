@@ -108,7 +108,7 @@ private:
   Values writeManyLoads();
   const OpRow *chooseDppRow(mlir::Type type);
   mlir::Value writeFusableMove(const OpRow &move, mlir::Value source,
-                               const Place &place);
+                               const Place &place, bool staysSmall = false);
 
   // ControlFlow.cpp
   void writeStatements(const Place &place, unsigned size);
