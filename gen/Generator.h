@@ -14,7 +14,7 @@ namespace lanefuzz {
 
 /// This many programs in a row, from a multiple of it, have the same pipeline,
 /// so that they can be compiled as one module.
-inline constexpr unsigned programsPerPipeline = 32;
+inline constexpr unsigned programsPerPipeline = 64;
 
 /// Null stands for a toolchain that lacks nothing.
 using RepertoireSource = std::function<const Repertoire &(const Pipeline &)>;

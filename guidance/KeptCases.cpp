@@ -15,7 +15,7 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-static constexpr unsigned parentsPerBatch = 8;
+static constexpr unsigned parentsPerBatch = 16;
 /// How often a parent is a seed, in percent.
 static constexpr unsigned seedParents = 30;
 

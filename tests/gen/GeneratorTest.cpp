@@ -5,6 +5,7 @@
 #include "ir/OpTable.h"
 #include "tests/support/Cases.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/Support/xxhash.h"
 
 #include <gtest/gtest.h>
@@ -43,6 +44,24 @@ TEST_P(OnEachTarget, ProgramsAreDefinedInAPartialWave) {
     flags.threads = 1 + number % 100;
     ASSERT_NO_FATAL_FAILURE(expectDefined(generate(number, flags)));
   }
+}
+
+TEST(Generator, AConversionToFloatIsExact) {
+  unsigned conversions = 0;
+  for (uint64_t number : llvm::seq(4000)) {
+    Case program = generateCase(context(), {}, target("gfx1201"), number);
+    Observations observed;
+    for (auto op : program.function().getOps<mlir::arith::SIToFPOp>()) {
+      if (observed.empty())
+        evaluate(program, makeInputs(program, 0), referenceStepBudget,
+                 &observed);
+      ++conversions;
+      for (auto [from, to] :
+           llvm::zip_equal(observed[op.getIn()], observed[op.getOut()]))
+        ASSERT_EQ(to.state, from.state) << program.print();
+    }
+  }
+  EXPECT_GT(conversions, 100U);
 }
 
 TEST_P(OnEachTarget, ProgramsAreBoldAndUseEveryRow) {
@@ -100,5 +119,5 @@ TEST(Generator, TheSameSeedGivesTheSameProgramsOnEveryMachine) {
   for (const Target &each : allTargets())
     for (uint64_t number : llvm::seq(100))
       all += generateCase(context(), flags, each, number).print();
-  EXPECT_EQ(llvm::xxh3_64bits(all), 18297965572772632928U);
+  EXPECT_EQ(llvm::xxh3_64bits(all), 69885546453576935U);
 }
