@@ -167,8 +167,8 @@ void Binder::bindSdwa() {
     reject("modifier dst_unused");
 }
 
-/// op_sel has a bit for each source that the encoding has. Except in VOP3P, its
-/// last is for the result.
+/// op_sel has a bit for each source that the encoding has. Except in VOP3P and
+/// v_cmpx, its last is for the result.
 void Binder::bindHalves() {
   StringRef list = statement.take("op_sel").value_or("[0]");
   std::optional<int64_t> bits = parseModifierValue(list);
@@ -177,7 +177,7 @@ void Binder::bindHalves() {
   uint64_t high = bits.value_or(0);
   bool resultIsHigh = opcode.has(Opcode::UsesHighHalf);
   if (!opcode.has(Opcode::SelectsDwords) &&
-      !opcode.has(Opcode::MixesPrecision)) {
+      !opcode.has(Opcode::MixesPrecision) && !operation.writesExec) {
     resultIsHigh = high >> list.count(',');
     high &= maskTrailingOnes<uint64_t>(list.count(','));
   }
