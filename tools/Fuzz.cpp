@@ -129,7 +129,8 @@ CommandResult runPrograms(const Options &options, const ProgramSource &source,
   if (interrupted)
     outs() << "Interrupted. The same command resumes.\n";
   printTallies(result->summary.targets);
-  printCoverage(result->summary.targets);
+  if (!interrupted)
+    printCoverage(result->summary.targets);
   printFindings(result->findings);
   if (Error error = checkCoverage(result->summary, options))
     return error;
