@@ -133,9 +133,12 @@ std::optional<Blame> Inquiry::trySelector(const Pipeline &bad) {
   return std::nullopt;
 }
 
-/// Whether the name is that of a pass that selects instructions.
+/// Whether the name is that of a pass that selects instructions. GlobalISel has
+/// several.
 static bool selects(StringRef name) {
-  static const Regex pattern("isel$|instruction.?select", Regex::IgnoreCase);
+  static const Regex pattern(
+      "isel$|instruction.?select|irtranslator|legaliz|regbank",
+      Regex::IgnoreCase);
   return pattern.match(name);
 }
 
@@ -178,16 +181,13 @@ Blame Inquiry::bisect(const LlvmTool &tool, const Pipeline &pipeline) {
   if (&tool == &opt)
     return blame;
 
-  auto selection = find_if(names, selects) - names.begin();
-  if (good > selection) {
+  if (selects(blame.name))
+    return selectorOf(bracket.bad, bracket.good);
+  if (any_of(ArrayRef(names).take_front(good), selects)) {
     blame.kind = Kind::MachinePass;
     blame.instructions = newInstructions(bracket);
     return blame;
   }
-  // GlobalISel's combiners run ahead of its last pass, which has the name.
-  if (good == selection ||
-      StringRef(blame.name).contains_insensitive("legaliz"))
-    return selectorOf(bracket.bad, bracket.good);
   return trySelector(bracket.bad).value_or(blame);
 }
 

@@ -57,16 +57,13 @@ Expected<Expectation> parseExpectation(mlir::Attribute attribute) {
     return error;
 
   Expectation expectation;
-  std::vector<Strings> triggers;
   json::Path::Root root;
   json::ObjectMapper mapper(value, root);
   if (!mapper.mapOptional("signatures", expectation.signatures) ||
       !mapper.mapOptional("signature_version", expectation.signedIn) ||
-      !mapper.mapOptional("triggers", triggers) ||
+      !mapTriggers(mapper, expectation.triggers) ||
       !mapper.mapOptional("seen_on", expectation.seenOn))
     return root.getError();
-  for (const Strings &trigger : triggers)
-    expectation.triggers.emplace_back(trigger.begin(), trigger.end());
 
   for (const auto *entry : json::sortedElements(*value.getAsObject()))
     if (!is_contained({"format", "signatures", "signature_version", "triggers",

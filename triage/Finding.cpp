@@ -99,14 +99,11 @@ bool fromJSON(const json::Value &value, Finding &finding, json::Path path) {
   }
   finding.verdict = *parseVerdict(verdict);
   Strings confirmedOn;
-  std::vector<Strings> triggers;
   if (!object.mapOptional("confirmed_on", confirmedOn) ||
-      !object.mapOptional("triggers", triggers) ||
+      !mapTriggers(object, finding.triggers) ||
       !object.map("config", finding.config))
     return false;
   finding.confirmedOn = {confirmedOn.begin(), confirmedOn.end()};
-  for (const Strings &trigger : triggers)
-    finding.triggers.emplace_back(trigger.begin(), trigger.end());
   json::Object own = ownKeysOf(finding);
   for (const auto &[key, each] : *value.getAsObject())
     if (!own.get(key))

@@ -84,9 +84,42 @@ static bool onlyMovesCode(const Blame &blame) {
       {"cse", "control-flow-sink", "loop-invariant-code-motion"}, blame.name);
 }
 
+/// Whether a pass is the target's own. It goes by the instructions themselves,
+/// not by what they say of themselves.
+static bool knowsTheTarget(const Blame &blame) {
+  // Before LLVM 22 a pass goes by its title, such as "SI Fold Operands".
+  std::string name = slugOf(blame.name);
+  return blame.kind == Kind::MachinePass &&
+         (name.starts_with("si-") || name.starts_with("gcn-"));
+}
+
+static bool hasLoop(const Case &program) {
+  auto isLoop = [](mlir::LoopLikeOpInterface) {
+    return mlir::WalkResult::interrupt();
+  };
+  return program.function().walk(isLoop).wasInterrupted();
+}
+
+/// A selector widens all integers that are not of a register's size in one way,
+/// and expands all divisions in one way.
+static std::string kindOfArithmetic(mlir::Operation *op, const OpRow &row) {
+  auto isOdd = [](mlir::Type type) {
+    return !isPowerOf2_32(elementBits(type));
+  };
+  if (any_of(op->getOperandTypes(), isOdd))
+    return "odd width";
+  auto divides = [](const auto &operand) {
+    return operand.precondition == Precondition::Divisor ||
+           operand.precondition == Precondition::SignedDivisor;
+  };
+  return any_of(row.operands, divides) ? "division" : familyOf(row);
+}
+
 /// What a case without control flow needs of its subject.
 static Strings wordsForSubject(const Case &program, const Blame &blame,
                                mlir::Operation *op, const OpRow &subject) {
+  if (blame.kind == Kind::Selector && subject.category == Category::Scalar)
+    return {blame.name, kindOfArithmetic(op, subject)};
   Strings words = {blame.name, familyOf(subject)};
   // By then operands have long been folded, and variants are mere immediates.
   if (blame.kind == Kind::MachinePass)
@@ -129,14 +162,8 @@ static Strings wordsForControlFlow(const Case &program, const Blame &blame,
   bool crossLane = subject && subject->category != Category::Identity;
   if (isAboutControlFlow(program, blame))
     return {blame.name, "control flow"};
-  if (!subject) {
-    auto isLoop = [](mlir::LoopLikeOpInterface) {
-      return mlir::WalkResult::interrupt();
-    };
-    return {blame.name, program.function().walk(isLoop).wasInterrupted()
-                            ? "loop"
-                            : "branch"};
-  }
+  if (!subject)
+    return {blame.name, hasLoop(program) ? "loop" : "branch"};
   Uniformity uniformity(program);
   auto diverges = [&](mlir::Operation *op) {
     return op->getNumRegions() && uniformity.diverges(op)
@@ -149,13 +176,20 @@ static Strings wordsForControlFlow(const Case &program, const Blame &blame,
   // it for all the passes that believe it.
   if (crossLane && blame.kind == Kind::MlirPass && onlyMovesCode(blame))
     return {"mlir", familyOf(*subject), "divergence"};
-  if (!crossLane || blame.tool == "mlir-opt")
+  if (blame.tool == "mlir-opt")
     return {};
-  // That mode writes inactive lanes, whichever operation runs in it.
-  bool wholeWave = any_of(rowsUsedBy(program), [](const OpRow *row) {
-    return row->category == Category::WholeWave;
-  });
-  return {"llvm", wholeWave ? "whole wave" : familyOf(*subject), "divergence"};
+  // These write lanes that are off, whichever operation they serve.
+  for (const OpRow *row : rowsUsedBy(program)) {
+    if (row->category == Category::WholeWave)
+      return {"llvm", "whole wave", "divergence"};
+    if (familyOf(*row) == "writelane")
+      return {"llvm", "writelane", "divergence"};
+  }
+  if (knowsTheTarget(blame) && hasLoop(program))
+    return {blame.name, "loop"};
+  if (!crossLane || knowsTheTarget(blame))
+    return {};
+  return {"llvm", familyOf(*subject), "divergence"};
 }
 
 /// The instruction tells fusions apart, unless the move is special itself.
@@ -171,6 +205,19 @@ static std::string wordForFusion(const Case &program, mlir::Operation *move,
   return elementBits(type) * elementCount(type) > 32 ? "wide" : fused;
 }
 
+/// With all lanes on. Those that follow may only believe what it claims.
+static const OpRow *firstToMoveUniformValue(const Case &program) {
+  Uniformity uniformity(program);
+  const OpRow *first = nullptr;
+  program.function().getBody().walk([&](mlir::Operation *op) {
+    const OpRow *row = findRow(op, *program.config.pipeline.target);
+    if (!first && row && movesUniformValue(op, *row, uniformity) &&
+        !uniformity.isUnderDivergence(op))
+      first = row;
+  });
+  return first;
+}
+
 static Strings wordsFor(const Case &program, const Blame &blame) {
   mlir::Operation *op = subjectOf(program);
   const OpRow *subject =
@@ -179,11 +226,9 @@ static Strings wordsFor(const Case &program, const Blame &blame) {
     return {blame.name, wordForFusion(program, op, fused)};
   // Many passes fold with the same routine, and the first to meet the chance
   // gets the blame.
-  Uniformity uniformity(program);
-  if (subject && blame.kind == Kind::LlvmPass &&
-      movesUniformValue(op, *subject, uniformity) &&
-      !uniformity.isUnderDivergence(op))
-    return {"llvm", familyOf(*subject), "uniform source"};
+  if (blame.kind == Kind::LlvmPass)
+    if (const OpRow *first = firstToMoveUniformValue(program))
+      return {"llvm", familyOf(*first), "uniform source"};
   if (hasControlFlow(program))
     if (Strings words = wordsForControlFlow(program, blame, subject);
         !words.empty())

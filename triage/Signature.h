@@ -8,7 +8,7 @@
 namespace lanefuzz {
 
 /// Changes whenever the same failure would get another signature.
-inline constexpr int64_t signatureVersion = 2;
+inline constexpr int64_t signatureVersion = 3;
 
 /// A failure of the compiler is known by its message, reduced or not. Without
 /// reduction all wrong code of one target shares a signature.

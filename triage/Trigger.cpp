@@ -125,6 +125,16 @@ void addTrigger(std::vector<Trigger> &triggers, const Trigger &trigger) {
   triggers.insert(llvm::upper_bound(triggers, trigger), trigger);
 }
 
+bool mapTriggers(llvm::json::ObjectMapper &object,
+                 std::vector<Trigger> &triggers) {
+  std::vector<Strings> lists;
+  if (!object.mapOptional("triggers", lists))
+    return false;
+  for (const Strings &statements : lists)
+    triggers.emplace_back(statements.begin(), statements.end());
+  return true;
+}
+
 llvm::json::Value toJSON(const std::vector<Trigger> &triggers) {
   llvm::json::Array array;
   for (const Trigger &trigger : triggers)

@@ -25,6 +25,9 @@ Trigger triggerOf(const Case &reduced, bool subjectMatters);
 /// Adds `trigger` unless a wider one is there, and drops those that it covers.
 void addTrigger(std::vector<Trigger> &triggers, const Trigger &trigger);
 
+/// Reads the key "triggers", if it is there.
+bool mapTriggers(llvm::json::ObjectMapper &object,
+                 std::vector<Trigger> &triggers);
 llvm::json::Value toJSON(const std::vector<Trigger> &triggers);
 
 } // namespace lanefuzz

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["21", "22+"],
     seen_on = ["gfx1030-w64", "gfx1100-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-instcombine-ds_bpermute-24dd60", "miscompile-instcombinepass-ds_bpermute-e4a77e"],
     triggers = [["ds_bpermute"]]}
 } {

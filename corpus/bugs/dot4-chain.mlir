@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["19", "20", "21", "22+"],
     seen_on = ["gfx1030-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-selectiondag-mului_extended-a45b6d"],
     triggers = [["mului_extended", "mului_extended  with its second result", "mului_extended into operand 0 of addi", "mului_extended into operand 1 of addi"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["22+"],
     seen_on = ["gfx1100", "gfx1100-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["invalid-output-llc-b8226d"],
     triggers = [["dpp", "dpp into operand 0 of addui_extended", "dpp of a uniform value"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["20", "21", "22+"],
     seen_on = ["gfx1201", "gfx1201-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-si-fold-operands-dpp-a3197b", "miscompile-si-fold-operands-dpp-04d4ab"],
     triggers = [["dpp", "dpp into operand 0 of addi", "dpp of a uniform value"], ["dpp", "dpp into operand 0 of addui_extended", "dpp of a uniform value"], ["dpp", "dpp into operand 0 of sadd_sat", "dpp of a uniform value"], ["dpp", "dpp into operand 0 of subf", "dpp of a uniform value"], ["dpp", "dpp into operand 0 of trunci", "dpp of a uniform value"], ["dpp", "dpp into operand 0 of uadd_sat", "dpp of a uniform value"], ["dpp", "dpp into operand 1 of addi", "dpp of a uniform value"], ["dpp", "dpp into operand 1 of addui_extended", "dpp of a uniform value"], ["dpp", "dpp into operand 1 of maximumf"], ["dpp", "dpp into operand 1 of mulf"], ["dpp", "dpp into operand 1 of sadd_sat", "dpp of a uniform value"], ["dpp", "dpp into operand 1 of xori", "dpp of a uniform value"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["22+"],
     seen_on = ["gfx1100", "gfx1201", "gfx1201-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["invalid-output-verify-generated-machine-code-f513d8"],
     triggers = [["dpp", "dpp into operand 0 of mulsi_extended"], ["dpp", "dpp into operand 1 of mului_extended"]]}
 } {

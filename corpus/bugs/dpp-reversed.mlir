@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["20", "21", "22+"],
     seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-gcn-dpp-combine-reversed-c8de42", "miscompile-gcn-dpp-combine-reversed-afcc20"],
     triggers = [["dpp", "dpp into operand 1 of shli"], ["dpp", "dpp into operand 1 of subi"], ["dpp", "dpp into operand 1 of usub_sat"], ["native reductions", "row gpu.subgroup_reduce mul", "subgroup_reduce", "subgroup_reduce into operand 0 of addi", "subgroup_reduce of a uniform value"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["22+"],
     seen_on = ["gfx1100", "gfx1100-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["invalid-output-llc-0d4595"],
     triggers = [["dpp", "dpp into operand 0 of ctpop"], ["dpp", "dpp into operand 0 of extsi"]]}
 } {

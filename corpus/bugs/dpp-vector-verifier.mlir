@@ -7,7 +7,7 @@ module attributes {
     crash = ["20", "21", "22+"],
     format = 1,
     seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["crash-verifier-3e193d", "crash-mlir-opt-c39293"],
     triggers = [["dpp", "dpp of a vector"]]}
 } {

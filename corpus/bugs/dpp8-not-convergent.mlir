@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["19", "20", "21", "22+"],
     seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-llvm-mov_dpp8-divergence-9c40ec"],
     triggers = [["if", "if with a result", "mov_dpp8"], ["mov_dpp8", "mov_dpp8 in a branch"], ["mov_dpp8", "mov_dpp8 in a loop"], ["mov_dpp8", "mov_dpp8 used in a deeper region"]]}
 } {

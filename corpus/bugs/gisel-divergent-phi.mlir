@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["19", "20", "21", "22+"],
     seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-globalisel-control-flow-75e79f"],
     triggers = [["GlobalISel", "O0", "for", "for with a result"], ["GlobalISel", "for", "for that a uniform value leaves"], ["GlobalISel", "if", "if with a result"], ["GlobalISel", "while", "while with a result"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["19", "20", "21", "22+"],
     seen_on = ["gfx1100"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["invalid-output-globalisel-mulf-ccd1c8"],
     triggers = [["GlobalISel", "mulf", "mulf into operand 0 of bitcast"]]}
 } {

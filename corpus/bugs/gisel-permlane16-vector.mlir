@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["19", "20", "21", "22+"],
     seen_on = ["gfx1201-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["invalid-output-verify-generated-machine-code-da5b83"],
     triggers = [["GlobalISel", "permlane16", "permlane16 of a vector"]]}
 } {

@@ -7,8 +7,8 @@ module attributes {
     format = 1,
     miscompile = ["19", "20", "21", "22+"],
     seen_on = ["gfx1201-w64"],
-    signature_version = 2,
-    signatures = ["miscompile-globalisel-extsi-f85fa2"],
+    signature_version = 3,
+    signatures = ["miscompile-globalisel-odd-width-c247ed"],
     triggers = [["GlobalISel", "extsi"]]}
 } {
   func.func @seed1_program844(%arg0: i33) -> i64 {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["22+"],
     seen_on = ["gfx942"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["invalid-output-verify-generated-machine-code-296c08"],
     triggers = [["GlobalISel", "mului_extended", "mului_extended  with its second result"]]}
 } {

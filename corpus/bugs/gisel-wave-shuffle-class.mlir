@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["22+"],
     seen_on = ["gfx1100", "gfx90a"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["invalid-output-verify-generated-machine-code-756d9b"],
     triggers = [["GlobalISel", "wave_shuffle", "wave_shuffle into operand 0 of wave_shuffle"]]}
 } {

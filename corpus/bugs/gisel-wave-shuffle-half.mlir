@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["gfx1100-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-globalisel-wave_shuffle-6827bf"],
     triggers = [["GlobalISel", "wave_shuffle"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["20", "21", "22+"],
     seen_on = ["sm_80"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-int-range-optimizations-laneid-633896"],
     triggers = [["laneid", "laneid in a loop", "pass int-range-optimizations"], ["laneid", "laneid used in a deeper region", "pass int-range-optimizations"]]}
 } {

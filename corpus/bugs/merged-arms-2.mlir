@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["22+"],
     seen_on = ["gfx1030-w64", "gfx1100", "gfx1201-w64", "gfx90a", "gfx942"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["invalid-output-mlir-translate-04eb15"],
     triggers = [["if", "if with a result", "pass convert-scf-to-cf"]]}
 } {

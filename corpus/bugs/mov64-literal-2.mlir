@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["22+"],
     seen_on = ["gfx1201-w64", "gfx942"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["invalid-output-llc-9bf94c"],
     triggers = [["GlobalISel", "if"]]}
 } {

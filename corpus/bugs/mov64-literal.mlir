@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["gfx1201-w64", "gfx90a"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-llvm-inverse_ballot-divergence-1b7b81"],
     triggers = [["inverse_ballot", "inverse_ballot in a branch"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     crash = ["19", "20", "21", "22+"],
     format = 1,
     seen_on = ["gfx942"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["crash-amdgpu-dag-dag-pattern-instruction-selection-f49c39"],
     triggers = [["O0", "mulsi_extended", "mulsi_extended  with its second result"]]}
 } {

@@ -8,7 +8,7 @@ module attributes {
     format = 1,
     miscompile = ["21", "22+"],
     seen_on = ["sm_80"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-convert-gpu-to-nvvm-shuffle-far-offset-flag-75c2ee", "spec-gap-convert-gpu-to-nvvm-shuffle-far-offset-flag-414396"],
     "spec-gap" = ["19", "20"],
     triggers = [["row gpu.shuffle down", "shuffle", "shuffle down with its second result"]]}

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["sm_80", "sm_90"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-convert-gpu-to-nvvm-shuffle-up-flag-1ea3a9"],
     triggers = [["row gpu.shuffle up", "shuffle", "shuffle up with its second result"], ["shuffle", "shuffle in a branch"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["19", "20", "21", "22+"],
     seen_on = ["sm_80", "sm_90"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-convert-gpu-to-nvvm-shuffle-up-92c7fd"],
     triggers = [["shuffle", "shuffle in a branch"]]}
 } {

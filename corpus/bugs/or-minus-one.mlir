@@ -7,8 +7,8 @@ module attributes {
     format = 1,
     miscompile = ["19", "20", "21", "22+"],
     seen_on = ["gfx942"],
-    signature_version = 2,
-    signatures = ["miscompile-globalisel-ori-8dcbea"],
+    signature_version = 3,
+    signatures = ["miscompile-si-fold-operands-ori-4086b0", "miscompile-si-fold-operands-ori-c6362b"],
     triggers = [["GlobalISel", "ori"]]}
 } {
   func.func @f(%arg0: i64) -> i64 {

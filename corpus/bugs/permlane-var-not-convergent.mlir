@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["19", "20", "21", "22+"],
     seen_on = ["gfx1201", "gfx1201-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-llvm-permlane16_var-divergence-7bde25"],
     triggers = [["if", "if with a result", "permlane16_var", "permlane16_var into operand 0 of addi"], ["permlane16_var", "permlane16_var in a loop"], ["permlane16_var", "permlane16_var used in a deeper region"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["gfx1201"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-llvm-ds_permute-uniform-source-9c1269"],
     triggers = [["ds_permute", "ds_permute into operand 1 of ds_bpermute", "ds_permute of a uniform value"]]}
 } {

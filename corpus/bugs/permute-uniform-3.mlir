@@ -7,8 +7,8 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["gfx942"],
-    signature_version = 2,
-    signatures = ["miscompile-amdgpu-uniform-intrinsic-combine-readlane-uniform-source-6268b8"],
+    signature_version = 3,
+    signatures = ["miscompile-llvm-ds_permute-uniform-source-9c1269"],
     triggers = [["readlane"]]}
 } {
   func.func @seed4_program3074(%arg0: i32 {lanefuzz.uniform}, %arg1: i32 {lanefuzz.uniform}) -> i32 {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["gfx942"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-selectiondag-ds_permute-uniform-source-3ace51"],
     triggers = [["ds_permute", "ds_permute into operand 0 of addi", "ds_permute of a uniform value"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["19", "20", "21", "22+"],
     seen_on = ["gfx1030", "gfx1030-w64", "gfx1100-w64", "gfx942"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-llvm-ds_permute-divergence-3c72c6"],
     triggers = [["ds_permute", "ds_permute into operand 0 of andi", "ds_permute of a uniform value", "for", "for with a result"], ["ds_permute", "ds_permute into operand 0 of trunci", "ds_permute of a uniform value", "if"], ["ds_permute", "ds_permute into operand 1 of cmpi", "ds_permute of a uniform value", "if"], ["ds_permute", "ds_permute of a uniform value", "ds_permute used in a deeper region"]]}
 } {

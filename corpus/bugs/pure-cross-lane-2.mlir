@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx950"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-mlir-dpp-divergence-173061"],
     triggers = [["dpp", "dpp in a loop", "pass loop-invariant-code-motion"], ["dpp", "dpp into operand 0 of addui_extended", "if", "pass control-flow-sink"], ["dpp", "dpp into operand 0 of trunci", "if", "if with a result", "pass control-flow-sink"], ["dpp", "dpp into operand 1 of addi", "if", "if with a result", "pass cse", "row amdgpu.dpp row_half_mirror"], ["dpp", "dpp into operand 1 of select", "if", "if with a result", "pass cse", "row amdgpu.dpp row_mirror"], ["dpp", "dpp used in a deeper region", "pass control-flow-sink"], ["dpp", "if", "if with a result", "pass cse", "row amdgpu.dpp row_ror"]]}
 } {

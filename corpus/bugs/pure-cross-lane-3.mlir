@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["spirv-w128", "spirv-w16", "spirv-w32", "spirv-w4", "spirv-w64", "spirv-w8"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-mlir-groupnonuniformshuffle-divergence-4bcc2c"],
     triggers = [["GroupNonUniformShuffle", "GroupNonUniformShuffle into operand 0 of bitcast", "if", "if with a result", "pass control-flow-sink"], ["GroupNonUniformShuffle", "GroupNonUniformShuffle used in a deeper region", "pass control-flow-sink"]]}
 } {

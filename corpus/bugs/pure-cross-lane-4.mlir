@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["spirv-w128", "spirv-w32", "spirv-w4", "spirv-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-mlir-rotate-divergence-4b3cb0"],
     triggers = [["pass control-flow-sink", "rotate", "rotate used in a deeper region"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["gfx1030-w64", "gfx1201-w64", "gfx90a", "gfx950"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-mlir-subgroup_broadcast-divergence-dbfdc1"],
     triggers = [["if", "if that a uniform value leaves", "if with a result", "pass cse", "subgroup_broadcast"], ["pass control-flow-sink", "subgroup_broadcast", "subgroup_broadcast used in a deeper region"]]}
 } {

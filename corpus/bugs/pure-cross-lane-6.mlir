@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-mlir-swizzle_bitmode-divergence-69e0d9"],
     triggers = [["if", "if with a result", "pass cse", "swizzle_bitmode"], ["pass control-flow-sink", "swizzle_bitmode", "swizzle_bitmode used in a deeper region"], ["pass loop-invariant-code-motion", "swizzle_bitmode", "swizzle_bitmode in a loop"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["19", "20", "21", "22+"],
     seen_on = ["gfx1030", "gfx1100", "gfx1201-w64", "gfx90a", "gfx942", "sm_80", "spirv-w128", "spirv-w16", "spirv-w32", "spirv-w4", "spirv-w8"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-mlir-shuffle-divergence-e6e8a2"],
     triggers = [["pass control-flow-sink", "shuffle", "shuffle in a branch"], ["pass control-flow-sink", "shuffle", "shuffle used in a deeper region"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     crash = ["22+"],
     format = 1,
     seen_on = ["gfx1030-w64", "gfx1100-w64", "gfx1201"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["crash-amdgpu-dag-dag-pattern-instruction-selection-9649f5"],
     triggers = [["native reductions", "row gpu.subgroup_reduce and", "subgroup_reduce"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["19", "20", "21", "22+"],
     seen_on = ["gfx1030-w64", "gfx1100-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-convert-gpu-to-rocdl-shuffle-xor-277d25"],
     triggers = [["shuffle"]]}
 } {

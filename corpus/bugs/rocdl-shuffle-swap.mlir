@@ -9,7 +9,7 @@ module attributes {
     format = 1,
     miscompile = ["19", "20", "21"],
     seen_on = ["gfx1030-w64", "gfx1100-w64", "gfx1201-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["crash-amdgpu-dag-dag-pattern-instruction-selection-2669a7", "miscompile-convert-gpu-to-rocdl-shuffle-xor-277d25"],
     triggers = [["shuffle"]]}
 } {

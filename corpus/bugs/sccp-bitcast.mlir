@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["19", "20", "21", "22+"],
     seen_on = ["gfx942"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-sccp-loop-6b9755"],
     triggers = [["pass sccp", "while", "while with a result"]]}
 } {

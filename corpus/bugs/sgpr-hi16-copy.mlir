@@ -7,7 +7,7 @@ module attributes {
     crash = ["21", "22+"],
     format = 1,
     seen_on = ["gfx1100-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["crash-post-ra-pseudo-instruction-expansion-pass-095b15"],
     triggers = [["wave_reduce", "wave_reduce into operand 0 of bitcast"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["gfx942"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-si-fold-operands-loop-959a6a"],
     triggers = [["for", "for with a result"]]}
 } {

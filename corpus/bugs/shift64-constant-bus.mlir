@@ -8,7 +8,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["22+"],
     seen_on = ["gfx1201-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["invalid-output-llc-48bd00", "crash-amdgpu-dag-dag-pattern-instruction-selection-4723aa"],
     triggers = [["O0", "wave_reduce", "wave_reduce into operand 0 of fshr"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["21", "22+"],
     seen_on = ["spirv-w32"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["invalid-output-spirv-val-ec2142"],
     triggers = [["lane_id"]]}
 } {

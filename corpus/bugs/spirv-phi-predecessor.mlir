@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["19", "20", "21", "22+"],
     seen_on = ["spirv-w128", "spirv-w16", "spirv-w32", "spirv-w4", "spirv-w64", "spirv-w8"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["invalid-output-spirv-val-6ef281"],
     triggers = [["for", "for with a result", "while", "while with a result"]]}
 } {

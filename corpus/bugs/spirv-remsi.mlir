@@ -9,7 +9,7 @@ module attributes {
     "invalid-output" = ["19"],
     miscompile = ["20", "21", "22+"],
     seen_on = ["spirv-w128", "spirv-w16", "spirv-w32", "spirv-w4", "spirv-w64", "spirv-w8"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-convert-gpu-to-spirv-remsi-e72a2d", "invalid-output-spirv-val-1bdded"],
     triggers = [["remsi"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["19", "20", "21", "22+"],
     seen_on = ["gfx1201"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-selectiondag-lane_id-e27c86"],
     triggers = [["O0", "lane_id", "lane_id into operand 0 of index_cast"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["gfx1030-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-early-cse-wave_reduce-ee2e4d"],
     triggers = [["wave_reduce"]]}
 } {

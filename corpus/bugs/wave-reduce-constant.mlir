@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-llvm-wave_reduce-uniform-source-bcd3aa"],
     triggers = [["wave_reduce", "wave_reduce of a uniform value"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["21", "22+"],
     seen_on = ["gfx1030-w64", "gfx90a"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["invalid-output-verify-generated-machine-code-e6905f"],
     triggers = [["if", "if with a result", "wave_reduce", "wave_reduce into operand 0 of addi"], ["wave_reduce", "wave_reduce in a loop"]]}
 } {

@@ -7,7 +7,7 @@ module attributes {
     crash = ["22+"],
     format = 1,
     seen_on = ["gfx1030-w64"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["crash-branch-relaxation-pass-ae1a53"],
     triggers = [["wave_shuffle"]]}
 } {

@@ -8,7 +8,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     seen_on = ["gfx1030"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["miscompile-llvm-whole-wave-divergence-111374"],
     triggers = [["dpp", "dpp in a branch"]]}
 } {

@@ -6,7 +6,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     seen_on = ["gfx1100", "gfx1100-w64", "gfx1201-w64", "gfx950"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["spec-gap-instcombine-ds_bpermute-2143e7"],
     "spec-gap" = ["22+"],
     triggers = [["ds_bpermute"]]}

@@ -6,7 +6,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     seen_on = ["gfx1100", "gfx1201-w64", "gfx90a", "gfx950"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["spec-gap-convert-gpu-to-rocdl-control-flow-091e24"],
     "spec-gap" = ["22+"],
     triggers = [["if", "if with a result", "pass convert-scf-to-cf"]]}

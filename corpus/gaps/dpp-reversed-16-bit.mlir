@@ -6,7 +6,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     seen_on = ["gfx90a"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["spec-gap-gcn-dpp-combine-reversed-6aa852"],
     "spec-gap" = ["22+"],
     triggers = [["dpp", "dpp into operand 1 of subi"]]}

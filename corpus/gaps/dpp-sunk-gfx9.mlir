@@ -6,7 +6,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     seen_on = ["gfx90a", "gfx942", "gfx950"],
-    signature_version = 2,
+    signature_version = 3,
     signatures = ["spec-gap-mlir-dpp-divergence-571462"],
     "spec-gap" = ["22+"],
     triggers = [["dpp", "dpp in a loop", "pass loop-invariant-code-motion"], ["dpp", "dpp used in a deeper region", "pass control-flow-sink"], ["dpp", "if", "if with a result", "pass cse", "row amdgpu.dpp wave_ror"]]}

@@ -90,6 +90,26 @@ TEST(Signature, AWideMoveHasOneWhateverItIsFusedInto) {
   EXPECT_EQ(signatureWith("arith.subi"), signatureWith("arith.addi"));
 }
 
+TEST(Signature, ASelectorsDivisionsAndOddWidthsAreOneKindEach) {
+  auto signatureWith = [](const char *op, const char *type) {
+    Case program = parseCase(llvm::formatv(R"(
+      func.func @f(%x: {1}, %y: {1}) -> {1} {{
+        %result = arith.{0} %x, %y : {1}
+        return %result : {1}
+      })",
+                                           op, type)
+                                 .str());
+    return signatureOf({std::move(program), {Verdict::Miscompile}},
+                       Blame{Blame::Kind::Selector, "GlobalISel", "llc"});
+  };
+  EXPECT_EQ(signatureWith("remui", "i32"), signatureWith("floordivsi", "i32"));
+  EXPECT_EQ(signatureWith("shrsi", "i48"), signatureWith("minsi", "i33"));
+  EXPECT_THAT(
+      (std::set{signatureWith("remui", "i32"), signatureWith("shrsi", "i48"),
+                signatureWith("shrsi", "i32"), signatureWith("minsi", "i32")}),
+      SizeIs(4));
+}
+
 TEST(Signature, ACrashIsKnownByItsMessage) {
   auto crash = [](const char *message) {
     Outcome outcome = {
@@ -161,6 +181,17 @@ TEST(Blame, SinglesOutASelector) {
                            "gfx1100");
   program.config.pipeline.selector = Selector::Global;
   EXPECT_EQ(examine(program).blame, "GlobalISel");
+}
+
+TEST(Blame, SinglesOutAMachinePassAfterGlobalISel) {
+  Case program = withDpp("gfx942", "%x", 0x140, "arith.subi %y, %moved : i32");
+  program.config.pipeline.selector = Selector::Global;
+  auto toolchain = createLinkedToolchain();
+  Oracle oracle(*toolchain);
+  Judge judge = [&](llvm::ArrayRef<Case> cases) { return oracle.judge(cases); };
+  Failure failure = {program.clone(), orDie(judge(program)).front()};
+  EXPECT_THAT(orDie(findBlame(failure, judge, *toolchain)),
+              Optional(Field(&Blame::name, "gcn-dpp-combine")));
 }
 
 TEST(Blame, FallsOnTheConversionIfAllIsWrongAlike) {
