@@ -32,4 +32,7 @@ file(GLOB core_tests CONFIGURE_DEPENDS
 lanefuzz_test(core MLIR DEPENDS edges testing SOURCES ${core_tests})
 
 add_subdirectory(device)
+if(LANEFUZZ_HAS_LIBFUZZER)
+  add_subdirectory(readers)
+endif()
 add_subdirectory(commands)
