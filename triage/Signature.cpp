@@ -160,8 +160,12 @@ static Strings wordsForControlFlow(const Case &program, const Blame &blame,
   if (subject && subject->category == Category::Scalar)
     subject = nullptr;
   bool crossLane = subject && subject->category != Category::Identity;
+  // The reducer leaves O0 if it can, and O0 allocates registers in its own way.
   if (isAboutControlFlow(program, blame))
-    return {blame.name, "control flow"};
+    return {blame.name,
+            blame.kind == Kind::Selector && program.config.pipeline.opt == 0
+                ? "control flow at O0"
+                : "control flow"};
   if (!subject)
     return {blame.name, hasLoop(program) ? "loop" : "branch"};
   Uniformity uniformity(program);
