@@ -62,9 +62,7 @@ private:
            !isFinding(verdict);
   }
   Compilation compile(const Pipeline &pipeline, Stage to);
-  Strings passesOf(const LlvmTool &tool, const Pipeline &pipeline) {
-    return compile(tool.limited(pipeline, -1), tool.output).passes;
-  }
+  Strings passesOf(const LlvmTool &tool, const Pipeline &pipeline);
 
   std::optional<Blame> trySelector(const Pipeline &bad);
   Blame bisect(const LlvmTool &tool, const Pipeline &pipeline);
@@ -74,7 +72,7 @@ private:
   const Failure &failure;
   const Judge &judge;
   Toolchain &toolchain;
-  const Pipeline &given;
+  Pipeline given;
   std::string problem;
 };
 
@@ -105,6 +103,13 @@ Compilation Inquiry::compile(const Pipeline &pipeline, Stage to) {
                  pipeline, Stage::Kernels, to})
             .moveInto(result));
   return result;
+}
+
+/// A tool that dies of its passes names them all when it leaves them out.
+Strings Inquiry::passesOf(const LlvmTool &tool, const Pipeline &pipeline) {
+  Compilation whole = compile(tool.limited(pipeline, -1), tool.output);
+  return whole.failure ? compile(tool.limited(pipeline, 0), tool.output).passes
+                       : whole.passes;
 }
 
 /// With no optional pass of LLVM's.
@@ -270,7 +275,14 @@ Blame Inquiry::findBlame() {
     return placeOf(*where, given);
   if (given.target->backend != Backend::Spirv) {
     Pipeline plainLlc = llc.limited(given, 0);
-    if (!fails(plainLlc))
+    Outcome plain = run(plainLlc);
+    // GlobalISel declines more without those passes, which is no mend.
+    if (plain.verdict == Verdict::Unsupported &&
+        given.selector == Selector::Global && fails(withOtherSelector(given))) {
+      given = withOtherSelector(given);
+      return findBlame();
+    }
+    if (!isSameFailure(plain, failure.outcome))
       return bisect(llc, given);
     if (std::optional<Blame> blame = trySelector(plainLlc))
       return *blame;

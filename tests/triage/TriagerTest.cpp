@@ -2,6 +2,7 @@
 // signatures.
 
 #include "triage/Triager.h"
+#include "gen/Generator.h"
 #include "tests/support/Cases.h"
 #include "tests/support/Planted.h"
 
@@ -36,6 +37,34 @@ static Case withDpp(llvm::StringRef targetName, llvm::StringRef source,
                                  source, control, user)
                        .str(),
                    targetName);
+}
+
+TEST(Triager, WhatIsSavedOfAGeneratedFailureStillFails) {
+  const std::pair<const char *, Rewrite> faults[] = {
+      {"gfx942", replacing("v_xor_b32", "v_or_b32")},
+      {"sm_90", replacing("xor.b32", "or.b32")},
+      {"spirv-w8", replacing("OpBitwiseXor", "OpBitwiseOr")}};
+  for (const auto &[name, fault] : faults) {
+    auto toolchain = plantFault(Stage::Assembly, fault);
+    Oracle oracle(*toolchain);
+    std::vector<Case> programs;
+    for (uint64_t number : llvm::seq(48))
+      programs.push_back(generateCase(context(), {}, target(name), number));
+    std::vector<Outcome> outcomes =
+        orDie(oracle.judge(programs, {.verify = false}));
+
+    unsigned failures = 0;
+    for (auto [program, outcome] : llvm::zip_equal(programs, outcomes)) {
+      if (!isFinding(outcome.verdict) || ++failures > 3)
+        continue;
+      Finding finding = examine(program, *toolchain);
+      Case saved = parseCase(finding.caseText(), name);
+      EXPECT_LT(saved.countOperations(), program.countOperations());
+      EXPECT_TRUE(isSameFailure(orDie(oracle.judge(saved)).front(), outcome))
+          << finding.caseText();
+    }
+    EXPECT_GE(failures, 3U) << name;
+  }
 }
 
 TEST(Signature, OneBugHasOneOnAllTargets) {
@@ -183,15 +212,54 @@ TEST(Blame, SinglesOutASelector) {
   EXPECT_EQ(examine(program).blame, "GlobalISel");
 }
 
-TEST(Blame, SinglesOutAMachinePassAfterGlobalISel) {
-  Case program = withDpp("gfx942", "%x", 0x140, "arith.subi %y, %moved : i32");
-  program.config.pipeline.selector = Selector::Global;
+/// Of the case as it stands.
+static std::string blameOf(Case program, Selector selector) {
+  program.config.pipeline.selector = selector;
   auto toolchain = createLinkedToolchain();
   Oracle oracle(*toolchain);
   Judge judge = [&](llvm::ArrayRef<Case> cases) { return oracle.judge(cases); };
-  Failure failure = {program.clone(), orDie(judge(program)).front()};
-  EXPECT_THAT(orDie(findBlame(failure, judge, *toolchain)),
-              Optional(Field(&Blame::name, "gcn-dpp-combine")));
+  Outcome outcome = orDie(judge(program)).front();
+  EXPECT_TRUE(isFinding(outcome.verdict));
+  return orDie(findBlame({std::move(program), outcome}, judge, *toolchain))
+      .value_or(Blame())
+      .name;
+}
+
+TEST(Blame, SinglesOutAMachinePassAfterGlobalISel) {
+  EXPECT_EQ(
+      blameOf(withDpp("gfx942", "%x", 0x140, "arith.subi %y, %moved : i32"),
+              Selector::Global),
+      "gcn-dpp-combine");
+}
+
+TEST(Blame, SparesAPassWithoutWhichGlobalISelDeclines) {
+  EXPECT_EQ(blameOf(parseCase(R"(
+    func.func @f(%x: i64, %y: i32, %u: i64 {lanefuzz.uniform}, %v: i64 {lanefuzz.uniform}) -> (i64, i64) {
+      %offset = arith.constant 53 : i32
+      %width = arith.constant 64 : i32
+      %low, %high = arith.mului_extended %v, %u : i64
+      %moved, %valid = gpu.shuffle xor %x, %offset, %width : i64
+      return %high, %moved : i64, i64
+    })",
+                              "gfx1030-w64"),
+                    Selector::Global),
+            "convert-gpu-to-rocdl");
+}
+
+TEST(Blame, SinglesOutAPassWhoseOutputALaterOneDiesOf) {
+  EXPECT_EQ(blameOf(parseCase(R"(
+    func.func @f(%x: i32, %y: i64) -> (i64, i32) {
+      %zero = arith.constant 0 : i32
+      %false = arith.constant false
+      %none = rocdl.ballot %false : i64
+      %half = rocdl.update.dpp %x, %zero with 320, 15, 15, true : i32
+      %shifted = llvm.intr.fshl(%zero, %x, %half) : (i32, i32, i32) -> i32
+      %whole = amdgpu.dpp %y %none row_mirror {bound_ctrl = true} : i64
+      return %whole, %shifted : i64, i32
+    })",
+                              "gfx1100-w64"),
+                    Selector::Dag),
+            "gcn-dpp-combine");
 }
 
 TEST(Blame, FallsOnTheConversionIfAllIsWrongAlike) {
