@@ -3,6 +3,7 @@
 #include "lowering/ModuleText.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -31,10 +32,16 @@ std::string completeRequirements(StringRef text) {
   std::string extensions = groups[2].str();
   if (groups[1].contains("GroupNonUniformRotateKHR"))
     extensions = with(extensions, "SPV_KHR_subgroup_rotate");
-  // The entry points' interfaces were written for this version, and the
-  // built-in behind `gpu.lane_id` needs this capability.
-  return triple.sub("#spirv.vce<v1.5, [" + with(groups[1], "GroupNonUniform") +
-                        "], [" + extensions + "]>",
+  // From SPIR-V 1.4 on an entry point must list its buffers, and before it must
+  // not. MLIR 19 does not list them.
+  static const Regex listsBuffers("spirv\\.EntryPoint .*, @[^,]*_arg_",
+                                  Regex::Newline);
+  bool isOld = text.contains("spirv.EntryPoint") && !listsBuffers.match(text);
+  // The built-in behind `gpu.lane_id` needs this capability.
+  return triple.sub(formatv("#spirv.vce<v{0}, [{1}], [{2}]>",
+                            isOld ? "1.3" : "1.5",
+                            with(groups[1], "GroupNonUniform"), extensions)
+                        .str(),
                     text);
 }
 

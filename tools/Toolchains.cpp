@@ -71,10 +71,16 @@ static Error probeTarget(Toolchain &toolchain, const Target &target,
     Probe &result = abilities.probes[{&target, selector}];
     if (Error error = probe(toolchain, target, selector).moveInto(result))
       return error;
+    std::map<std::string, Strings> formsByReason;
     for (const auto &[form, reason] : result.crashes)
+      formsByReason[reason].push_back(form);
+    for (const auto &[reason, forms] : formsByReason)
       errs() << formatv(
-          "lanefuzz: warning: for {0} the toolchain crashes on {1}: {2}\n",
-          target.name, form, reason);
+          "lanefuzz: warning: for {0} the toolchain crashes on {1}{2}: {3}\n",
+          target.name, forms.front(),
+          forms.size() > 1 ? formatv(" and {0} more", forms.size() - 1).str()
+                           : "",
+          reason);
     if (!result.repertoire.suffices(target))
       lack = formatv("the toolchain compiles too little for {0}", target.name);
   }
