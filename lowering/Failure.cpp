@@ -28,6 +28,7 @@ static constexpr KnownMessage knownMessages[] = {
     {"(Illegal instruction detected: .*)", Kind::InvalidOutput},
     {"(illegal [A-Z]+ to [A-Z]+ copy)", Kind::InvalidOutput},
     {"invalid output: (.*)", Kind::InvalidOutput},
+    {"LLVM ERROR: (Broken [a-z]+ found)", Kind::InvalidOutput},
     {"(Assertion .* failed)", Kind::Crash},
     // GlobalISel is incomplete by design, and this is how it says so.
     {"LLVM ERROR: (unable to [a-z ]+|cannot select): ", Kind::Declined},
@@ -112,6 +113,9 @@ CompileFailure classifyFailure(StringRef tool, StringRef pass,
     std::string message = firstGroup("error: (.*)", log);
     if (!message.empty())
       return because(Kind::Declined, message);
+    // LLVM's verifier speaks for it, and does not say that this is an error.
+    if (tool == "mlir-translate" && !log.empty())
+      return because(Kind::InvalidOutput, log.split('\n').first);
   }
   std::string function = faultingFunction(log);
   return because(Kind::Crash, death.describe() +

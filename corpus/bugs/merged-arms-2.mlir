@@ -5,7 +5,7 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = ["convert-scf-to-cf"], seed = 923859 : i64, target = "gfx942", threads = 64 : i64},
   lanefuzz.expect = {
     format = 1,
-    "invalid-output" = ["22+"],
+    "invalid-output" = ["19", "20", "21", "22+"],
     seen_on = ["gfx1030-w64", "gfx1100", "gfx1201-w64", "gfx90a", "gfx942"],
     signature_version = 3,
     signatures = ["invalid-output-mlir-translate-04eb15"],

@@ -5,7 +5,7 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 884173 : i64, target = "sm_90", threads = 1 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["22+"],
+    miscompile = ["19", "20", "21", "22+"],
     seen_on = ["sm_80", "sm_90"],
     signature_version = 3,
     signatures = ["miscompile-convert-gpu-to-nvvm-shuffle-up-flag-1ea3a9"],

@@ -5,7 +5,7 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 322686 : i64, target = "gfx942", threads = 64 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["22+"],
+    miscompile = ["19", "20", "21", "22+"],
     seen_on = ["gfx942"],
     signature_version = 3,
     signatures = ["miscompile-selectiondag-ds_permute-uniform-source-3ace51"],

@@ -5,7 +5,7 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = ["control-flow-sink"], seed = 923758 : i64, target = "gfx1030-w64", threads = 64 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["22+"],
+    miscompile = ["21", "22+"],
     seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx950"],
     signature_version = 3,
     signatures = ["miscompile-mlir-dpp-divergence-173061"],

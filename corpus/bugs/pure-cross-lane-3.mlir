@@ -5,7 +5,7 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = ["control-flow-sink"], seed = 593254 : i64, target = "spirv-w4", threads = 4 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["22+"],
+    miscompile = ["19", "20", "21", "22+"],
     seen_on = ["spirv-w128", "spirv-w16", "spirv-w32", "spirv-w4", "spirv-w64", "spirv-w8"],
     signature_version = 3,
     signatures = ["miscompile-mlir-groupnonuniformshuffle-divergence-4bcc2c"],

@@ -6,7 +6,7 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 881348 : i64, target = "gfx1030", threads = 32 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["22+"],
+    miscompile = ["21", "22+"],
     seen_on = ["gfx1030"],
     signature_version = 3,
     signatures = ["miscompile-llvm-whole-wave-divergence-111374"],

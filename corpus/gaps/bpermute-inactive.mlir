@@ -8,7 +8,7 @@ module attributes {
     seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"],
     signature_version = 3,
     signatures = ["spec-gap-llvm-ds_bpermute-divergence-958ab2"],
-    "spec-gap" = ["22+"],
+    "spec-gap" = ["21", "22+"],
     triggers = [["ds_bpermute", "ds_bpermute in a branch"], ["ds_bpermute", "ds_bpermute in a loop"]]}
 } {
   func.func @seed1_program50(%arg0: i32, %arg1: i1, %arg2: i32 {lanefuzz.uniform}) -> i32 {

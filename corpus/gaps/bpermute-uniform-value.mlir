@@ -8,7 +8,7 @@ module attributes {
     seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"],
     signature_version = 3,
     signatures = ["spec-gap-llvm-ds_bpermute-uniform-source-b63282"],
-    "spec-gap" = ["22+"],
+    "spec-gap" = ["21", "22+"],
     triggers = [["ds_bpermute", "ds_bpermute of a uniform value"]]}
 } {
   func.func @seed1_program150(%arg0: i32 {lanefuzz.uniform}, %arg1: i32) -> i32 {

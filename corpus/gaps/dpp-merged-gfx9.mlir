@@ -8,7 +8,7 @@ module attributes {
     seen_on = ["gfx1100", "gfx1201-w64", "gfx90a", "gfx950"],
     signature_version = 3,
     signatures = ["spec-gap-convert-gpu-to-rocdl-control-flow-091e24"],
-    "spec-gap" = ["22+"],
+    "spec-gap" = ["20", "21", "22+"],
     triggers = [["if", "if with a result", "pass convert-scf-to-cf"]]}
 } {
   func.func @seed1_program422(%arg0: i1, %arg1: i32, %arg2: i32, %arg3: i32) -> i32 {

@@ -7,8 +7,8 @@ module attributes {
     format = 1,
     seen_on = ["gfx90a"],
     signature_version = 3,
-    signatures = ["spec-gap-gcn-dpp-combine-reversed-6aa852"],
-    "spec-gap" = ["22+"],
+    signatures = ["spec-gap-gcn-dpp-combine-reversed-6aa852", "spec-gap-gcn-dpp-combine-reversed-bd87f1"],
+    "spec-gap" = ["20", "21", "22+"],
     triggers = [["dpp", "dpp into operand 1 of subi"]]}
 } {
   func.func @seed1_program732(%arg0: i16, %arg1: i16, %arg2: i16) -> i16 {

@@ -8,7 +8,7 @@ module attributes {
     seen_on = ["gfx90a", "gfx942", "gfx950"],
     signature_version = 3,
     signatures = ["spec-gap-mlir-dpp-divergence-571462"],
-    "spec-gap" = ["22+"],
+    "spec-gap" = ["21", "22+"],
     triggers = [["dpp", "dpp in a loop", "pass loop-invariant-code-motion"], ["dpp", "dpp used in a deeper region", "pass control-flow-sink"], ["dpp", "if", "if with a result", "pass cse", "row amdgpu.dpp wave_ror"]]}
 } {
   func.func @seed1_program83(%arg0: i32, %arg1: i32, %arg2: i1) -> i32 {

@@ -49,6 +49,10 @@ TEST(Failure, KindsAndReasons) {
       {SIGSEGV,
        "k.mlir:3:1: error: failed to legalize operation 'gpu.rotate'\n",
        Kind::Crash, "SIGSEGV"},
+      {SIGABRT,
+       "Instruction does not dominate all uses!\n"
+       "LLVM ERROR: Broken module found, compilation aborted!\n",
+       Kind::InvalidOutput, "Broken module found"},
       {0, "k.mlir:3:1: error: 'llvm.add' op requires the same type\n",
        Kind::InvalidOutput, "'llvm.add' op requires the same type"}};
   for (const auto &[signal, log, kind, reason] : examples) {
