@@ -74,14 +74,20 @@ static Expected<WorkReport> decode(const json::Object &message) {
   return report;
 }
 
+/// Every other step has a budget of its own. Past this, a fault in the generator
+/// or a mutator ends the campaign as an internal error, and does not stall it.
+static constexpr unsigned secondsToDraw = 600;
+
 Worker::Worker(const CampaignOptions &options)
     : child([&](const Channel &parent) {
         reportCrashesOfChild();
         Labour labour(options);
         while (std::optional<std::string> request = parent.receive()) {
           Assignment assignment = decodeAssignment(*request);
-          Expected<WorkReport> report =
-              labour.check(assignment, labour.draw(assignment));
+          limitCpuTime(secondsToDraw);
+          std::vector<Case> programs = labour.draw(assignment);
+          limitCpuTime(0);
+          Expected<WorkReport> report = labour.check(assignment, programs);
           parent.send(formatv("{0}", encode(std::move(report))).str());
         }
       }) {}

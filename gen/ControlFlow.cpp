@@ -66,11 +66,16 @@ Writer::Values Writer::gather(Values unused, unsigned most) {
 }
 
 void Writer::writeStatements(const Place &place, unsigned size) {
-  for (unsigned end = written.count + size; written.count < end;) {
+  constexpr unsigned maxDraws = 1000;
+  for (unsigned end = written.count + size, draws = 0; written.count < end;
+       ++draws) {
     unsigned left = end - written.count;
     bool mayNest = place.depth < maxDepth && left >= 4;
     auto innerSize = [&] { return 2 + random.below(left * 2 / 3); };
-    switch (random.pick(features.statements)) {
+    // It may be that none of the program's operations suits its types and this
+    // place. A store always does.
+    switch (draws < maxDraws ? random.pick(features.statements)
+                             : Statement::Store) {
     case Statement::Scalar:
       writeScalar();
       break;

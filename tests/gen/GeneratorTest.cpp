@@ -46,6 +46,14 @@ TEST_P(OnEachTarget, ProgramsAreDefinedInAPartialWave) {
   }
 }
 
+// One of these reaches a place where none of its operations can be written.
+TEST(Generator, EndsWhereNoOperationSuits) {
+  PartialConfig flags;
+  flags.seed = 16165356606793591941U;
+  for (uint64_t number : llvm::seq(2744, 2752))
+    expectDefined(generateCase(context(), flags, target("gfx942"), number));
+}
+
 TEST(Generator, AConversionToFloatIsExact) {
   unsigned conversions = 0;
   for (uint64_t number : llvm::seq(4000)) {
