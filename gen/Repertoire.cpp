@@ -16,7 +16,13 @@ std::string Repertoire::formOf(const OpRow &row, Type t) {
 }
 
 bool Repertoire::has(const OpRow &row, Type t) const {
-  return lacking.empty() || (has(row) && !lacking.contains(formOf(row, t)));
+  if (lacking.empty())
+    return true;
+  // Printing a type is slow, and few rows lack any.
+  std::string name = row.name();
+  auto first = lacking.lower_bound(name);
+  return first == lacking.end() || !first->starts_with(name) ||
+         (*first != name && !lacking.contains(formOf(row, t)));
 }
 
 bool Repertoire::suffices(const Target &target) const {

@@ -65,25 +65,25 @@ std::set<Selector> selectorsFor(const PartialConfig &flags,
 static Error probeTarget(Toolchain &toolchain, const Target &target,
                          Abilities &abilities, std::string &lack) {
   lack = toString(toolchain.checkTarget(target));
+  std::map<std::string, std::set<std::string>> formsByCrash;
   for (Selector selector : selectorsFor(abilities.flags, target)) {
     if (!lack.empty())
       break;
     Probe &result = abilities.probes[{&target, selector}];
     if (Error error = probe(toolchain, target, selector).moveInto(result))
       return error;
-    std::map<std::string, Strings> formsByReason;
     for (const auto &[form, reason] : result.crashes)
-      formsByReason[reason].push_back(form);
-    for (const auto &[reason, forms] : formsByReason)
-      errs() << formatv(
-          "lanefuzz: warning: for {0} the toolchain crashes on {1}{2}: {3}\n",
-          target.name, forms.front(),
-          forms.size() > 1 ? formatv(" and {0} more", forms.size() - 1).str()
-                           : "",
-          reason);
+      formsByCrash[reason].insert(form);
     if (!result.repertoire.suffices(target))
       lack = formatv("the toolchain compiles too little for {0}", target.name);
   }
+  for (const auto &[reason, forms] : formsByCrash)
+    errs() << formatv(
+        "lanefuzz: warning: for {0} the toolchain crashes on {1}{2}: {3}\n",
+        target.name, *forms.begin(),
+        forms.size() > 1 ? formatv(" and {0} more", forms.size() - 1).str()
+                         : "",
+        reason);
   return Error::success();
 }
 

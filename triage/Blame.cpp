@@ -246,6 +246,11 @@ Blame Inquiry::blameMlir(const Pipeline &bare) {
     lowest.opt = 0;
     if (bare.opt > 0 && isRight(lowest))
       return {Kind::Tool, "llc", "llc", Blame::Bracket{bare, lowest}};
+    // No optimization mends what a conversion has got wrong.
+    Pipeline optimized = given;
+    optimized.opt = 2;
+    if (given.opt == 0 && isRight(optimized))
+      return {Kind::Tool, "llc", "llc", Blame::Bracket{given, optimized}};
     if (restsOnIntrinsics(failure.program))
       return {Kind::Tool, "llc", "llc"};
   }
@@ -300,7 +305,7 @@ bool Inquiry::accountsFor(const Blame &blame) {
 
   Pipeline without = given;
   if (blame.kind == Kind::Tool) {
-    without.opt = 0;
+    without.opt = blame.bracket->good.opt;
   } else if (blame.kind == Kind::Selector) {
     without = withOtherSelector(given);
   } else if (blame.tool == "mlir-opt") {

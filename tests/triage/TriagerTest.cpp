@@ -213,9 +213,10 @@ TEST(Blame, SinglesOutASelector) {
 }
 
 /// Of the case as it stands.
-static std::string blameOf(Case program, Selector selector) {
+static std::string
+blameOf(Case program, Selector selector,
+        std::unique_ptr<Toolchain> toolchain = createLinkedToolchain()) {
   program.config.pipeline.selector = selector;
-  auto toolchain = createLinkedToolchain();
   Oracle oracle(*toolchain);
   Judge judge = [&](llvm::ArrayRef<Case> cases) { return oracle.judge(cases); };
   Outcome outcome = orDie(judge(program)).front();
@@ -260,6 +261,28 @@ TEST(Blame, SinglesOutAPassWhoseOutputALaterOneDiesOf) {
                               "gfx1100-w64"),
                     Selector::Dag),
             "gcn-dpp-combine");
+}
+
+TEST(Blame, SparesTheConversionIfOptimizedCodeIsRight) {
+  // At O2 no subtraction is left.
+  Case program = parseCase(R"(
+    func.func @f(%x: i32, %y: i32, %c: i1) -> i32 {
+      %sum = arith.addi %x, %y : i32
+      %twice = arith.addi %y, %y : i32
+      %result = scf.if %c -> i32 {
+        %less = arith.subi %sum, %twice : i32
+        %again = arith.addi %less, %y : i32
+        scf.yield %again : i32
+      } else {
+        scf.yield %x : i32
+      }
+      return %result : i32
+    })",
+                           "sm_90", {.opt = 0});
+  EXPECT_EQ(
+      blameOf(std::move(program), Selector::Dag,
+              plantFault(Stage::Assembly, replacing("sub.s32", "add.s32"))),
+      "llc");
 }
 
 TEST(Blame, FallsOnTheConversionIfAllIsWrongAlike) {

@@ -1,0 +1,20 @@
+// A negative argument is a large unsigned dividend. The remainder is taken in
+// 32 bits, since the upper bits are all sign bits.
+
+module attributes {
+  lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 739144 : i64, target = "gfx1201-w64", threads = 64 : i64},
+  lanefuzz.expect = {
+    format = 1,
+    miscompile = ["19"],
+    seen_on = ["gfx1201-w64"],
+    signature_version = 3,
+    signatures = ["miscompile-amdgpu-ir-optimizations-remui-74ddd4"],
+    triggers = [["remui"]]}
+} {
+  func.func @seed2019_program1(%arg0: i32) -> i64 {
+    %c13_i64 = arith.constant 13 : i64
+    %0 = arith.extsi %arg0 : i32 to i64
+    %1 = arith.remui %0, %c13_i64 : i64
+    return %1 : i64
+  }
+}
