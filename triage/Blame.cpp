@@ -56,10 +56,12 @@ private:
   bool fails(const Pipeline &pipeline) {
     return isSameFailure(run(pipeline), failure.outcome);
   }
+  /// A spec-gap whose defined lanes are wrong under one reading is not.
   bool isRight(const Pipeline &pipeline) {
-    Verdict verdict = run(pipeline).verdict;
-    return verdict > failure.outcome.verdict && wasChecked(verdict) &&
-           !isFinding(verdict);
+    Outcome outcome = run(pipeline);
+    return outcome.verdict > failure.outcome.verdict &&
+           wasChecked(outcome.verdict) && !isFinding(outcome.verdict) &&
+           !(outcome.mismatch && outcome.mismatch->level == State::Defined);
   }
   Compilation compile(const Pipeline &pipeline, Stage to);
   Strings passesOf(const LlvmTool &tool, const Pipeline &pipeline);

@@ -285,6 +285,22 @@ TEST(Blame, SparesTheConversionIfOptimizedCodeIsRight) {
       "llc");
 }
 
+TEST(Blame, SparesASelectorIfTheOtherIsRightOnlyByAnUnverifiedRule) {
+  EXPECT_EQ(blameOf(parseCase(R"(
+    func.func @f(%x: i32, %y: i32, %old: i32, %out: memref<i32>) {
+      %sum, %carry = arith.addui_extended %y, %x : i32, i1
+      %moved = amdgpu.dpp %old %sum quad_perm([0 : i32, 0 : i32, 0 : i32, 0 : i32]) : i32
+      scf.if %carry {
+        memref.store %moved, %out[] : memref<i32>
+      }
+      return
+    })",
+                              "gfx90a",
+                              {.opt = 0, .passes = {{"control-flow-sink"}}}),
+                    Selector::Dag),
+            "control-flow-sink");
+}
+
 TEST(Blame, FallsOnTheConversionIfAllIsWrongAlike) {
   auto toolchain =
       plantFault(Stage::Translated, replacing("i32 320,", "i32 321,"));
