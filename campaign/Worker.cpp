@@ -74,8 +74,8 @@ static Expected<WorkReport> decode(const json::Object &message) {
   return report;
 }
 
-/// Every other step has a budget of its own. Past this, a fault in the generator
-/// or a mutator ends the campaign as an internal error, and does not stall it.
+/// Every other step has a budget of its own. With this one, an endless loop in
+/// the generator or a mutator is an internal error, and no stalled campaign.
 static constexpr unsigned secondsToDraw = 600;
 
 Worker::Worker(const CampaignOptions &options)
