@@ -79,6 +79,7 @@ static void readArchives(std::string_view input) {
   });
 }
 
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer names it.
 extern "C" int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   auto [reader, input] = llvm::StringRef(data, size).split('\n');
   if (const Target *target = findTarget(reader))
