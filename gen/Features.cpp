@@ -48,10 +48,8 @@ static std::vector<Type> drawTypes(Random &random, const Target &target,
 /// A division, and less so a multiplication of twice the width, expands to long
 /// code in which no cross-lane work takes part.
 static unsigned chanceOf(const OpRow &row) {
-  if (llvm::any_of(row.operands, [](const OperandRule &rule) {
-        return rule.precondition == Precondition::Divisor ||
-               rule.precondition == Precondition::SignedDivisor;
-      }))
+  if (row.operandWith(Precondition::Divisor) ||
+      row.operandWith(Precondition::SignedDivisor))
     return 4;
   return llvm::count(row.results, Slot::T) == 2 ? 8 : 22;
 }

@@ -108,11 +108,9 @@ static std::string kindOfArithmetic(mlir::Operation *op, const OpRow &row) {
   };
   if (any_of(op->getOperandTypes(), isOdd))
     return "odd width";
-  auto divides = [](const auto &operand) {
-    return operand.precondition == Precondition::Divisor ||
-           operand.precondition == Precondition::SignedDivisor;
-  };
-  return any_of(row.operands, divides) ? "division" : familyOf(row);
+  bool divides = row.operandWith(Precondition::Divisor) ||
+                 row.operandWith(Precondition::SignedDivisor);
+  return divides ? "division" : familyOf(row);
 }
 
 /// What a case without control flow needs of its subject.

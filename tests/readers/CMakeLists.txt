@@ -1,5 +1,5 @@
 # scripts/fuzz-readers builds these with the sanitizers. Here they have none,
-# and only run their seeds.
+# and get a short run from tests/commands/readers.test.
 
 add_executable(readers_seeds Seeds.cpp)
 target_link_libraries(readers_seeds PUBLIC lanefuzz::bundle)
