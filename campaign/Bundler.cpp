@@ -33,7 +33,7 @@ Error Bundler::add(const Target &target, ArrayRef<Case> programs) {
   // A driver that compiles a module takes or refuses it whole, and the runner
   // cannot split one. So only machine code shares modules.
   return packer.pack(
-      programs, target.backend == Backend::Amdgpu ? programsPerPipeline : 1);
+      programs, target.backend().emitsMachineCode ? programsPerPipeline : 1);
 }
 
 Error Bundler::addGenerated(const PartialConfig &flags, uint64_t programs,

@@ -14,7 +14,7 @@ namespace lanefuzz {
 
 /// Each takes `%x` or `%p`, and ends in its result's type.
 static Strings formsFor(const Target &target, bool hasGpuBallot) {
-  bool amd = target.backend == Backend::Amdgpu;
+  bool amd = target.backend() == amdgpuBackend;
   Strings forms;
   for (unsigned bits : {8, 16, 48, 128}) {
     if (hasGpuBallot)

@@ -16,7 +16,8 @@ using enum arith::CmpIPredicate;
 void Writer::recordCrossLane(const OpRow &row, Operation *op,
                              const Place &place) {
   bool defined =
-      !(place.mayLeaveLoop && target.backend == Backend::Amdgpu) &&
+      !(place.mayLeaveLoop &&
+        target.backend().convergence == Convergence::Implicit) &&
       !(row.mayBeDisputed &&
         row.mayBeDisputed({target, place.activePrefix == target.waveSize}, op));
   for (Value operand : op->getOperands().take_front(row.operands.size()))
@@ -196,13 +197,15 @@ void Writer::offerWhere(Value valid, Value result) {
 
 void Writer::writeShuffle(const OpRow &row, Type type, const Place &place) {
   unsigned width = llvm::bit_floor(place.activePrefix);
-  if (width && target.backend == Backend::Amdgpu && random.percent(10))
+  // Member masks leave the lanes above the width undefined, and a shader can
+  // shuffle only the whole subgroup.
+  bool hasMasks = target.backend().convergence == Convergence::MemberMasks;
+  bool isShader = target.backend().isShader;
+  if (width && !hasMasks && !isShader && random.percent(10))
     width >>= random.below(llvm::Log2_32(width) + 1);
   bool allBelowWidth = place.laneLimit <= width;
-  // NVIDIA leaves the lanes above the width undefined, and MLIR lowers only
-  // the whole subgroup to SPIR-V.
-  if (!width || (target.backend == Backend::Nvptx && !allBelowWidth) ||
-      (target.backend == Backend::Spirv && width != target.waveSize))
+  if (!width || (hasMasks && !allBelowWidth) ||
+      (isShader && width != target.waveSize))
     return;
 
   Precondition rule = row.operands[1].precondition;
@@ -243,7 +246,7 @@ void Writer::writeRotate(const OpRow &row, Type type, const Place &place) {
 
 /// For a wave of at most 64 lanes.
 Value Writer::isActive(Value lane, const Place &place) {
-  Value mask = target.backend == Backend::Nvptx
+  Value mask = target.backend().convergence == Convergence::MemberMasks
                    ? place.members->get()
                    : writeBallot(pool.constant(builder.getI1Type(), 1), place);
   return bitOfLane(mask, lane);

@@ -37,7 +37,7 @@ static std::vector<Type> drawTypes(Random &random, const Target &target,
   maybeAdd(random, types, builder.getF32Type(), 15);
   maybeAdd(random, types, builder.getBF16Type(), 5);
   maybeAdd(random, types, builder.getF64Type(), 8);
-  if (target.backend != Backend::Spirv)
+  if (!target.backend().isShader)
     maybeAdd(random, types, random.pick(vectorTypes(context)), 8);
   unsigned oddWidth = random.pick<unsigned>({2, 4, 7, 24, 33, 48});
   maybeAdd(random, types, builder.getIntegerType(oddWidth), 5);

@@ -108,7 +108,8 @@ void Writer::writeScan(const Place &place) {
 }
 
 void Writer::writeBallotOfBallot(const Place &place) {
-  if (place.diverged && target.backend == Backend::Nvptx)
+  if (place.diverged &&
+      target.backend().convergence == Convergence::MemberMasks)
     return;
   Value condition = pool.take(builder.getI1Type(), definedValue);
   Value mask = writeBallot(condition, place);

@@ -46,7 +46,7 @@ bool Repertoire::covers(const Case &program) const {
 }
 
 bool reducesByRedux(const Pipeline &pipeline) {
-  return pipeline.target->backend == Backend::Nvptx &&
+  return pipeline.target->backend() == nvptxBackend &&
          pipeline.nativeReductions;
 }
 

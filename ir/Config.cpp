@@ -28,11 +28,11 @@ const Strings &optionalPasses() {
 }
 
 std::string Config::describe() const {
-  Backend backend = pipeline.target->backend;
+  const Backend &backend = pipeline.target->backend();
   Strings words = {std::string(pipeline.target->name)};
-  if (backend != Backend::Spirv)
+  if (backend.usesLlvm)
     words.push_back(formatv("O{0}", pipeline.opt));
-  if (backend == Backend::Amdgpu)
+  if (backend.hasGlobalISel)
     words.push_back(selectorName(pipeline.selector).str());
   words.push_back(formatv("{0} threads", threads));
   if (!knownSize)
@@ -77,12 +77,14 @@ Config PartialConfig::complete(Config defaults) const {
   pipeline.nativeReductions =
       nativeReductions.value_or(pipeline.nativeReductions);
   defaults.knownSize = knownSize.value_or(defaults.knownSize);
-  // Only AMDGPU has two selectors, and SPIR-V does not go through LLVM at all.
-  if (pipeline.target->backend != Backend::Amdgpu)
+  const Backend &backend = pipeline.target->backend();
+  if (!backend.hasGlobalISel)
     pipeline.selector = Selector::Dag;
-  if (pipeline.target->backend == Backend::Spirv) {
+  if (!backend.usesLlvm) {
     pipeline.opt = Pipeline().opt;
     pipeline.nativeReductions = false;
+  }
+  if (backend.isShader) {
     defaults.knownSize = true;
     std::erase(pipeline.passes, branchesFirstPass);
   }

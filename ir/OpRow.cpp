@@ -54,7 +54,7 @@ Type typeOfSlot(Slot slot, Type t, Type u) {
 }
 
 bool targetHasType(const Target &target, Type type) {
-  if (target.backend != Backend::Spirv)
+  if (!target.backend().isShader)
     return true;
   if (isPairType(type) || getElementTypeOrSelf(type).isBF16())
     return false;

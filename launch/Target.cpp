@@ -2,27 +2,61 @@
 
 #include "launch/Target.h"
 
+#include "launch/ChipFeature.h"
+
 namespace lanefuzz {
 
+using enum ChipFeature;
+
+static constexpr uint64_t setOf(std::initializer_list<ChipFeature> features) {
+  uint64_t bits = 0;
+  for (ChipFeature feature : features)
+    bits |= uint64_t(1) << unsigned(feature);
+  return bits;
+}
+
+static constexpr uint64_t cdna = setOf({DppAcrossRows, DppMovesShiftedValue});
+static constexpr uint64_t rdna =
+    setOf({Wave32, DppRowXmask, DppFetchInactive, Dpp8, Permlane16});
+
+static constexpr Chip gfx90a = {"gfx90a", amdgpuBackend, cdna};
+static constexpr Chip gfx942 = {"gfx942", amdgpuBackend, cdna};
+static constexpr Chip gfx950 = {"gfx950", amdgpuBackend,
+                                cdna | setOf({Permlane16Swap, Permlane32Swap})};
+static constexpr Chip gfx1030 = {
+    "gfx1030", amdgpuBackend,
+    rdna | setOf({DppMovesShiftedValue, DppReversalCaptured, HalfWavePermute})};
+static constexpr Chip gfx1100 = {"gfx1100", amdgpuBackend,
+                                 rdna | setOf({Permlane64, HalfWavePermute})};
+static constexpr Chip gfx1201 = {
+    "gfx1201", amdgpuBackend,
+    rdna | setOf({DppReversalCaptured, Permlane16Var, Permlane64})};
+static constexpr Chip vulkan = {"", spirvBackend};
+
 static constexpr Target targets[] = {
-    {"gfx90a", "gfx90a", 9, 64},
-    {"gfx942", "gfx942", 9, 64},
-    {"gfx950", "gfx950", 9, 64},
-    {"gfx1030", "gfx1030", 10, 32},
-    {"gfx1030-w64", "gfx1030", 10, 64},
-    {"gfx1100", "gfx1100", 11, 32},
-    {"gfx1100-w64", "gfx1100", 11, 64},
-    {"gfx1201", "gfx1201", 12, 32},
-    {"gfx1201-w64", "gfx1201", 12, 64},
-    {"sm_80", "sm_80", 8, 32, Backend::Nvptx},
-    {"sm_90", "sm_90", 9, 32, Backend::Nvptx},
-    {"spirv-w4", "", 0, 4, Backend::Spirv},
-    {"spirv-w8", "", 0, 8, Backend::Spirv},
-    {"spirv-w16", "", 0, 16, Backend::Spirv},
-    {"spirv-w32", "", 0, 32, Backend::Spirv},
-    {"spirv-w64", "", 0, 64, Backend::Spirv},
-    {"spirv-w128", "", 0, 128, Backend::Spirv},
+    {"gfx90a", gfx90a, 64},
+    {"gfx942", gfx942, 64},
+    {"gfx950", gfx950, 64},
+    {"gfx1030", gfx1030, 32},
+    {"gfx1030-w64", gfx1030, 64},
+    {"gfx1100", gfx1100, 32},
+    {"gfx1100-w64", gfx1100, 64},
+    {"gfx1201", gfx1201, 32},
+    {"gfx1201-w64", gfx1201, 64},
+    {"sm_80", {"sm_80", nvptxBackend}, 32},
+    {"sm_90", {"sm_90", nvptxBackend}, 32},
+    {"spirv-w4", vulkan, 4},
+    {"spirv-w8", vulkan, 8},
+    {"spirv-w16", vulkan, 16},
+    {"spirv-w32", vulkan, 32},
+    {"spirv-w64", vulkan, 64},
+    {"spirv-w128", vulkan, 128},
 };
+
+unsigned generationOf(const Target &target) {
+  std::string name(target.chip.name);
+  return std::stoi(name.substr(3, name.size() - (name[0] == 'g' ? 5 : 4)));
+}
 
 std::span<const Target> allTargets() { return targets; }
 

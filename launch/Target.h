@@ -3,25 +3,42 @@
 #ifndef LANEFUZZ_LAUNCH_TARGET_H
 #define LANEFUZZ_LAUNCH_TARGET_H
 
+#include "launch/Backend.h"
+
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace lanefuzz {
 
-enum class Backend { Amdgpu, Nvptx, Spirv };
+// Listed in launch/ChipFeature.h, so that a new one rebuilds only its users.
+enum class ChipFeature : uint8_t;
 
+struct Chip {
+  /// As given to llc's -mcpu.
+  std::string_view name;
+  const Backend &backend;
+  /// A bit for each `ChipFeature`.
+  uint64_t features = 0;
+};
+
+/// A chip with one size of wave.
 struct Target {
   /// As given to --target.
   std::string_view name;
-  /// As given to llc's -mcpu.
-  std::string_view chip;
-  /// The major version: 9 for gfx942 and for sm_90, 12 for gfx1201.
-  unsigned generation;
+  Chip chip;
   /// The lanes of a wave, a warp or a subgroup.
   unsigned waveSize;
-  Backend backend = Backend::Amdgpu;
+
+  const Backend &backend() const { return chip.backend; }
+  bool has(ChipFeature feature) const {
+    return chip.features >> unsigned(feature) & 1;
+  }
 };
+
+/// The major version: 9 for gfx942 and for sm_90, 12 for gfx1201.
+unsigned generationOf(const Target &target);
 
 std::span<const Target> allTargets();
 

@@ -23,7 +23,7 @@ Strings mlirOptArguments(const Recipe &recipe) {
 }
 
 Strings translateArguments(const Recipe &recipe) {
-  return {"--no-implicit-module", recipe.backend == Backend::Spirv
+  return {"--no-implicit-module", recipe.backend == spirvBackend
                                       ? "--serialize-spirv"
                                       : "--mlir-to-llvmir"};
 }

@@ -95,7 +95,7 @@ Service::convert(const CompileRequest &request, const Recipe &recipe) {
     passes->enableVerifier(request.verify);
     exitUnless(succeeded(passes->run(*kernels)));
     exitUnless(request.verify || succeeded(mlir::verify(*kernels)));
-    if (recipe.backend == Backend::Spirv && recipe.statesRequirements)
+    if (recipe.backend == spirvBackend && recipe.statesRequirements)
       stateSpirvRequirements(*kernels);
   });
   return kernels;
@@ -159,8 +159,8 @@ std::string Service::serve(const CompileRequest &request) {
   Recipe recipe = recipeFor(request.pipeline, request.input);
   if (request.to == Stage::Converted)
     return printUnverified(*convert(request, recipe)) + "\n";
-  return recipe.backend == Backend::Spirv ? serveSpirv(request, recipe)
-                                          : serveLlvm(request, recipe);
+  return recipe.backend == spirvBackend ? serveSpirv(request, recipe)
+                                        : serveLlvm(request, recipe);
 }
 
 void Service::run(const Strings &options, unsigned cpuLimit,
@@ -206,7 +206,7 @@ Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
   // Reading the kernels is the first thing that mlir-opt does.
   auto tool = [&] {
     return toolOf(std::max(*stage, Stage::Converted),
-                  request.pipeline.target->backend);
+                  request.pipeline.target->backend());
   };
   auto account = [&]() -> double & {
     return result

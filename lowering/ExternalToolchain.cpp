@@ -150,7 +150,7 @@ bool ExternalToolchain::hasGpuBallot() {
 
 Error ExternalToolchain::checkTarget(const Target &target) {
   auto [entry, isNew] = missing.try_emplace(&target);
-  if (isNew && target.backend != Backend::Spirv) {
+  if (isNew && target.backend() != spirvBackend) {
     // Of a chip that it does not know, llc only warns.
     ToolRun tried = run("llc", machineArguments(recipeFor({&target}, "")));
     if (!tried.succeeded() ||
@@ -235,7 +235,7 @@ Error ExternalToolchain::runMlir(Compilation &state,
     return error;
   if (request.to == Stage::Converted)
     return Error::success();
-  bool spirv = recipe.backend == Backend::Spirv;
+  bool spirv = recipe.backend == spirvBackend;
   state.output =
       innerModule(state.output, spirv ? "spirv.module" : "gpu.module");
   if (spirv && recipe.statesRequirements)
@@ -256,7 +256,7 @@ Error ExternalToolchain::runLlvm(Compilation &state,
     return Error::success();
 
   Strings options = llcArguments(recipe);
-  bool isPtx = recipe.backend == Backend::Nvptx;
+  bool isPtx = recipe.backend == nvptxBackend;
   if (request.verify && !state.failure) {
     Compilation checked = state;
     if (Error error =
@@ -286,7 +286,7 @@ ExternalToolchain::compile(const CompileRequest &request) {
     return Compilation{"", CompileFailure{CompileFailure::Kind::Declined, "llc",
                                           "", toString(std::move(error))}};
   Recipe recipe = recipeFor(request.pipeline, request.input);
-  bool spirv = recipe.backend == Backend::Spirv;
+  bool spirv = recipe.backend == spirvBackend;
   if (spirv &&
       (request.to == Stage::Translated || request.to == Stage::Optimized))
     return linked->compile(request);

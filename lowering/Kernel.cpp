@@ -34,7 +34,7 @@ static Type argumentType(const Port &port, const Config &config) {
   MLIRContext *context = port.type.getContext();
   Attribute space =
       gpu::AddressSpaceAttr::get(context, gpu::AddressSpace::Global);
-  if (config.pipeline.target->backend == Backend::Spirv)
+  if (config.pipeline.target->backend() == spirvBackend)
     space = spirv::StorageClassAttr::get(context,
                                          spirv::StorageClass::StorageBuffer);
   return MemRefType::get(
@@ -149,7 +149,7 @@ void KernelBuilder::build(StringRef name) {
                   builder.getUnitAttr());
   if (program.config.knownSize)
     kernel.setKnownBlockSize(ArrayRef<int32_t>{int32_t(threads), 1, 1});
-  if (program.config.pipeline.target->backend == Backend::Spirv)
+  if (program.config.pipeline.target->backend() == spirvBackend)
     kernel->setAttr(spirv::getEntryPointABIAttrName(),
                     spirv::getEntryPointABIAttr(builder.getContext(),
                                                 {int32_t(threads), 1, 1}));
@@ -206,7 +206,7 @@ KernelModule wrapInKernels(ArrayRef<const Case *> programs, bool hasGpuBallot) {
   const Target &target = *programs.front()->config.pipeline.target;
   if (!hasGpuBallot)
     standInForBallots(kernels, target);
-  if (target.backend == Backend::Spirv)
+  if (target.backend() == spirvBackend)
     module.get()->setAttr(spirv::getTargetEnvAttrName(),
                           spirvEnvironment(builder.getContext(), target));
   return {printUnverified(*module) + "\n", std::move(names)};

@@ -81,7 +81,7 @@ Expected<Compilation> LinkedToolchain::compile(const CompileRequest &request) {
   if (request.to == request.from)
     return Compilation{request.input.str()};
   Recipe recipe = recipeFor(request.pipeline, request.input);
-  if (recipe.backend == Backend::Spirv) {
+  if (recipe.backend == spirvBackend) {
     if (request.to == Stage::Translated || request.to == Stage::Optimized)
       return makeError("SPIR-V does not go through LLVM IR");
     if (!recipe.mlirOptions.empty())

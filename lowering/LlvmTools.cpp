@@ -177,7 +177,7 @@ std::string LlvmTools::generate(Module &module, const Recipe &recipe,
 
 std::string LlvmTools::emit(Module &module, const Recipe &recipe, Stage stage,
                             bool verify) {
-  if (recipe.backend == Backend::Nvptx) {
+  if (recipe.backend == nvptxBackend) {
     std::string ptx = generate(module, recipe, Stage::Assembly, verify);
     return verify ? assemble(ptx, recipe) : ptx;
   }
@@ -190,7 +190,7 @@ std::string LlvmTools::emit(Module &module, const Recipe &recipe, Stage stage,
 }
 
 std::string LlvmTools::assemble(StringRef text, const Recipe &recipe) {
-  if (recipe.backend == Backend::Nvptx) {
+  if (recipe.backend == nvptxBackend) {
     if (std::optional<std::string> complaint =
             ptxasComplaint(text, recipe.cpu)) {
       errs() << "invalid output: ptxas: " << *complaint << "\n";

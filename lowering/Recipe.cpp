@@ -2,6 +2,7 @@
 
 #include "lowering/Recipe.h"
 
+#include "launch/ChipFeature.h"
 #include "lowering/ReducePass.h"
 
 #include "mlir/InitAllPasses.h"
@@ -13,8 +14,8 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-StringRef toolOf(Stage stage, Backend backend) {
-  if (backend == Backend::Spirv && stage > Stage::Translated)
+StringRef toolOf(Stage stage, const Backend &backend) {
+  if (backend == spirvBackend && stage > Stage::Translated)
     return "spirv-val";
   constexpr StringLiteral tools[] = {"lanefuzz", "mlir-opt", "mlir-translate",
                                      "opt",      "llc",      "llc"};
@@ -26,12 +27,12 @@ static bool isPass(StringRef name) {
 }
 
 static Strings conversionsFor(const Target &target) {
-  if (target.backend == Backend::Spirv)
+  if (target.backend() == spirvBackend)
     return {"convert-gpu-to-spirv",
             "spirv.module(spirv-lower-abi-attrs,spirv-update-vce)"};
   std::string toBackend = "convert-gpu-to-nvvm{has-redux=true ";
-  if (target.backend == Backend::Amdgpu)
-    toBackend = formatv("convert-gpu-to-rocdl{{chipset={0} ", target.chip);
+  if (target.backend() == amdgpuBackend)
+    toBackend = formatv("convert-gpu-to-rocdl{{chipset={0} ", target.chip.name);
   // With convert-scf-to-cf first, the GPU conversion merges look-alike arms of
   // a branch.
   return {"gpu.module(" + toBackend + "use-bare-ptr-memref-call-conv=true})",
@@ -75,21 +76,20 @@ Recipe recipeFor(const Pipeline &pipeline, StringRef kernels) {
   bool statesRequirements = !std::erase(passes, "spirv-update-vce");
   // Some builds lack this pass, and it also folds, so it runs only where
   // needed.
-  bool toDpp = pipeline.nativeReductions && target.backend == Backend::Amdgpu;
+  bool toDpp = pipeline.nativeReductions && target.backend() == amdgpuBackend;
   if (kernels.contains("gpu.subgroup_reduce") &&
-      target.backend != Backend::Spirv && (toDpp || !pipeline.nativeReductions))
+      target.backend() != spirvBackend && (toDpp || !pipeline.nativeReductions))
     passes.push_back(formatv("{0}{{expand-to-shuffles{1}{2}}", reducePassName,
                              toDpp ? " target=" : "",
-                             toDpp ? target.chip : ""));
+                             toDpp ? target.chip.name : ""));
   append_range(passes, conversionsFor(target));
-  bool isWideRdna = target.backend == Backend::Amdgpu &&
-                    target.generation >= 10 && target.waveSize == 64;
+  bool isWideRdna = target.has(ChipFeature::Wave32) && target.waveSize == 64;
 
-  Recipe recipe = {target.backend,
+  Recipe recipe = {target.backend(),
                    "builtin.module(" + join(passes, ",") + ")",
-                   target.backend == Backend::Amdgpu ? "amdgcn-amd-amdhsa"
+                   target.backend() == amdgpuBackend ? "amdgcn-amd-amdhsa"
                                                      : "nvptx64-nvidia-cuda",
-                   std::string(target.chip),
+                   std::string(target.chip.name),
                    isWideRdna ? "+wavefrontsize64" : "",
                    pipeline.opt,
                    pipeline.selector == Selector::Global,

@@ -24,10 +24,10 @@ enum class Stage {
 };
 
 /// The tool that produces a stage.
-llvm::StringRef toolOf(Stage stage, Backend backend);
+llvm::StringRef toolOf(Stage stage, const Backend &backend);
 
 struct Recipe {
-  Backend backend;
+  const Backend &backend;
   /// For `mlir-opt --pass-pipeline`.
   std::string passPipeline;
   /// For both `opt` and `llc`. Without a target, `opt` threads jumps across

@@ -21,7 +21,7 @@ bool needsStandIn(const Case &program) {
   return found;
 }
 
-static Value standIn(Operation *ballot, Backend backend) {
+static Value standIn(Operation *ballot, const Backend &backend) {
   OpBuilder builder(ballot);
   Location location = ballot->getLoc();
   Value predicate = ballot->getOperand(0);
@@ -34,9 +34,9 @@ static Value standIn(Operation *ballot, Backend backend) {
                        : arith::ExtUIOp::create(builder, location, type, word);
   };
 
-  if (backend == Backend::Amdgpu)
+  if (backend == amdgpuBackend)
     return create("rocdl.ballot i64", predicate, type);
-  if (backend == Backend::Nvptx) {
+  if (backend == nvptxBackend) {
     Value all = arith::ConstantIntOp::create(builder, location, i32, -1);
     return widen(create("nvvm.vote.sync ballot", {all, predicate}, i32));
   }
@@ -61,7 +61,7 @@ void standInForBallots(Operation *root, const Target &target) {
   root->walk([&](Operation *op) {
     if (!isBallot(op))
       return;
-    op->getResult(0).replaceAllUsesWith(standIn(op, target.backend));
+    op->getResult(0).replaceAllUsesWith(standIn(op, target.backend()));
     op->erase();
   });
 }

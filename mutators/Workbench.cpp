@@ -70,7 +70,7 @@ bool Workbench::isPlain(Type type) const {
   if (!isValueType(type) || getElementTypeOrSelf(type).isIndex())
     return false;
   return !isa<VectorType>(type) ||
-         (features.target.backend != Backend::Spirv &&
+         (!features.target.backend().isShader &&
           llvm::is_contained(vectorTypes(*type.getContext()), type));
 }
 

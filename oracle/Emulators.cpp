@@ -10,9 +10,9 @@ namespace lanefuzz {
 
 llvm::Expected<std::unique_ptr<Executor>>
 createEmulator(const Target &target, llvm::StringRef binary) {
-  if (target.backend == Backend::Nvptx)
+  if (target.backend() == nvptxBackend)
     return ptx::createInterpreter(target, binary);
-  if (target.backend == Backend::Spirv)
+  if (target.backend() == spirvBackend)
     return spvm::createInterpreter(target, binary);
   return gcn::createEmulator(target, binary);
 }

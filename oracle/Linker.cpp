@@ -32,7 +32,7 @@ static Expected<std::string> findLinker() {
 }
 
 Expected<std::string> linkForDevice(const Target &target, StringRef binary) {
-  if (target.backend != Backend::Amdgpu)
+  if (!target.backend().emitsMachineCode)
     return binary.str();
   Expected<std::string> linker = findLinker();
   if (!linker)

@@ -82,7 +82,7 @@ void Packer::packProgram(const Case &program, StringRef kernel,
                   (entry.failsOnEmulator && outcome.inputSet == set);
     // Some Vulkan devices are given no trial that diverges.
     bool wantedIfConverged =
-        target.backend == Backend::Spirv &&
+        target.backend().convergence == Convergence::Maximal &&
         all_of(entry.trials, std::mem_fn(&Trial::diverges));
     if (!wanted && !wantedIfConverged)
       continue;

@@ -4,6 +4,7 @@
 
 #include "ir/Context.h"
 #include "ir/Load.h"
+#include "launch/ChipFeature.h"
 #include "oracle/Packer.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -47,7 +48,7 @@ Expected<std::vector<Case>> selfTestCases(mlir::MLIRContext &context,
                                           const PartialConfig &flags) {
   unsigned lanes = target.waveSize;
   // On some chips LLVM's shuffle cannot cross the halves of a wave64.
-  unsigned far = target.backend == Backend::Amdgpu ? 31 : lanes - 1;
+  unsigned far = target.has(ChipFeature::HalfWavePermute) ? 31 : lanes - 1;
   std::string text = formatv(kernels, lanes, far, lanes > 32 ? "i64" : "i32");
   auto sources = loadCases({text, "self-test"}, flags, context);
   if (!sources)

@@ -116,7 +116,7 @@ Strings Inquiry::passesOf(const LlvmTool &tool, const Pipeline &pipeline) {
 
 /// With no optional pass of LLVM's.
 static Pipeline bareOf(const Pipeline &pipeline) {
-  if (pipeline.target->backend == Backend::Spirv)
+  if (!pipeline.target->backend().usesLlvm)
     return pipeline;
   return opt.limited(llc.limited(pipeline, 0), 0);
 }
@@ -135,7 +135,7 @@ static Blame selectorOf(const Pipeline &bad, const Pipeline &good) {
 
 std::optional<Blame> Inquiry::trySelector(const Pipeline &bad) {
   Pipeline good = withOtherSelector(bad);
-  if (bad.target->backend == Backend::Amdgpu && isRight(good))
+  if (bad.target->backend().hasGlobalISel && isRight(good))
     return selectorOf(bad, good);
   return std::nullopt;
 }
@@ -201,7 +201,7 @@ Blame Inquiry::bisect(const LlvmTool &tool, const Pipeline &pipeline) {
 static std::string conversionOf(const Target &target) {
   constexpr const char *names[] = {
       "convert-gpu-to-rocdl", "convert-gpu-to-nvvm", "convert-gpu-to-spirv"};
-  return names[int(target.backend)];
+  return names[target.backend().number];
 }
 
 /// The conversions leave a call of an intrinsic as it is.
@@ -236,7 +236,7 @@ Blame Inquiry::blameMlir(const Pipeline &bare) {
               Blame::Bracket{bare, good}};
   }
 
-  if (given.target->backend != Backend::Spirv) {
+  if (given.target->backend().usesLlvm) {
     // A second bug, in a pass, can have hidden that the other selector is
     // right.
     Pipeline passless = bare;
@@ -280,7 +280,7 @@ Blame Inquiry::findBlame() {
   // A verifier only notices what an earlier pass has done.
   if (where && failure.outcome.verdict != Verdict::InvalidOutput)
     return placeOf(*where, given);
-  if (given.target->backend != Backend::Spirv) {
+  if (given.target->backend().usesLlvm) {
     Pipeline plainLlc = llc.limited(given, 0);
     Outcome plain = run(plainLlc);
     // GlobalISel declines more without those passes, which is no mend.

@@ -23,7 +23,7 @@ void KnownFindings::add(const Expectation &expectation) {
   for (const Target &target : allTargets()) {
     auto isKin = [&](const std::string &name) {
       const Target *other = findTarget(name);
-      return other && other->backend == target.backend;
+      return other && other->backend() == target.backend();
     };
     if (is_contained(expectation.seenOn, target.name) ||
         count_if(expectation.seenOn, isKin) >= targetsForAll)

@@ -246,9 +246,9 @@ std::string signatureOf(const Failure &reduced,
     return unreducedSignatureOf(reduced);
   Blame blame = given.value_or(Blame{Kind::Tool, "driver"});
   // Backends share MLIR's passes, but little of LLVM that knows of lanes.
-  Backend backend = program.config.pipeline.target->backend;
+  const Backend &backend = program.config.pipeline.target->backend();
   return sign(outcome, wordsFor(program, blame),
-              blame.tool == "mlir-opt" ? "" : std::to_string(int(backend)));
+              blame.tool == "mlir-opt" ? "" : std::to_string(backend.number));
 }
 
 } // namespace lanefuzz

@@ -87,9 +87,8 @@ Traits traitsOf(const Case &program) {
     if (!row)
       return;
     traits.uniformSource |= movesUniformValue(op, *row, uniformity);
-    // Only AMD has registers for a whole wave.
     traits.uniformMerge |=
-        program.config.pipeline.target->backend == Backend::Amdgpu &&
+        program.config.pipeline.target->backend().hasScalarRegisters &&
         mergesUniformValue(op, uniformity);
     if (std::optional<unsigned> position = row->offsetOperand())
       offsets.push_back(op->getOperand(*position));

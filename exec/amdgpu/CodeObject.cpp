@@ -204,9 +204,9 @@ Expected<CodeObject> ObjectReader::read() {
   Metadata metadata;
   if (Error error = readMetadata(note).moveInto(metadata))
     return error;
-  if (!StringRef(metadata.target).split(':').first.ends_with(target.chip))
+  if (!StringRef(metadata.target).split(':').first.ends_with(target.chip.name))
     return makeError("the code object is for {0}, not for {1}", metadata.target,
-                     target.chip);
+                     target.chip.name);
   for (KernelMetadata &entry : metadata.kernels) {
     Kernel &kernel = result.kernels[entry.name];
     kernel.metadata = std::move(entry);

@@ -41,7 +41,7 @@ static const llvm::Target &findBackend(const Triple &triple) {
 /// With real-true16 the halves of a register print as v0.l and v0.h.
 static std::string featuresOf(const Target &target) {
   return formatv("+wavefrontsize{0}{1}", target.waveSize,
-                 target.generation >= 11 ? ",+real-true16" : "");
+                 generationOf(target) >= 11 ? ",+real-true16" : "");
 }
 
 namespace {
@@ -72,7 +72,7 @@ struct Backend {
 struct Decoder::Disassembler {
   Disassembler(const Backend &backend, const Target &target)
       : subtarget(backend.factory.createMCSubtargetInfo(
-            backend.triple, target.chip, featuresOf(target))),
+            backend.triple, target.chip.name, featuresOf(target))),
         context(backend.triple, &backend.lengths, backend.registers.get(),
                 subtarget.get()),
         reader(backend.factory.createMCDisassembler(*subtarget, context)),
@@ -106,7 +106,7 @@ static Error decodeStatement(Statement &statement, ArrayRef<uint32_t> words,
                              const Target &target, Instruction &instruction) {
   StringRef mnemonic = statement.mnemonic;
   if (mnemonic.starts_with("v_") && !mnemonic.starts_with("v_dual_"))
-    instruction.dpp = decodeDpp(words, target.generation);
+    instruction.dpp = decodeDpp(words, generationOf(target));
   if (instruction.dpp)
     erase_if(statement.modifiers, isDppModifier);
 
@@ -178,9 +178,9 @@ Instruction Decoder::diagnose(ArrayRef<uint32_t> words) const {
   constexpr unsigned vop3 = 0x35, src0IsV0 = 256;
   unsigned last = words[0] >> 31;
   bool isValu =
-      last == 0 || (target.generation >= 11 && words[0] >> 26 == vop3);
+      last == 0 || (generationOf(target) >= 11 && words[0] >> 26 == vop3);
   std::optional<Dpp> dpp =
-      decodeDpp(words.take_front(last + 2), target.generation);
+      decodeDpp(words.take_front(last + 2), generationOf(target));
   if (isValu && dpp) {
     SmallVector<uint32_t, 2> plainWords(words.take_front(last + 1));
     plainWords.back() = (plainWords.back() & ~0x1ff) | src0IsV0;
@@ -188,7 +188,7 @@ Instruction Decoder::diagnose(ArrayRef<uint32_t> words) const {
         decode({reinterpret_cast<const uint8_t *>(plainWords.data()),
                 plainWords.size_in_bytes()});
     if (plain.canExecute())
-      plain.illegal = whyDppIsIllegal(plain, *dpp, target.generation);
+      plain.illegal = whyDppIsIllegal(plain, *dpp, generationOf(target));
     if (!plain.illegal.empty())
       return plain;
   }
@@ -203,7 +203,7 @@ Instruction Decoder::decode(ArrayRef<uint8_t> code) const {
 
   MCInst raw;
   uint64_t size = 0;
-  if (hasReservedSdwaField(padded, target.generation) ||
+  if (hasReservedSdwaField(padded, generationOf(target)) ||
       disassembler->reader->getInstruction(raw, size, bytes, 0, nulls()) !=
           MCDisassembler::Success ||
       size > code.size() || size > disassembler->longestInstruction)
@@ -227,13 +227,13 @@ Instruction Decoder::decode(ArrayRef<uint8_t> code) const {
   }
   if (instruction.dpp)
     instruction.illegal =
-        whyDppIsIllegal(instruction, *instruction.dpp, target.generation);
+        whyDppIsIllegal(instruction, *instruction.dpp, generationOf(target));
   if (instruction.canExecute() &&
-      hidesNegation(instruction, words, target.generation))
+      hidesNegation(instruction, words, generationOf(target)))
     instruction.illegal = instruction.mnemonic + ": an integer cannot take NEG";
   if (instruction.canExecute()) {
     instruction.footprint = footprintOf(instruction);
-    instruction.signature = signatureOf(instruction, target.generation);
+    instruction.signature = signatureOf(instruction, generationOf(target));
   }
   return instruction;
 }

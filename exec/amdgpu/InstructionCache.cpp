@@ -17,7 +17,7 @@ std::shared_ptr<InstructionCache> InstructionCache::of(const Target &target) {
   static std::map<std::pair<std::string, unsigned>,
                   std::shared_ptr<InstructionCache>>
       caches;
-  auto &cache = caches[{std::string(target.chip), target.waveSize}];
+  auto &cache = caches[{std::string(target.chip.name), target.waveSize}];
   if (!cache || cache->instructions.size() > capacity)
     cache = std::make_shared<InstructionCache>(target);
   return cache;

@@ -95,9 +95,9 @@ static constexpr Hazard hazards[] = {
 };
 
 WaitStates::WaitStates(const Target &target)
-    : column(target.chip == "gfx90a"   ? 0
-             : target.chip == "gfx942" ? 1
-                                       : 2) {}
+    : column(target.chip.name == "gfx90a"   ? 0
+             : target.chip.name == "gfx942" ? 1
+                                            : 2) {}
 
 /// Most instructions can be the second of no hazard, and skip the table.
 static bool isExposed(const Instruction &instruction) {

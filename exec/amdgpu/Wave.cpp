@@ -13,8 +13,8 @@ enum GarbagePart { SgprPart = vectorRegisterCount, ScratchPart };
 
 Wave::Wave(const Target &target, Memory &memory, Readings &readings,
            Garbage garbage)
-    : generation(target.generation), size(target.waveSize),
-      hasArchitectedScratch(target.chip != "gfx90a" && generation != 10),
+    : generation(generationOf(target)), size(target.waveSize),
+      hasArchitectedScratch(target.chip.name != "gfx90a" && generation != 10),
       memory(memory), readings(readings), garbage(garbage) {
   garbage.fork(SgprPart).fill<uint32_t>(sgprs);
   scc = sgprs[Exec] & 1;

@@ -91,7 +91,7 @@ std::vector<DeviceInfo> CudaDriver::list() {
     devices.push_back(
         {uint32_t(index), "cuda:" + std::to_string(index) + " " + name});
     // PTX runs on its own generation and on all later ones.
-    if (unsigned(major) < target.generation)
+    if (unsigned(major) < generationOf(target))
       devices.back().misfit =
           "its compute capability is " + std::to_string(major) + ".x";
   }

@@ -7,7 +7,7 @@ namespace lanefuzz::device {
 void DevicePool::examine(const Target &target, Survey &found) const {
   // The targets of a backend share a driver, which may be slow to start.
   for (const auto &[other, known] : surveys)
-    if (other->backend == target.backend && known.absence) {
+    if (other->backend() == target.backend() && known.absence) {
       found.absence = known.absence;
       return;
     }

@@ -88,7 +88,7 @@ std::vector<DeviceInfo> HipDriver::list() {
     check(api.deviceProperties(&properties, index), "describing a device");
     devices.push_back({uint32_t(index),
                        "hip:" + std::to_string(index) + " " + properties.name});
-    if (std::string chip = chipOf(properties); chip != target.chip)
+    if (std::string chip = chipOf(properties); chip != target.chip.name)
       devices.back().misfit = "its chip is " + chip;
   }
   return devices;

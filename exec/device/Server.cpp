@@ -4,14 +4,14 @@
 
 #include "exec/device/Driver.h"
 
+#include <array>
+
 namespace lanefuzz::device {
 
 static std::unique_ptr<Driver> createDriver(const Target &target) {
-  if (target.backend == Backend::Nvptx)
-    return createCudaDriver(target);
-  if (target.backend == Backend::Spirv)
-    return createVulkanDriver(target);
-  return createHipDriver(target);
+  constexpr std::array creators = {createHipDriver, createCudaDriver,
+                                   createVulkanDriver};
+  return creators[int(target.backend().driverApi)](target);
 }
 
 static Reply answer(Driver &driver, const Request &request) {

@@ -73,8 +73,8 @@ Expected<std::unique_ptr<Executor>> createInterpreter(const Target &target,
   Expected<Module> module = parseModule(text);
   if (!module)
     return module.takeError();
-  if (target.backend != Backend::Nvptx ||
-      module->architecture / 10 > target.generation)
+  if (target.backend() != nvptxBackend ||
+      module->architecture / 10 > generationOf(target))
     return makeError("PTX for sm_{0} does not run on {1}", module->architecture,
                      StringRef(target.name));
   return std::make_unique<Interpreter>(std::move(*module));

@@ -1,6 +1,7 @@
 // The meaning of DPP.
 
 #include "exec/reference/Semantics.h"
+#include "launch/ChipFeature.h"
 
 #include "mlir/Dialect/AMDGPU/IR/AMDGPUDialect.h"
 
@@ -111,7 +112,7 @@ static void moveByDpp(Step &step, const Dpp &dpp) {
     }
     result = dpp.boundCtrl ? Lane::defined(0) : old[lane];
     // The CDNA manuals do not say what an inactive source gives.
-    if (source.lane && step.target.generation == 9)
+    if (source.lane && !step.target.has(ChipFeature::DppFetchInactive))
       result = result.atBest(State::Disputed);
   }
 }

@@ -2,6 +2,7 @@
 
 #include "exec/reference/Semantics.h"
 #include "ir/WholeWave.h"
+#include "launch/ChipFeature.h"
 
 using namespace mlir;
 
@@ -127,11 +128,9 @@ static void swizzleFft(Step &step) {
   });
 }
 
-/// Before gfx12, each half of an RDNA wave64 permutes alone.
 static Lane addressedLane(const Step &step, unsigned lane) {
-  unsigned generation = step.target.generation;
   unsigned group =
-      generation == 10 || generation == 11 ? 32 : step.target.waveSize;
+      step.target.has(ChipFeature::HalfWavePermute) ? 32 : step.target.waveSize;
   Lane address = step.in[0][lane];
   return {lane / group * group + address.bits / 4 % group, address.state};
 }

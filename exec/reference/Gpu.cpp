@@ -23,7 +23,8 @@ static bool checkWidth(Step &step, int64_t width) {
            width)
     step.undefined = "needs its first `width` lanes active";
   // Such a lane would be outside its own member mask.
-  else if (step.target.backend == Backend::Nvptx && step.active.size() > width)
+  else if (step.target.backend().convergence == Convergence::MemberMasks &&
+           step.active.size() > width)
     step.undefined = "runs in a lane at or above `width`";
   return step.undefined.empty();
 }

@@ -220,7 +220,7 @@ void Reference::Wave::access(Operation *op, Value memory, ValueRange indices,
 
 /// An index has 32 bits in SPIR-V. Only what fits either width is specified.
 void Reference::Wave::limitIndex(Value value, const LaneSet &active) {
-  if (target.backend != Backend::Spirv ||
+  if (target.backend().indexBits == 64 ||
       !getElementTypeOrSelf(value).isIndex())
     return;
   for (unsigned element : llvm::seq(elementCount(value.getType()))) {
@@ -244,7 +244,7 @@ void Reference::Wave::runPlain(Operation *op, const LaneSet &reaching) {
     return stop(op, "runs under divergence");
   if (row->category == Category::CrossLane) {
     // Elsewhere member masks, or maximal reconvergence, say who takes part.
-    if (target.backend == Backend::Amdgpu)
+    if (target.backend().convergence == Convergence::Implicit)
       loopExits.noteCrossLane(op, reaching);
     ranWithLanesOff |= active.size() < target.waveSize;
     ranDiverged |= active.size() < present.size();

@@ -55,7 +55,7 @@ private:
 
 Expected<std::unique_ptr<Executor>> createInterpreter(const Target &target,
                                                       StringRef binary) {
-  if (target.backend != Backend::Spirv || !isPowerOf2_32(target.waveSize) ||
+  if (target.backend() != spirvBackend || !isPowerOf2_32(target.waveSize) ||
       target.waveSize > maxSubgroupSize)
     return makeError("SPIR-V does not run on {0}", StringRef(target.name));
   Expected<Module> module = parseModule(binary);

@@ -10,12 +10,8 @@ namespace lanefuzz::rows {
 
 using enum Slot;
 
-static bool gfx9(const Target &target) {
-  return amd(target) && target.generation == 9;
-}
-static bool gfx10Plus(const Target &target) {
-  return amd(target) && target.generation >= 10;
-}
+static constexpr TargetRule acrossRows = chipsWith<ChipFeature::DppAcrossRows>;
+
 static bool wave32(const Target &target) {
   return amd(target) && target.waveSize == 32;
 }
@@ -60,16 +56,19 @@ static const DppPattern dppPatterns[] = {
     {"row_shl", amdgpu::DPPPerm::row_shl, 0x101, 0x10f},
     {"row_shr", amdgpu::DPPPerm::row_shr, 0x111, 0x11f},
     {"row_ror", amdgpu::DPPPerm::row_ror, 0x121, 0x12f},
-    {"wave_shl", amdgpu::DPPPerm::wave_shl, 0x130, 0x130, gfx9},
-    {"wave_rol", amdgpu::DPPPerm::wave_rol, 0x134, 0x134, gfx9},
-    {"wave_shr", amdgpu::DPPPerm::wave_shr, 0x138, 0x138, gfx9},
-    {"wave_ror", amdgpu::DPPPerm::wave_ror, 0x13c, 0x13c, gfx9},
+    {"wave_shl", amdgpu::DPPPerm::wave_shl, 0x130, 0x130, acrossRows},
+    {"wave_rol", amdgpu::DPPPerm::wave_rol, 0x134, 0x134, acrossRows},
+    {"wave_shr", amdgpu::DPPPerm::wave_shr, 0x138, 0x138, acrossRows},
+    {"wave_ror", amdgpu::DPPPerm::wave_ror, 0x13c, 0x13c, acrossRows},
     {"row_mirror", amdgpu::DPPPerm::row_mirror, 0x140, 0x140},
     {"row_half_mirror", amdgpu::DPPPerm::row_half_mirror, 0x141, 0x141},
-    {"row_bcast_15", amdgpu::DPPPerm::row_bcast_15, 0x142, 0x142, gfx9, 0x1},
-    {"row_bcast_31", amdgpu::DPPPerm::row_bcast_31, 0x143, 0x143, gfx9, 0x3},
+    {"row_bcast_15", amdgpu::DPPPerm::row_bcast_15, 0x142, 0x142, acrossRows,
+     0x1},
+    {"row_bcast_31", amdgpu::DPPPerm::row_bcast_31, 0x143, 0x143, acrossRows,
+     0x3},
     {"row_share", std::nullopt, 0x150, 0x15f},
-    {"row_xmask", std::nullopt, 0x160, 0x16f, gfx10Plus},
+    {"row_xmask", std::nullopt, 0x160, 0x16f,
+     chipsWith<ChipFeature::DppRowXmask>},
 };
 
 /// `masks` are the row mask, the bank mask and bound_ctrl.
@@ -81,7 +80,8 @@ static OpRow dppRow(StringRef opName, TypeRule types, const DppPattern &pattern,
   llvm::append_range(immediates, masks);
   auto mayBeDisputed = [rowMask = masks[0],
                         &pattern](const Circumstances &where, Operation *op) {
-    return (gfx9(where.target) && !where.wholeWaveActive) ||
+    return (!where.target.has(ChipFeature::DppFetchInactive) &&
+            !where.wholeWaveActive) ||
            (rowMask.read(op).value_or(0) & pattern.undocumentedRows);
   };
   return {opName,       pattern.name, Category::CrossLane,   types,

@@ -10,13 +10,7 @@ namespace lanefuzz::rows {
 
 using enum Slot;
 using enum Precondition;
-
-template <unsigned First, unsigned Last = 99>
-static bool generations(const Target &target) {
-  return amd(target) && target.generation >= First && target.generation <= Last;
-}
-
-static bool gfx950(const Target &target) { return target.chip == "gfx950"; }
+using enum ChipFeature;
 
 static bool underDivergence(const Circumstances &where, Operation *) {
   return !where.wholeWaveActive;
@@ -54,23 +48,29 @@ static void addPermlaneRows(Rows &rows) {
   for (StringRef name : {"llvm.amdgcn.permlane16", "rocdl.permlanex16",
                          "llvm.amdgcn.permlanex16"})
     permlane(name, inRegisters, {{I32, Uniform}, {I32, Uniform}},
-             generations<10>);
+             chipsWith<Permlane16>);
   for (StringRef name :
        {"llvm.amdgcn.permlane16.var", "llvm.amdgcn.permlanex16.var"})
-    permlane(name, integersOf<32>, {{I32}}, generations<12>);
+    permlane(name, integersOf<32>, {{I32}}, chipsWith<Permlane16Var>);
 
   add(rows, "llvm.amdgcn.permlane64", inRegisters, {{T}}, T,
       [](const Target &target) {
-        return generations<11>(target) && target.waveSize == 64;
+        return target.has(Permlane64) && target.waveSize == 64;
       })
       .mayBeDisputed = underDivergence;
 
-  for (StringRef name : {"rocdl.permlane16.swap", "rocdl.permlane32.swap"})
-    add(rows, name, anyType, {{I32}, {I32}}, I32Twice, gfx950,
+  const struct {
+    StringRef name, variant;
+    int64_t length;
+    TargetRule onTarget;
+  } swaps[] = {{"rocdl.permlane16.swap", "16", 16, chipsWith<Permlane16Swap>},
+               {"rocdl.permlane32.swap", "32", 32, chipsWith<Permlane32Swap>}};
+  for (const auto &swap : swaps)
+    add(rows, swap.name, anyType, {{I32}, {I32}}, I32Twice, swap.onTarget,
         {{"fi", asInteger<1>, 0, 1}, {"boundControl", asInteger<1>, 0, 1}})
         .mayBeDisputed = underDivergence;
-  for (auto [variant, length] : {std::pair("16", 16), std::pair("32", 32)}) {
-    OpRow &row = add(rows, "amdgpu.permlane_swap", repacked, {{T}}, T, gfx950,
+  for (auto [name, variant, length, onTarget] : swaps) {
+    OpRow &row = add(rows, "amdgpu.permlane_swap", repacked, {{T}}, T, onTarget,
                      {{"row_length", asInteger<32>, length, length},
                       {"fetch_inactive", asInteger<1>, 0, 1},
                       {"bound_ctrl", asInteger<1>, 0, 1}});
@@ -123,7 +123,7 @@ static void addSingleLaneRows(Rows &rows) {
 }
 
 void addAmdLaneRows(Rows &rows) {
-  add(rows, "llvm.amdgcn.mov.dpp8", oneRegister, {{T}}, T, generations<10>,
+  add(rows, "llvm.amdgcn.mov.dpp8", oneRegister, {{T}}, T, chipsWith<Dpp8>,
       {literal<32>(1, 0, 0xffffff)});
   addPermlaneRows(rows);
   addDataShareRows(rows);

@@ -80,7 +80,7 @@ void addNvidiaRows(Rows &rows) {
   rows.push_back({"llvm.extractvalue", "", Category::Part});
   rows.back().immediates = {{"position", asPosition, 0, 1}};
   rows.back().onTarget = [](const Target &target) {
-    return nvidia(target) || target.chip == "gfx950";
+    return nvidia(target) || target.has(ChipFeature::Permlane16Swap);
   };
 }
 

@@ -5,6 +5,7 @@
 
 #include "ir/OpRow.h"
 #include "ir/Ports.h"
+#include "launch/ChipFeature.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
@@ -20,13 +21,18 @@ void addGpuRows(Rows &rows);
 void addScalarRows(Rows &rows);
 
 inline bool amd(const Target &target) {
-  return target.backend == Backend::Amdgpu;
+  return target.backend() == amdgpuBackend;
 }
 inline bool nvidia(const Target &target) {
-  return target.backend == Backend::Nvptx;
+  return target.backend() == nvptxBackend;
 }
 inline bool vulkan(const Target &target) {
-  return target.backend == Backend::Spirv;
+  return target.backend() == spirvBackend;
+}
+
+template <ChipFeature Feature>
+bool chipsWith(const Target &target) {
+  return target.has(Feature);
 }
 
 inline bool anyType(const Target &, mlir::Type, mlir::Type) { return true; }

@@ -26,12 +26,7 @@ using namespace llvm;
 
 namespace lanefuzz::gcn {
 
-Target targetNamed(StringRef name) {
-  StringRef chip = name;
-  bool isWave64 = chip.consume_back("-w64");
-  unsigned generation = std::stoi(chip.drop_front(3).drop_back(2).str());
-  return {name, chip, generation, isWave64 || generation == 9 ? 64U : 32U};
-}
+Target targetNamed(StringRef name) { return *findTarget(name); }
 
 template <typename T>
 static std::unique_ptr<T> own(T *pointer) {
@@ -53,7 +48,7 @@ std::string assembleObject(const Target &target, StringRef text) {
   auto instructions = own(mc.createMCInstrInfo());
   auto syntax = own(mc.createMCAsmInfo(*registers, triple, options));
   auto subtarget = own(mc.createMCSubtargetInfo(
-      triple, target.chip,
+      triple, target.chip.name,
       "+wavefrontsize" + std::to_string(target.waveSize) +
           (text.contains(".l,") || text.contains(".h,") ? ",+real-true16"
                                                         : "")));

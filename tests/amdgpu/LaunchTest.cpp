@@ -32,7 +32,7 @@ struct TestKernel {
   const char *kernargPointer = "s[0:1]";
 
   std::string assembly() const {
-    bool isCdna = targetNamed(target).generation == 9;
+    bool isCdna = generationOf(targetNamed(target)) == 9;
     return formatv(R"(
   .text
   s_trap 2
@@ -82,7 +82,7 @@ amdhsa.kernels:
 )",
                    kernargPointer, body,
                    isCdna ? ".amdhsa_accum_offset 16" : "", directives,
-                   targetNamed(target).chip, targetNamed(target).waveSize);
+                   targetNamed(target).chip.name, targetNamed(target).waveSize);
   }
 
   std::string object() const {

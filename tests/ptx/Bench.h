@@ -10,7 +10,7 @@
 
 namespace lanefuzz::ptx {
 
-constexpr Target sm90{"sm_90", "sm_90", 9, 32, Backend::Nvptx};
+constexpr Target sm90{"sm_90", {"sm_90", nvptxBackend}, 32};
 
 using Values = std::vector<uint64_t>;
 

@@ -37,9 +37,9 @@ static void emulate(const Target &target, std::string_view input) {
   launch.traces = true;
 
   auto create = gcn::createEmulator;
-  if (target.backend == Backend::Nvptx)
+  if (target.backend() == nvptxBackend)
     create = ptx::createInterpreter;
-  if (target.backend == Backend::Spirv) {
+  if (target.backend() == spirvBackend) {
     create = spvm::createInterpreter;
     prepareForVulkan(input, launch.kernel);
   }

@@ -25,10 +25,10 @@ static void unpack(const fs::path &out, PackedModule module) {
   program.trials.resize(1);
   const Launch &launch = program.trials.front().launch;
 
-  Backend backend = findTarget(module.target)->backend;
-  const char *reader = backend == Backend::Amdgpu  ? "amdgpu"
-                       : backend == Backend::Nvptx ? "ptx"
-                                                   : "spirv";
+  const Backend &backend = findTarget(module.target)->backend();
+  const char *reader = backend == amdgpuBackend  ? "amdgpu"
+                       : backend == nvptxBackend ? "ptx"
+                                                 : "spirv";
   save(out / reader,
        module.target + "\n" + wire::encode(launch) + module.binary);
 

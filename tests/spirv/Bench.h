@@ -35,7 +35,7 @@ std::string assembleModule(const std::string &text);
 Launch launchOf(unsigned threads);
 
 constexpr Target targetOf(unsigned subgroupSize) {
-  return {"spirv", "", 0, subgroupSize, Backend::Spirv};
+  return {"spirv", {"", spirvBackend}, subgroupSize};
 }
 
 LaunchResult runBody(llvm::StringRef body, const Launch &launch,

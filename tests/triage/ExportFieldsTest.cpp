@@ -12,7 +12,7 @@ using namespace testing;
 /// Of the last cross-lane instruction.
 static Fields decode(const char *targetName, const std::string &code) {
   const Target &chip = target(targetName);
-  Listing listing("\t" + code, languageOf(Stage::Assembly, chip.backend));
+  Listing listing("\t" + code, languageOf(Stage::Assembly, chip.backend()));
   return decodeFields(listing.withRole(Role::CrossLane).back(), listing, chip);
 }
 

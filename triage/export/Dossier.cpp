@@ -53,8 +53,8 @@ Error addDossier(Finding &finding, const Failure &failure,
   };
   for (Stage stage :
        {Stage::Kernels, Stage::Translated, Stage::Optimized, Stage::Assembly})
-    if (exhibit.target().backend != Backend::Spirv ||
-        languageOf(stage, Backend::Spirv) != Language::LlvmIr)
+    if (exhibit.target().backend() != spirvBackend ||
+        languageOf(stage, spirvBackend) != Language::LlvmIr)
       add(exhibit.fileOf(stage), exhibit.output(stage));
 
   std::unique_ptr<Executor> emulator = loadCode(exhibit);

@@ -19,14 +19,14 @@ Exhibit::Exhibit(const Failure &failure, const std::optional<Blame> &blame,
 }
 
 Stage Exhibit::inputOf(Stage stage) const {
-  if (target().backend == Backend::Spirv || stage <= Stage::Translated)
+  if (target().backend() == spirvBackend || stage <= Stage::Translated)
     return Stage::Kernels;
   return stage == Stage::Optimized ? Stage::Translated : Stage::Optimized;
 }
 
 Stage Exhibit::stageOf(StringRef tool) const {
   for (Stage stage : {Stage::Converted, Stage::Translated, Stage::Optimized})
-    if (toolOf(stage, Backend::Amdgpu) == tool)
+    if (toolOf(stage, amdgpuBackend) == tool)
       return stage;
   return Stage::Assembly;
 }
@@ -41,14 +41,14 @@ Stage Exhibit::blamedStage() const {
 }
 
 std::string Exhibit::fileOf(Stage stage) const {
-  Backend backend = target().backend;
-  if (stage == Stage::Translated && backend == Backend::Spirv)
+  const Backend &backend = target().backend();
+  if (stage == Stage::Translated && backend == spirvBackend)
     return "kernel.spv";
   constexpr const char *early[] = {"kernel.mlir", "converted.mlir", "kernel.ll",
                                    "optimized.ll"},
                        *assembly[] = {"kernel.s", "kernel.ptx",
                                       "kernel.spvasm"};
-  return stage < Stage::Assembly ? early[int(stage)] : assembly[int(backend)];
+  return stage < Stage::Assembly ? early[int(stage)] : assembly[backend.number];
 }
 
 Expected<std::string> Exhibit::compile(Stage stage, const Pipeline &pipeline) {
@@ -84,7 +84,7 @@ static Pipeline upTo(Stage stage, Pipeline pipeline) {
 Expected<StringRef> Exhibit::output(Stage stage, const Pipeline &pipeline) {
   if (stage == Stage::Kernels)
     return module.text;
-  if (stage == Stage::Binary && target().backend == Backend::Nvptx)
+  if (stage == Stage::Binary && target().backend() == nvptxBackend)
     stage = Stage::Assembly;
   Output wanted = {stage, upTo(stage, pipeline)};
   auto known = find_if(outputs, [&](const Output &each) {

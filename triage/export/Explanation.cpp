@@ -216,14 +216,15 @@ static void describeCode(Exhibit &exhibit, const Suspect *suspect,
   const Target &target = exhibit.target();
   std::optional<Listing> code;
   if (auto text = expectedToOptional(exhibit.output(Stage::Assembly)))
-    code.emplace(*text, languageOf(Stage::Assembly, target.backend));
+    code.emplace(*text, languageOf(Stage::Assembly, target.backend()));
 
   bool inCode = suspect && suspect->stage == Stage::Assembly;
   if (suspect) {
-    std::string where = inCode ? ""
-                               : formatv("In the output of {0}, ",
-                                         toolOf(suspect->stage, target.backend))
-                                     .str();
+    std::string where = inCode
+                            ? ""
+                            : formatv("In the output of {0}, ",
+                                      toolOf(suspect->stage, target.backend()))
+                                  .str();
     parts.push_back(paragraph(where + suspect->grounds + ":"));
     parts.push_back(
         quote(suspect->lines, inCode && code ? &*code : nullptr, target));

@@ -3,6 +3,8 @@
 
 #include "triage/export/Fields.h"
 
+#include "launch/ChipFeature.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Regex.h"
@@ -204,7 +206,7 @@ void FieldReader::readDpp() {
   say(modifier("bound_ctrl")
           ? "bound_ctrl = 1: a lane without a valid source reads 0"
           : "bound_ctrl = 0: a lane without a valid source is not written");
-  if (target.generation >= 10)
+  if (target.has(ChipFeature::DppFetchInactive))
     say(fetchesInactive ? "fi = 1: an inactive lane is a valid source"
                         : "fi = 0: an inactive lane is no valid source");
   readReversal();
@@ -214,12 +216,13 @@ void FieldReader::readReversal() {
   static const Regex subtracts("^v_subb?rev_[a-z_]*[iu]32"),
       shifts("^v_(lshl|lshr|ashr)rev_[bi]32");
   if (!subtracts.match(mnemonic) &&
-      !(shifts.match(mnemonic) && target.generation < 11))
+      !(shifts.match(mnemonic) &&
+        target.has(ChipFeature::DppMovesShiftedValue)))
     return;
   say("In this reversed opcode DPP moves src1, although the manuals say src0. "
       "Captures from {0} show that{1}",
       subtracts.match(mnemonic) ? "gfx1036 and gfx1201" : "gfx1036",
-      target.generation == 9 || target.generation == 11
+      !target.has(ChipFeature::DppReversalCaptured)
           ? ". For this generation there is no capture, only the word of "
             "LLVM's developers"
           : "");
@@ -291,7 +294,7 @@ void FieldReader::readAmdgpu() {
     say("each lane {0} lane ({1} + {2}) / 4{3}",
         mnemonic.contains("bperm") ? "reads" : "sends to", show(1),
         modifier("offset").value_or("0"),
-        target.waveSize == 64 && is_contained({10, 11}, target.generation)
+        target.waveSize == 64 && target.has(ChipFeature::HalfWavePermute)
             ? " of its own half of the wave"
             : "");
   } else if (mnemonic.starts_with("v_readfirst")) {

@@ -197,11 +197,11 @@ static std::string launchOnHip() {
 }
 
 static bool isCuda(const Exhibit &exhibit) {
-  return exhibit.target().backend == Backend::Nvptx;
+  return exhibit.target().backend() == nvptxBackend;
 }
 
 std::optional<std::string> hostProgramName(const Exhibit &exhibit) {
-  if (exhibit.target().backend == Backend::Spirv || !exhibit.outcome.inputSet)
+  if (exhibit.target().backend() == spirvBackend || !exhibit.outcome.inputSet)
     return std::nullopt;
   return isCuda(exhibit) ? "repro.cu" : "repro.hip";
 }
@@ -306,7 +306,7 @@ Expected<std::string> writeHostProgram(Exhibit &exhibit) {
       "prints each wrong lane. The exit status is 1 if there is one or the "
       "kernel faults, and 2 if it cannot run. To try another compiler's "
       "output, give as CODE {2}.",
-      target.chip, cuda ? " or later" : "",
+      target.chip.name, cuda ? " or later" : "",
       cuda ? "its PTX file"
            : "the object of `llc -filetype=obj`, linked by `ld.lld -shared`");
   return fillIn(programTemplate,

@@ -76,14 +76,14 @@ static const Syntax &syntaxOf(Language language) {
   return syntaxes[int(language)];
 }
 
-Language languageOf(Stage stage, Backend backend) {
+Language languageOf(Stage stage, const Backend &backend) {
   if (stage <= Stage::Converted)
     return Language::Mlir;
   if (stage <= Stage::Optimized)
     return Language::LlvmIr;
   constexpr Language assembly[] = {Language::Amdgpu, Language::Ptx,
                                    Language::Spirv};
-  return assembly[int(backend)];
+  return assembly[backend.number];
 }
 
 /// A register keeps its kind, such as the `v` of `v[0:1]`.

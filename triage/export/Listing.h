@@ -10,7 +10,7 @@ namespace lanefuzz {
 
 enum class Language { Mlir, LlvmIr, Amdgpu, Ptx, Spirv };
 
-Language languageOf(Stage stage, Backend backend);
+Language languageOf(Stage stage, const Backend &backend);
 
 enum class Role {
   Other,

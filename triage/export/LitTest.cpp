@@ -90,7 +90,7 @@ private:
 } // namespace
 
 std::string TestWriter::labelAt(Stage stage) const {
-  Listing empty("", languageOf(stage, exhibit.target().backend));
+  Listing empty("", languageOf(stage, exhibit.target().backend()));
   return "CHECK-LABEL: " + empty.labelOf(exhibit.kernel());
 }
 
@@ -169,7 +169,7 @@ std::string TestWriter::comment(StringRef text) const {
 std::string TestWriter::home() const {
   constexpr const char *backends[] = {"AMDGPU", "NVPTX", "SPIRV"},
                        *dialects[] = {"ROCDL", "NVVM", "SPIRV"};
-  int backend = int(exhibit.target().backend);
+  int backend = exhibit.target().backend().number;
   if (first == Stage::Optimized)
     return formatv("llvm/test/CodeGen/{0}", backends[backend]);
   if (first == Stage::Translated)

@@ -53,7 +53,7 @@ static std::string titleOf(const Exhibit &exhibit, const Finding &finding) {
   bool inMlir = exhibit.blame && exhibit.blamedStage() <= Stage::Translated;
   std::string title =
       formatv("# {0}{1} {2} on {3}", inMlir ? "[mlir]" : "",
-              tags[int(exhibit.target().backend)],
+              tags[exhibit.target().backend().number],
               faults[int(std::min(finding.verdict, Verdict::SpecGap))],
               exhibit.target().name);
   if (exhibit.blame)

@@ -70,7 +70,7 @@ std::string toolFolderOf(const Toolchain &toolchain) {
 static std::string showCode(Exhibit &exhibit, const Suspect *suspect) {
   std::string file = exhibit.fileOf(Stage::Assembly);
   std::string text =
-      exhibit.target().backend == Backend::Amdgpu
+      exhibit.target().backend() == amdgpuBackend
           ? R"(sed -e '/^\.Lfunc_end/,$d' -e '/^[[:space:]][[:space:]]*\./d' )"
           : "cat ";
   text += file + "\necho\n";
@@ -86,7 +86,7 @@ static std::string showCode(Exhibit &exhibit, const Suspect *suspect) {
 std::string writeScript(Exhibit &exhibit, const Suspect *suspect) {
   // Many a build of LLVM has no MLIR, and a fault of `opt` or `llc` needs none.
   bool canSkipMlir =
-      exhibit.target().backend != Backend::Spirv &&
+      exhibit.target().backend() != spirvBackend &&
       (!exhibit.blame || exhibit.blamedStage() > Stage::Translated) &&
       expectedToOptional(exhibit.output(Stage::Translated));
   std::string early, late;

@@ -38,7 +38,7 @@ std::string ToolStep::asCommand() const {
 /// Cuts the kernels' module out of the output of `mlir-opt`.
 static Strings sedArguments(Exhibit &exhibit, const Pipeline &pipeline,
                             const Recipe &recipe) {
-  if (recipe.backend != Backend::Spirv)
+  if (recipe.backend != spirvBackend)
     return {"-n", "/^  gpu.module /,/^  }$/p"};
   Strings arguments = {"-n"};
   StringRef converted =
@@ -61,7 +61,7 @@ static ToolStep checkOf(const Exhibit &exhibit, const Recipe &recipe) {
   StringRef reason = exhibit.outcome.compileFailure->reason;
   ToolStep check = {"llc", llcArguments(recipe),
                     exhibit.fileOf(Stage::Assembly), "", Stage::Binary};
-  if (recipe.backend == Backend::Spirv)
+  if (recipe.backend == spirvBackend)
     return {"spirv-val",
             {"--target-env", "vulkan1.2"},
             exhibit.fileOf(Stage::Translated),
@@ -77,7 +77,7 @@ static ToolStep checkOf(const Exhibit &exhibit, const Recipe &recipe) {
   } else {
     check.input = exhibit.fileOf(Stage::Optimized);
     check.arguments.push_back("-verify-machineinstrs");
-    if (recipe.backend == Backend::Amdgpu)
+    if (recipe.backend == amdgpuBackend)
       check.arguments.push_back("-filetype=obj");
   }
   append_values(check.arguments, "-o", "/dev/null");
@@ -98,7 +98,7 @@ std::vector<ToolStep> stepsOf(Exhibit &exhibit, const Pipeline &pipeline) {
   add("mlir-opt", mlirOptArguments(recipe), Stage::Converted);
   add("sed", sedArguments(exhibit, pipeline, recipe), Stage::Translated);
   add("mlir-translate", translateArguments(recipe), Stage::Translated);
-  if (recipe.backend == Backend::Spirv) {
+  if (recipe.backend == spirvBackend) {
     add("spirv-dis", {"--no-header", "--no-indent"}, Stage::Assembly);
   } else {
     Strings printing = optArguments(recipe);

@@ -275,7 +275,7 @@ misroutes(const Exhibit &exhibit, const Listing &code, const LaneTrace &trace) {
 static std::optional<Suspect> storesConstant(Exhibit &exhibit,
                                              const LaneTrace &trace) {
   if (!exhibit.blame || exhibit.blamedStage() > Stage::Optimized ||
-      exhibit.target().backend == Backend::Spirv)
+      exhibit.target().backend() == spirvBackend)
     return std::nullopt;
   Listing ir(expectedToOptional(exhibit.output(Stage::Optimized)).value_or(""),
              Language::LlvmIr);
@@ -309,13 +309,14 @@ static std::optional<Comparison> compareBracket(Exhibit &exhibit) {
   if (!bad || !good)
     return std::nullopt;
   return Comparison(*exhibit.blame, stage,
-                    languageOf(stage, exhibit.target().backend), *bad, *good);
+                    languageOf(stage, exhibit.target().backend()), *bad, *good);
 }
 
 std::optional<Suspect> findSuspect(Exhibit &exhibit, const LaneTrace *trace) {
   std::optional<Listing> code;
   if (auto text = expectedToOptional(exhibit.output(Stage::Assembly)))
-    code.emplace(*text, languageOf(Stage::Assembly, exhibit.target().backend));
+    code.emplace(*text,
+                 languageOf(Stage::Assembly, exhibit.target().backend()));
   std::optional<Suspect> suspect =
       namedInComplaint(exhibit.outcome, code ? &*code : nullptr);
   if (suspect || exhibit.outcome.compileFailure)
