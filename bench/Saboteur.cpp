@@ -34,7 +34,7 @@ Expected<Compilation> Saboteur::compile(const CompileRequest &request) {
   if (isNew)
     if (Error error = sound
                           ->compile({request.input, request.pipeline,
-                                     Stage::Kernels, Stage::Assembly})
+                                     kinds::kernels, kinds::assembly})
                           .moveInto(assembly))
       return error;
   if (assembly.failure)
@@ -43,7 +43,7 @@ Expected<Compilation> Saboteur::compile(const CompileRequest &request) {
       {active ? std::regex_replace(assembly.output, active->pattern,
                                    active->fault->replacement)
               : assembly.output,
-       request.pipeline, Stage::Assembly});
+       request.pipeline, kinds::assembly});
 }
 
 std::vector<Outcome> Saboteur::judge(ArrayRef<Case> programs,

@@ -37,7 +37,7 @@ Error Bundler::add(const Target &target, ArrayRef<Case> programs) {
 }
 
 Error Bundler::addGenerated(const PartialConfig &flags, uint64_t programs,
-                            const RepertoireSource &repertoires) {
+                            const SupportedOpsSource &supportedOps) {
   // An MLIR context never frees its attributes.
   constexpr uint64_t programsPerContext = 16 * programsPerPipeline;
   std::vector<const Target *> targets = flags.targetsOrAll();
@@ -48,7 +48,7 @@ Error Bundler::addGenerated(const PartialConfig &flags, uint64_t programs,
       std::vector<Case> cases;
       while (next < share && cases.size() < programsPerContext)
         cases.push_back(
-            generateCase(*context, flags, *target, next++, repertoires));
+            generateCase(*context, flags, *target, next++, supportedOps));
       if (Error error = add(*target, cases))
         return error;
     }

@@ -16,7 +16,7 @@ public:
 
   /// The programs that a campaign with these flags starts with.
   llvm::Error addGenerated(const PartialConfig &flags, uint64_t programs,
-                           const RepertoireSource &repertoires = nullptr);
+                           const SupportedOpsSource &supportedOps = nullptr);
   /// Each case in each configuration that it leaves open.
   llvm::Error addCases(llvm::ArrayRef<LoadedCase> cases);
   /// Fails if there is no program.

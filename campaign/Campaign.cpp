@@ -74,14 +74,14 @@ static PartialConfig flagsToRedraw(PartialConfig flags,
 }
 
 ProgramSource generatedPrograms(const PartialConfig &flags,
-                                const RepertoireSource &repertoires,
+                                const SupportedOpsSource &supportedOps,
                                 const KnownFindings *known) {
   constexpr unsigned maxAttempts = 64;
   return {
       "fuzz",
       [=](mlir::MLIRContext &context, const Target &target, uint64_t number) {
         Case program =
-            generateCase(context, flags, target, number, repertoires);
+            generateCase(context, flags, target, number, supportedOps);
         StringRef name = program.function().getName();
         for (unsigned attempt = 1;
              known && attempt < maxAttempts &&
@@ -89,7 +89,7 @@ ProgramSource generatedPrograms(const PartialConfig &flags,
              ++attempt) {
           program = generateCase(
               context, flagsToRedraw(flags, program.config.pipeline, attempt),
-              target, number, repertoires);
+              target, number, supportedOps);
           program.function().setName(name);
         }
         return program;

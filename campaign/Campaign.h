@@ -12,9 +12,10 @@
 namespace lanefuzz {
 
 /// The generator's programs. One that `known` avoids is drawn again.
-ProgramSource generatedPrograms(const PartialConfig &flags,
-                                const RepertoireSource &repertoires = nullptr,
-                                const KnownFindings *known = nullptr);
+ProgramSource
+generatedPrograms(const PartialConfig &flags,
+                  const SupportedOpsSource &supportedOps = nullptr,
+                  const KnownFindings *known = nullptr);
 
 /// Hears how a campaign goes.
 class CampaignObserver {

@@ -5,8 +5,8 @@
 
 #include "ir/Context.h"
 #include "ir/Load.h"
+#include "lowering/backends/Descriptor.h"
 #include "oracle/Compare.h"
-#include "oracle/Emulators.h"
 #include "support/Error.h"
 
 using namespace llvm;

@@ -5,6 +5,7 @@
 #include "guidance/Brood.h"
 #include "ir/Context.h"
 #include "oracle/Stopwatch.h"
+#include "report/ReproFiles.h"
 #include "triage/Known.h"
 
 using namespace llvm;
@@ -30,6 +31,7 @@ Labour::Labour(const CampaignOptions &options)
       oracle(*toolchain, options.devices), triager(oracle, *toolchain,
                                                    {.reduce = {options.flags},
                                                     .reduces = options.reduces,
+                                                    .addReport = addReproFiles,
                                                     .known = options.known,
                                                     .others = others}) {}
 
@@ -55,7 +57,7 @@ std::vector<Case> Labour::draw(const Assignment &assignment) {
   if (options.guidance)
     brood.emplace(timed(times, "mutate", [&] {
       return Brood(*context, assignment.parents, options.flags,
-                   options.guidance->repertoires);
+                   options.guidance->supportedOps);
     }));
 
   std::vector<Case> programs;

@@ -19,7 +19,7 @@ using ToolchainFactory = std::function<std::unique_ptr<Toolchain>()>;
 /// A guided campaign keeps the cases that add features, and checks mutants of
 /// them in the place of some of its source's programs.
 struct Guidance {
-  RepertoireSource repertoires;
+  SupportedOpsSource supportedOps;
   Seeds seeds;
 };
 

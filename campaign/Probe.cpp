@@ -1,13 +1,14 @@
-// Compiles specimens, many at once, and narrows down those that fail.
+// Compiles cases of one operation, many at once, and narrows down those that
+// fail.
 
 #include "campaign/Probe.h"
 
-#include "gen/Specimen.h"
+#include "gen/SingleOpCase.h"
 #include "ir/Context.h"
 #include "ir/OpTable.h"
-#include "lowering/Kernel.h"
 #include "support/Files.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
@@ -20,8 +21,15 @@ namespace {
 
 struct Trial {
   const OpRow *row;
+  /// What it tries of the row: a type, or else a value of an attribute.
   mlir::Type type;
+  const Immediate *immediate;
   Case program;
+
+  std::string formOn(const OpRow &any) const {
+    return immediate ? SupportedOps::formOf(any, *immediate)
+                     : SupportedOps::formOf(any, type);
+  }
 };
 
 class Prober {
@@ -53,15 +61,14 @@ bool fromJSON(const json::Value &value, Probe &probe, json::Path path) {
   if (!object || !object.map("lacking", lacking) ||
       !object.map("crashes", probe.crashes))
     return false;
-  probe.repertoire.lacking.insert(lacking.begin(), lacking.end());
+  probe.supported.lacking.insert(lacking.begin(), lacking.end());
   return true;
 }
 
 Expected<std::optional<CompileFailure>>
 Prober::compile(ArrayRef<const Trial *> trials) {
-  KernelModule module = wrapInKernels(
-      map_to_vector(trials, [](const Trial *trial) { return &trial->program; }),
-      toolchain.hasGpuBallot());
+  KernelModule module = toolchain.wrap(map_to_vector(
+      trials, [](const Trial *trial) { return &trial->program; }));
   Expected<Compilation> compilation =
       toolchain.compile({module.text, trials.front()->program.config.pipeline});
   if (!compilation)
@@ -70,8 +77,8 @@ Prober::compile(ArrayRef<const Trial *> trials) {
 }
 
 void Prober::record(const Trial &trial, const CompileFailure &failure) {
-  std::string form = Repertoire::formOf(*trial.row, trial.type);
-  result.repertoire.lacking.insert(form);
+  std::string form = trial.formOn(*trial.row);
+  result.supported.lacking.insert(form);
   if (!failure.isRefusal())
     result.crashes[form] = json::fixUTF8(failure.tool + ": " + failure.reason);
 }
@@ -94,67 +101,84 @@ Error Prober::narrow(ArrayRef<const Trial *> trials) {
 
 /// Most of what a toolchain lacks is a whole operation. So the plainest form of
 /// each comes first, and stands for the others if it fails. The rows of one
-/// operation take the same types, so its first row stands for them there.
+/// operation take the same types and attributes, so its first row stands for
+/// them there.
 Expected<Probe> Prober::run() {
-  auto startsOperation = [&](const Trial &trial) {
-    return &trial == all.begin() ||
-           (&trial - 1)->row->opName != trial.row->opName;
+  auto &lacking = result.supported.lacking;
+  auto failed = [&](const Trial &trial, const OpRow &row) {
+    return lacking.contains(trial.formOn(row));
   };
-  std::vector<const Trial *> plainest, others;
+  MapVector<StringRef, std::vector<const Trial *>> byOperation;
   for (const Trial &trial : all)
-    if (startsOperation(trial))
-      plainest.push_back(&trial);
+    byOperation[trial.row->opName].push_back(&trial);
+
+  std::vector<const Trial *> plainest, others;
+  for (const auto &[name, trials] : byOperation)
+    plainest.push_back(trials.front());
   if (Error error = narrow(plainest))
     return error;
 
-  const Trial *head = nullptr;
-  auto failed = [&](const Trial &trial) {
-    return !result.repertoire.has(*trial.row, trial.type);
+  auto startsRow = [&](const Trial *trial) {
+    return trial == all.begin() || (trial - 1)->row != trial->row;
   };
-  for (const Trial &trial : all) {
-    head = startsOperation(trial) ? &trial : head;
-    if (failed(*head))
-      result.repertoire.lacking.insert(trial.row->name());
-    else if (&trial != head &&
-             (trial.row == head->row || trial.row != (&trial - 1)->row))
-      others.push_back(&trial);
-  }
+  for (const auto &[name, trials] : byOperation)
+    if (const Trial &head = *trials.front(); !failed(head, *head.row))
+      copy_if(drop_begin(trials), std::back_inserter(others),
+              [&](const Trial *trial) {
+                return trial->row == head.row || startsRow(trial);
+              });
   for (ArrayRef rest(others); !rest.empty();
        rest = rest.drop_front(rest.take_front(32).size()))
     if (Error error = narrow(rest.take_front(32)))
       return error;
 
-  const Trial *firstOfRow = nullptr;
-  for (const Trial &trial : all) {
-    head = startsOperation(trial) ? &trial : head;
-    firstOfRow =
-        firstOfRow && firstOfRow->row == trial.row ? firstOfRow : &trial;
-    if (failed(*firstOfRow))
-      result.repertoire.lacking.insert(trial.row->name());
-    else if (!result.repertoire.has(*head->row, trial.type))
-      result.repertoire.lacking.insert(
-          Repertoire::formOf(*trial.row, trial.type));
-  }
+  for (const auto &[name, trials] : byOperation)
+    for (const Trial *trial : trials) {
+      const OpRow &row = *trial->row;
+      if (failed(*trial, *trials.front()->row))
+        lacking.insert(trial->formOn(row));
+      if (startsRow(trial) && failed(*trial, row))
+        lacking.insert(row.name());
+    }
   return result;
+}
+
+/// The plain form on each type, and then another value of each attribute that
+/// constrains the others.
+static void addTrials(const OpRow &row, mlir::MLIRContext &context,
+                      const Config &config, std::vector<Trial> &trials) {
+  const Target &target = *config.pipeline.target;
+  auto allTypes = typesOfRow(row, target, context);
+  for (auto types : allTypes) {
+    Case program = makeSingleOpCase(row, types, plainForm(row),
+                                    /*lanesOff=*/false, config);
+    mlir::Type key = types.first;
+    program.function().walk([&](mlir::Operation *op) {
+      if (tableNameOf(op) == row.opName)
+        key = row.typeOf(Slot::T, op);
+    });
+    trials.push_back({&row, key, nullptr, std::move(program)});
+  }
+  if (!row.allowsImmediates || allTypes.empty())
+    return;
+  for (auto [index, immediate] : enumerate(row.immediates)) {
+    Form form = plainForm(row);
+    int64_t &value = form.immediates[index];
+    if (value == immediate.plain() && ++value <= immediate.max &&
+        row.allows(target, form.immediates))
+      trials.push_back({&row, nullptr, &immediate,
+                        makeSingleOpCase(row, allTypes.front(), form,
+                                         /*lanesOff=*/false, config)});
+  }
 }
 
 static std::vector<Trial> trialsFor(mlir::MLIRContext &context,
                                     const Config &config) {
-  const Target &target = *config.pipeline.target;
   std::vector<Trial> trials;
   for (const OpRow &row : opTable())
     if (row.hasTypes && row.category != Category::WholeWave &&
-        row.runsOn(target))
-      for (auto types : typesOfRow(row, target, context)) {
-        Case program = makeSpecimen(row, types, plainForm(row),
-                                    /*lanesOff=*/false, config);
-        mlir::Type key = types.first;
-        program.function().walk([&](mlir::Operation *op) {
-          if (tableNameOf(op) == row.opName)
-            key = row.typeOf(Slot::T, op);
-        });
-        trials.push_back({&row, key, std::move(program)});
-      }
+        row.runsOn(*config.pipeline.target))
+      addTrials(row, context, config, trials);
   return trials;
 }
 
@@ -162,7 +186,7 @@ Expected<Probe> probe(Toolchain &toolchain, const Target &target,
                       Selector selector) {
   std::optional<std::string> identity = toolchain.identity();
   if (!identity)
-    return Probe();
+    return Probe{linkedOps(target)};
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   PartialConfig flags;
   flags.selector = selector;
@@ -186,7 +210,7 @@ Expected<Probe> probe(Toolchain &toolchain, const Target &target,
   if (result && cacheable && !errorToBool(createFolder(folder)))
     consumeError(writeJson(
         path, json::Object{{"format", probeFormat},
-                           {"lacking", json::Array(result->repertoire.lacking)},
+                           {"lacking", json::Array(result->supported.lacking)},
                            {"crashes", toObject(result->crashes)}}));
   return result;
 }

@@ -4,19 +4,19 @@
 #ifndef LANEFUZZ_CAMPAIGN_PROBE_H
 #define LANEFUZZ_CAMPAIGN_PROBE_H
 
-#include "gen/Repertoire.h"
+#include "gen/SupportedOps.h"
 #include "lowering/Toolchain.h"
 
 namespace lanefuzz {
 
 struct Probe {
-  Repertoire repertoire;
+  SupportedOps supported;
   /// The forms on which a tool crashed, with the reason. They count as lacking.
   std::map<std::string, std::string> crashes;
 };
 
 /// The result is cached by the toolchain's identity. The linked toolchain has
-/// none and is not probed, since the table is written for it.
+/// none, and its result is `linkedOps`.
 llvm::Expected<Probe> probe(Toolchain &toolchain, const Target &target,
                             Selector selector);
 

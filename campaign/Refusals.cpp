@@ -4,7 +4,7 @@
 
 #include "ir/Context.h"
 #include "ir/Load.h"
-#include "lowering/Kernel.h"
+#include "lowering/backends/Descriptor.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -12,28 +12,12 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-/// Each takes `%x` or `%p`, and ends in its result's type.
 static Strings formsFor(const Target &target, bool hasGpuBallot) {
-  bool amd = target.backend() == amdgpuBackend;
   Strings forms;
-  for (unsigned bits : {8, 16, 48, 128}) {
-    if (hasGpuBallot)
+  if (hasGpuBallot)
+    for (unsigned bits : oddBallotWidths)
       forms.push_back(formatv("gpu.ballot %p : i{0}", bits));
-    if (amd)
-      forms.push_back(formatv("rocdl.ballot %p : i{0}", bits));
-  }
-  if (!amd)
-    return forms;
-  for (StringRef pattern :
-       {"row_shl(0 : i32)", "row_shr(16 : i32)", "row_ror(-1 : i32)", "row_shl",
-        "quad_perm([0 : i32, 1 : i32, 2 : i32, 4 : i32])",
-        "quad_perm([0 : i32])", "quad_perm(1 : i32)",
-        "row_mirror {row_mask = 16 : i32}",
-        "row_mirror {bank_mask = -1 : i32}"})
-    forms.push_back(formatv("amdgpu.dpp %x %x {0} : i32", pattern));
-  for (unsigned control : {0x100, 0x131, 0x170, 0x200})
-    forms.push_back(formatv(
-        "rocdl.update.dpp %x, %x with {0}, 15, 15, false : i32", control));
+  append_range(forms, descriptorOf(target).formsToRefuse());
   return forms;
 }
 
@@ -49,8 +33,8 @@ Expected<std::vector<Refusal>> tryRefusals(Toolchain &toolchain,
                                            const Config &config) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   std::vector<Refusal> refusals;
-  for (const std::string &form :
-       formsFor(*config.pipeline.target, toolchain.hasGpuBallot())) {
+  for (const std::string &form : formsFor(
+           *config.pipeline.target, toolchain.mlirSpelling().hasGpuBallot)) {
     Refusal &refusal =
         refusals.emplace_back(Refusal{form, Refusal::Kind::Declined});
     std::string text = caseAround(form);
@@ -58,9 +42,8 @@ Expected<std::vector<Refusal>> tryRefusals(Toolchain &toolchain,
     if (!cases)
       continue;
     Case program = cases->front().in(config);
-    Expected<Compilation> compilation = toolchain.compile(
-        {wrapInKernels(&program, toolchain.hasGpuBallot()).text,
-         config.pipeline});
+    Expected<Compilation> compilation =
+        toolchain.compile({toolchain.wrap(&program).text, config.pipeline});
     if (!compilation)
       return compilation.takeError();
     if (!compilation->failure)

@@ -1,5 +1,5 @@
 lanefuzz_library(gen MLIR
   SOURCES ControlFlow.cpp CrossLane.cpp Features.cpp Generator.cpp
-          Idioms.cpp Operations.cpp Pool.cpp Repertoire.cpp Specimen.cpp
-          Sweep.cpp
+          Idioms.cpp LinkedOps.cpp Operations.cpp Pool.cpp SingleOpCase.cpp
+          SupportedOps.cpp Sweep.cpp
   DEPENDS ir)

@@ -4,10 +4,10 @@
 
 #include "gen/Writer.h"
 
+#include "ir/ControlFlow.h"
 #include "ir/Ports.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 
@@ -16,9 +16,9 @@ namespace lanefuzz {
 static constexpr unsigned maxDepth = 3;
 
 Writer::Writer(MLIRContext &context, Random &random, const Config &config,
-               const Repertoire &repertoire)
+               const SupportedOps &supported)
     : random(random), config(config), target(*config.pipeline.target),
-      features(drawFeatures(random, target, repertoire, context)),
+      features(drawFeatures(random, target, supported, context)),
       builder(&context), location(builder.getUnknownLoc()),
       function(func::FuncOp::create(location, "unnamed",
                                     builder.getFunctionType({}, {}))),
@@ -178,17 +178,16 @@ void Writer::writeIf(const Place &place, unsigned size) {
     }
   }
 
-  auto branch = scf::IfOp::create(builder, location,
-                                  ValueRange(yields[0]).getTypes(), condition);
+  Operation *branch =
+      createBranch(builder, condition, ValueRange(yields[0]).getTypes());
   for (int arm : {0, 1}) {
     if (arm == 1 && arms[arm].front().empty() && yields[arm].empty())
       break;
-    auto atEnd = OpBuilder::atBlockEnd(&arms[arm].front());
-    scf::YieldOp::create(atEnd, location, yields[arm]);
+    appendYield(arms[arm].front(), yields[arm]);
     branch->getRegion(arm).takeBody(arms[arm]);
   }
   for (auto [result, first, second] :
-       llvm::zip_equal(branch.getResults(), yields[0], yields[1]))
+       llvm::zip_equal(branch->getResults(), yields[0], yields[1]))
     pool.offer(pool.record(result, pool.factsOf(condition) &
                                        pool.factsOf(first) &
                                        pool.factsOf(second)));
@@ -282,12 +281,11 @@ void Writer::writeFor(const Place &place, unsigned size) {
       {divergent, [&] { return belowUpper(lower); },
        [&] { return belowUpper(pool.compute<arith::AddIOp>(counter, step)); }},
       place, size);
-  auto atEnd = OpBuilder::atBlockEnd(&body);
-  scf::YieldOp::create(atEnd, location, next);
+  appendYield(body, next);
 
-  auto loop = scf::ForOp::create(builder, location, lower, upper, step, inits);
-  loop.getRegion().takeBody(region);
-  for (auto [result, last] : llvm::zip_equal(loop.getResults(), next))
+  Operation *loop = createCountedLoop(builder, lower, upper, step, inits);
+  loop->getRegion(0).takeBody(region);
+  for (auto [result, last] : llvm::zip_equal(loop->getResults(), next))
     pool.offer(pool.record(result, pool.factsOf(last) & definedValue));
 }
 
@@ -336,18 +334,15 @@ void Writer::writeWhile(const Place &place, unsigned size) {
     ValueRange passed = other.getArguments();
     builder.setInsertionPointToEnd(&before.front());
     Value goesOn = goesOnFrom(before.getArgument(0));
-    scf::ConditionOp::create(builder, location, goesOn,
-                             bodyFirst ? ValueRange(next) : passed);
-    builder.setInsertionPointToEnd(&after.front());
-    scf::YieldOp::create(builder, location,
-                         bodyFirst ? passed : ValueRange(next));
+    appendLoopTest(before.front(), goesOn,
+                   bodyFirst ? ValueRange(next) : passed);
+    appendYield(after.front(), bodyFirst ? passed : ValueRange(next));
   }
 
-  auto loop = scf::WhileOp::create(builder, location,
-                                   ValueRange(inits).getTypes(), inits);
-  loop.getBefore().takeBody(before);
-  loop.getAfter().takeBody(after);
-  for (auto [result, last] : llvm::zip_equal(loop.getResults(), next))
+  Operation *loop = createWhileLoop(builder, inits);
+  loop->getRegion(0).takeBody(before);
+  loop->getRegion(1).takeBody(after);
+  for (auto [result, last] : llvm::zip_equal(loop->getResults(), next))
     pool.offer(pool.record(result, pool.factsOf(last) & definedValue));
 }
 

@@ -133,13 +133,13 @@ SmallVector<int64_t> Features::drawImmediates(Random &random, const OpRow &row,
       values.push_back(immediate.usual && random.percent(usual)
                            ? *immediate.usual
                            : drawImmediate(random, immediate));
-  } while (!row.allows(target, values));
+  } while (!row.allows(target, values) || !supported.has(row, values));
   return values;
 }
 
 Features drawFeatures(Random &random, const Target &target,
-                      const Repertoire &repertoire, MLIRContext &context) {
-  Features features = {target, repertoire, drawTypes(random, target, context)};
+                      const SupportedOps &supported, MLIRContext &context) {
+  Features features = {target, supported, drawTypes(random, target, context)};
   features.scalarRows = drawScalarRows(random, features);
   features.crossLaneRows = drawCrossLaneRows(random, features);
   features.identityRows = identityRows(features);

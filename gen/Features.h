@@ -5,7 +5,7 @@
 #ifndef LANEFUZZ_GEN_FEATURES_H
 #define LANEFUZZ_GEN_FEATURES_H
 
-#include "gen/Repertoire.h"
+#include "gen/SupportedOps.h"
 #include "support/Random.h"
 
 namespace lanefuzz {
@@ -28,7 +28,7 @@ enum class Statement {
 
 struct Features {
   const Target &target;
-  const Repertoire &repertoire;
+  const SupportedOps &supported;
 
   /// In these lists a more frequent choice stands several times.
   std::vector<mlir::Type> types;
@@ -47,7 +47,7 @@ struct Features {
   bool highRegisterPressure;
 
   bool has(const OpRow &row) const {
-    return row.runsOn(target) && repertoire.has(row);
+    return row.runsOn(target) && supported.has(row);
   }
 
   /// `usual` is the chance of each usual value, in percent.
@@ -59,7 +59,8 @@ struct Features {
 std::array<mlir::Type, 4> vectorTypes(mlir::MLIRContext &context);
 
 Features drawFeatures(Random &random, const Target &target,
-                      const Repertoire &repertoire, mlir::MLIRContext &context);
+                      const SupportedOps &supported,
+                      mlir::MLIRContext &context);
 
 } // namespace lanefuzz
 

@@ -53,20 +53,19 @@ Pipeline generatePipeline(const PartialConfig &flags, const Target &target,
   return flags.complete({drawPipeline(random, target)}).pipeline;
 }
 
-const Repertoire &repertoireFor(const RepertoireSource &source,
-                                const Pipeline &pipeline) {
-  static const Repertoire everything;
-  return source ? source(pipeline) : everything;
+const SupportedOps &supportedOpsFor(const SupportedOpsSource &source,
+                                    const Pipeline &pipeline) {
+  return source ? source(pipeline) : linkedOps(*pipeline.target);
 }
 
 Case generateIdiom(MLIRContext &context, Random &random, const Config &config,
-                   const Repertoire &repertoire) {
-  return {Writer(context, random, config, repertoire).writeIdiom(), config};
+                   const SupportedOps &supported) {
+  return {Writer(context, random, config, supported).writeIdiom(), config};
 }
 
 Case generateCase(MLIRContext &context, const PartialConfig &flags,
                   const Target &target, uint64_t number,
-                  const RepertoireSource &repertoireOf, unsigned scale) {
+                  const SupportedOpsSource &supportedOps, unsigned scale) {
   Random random = randomFor(Programs, flags, target, number);
   Config config = {generatePipeline(flags, target, number)};
   config.threads = drawThreads(random, target);
@@ -74,14 +73,15 @@ Case generateCase(MLIRContext &context, const PartialConfig &flags,
   config = flags.complete(config);
   config.seed = random.below(1'000'000);
 
-  const Repertoire &repertoire = repertoireFor(repertoireOf, config.pipeline);
+  const SupportedOps &supported =
+      supportedOpsFor(supportedOps, config.pipeline);
   std::string name =
       llvm::formatv("seed{0}_program{1}", flags.seed.value_or(0), number);
   // Guards and idioms use fixed rows. If one is lacking, another try will do.
   for (unsigned attempt = 1;; ++attempt) {
-    Case program(Writer(context, random, config, repertoire).write(name, scale),
+    Case program(Writer(context, random, config, supported).write(name, scale),
                  config);
-    if (attempt == 50 || repertoire.covers(program))
+    if (attempt == 50 || supported.covers(program))
       return program;
   }
 }

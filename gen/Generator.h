@@ -7,7 +7,7 @@
 #ifndef LANEFUZZ_GEN_GENERATOR_H
 #define LANEFUZZ_GEN_GENERATOR_H
 
-#include "gen/Repertoire.h"
+#include "gen/SupportedOps.h"
 #include "support/Random.h"
 
 namespace lanefuzz {
@@ -16,17 +16,18 @@ namespace lanefuzz {
 /// so that they can be compiled as one module.
 inline constexpr unsigned programsPerPipeline = 64;
 
-/// Null stands for a toolchain that lacks nothing.
-using RepertoireSource = std::function<const Repertoire &(const Pipeline &)>;
-const Repertoire &repertoireFor(const RepertoireSource &source,
-                                const Pipeline &pipeline);
+/// Null stands for the linked toolchain.
+using SupportedOpsSource =
+    std::function<const SupportedOps &(const Pipeline &)>;
+const SupportedOps &supportedOpsFor(const SupportedOpsSource &source,
+                                    const Pipeline &pipeline);
 
 /// The program with this number in the stream of `flags.seed` and `target`.
 /// What `flags` leave open of its configuration is drawn too. It is about
 /// `scale` times as long as usual.
 Case generateCase(mlir::MLIRContext &context, const PartialConfig &flags,
                   const Target &target, uint64_t number,
-                  const RepertoireSource &repertoireOf = nullptr,
+                  const SupportedOpsSource &supportedOps = nullptr,
                   unsigned scale = 1);
 
 /// The pipeline of that program.
@@ -35,7 +36,7 @@ Pipeline generatePipeline(const PartialConfig &flags, const Target &target,
 
 /// A case of one idiom, whose value is the first result.
 Case generateIdiom(mlir::MLIRContext &context, Random &random,
-                   const Config &config, const Repertoire &repertoire);
+                   const Config &config, const SupportedOps &supported);
 
 /// The random numbers for mutants in the place of that program.
 Random randomForMutants(const PartialConfig &flags, const Target &target,

@@ -3,13 +3,13 @@
 
 #include "gen/Writer.h"
 
+#include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
 #include "ir/Ports.h"
 #include "ir/WholeWave.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 
@@ -151,21 +151,22 @@ void Writer::writeAroundBranch(const Place &place) {
   Value condition = pool.takeVariable(builder.getI1Type(), definedValue);
   Place inner = place.inside(/*divergent=*/true, /*isLoop=*/false);
 
-  auto branch = scf::IfOp::create(
-      builder, location,
-      shape == UsedOnlyInside ? TypeRange() : TypeRange(type), condition,
-      /*withElseRegion=*/shape != UsedOnlyInside);
+  Operation *branch =
+      createBranch(builder, condition,
+                   shape == UsedOnlyInside ? TypeRange() : TypeRange(type));
   OpBuilder::InsertionGuard guard(builder);
-  builder.setInsertionPointToStart(branch.thenBlock());
-  if (shape == UsedOnlyInside)
-    return writeStore(before);
+  Block *taken = builder.createBlock(&branch->getRegion(0));
+  if (shape == UsedOnlyInside) {
+    writeStore(before);
+    return appendYield(*taken, {});
+  }
   Value first = write(operands, inner);
-  scf::YieldOp::create(builder, location, first);
-  builder.setInsertionPointToStart(branch.elseBlock());
+  appendYield(*taken, first);
+  Block *other = builder.createBlock(&branch->getRegion(1));
   Value second = otherwise ? otherwise : write(others, inner);
-  scf::YieldOp::create(builder, location, second);
+  appendYield(*other, second);
   pool.offer(
-      pool.record(branch.getResult(0),
+      pool.record(branch->getResult(0),
                   pool.factsOf(first) & pool.factsOf(second) & definedValue));
   if (before)
     pool.offer(before);

@@ -28,7 +28,7 @@ std::optional<std::pair<Type, Type>> Writer::chooseTypes(const OpRow &row) {
         (row.results != std::vector{Slot::T} ||
          row.operands.front().slot != Slot::T))
       continue;
-    if ((!hasU || t != u) && features.repertoire.has(row, t) &&
+    if ((!hasU || t != u) && features.supported.has(row, t) &&
         row.hasTypes(target, t, u))
       return {{t, u}};
   }

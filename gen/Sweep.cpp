@@ -29,7 +29,8 @@ static std::vector<int64_t> valuesOf(const Immediate &immediate) {
 
 /// Flags take all their combinations. Under each of those the other immediates
 /// and the offset vary one at a time, or together if they constrain each other.
-static std::vector<Form> formsOf(const OpRow &row, const Target &target) {
+static std::vector<Form> formsOf(const OpRow &row, const Target &target,
+                                 const SupportedOps &supported) {
   std::vector<Form> bases = {plainForm(row)};
   auto vary = [](const Form &base, size_t index, ArrayRef<int64_t> values,
                  std::vector<Form> &into) {
@@ -56,25 +57,27 @@ static std::vector<Form> formsOf(const OpRow &row, const Target &target) {
           forms.emplace_back(base).offset = offset;
   }
   std::erase_if(forms, [&](const Form &form) {
-    return !row.allows(target, form.immediates);
+    return !row.allows(target, form.immediates) ||
+           !supported.has(row, form.immediates);
   });
   return forms;
 }
 
 Sweep::Sweep(MLIRContext &context, const Config &config,
-             const Repertoire &repertoire)
+             const SupportedOps &supported)
     : config(config) {
   const Target &target = *config.pipeline.target;
   for (const OpRow &row : opTable()) {
     if (row.category != Category::CrossLane || !row.runsOn(target))
       continue;
-    Entry entry = {&row, formsOf(row, target), 0, allowsLanesOff(row, target),
+    Entry entry = {&row, formsOf(row, target, supported), 0,
+                   allowsLanesOff(row, target),
                    llvm::any_of(row.immediates, [](const Immediate &each) {
                      return each.max - each.min >= mostValues;
                    })};
     auto types = typesOfRow(row, target, context);
     for (auto [place, pair] : llvm::enumerate(types)) {
-      if (!repertoire.has(row, pair.first))
+      if (!supported.has(row, pair.first))
         continue;
       size_t count = entry.types++ ? 1 : entry.forms.size();
       for (size_t first = 0; first < count; first += formsPerCase)
@@ -92,7 +95,7 @@ Sweep::Sweep(MLIRContext &context, const Config &config,
 Case Sweep::makeCase(MLIRContext &context, uint64_t number) const {
   const Piece &piece = pieces[number];
   const Entry &entry = rows[piece.entry];
-  Case program = makeSpecimen(
+  Case program = makeSingleOpCase(
       *entry.row,
       typesOfRow(*entry.row, *config.pipeline.target, context)[piece.type],
       ArrayRef(entry.forms).slice(piece.first, piece.count), piece.lanesOff,

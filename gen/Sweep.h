@@ -4,8 +4,8 @@
 #ifndef LANEFUZZ_GEN_SWEEP_H
 #define LANEFUZZ_GEN_SWEEP_H
 
-#include "gen/Repertoire.h"
-#include "gen/Specimen.h"
+#include "gen/SingleOpCase.h"
+#include "gen/SupportedOps.h"
 
 namespace lanefuzz {
 
@@ -24,7 +24,7 @@ public:
   };
 
   Sweep(mlir::MLIRContext &context, const Config &config,
-        const Repertoire &repertoire);
+        const SupportedOps &supported);
 
   llvm::ArrayRef<Entry> entries() const { return rows; }
   uint64_t size() const { return pieces.size(); }

@@ -14,7 +14,7 @@ namespace lanefuzz {
 class Writer {
 public:
   Writer(mlir::MLIRContext &context, Random &random, const Config &config,
-         const Repertoire &repertoire);
+         const SupportedOps &supported);
 
   mlir::OwningOpRef<mlir::func::FuncOp> write(llvm::StringRef name,
                                               unsigned scale = 1);

@@ -30,8 +30,8 @@ std::optional<Case> readPrinted(StringRef text, MLIRContext &context) {
 }
 
 Brood::Brood(MLIRContext &context, const Strings &texts,
-             const PartialConfig &flags, RepertoireSource repertoires)
-    : flags(flags), repertoires(std::move(repertoires)) {
+             const PartialConfig &flags, SupportedOpsSource supportedOps)
+    : flags(flags), supportedOps(std::move(supportedOps)) {
   for (const std::string &text : texts)
     // A case counts on its number of threads, and may stem from other flags.
     if (std::optional<Case> parent = readPrinted(text, context);
@@ -50,7 +50,7 @@ std::optional<Case> Brood::mutant(uint64_t number, unsigned attempt) {
   parent.config.seed = random.below(1'000'000);
 
   std::optional<Case> mutant =
-      Breeder(random, repertoireFor(repertoires, parent.config.pipeline),
+      Breeder(random, supportedOpsFor(supportedOps, parent.config.pipeline),
               counts)
           .mutate(parent, &donor);
   if (mutant)

@@ -20,7 +20,7 @@ class Brood {
 public:
   /// `parents` are printed cases of one target.
   Brood(mlir::MLIRContext &context, const Strings &parents,
-        const PartialConfig &flags, RepertoireSource repertoires);
+        const PartialConfig &flags, SupportedOpsSource supportedOps);
 
   /// A mutant with the pipeline of the generated program of this number, so
   /// that both fit one module. Each `attempt` gives another.
@@ -31,7 +31,7 @@ public:
 private:
   std::vector<Case> parents;
   const PartialConfig &flags;
-  RepertoireSource repertoires;
+  SupportedOpsSource supportedOps;
 };
 
 } // namespace lanefuzz

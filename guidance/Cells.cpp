@@ -2,7 +2,7 @@
 
 #include "guidance/Cells.h"
 
-#include "gen/Specimen.h"
+#include "gen/SingleOpCase.h"
 #include "ir/OpTable.h"
 
 #include "llvm/Support/FormatVariadic.h"

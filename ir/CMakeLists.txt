@@ -1,6 +1,8 @@
 lanefuzz_library(ir MLIR
-  SOURCES AttributeJson.cpp Case.cpp Config.cpp ConfigFormat.cpp Context.cpp GpuBallot.cpp
-          Inputs.cpp Load.cpp OpRow.cpp OpTable.cpp Ports.cpp WholeWave.cpp
+  SOURCES AttributeJson.cpp Case.cpp Config.cpp ConfigFormat.cpp
+          Context.cpp ControlFlow.cpp GpuBallot.cpp Inputs.cpp
+          Load.cpp OpRow.cpp OpTable.cpp Ports.cpp TrunkSyntax.cpp
+          WholeWave.cpp
           rows/Amd.cpp rows/AmdLanes.cpp rows/Gpu.cpp rows/Nvidia.cpp
           rows/Scalar.cpp rows/Spirv.cpp
   DEPENDS launch support)

@@ -2,6 +2,7 @@
 
 #include "ir/Case.h"
 
+#include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
 #include "ir/Ports.h"
 #include "ir/WholeWave.h"
@@ -13,10 +14,13 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-std::string printUnverified(Operation *op) {
+std::string printUnverified(Operation *op, bool genericForm) {
   std::string text;
   llvm::raw_string_ostream stream(text);
-  op->print(stream, OpPrintingFlags().assumeVerified().useLocalScope());
+  op->print(
+      stream,
+      OpPrintingFlags().assumeVerified().useLocalScope().printGenericOpForm(
+          genericForm));
   return text;
 }
 

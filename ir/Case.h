@@ -43,7 +43,7 @@ private:
 };
 
 /// Prints without running the verifier, which some cases crash.
-std::string printUnverified(mlir::Operation *op);
+std::string printUnverified(mlir::Operation *op, bool genericForm = false);
 
 /// "file:line:column: ", or nothing if the location is not in a file.
 std::string locationPrefix(mlir::Location location);

@@ -3,6 +3,7 @@
 #include "ir/Load.h"
 
 #include "ir/Inputs.h"
+#include "ir/TrunkSyntax.h"
 #include "support/Child.h"
 #include "support/Error.h"
 
@@ -102,7 +103,9 @@ static std::vector<Chunk> splitChunks(MemoryBufferRef buffer) {
 OwningOpRef<ModuleOp> Loader::parse(const Chunk &chunk,
                                     llvm::SourceMgr &sources) {
   // Empty lines in place of the earlier chunks keep the line numbers right.
-  std::string text = std::string(chunk.linesBefore, '\n') + chunk.text.str();
+  std::string text(chunk.linesBefore, '\n');
+  text += isBytecode({chunk.text, name}) ? chunk.text.str()
+                                         : respellFromTrunk(chunk.text);
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(text, name),
                              SMLoc());
   return parseSourceFile<ModuleOp>(

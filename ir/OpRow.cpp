@@ -175,9 +175,7 @@ Operation *OpRow::build(OpBuilder &builder, ValueRange arguments,
 Operation *OpRow::build(OpBuilder &builder, ValueRange arguments,
                         TypeRange resultTypes) const {
   return build(builder, arguments, resultTypes,
-               llvm::map_to_vector(immediates, [](const Immediate &each) {
-                 return each.usual.value_or(each.min);
-               }));
+               llvm::map_to_vector(immediates, std::mem_fn(&Immediate::plain)));
 }
 
 } // namespace lanefuzz

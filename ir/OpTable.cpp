@@ -4,7 +4,6 @@
 
 #include "ir/rows/Rows.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -104,10 +103,6 @@ std::set<const OpRow *> rowsUsedBy(const Case &program) {
       rows.insert(row);
   });
   return rows;
-}
-
-bool isStructuredTerminator(Operation *op) {
-  return isa<func::ReturnOp, scf::YieldOp, scf::ConditionOp>(op);
 }
 
 } // namespace lanefuzz

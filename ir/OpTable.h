@@ -33,9 +33,6 @@ std::string whyNoRow(mlir::Operation *op, const Target &target);
 /// order.
 std::set<const OpRow *> rowsUsedBy(const Case &program);
 
-/// Whether `op` ends a case or one of its `scf` regions. These have no rows.
-bool isStructuredTerminator(mlir::Operation *op);
-
 } // namespace lanefuzz
 
 #endif // LANEFUZZ_IR_OPTABLE_H

@@ -1,7 +1,12 @@
 lanefuzz_library(lowering MLIR
-  SOURCES Arguments.cpp CommandLines.cpp CompileServer.cpp CrashReport.cpp
-          ExternalToolchain.cpp Failure.cpp Kernel.cpp LinkedToolchain.cpp
-          LlvmTools.cpp MlirTools.cpp ModuleText.cpp Ptxas.cpp Recipe.cpp
-          ReducePass.cpp SpirvTools.cpp StandIn.cpp Tool.cpp
-  DEPENDS ir)
+  SOURCES Arguments.cpp ClangCommands.cpp CompileServer.cpp CrashReport.cpp
+          ExternalToolchain.cpp Failure.cpp ForeignModule.cpp Kernel.cpp
+          LinkedToolchain.cpp Lld.cpp LlvmTools.cpp MlirTools.cpp Prefix.cpp
+          Ptxas.cpp Recipe.cpp ReducePass.cpp SpellingProbes.cpp SpirvTools.cpp
+          StandIn.cpp Tool.cpp Toolchain.cpp
+          backends/Amdgpu.cpp backends/Descriptor.cpp backends/Nvptx.cpp
+          backends/Spirv.cpp
+  DEPENDS amdgpu ir ptx spirv)
 target_link_libraries(lanefuzz_lowering PRIVATE SPIRV-Tools-static)
+set_source_files_properties(Lld.cpp PROPERTIES
+  COMPILE_DEFINITIONS LANEFUZZ_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")

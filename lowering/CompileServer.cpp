@@ -8,6 +8,7 @@
 #include "lowering/Failure.h"
 #include "lowering/LlvmTools.h"
 #include "lowering/MlirTools.h"
+#include "lowering/Ptxas.h"
 #include "lowering/SpirvTools.h"
 #include "support/Error.h"
 
@@ -16,7 +17,9 @@
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/ScopedPrinter.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -27,17 +30,26 @@ namespace {
 enum Tag : char {
   /// It starts to read the user's options.
   Options,
-  /// It starts on a stage, whose number follows.
-  NextStage,
+  /// It starts to read and verify MLIR.
+  Parsing,
+  /// It starts a step. The name of the tool that answers for it follows.
+  NextStep,
   /// It starts an MLIR pass, whose name follows.
   NextPass,
-  /// The stage is done, in the CPU seconds that follow.
+  /// The step is done, in the CPU seconds that follow.
   Seconds,
   /// The names of a tool's optional passes follow, a line each.
   OptionalPasses,
   Output,
   /// It has crashed, and its stack follows.
   Stack,
+};
+
+/// What the steps have made so far. IR stays in memory from one to the next.
+struct Product {
+  std::string bytes;
+  mlir::OwningOpRef<mlir::ModuleOp> kernels;
+  std::unique_ptr<Module> module;
 };
 
 class Service {
@@ -54,17 +66,16 @@ private:
   void say(Tag tag, const Twine &text = "") const {
     parent.send((Twine(char(tag)) + text).str());
   }
-  void step(Stage stage, function_ref<void()> work);
-  mlir::OwningOpRef<mlir::ModuleOp> convert(const CompileRequest &request,
-                                            const Recipe &recipe);
-  std::string serveSpirv(const CompileRequest &request, const Recipe &recipe);
-  std::string serveLlvm(const CompileRequest &request, const Recipe &recipe);
+  void timed(function_ref<void()> work);
+  void parse(Product &product, const CompileStep &step, LLVMContext &context);
+  void perform(const CompileStep &step, Product &product, const Recipe &recipe,
+               bool verify, LLVMContext &context);
   std::string serve(const CompileRequest &request);
 
   const Channel &parent;
   MlirTools mlir;
   LlvmTools llvm;
-  /// The time between two stages counts for the second.
+  /// The time between two steps counts for the second.
   double secondsReported = 0;
 };
 
@@ -76,91 +87,109 @@ static void exitUnless(bool succeeded) {
     std::_Exit(EXIT_FAILURE);
 }
 
-void Service::step(Stage stage, function_ref<void()> work) {
-  say(NextStage, Twine(int(stage)));
+void Service::timed(function_ref<void()> work) {
   work();
   double now = cpuSeconds();
   say(Seconds, std::to_string(now - std::exchange(secondsReported, now)));
 }
 
-mlir::OwningOpRef<mlir::ModuleOp>
-Service::convert(const CompileRequest &request, const Recipe &recipe) {
-  say(Options);
-  mlir::PassManager *passes = mlir.passManager(recipe.passPipeline);
-  exitUnless(passes);
-  mlir::OwningOpRef<mlir::ModuleOp> kernels;
-  step(Stage::Kernels, [&] { kernels = mlir.parse(request.input); });
-  exitUnless(bool(kernels));
-  step(Stage::Converted, [&] {
-    passes->enableVerifier(request.verify);
-    exitUnless(succeeded(passes->run(*kernels)));
-    exitUnless(request.verify || succeeded(mlir::verify(*kernels)));
-    if (recipe.backend == spirvBackend && recipe.statesRequirements)
-      stateSpirvRequirements(*kernels);
-  });
-  return kernels;
-}
-
-std::string Service::serveSpirv(const CompileRequest &request,
-                                const Recipe &recipe) {
-  std::string binary;
-  if (request.from == Stage::Assembly) {
-    step(Stage::Binary, [&] { binary = assembleSpirv(request.input); });
-  } else if (request.from == Stage::Translated) {
-    binary = request.input;
-  } else {
-    mlir::OwningOpRef<mlir::ModuleOp> kernels = convert(request, recipe);
-    step(Stage::Translated, [&] { binary = serializeSpirv(*kernels); });
-  }
-  step(Stage::Binary, [&] {
-    if (request.to == Stage::Assembly)
-      binary = disassembleSpirv(binary);
-    else
-      validateSpirv(binary);
-  });
-  return binary;
-}
-
-std::string Service::serveLlvm(const CompileRequest &request,
-                               const Recipe &recipe) {
-  Stage from = request.from, to = request.to;
-  std::string output;
-  if (from == Stage::Assembly) {
-    step(to, [&] { output = llvm.assemble(request.input, recipe); });
-    return output;
-  }
-
-  LLVMContext context;
-  std::unique_ptr<Module> module;
-  if (from == Stage::Kernels) {
-    mlir::OwningOpRef<mlir::ModuleOp> kernels = convert(request, recipe);
-    step(Stage::Translated, [&] {
-      module = mlir.translate(*kernels, context);
-      exitUnless(bool(module));
-      LlvmTools::verify(*module);
-    });
-  } else {
+/// Reads the input of a request, if its first step works on IR.
+void Service::parse(Product &product, const CompileStep &step,
+                    LLVMContext &context) {
+  if (step.readsMlir()) {
+    say(Parsing);
+    timed([&] { product.kernels = mlir.parse(product.bytes); });
+    exitUnless(bool(product.kernels));
+  } else if (step.hasOptionalPasses) {
     SMDiagnostic diagnostic;
-    module = parseAssemblyString(request.input, diagnostic, context);
-    if (!module)
+    product.module = parseAssemblyString(product.bytes, diagnostic, context);
+    if (!product.module)
       internalError("LLVM cannot read its own IR: " + diagnostic.getMessage());
   }
+}
 
-  if (from < Stage::Optimized && to >= Stage::Optimized)
-    step(Stage::Optimized, [&] { llvm.optimize(*module, recipe); });
-  if (to > Stage::Optimized)
-    step(to, [&] { output = llvm.emit(*module, recipe, to, request.verify); });
-  else
-    raw_string_ostream(output) << *module;
-  return output;
+void Service::perform(const CompileStep &step, Product &product,
+                      const Recipe &recipe, bool verify, LLVMContext &context) {
+  auto &[bytes, kernels, module] = product;
+  switch (step.action) {
+  case Action::RunMlirPasses: {
+    mlir::PassManager *passes = mlir.passManager(recipe.passPipeline);
+    passes->enableVerifier(verify);
+    exitUnless(succeeded(passes->run(*kernels)));
+    exitUnless(verify || succeeded(mlir::verify(*kernels)));
+    break;
+  }
+  case Action::TranslateToLlvm:
+    module = mlir.translate(*kernels, context);
+    exitUnless(bool(module));
+    LlvmTools::verify(*module);
+    kernels = nullptr;
+    break;
+  case Action::Optimize:
+    llvm.optimize(*module, recipe, step);
+    break;
+  case Action::EmitAssembly:
+  case Action::EmitObject:
+    bytes = llvm.generate(*module, recipe, step, verify);
+    break;
+  case Action::Assemble:
+    bytes = llvm.assemble(bytes, recipe);
+    break;
+  case Action::CheckPtx:
+    if (std::optional<std::string> complaint =
+            verify ? ptxasComplaint(bytes, recipe.cpu) : std::nullopt) {
+      errs() << "invalid output: ptxas: " << *complaint << "\n";
+      std::_Exit(EXIT_FAILURE);
+    }
+    break;
+  case Action::SerializeSpirv:
+    bytes = serializeSpirv(*kernels, recipe.statesRequirements);
+    break;
+  case Action::ValidateSpirv:
+    validateSpirv(bytes);
+    break;
+  case Action::DisassembleSpirv:
+    bytes = disassembleSpirv(bytes);
+    break;
+  case Action::AssembleSpirv:
+    bytes = assembleSpirv(bytes);
+    break;
+  }
 }
 
 std::string Service::serve(const CompileRequest &request) {
-  Recipe recipe = recipeFor(request.pipeline, request.input);
-  if (request.to == Stage::Converted)
-    return printUnverified(*convert(request, recipe)) + "\n";
-  return recipe.backend == spirvBackend ? serveSpirv(request, recipe)
-                                        : serveLlvm(request, recipe);
+  Recipe recipe = makeRecipe(request.pipeline, request.input);
+  Route route = *recipe.route(request.from, request.to);
+  if (route.front()->action == Action::RunMlirPasses) {
+    say(Options);
+    exitUnless(mlir.passManager(recipe.passPipeline));
+  }
+
+  LLVMContext context;
+  Product product = {request.input.str()};
+  parse(product, *route.front(), context);
+  for (const CompileStep *step : route) {
+    say(NextStep, step->responsibleTool());
+    timed([&] {
+      Route detour = request.verify ? recipe.verifyingRoute(*step) : Route();
+      if (!detour.empty()) {
+        Product copy = {.module = CloneModule(*product.module)};
+        for (const CompileStep *each : detour)
+          perform(*each, copy, recipe, /*verify=*/true, context);
+      }
+      perform(*step, product, recipe, request.verify && detour.empty(),
+              context);
+    });
+  }
+
+  Language language = route.back()->language;
+  if (language == Language::Mlir)
+    return printUnverified(*product.kernels, request.forOtherVersion) + "\n";
+  if (language != Language::LlvmIr)
+    return std::move(product.bytes);
+  if (request.forOtherVersion)
+    LlvmTools::dropDerivedParts(*product.module);
+  return to_string(*product.module);
 }
 
 void Service::run(const Strings &options, unsigned cpuLimit,
@@ -175,12 +204,17 @@ void Service::run(const Strings &options, unsigned cpuLimit,
       cl::ParseCommandLineOptions(int(argv.size()), argv.data(), "", &errs()));
 
   while (std::optional<std::string> header = parent.receive()) {
-    StringRef text = *header;
-    auto config = cantFail(json::parse<Config>(text.drop_front(3)));
+    SmallVector<StringRef> fields;
+    StringRef(*header).split(fields, '\n', /*MaxSplit=*/4);
+    auto config = cantFail(json::parse<Config>(fields[4]));
     std::string input = parent.receive().value_or("");
     limitCpuTime(cpuLimit);
-    std::string output = serve({input, config.pipeline, Stage(text[0]),
-                                Stage(text[1]), bool(text[2])});
+    std::string output = serve({input,
+                                config.pipeline,
+                                {fields[0]},
+                                {fields[1]},
+                                fields[2] == "true",
+                                fields[3] == "true"});
     if (afterRequest)
       afterRequest();
     say(Output, output);
@@ -194,33 +228,35 @@ CompileServer::CompileServer(const Strings &options, unsigned cpuLimit,
       }) {}
 
 Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
-  child.channel().send(formatv("{0}{1}{2}{3}", char(request.from),
-                               char(request.to), char(request.verify),
+  child.channel().send(formatv("{0}\n{1}\n{2}\n{3}\n{4}", request.from.name,
+                               request.to.name, request.verify,
+                               request.forOtherVersion,
                                toJSON(Config{request.pipeline, /*threads=*/1}))
                            .str());
   child.channel().send(request.input);
 
   Compilation result;
-  std::optional<Stage> stage;
-  std::string pass, stack;
-  // Reading the kernels is the first thing that mlir-opt does.
-  auto tool = [&] {
-    return toolOf(std::max(*stage, Stage::Converted),
-                  request.pipeline.target->backend());
-  };
+  // No tool has started while the server reads its options.
+  std::string tool, pass, stack;
+  bool isParsing = false;
   auto account = [&]() -> double & {
-    return result
-        .cpuSeconds[stage == Stage::Kernels ? "mlir-parse" : tool().str()];
+    return result.cpuSeconds[isParsing ? "mlir-parse" : tool];
   };
   while (std::optional<std::string> message = child.channel().receive()) {
     std::string text = message->substr(1);
     switch (Tag(message->front())) {
     case Options:
-      stage.reset();
+      tool.clear();
       break;
-    case NextStage:
-      stage = Stage(std::stoi(text));
-      pass = stage == Stage::Kernels ? "verifier" : "";
+    case Parsing:
+      isParsing = true;
+      tool = "mlir-opt";
+      pass = "verifier";
+      break;
+    case NextStep:
+      isParsing = false;
+      tool = text;
+      pass.clear();
       break;
     case NextPass:
       pass = text;
@@ -253,12 +289,12 @@ Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
                      death.describe());
   if (death.exitStatus == ExitInternalError)
     internalError(log);
-  if (!stage)
+  if (tool.empty())
     return makeError("the compiler rejects its options: {0}", log);
-  if (stage == Stage::Kernels && !death.signal)
+  if (isParsing && !death.signal)
     internalError("the kernel around a case is not valid: " + log);
   account() += death.cpuSeconds - secondsReported;
-  result.failure = classifyFailure(tool(), pass, death);
+  result.failure = classifyFailure(tool, pass, death);
   return result;
 }
 

@@ -16,6 +16,7 @@ public:
   CompileServer(const Strings &options, unsigned cpuLimit,
                 void (*afterRequest)() = nullptr);
 
+  /// The request must have at least one step.
   /// After a failure or an error the server is gone.
   llvm::Expected<Compilation> compile(const CompileRequest &request);
 

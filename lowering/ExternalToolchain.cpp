@@ -1,16 +1,13 @@
 // A build of MLIR and LLVM that is run through its tools.
 
-#include "lowering/CommandLines.h"
 #include "lowering/Failure.h"
-#include "lowering/ModuleText.h"
-#include "lowering/Tool.h"
+#include "lowering/ForeignModule.h"
+#include "lowering/SpellingProbes.h"
+#include "lowering/backends/Descriptor.h"
 #include "support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/Regex.h"
-
-#include <set>
 
 using namespace llvm;
 
@@ -19,152 +16,99 @@ namespace {
 
 class ExternalToolchain : public Toolchain {
 public:
-  ExternalToolchain(StringRef prefix, unsigned cpuLimit)
-      : prefix(prefix), cpuLimit(cpuLimit),
-        linked(createLinkedToolchain(cpuLimit)) {}
-
-  Error inspect();
+  ExternalToolchain(Prefix prefix, unsigned cpuLimit)
+      : prefix(std::move(prefix)), linked(createLinkedToolchain(cpuLimit)) {}
 
   Expected<Compilation> compile(const CompileRequest &request) override;
-  std::string version() const override { return versionText; }
-  std::optional<std::string> revision() const override { return revisionText; }
+
+  std::string version() const override { return prefix.llvmVersion; }
+  std::optional<std::string> revision() const override {
+    return prefix.revision;
+  }
   std::string describe() const override;
-  std::optional<std::string> identity() const override;
+  std::optional<std::string> identity() const override {
+    return prefix.identity();
+  }
   std::optional<std::string> toolFolder() const override;
-  unsigned mlirVersion() const override;
-  bool hasGpuBallot() override;
-  Error checkTarget(const Target &target) override;
+
+  bool borrowsMlir() const override { return !prefix.hasMlir(); }
+  std::string mlirVersion() const override {
+    return borrowsMlir() ? linked->version() : prefix.mlirVersion;
+  }
+  MlirSpelling mlirSpelling() override;
+  TargetSpelling spellingOf(const Target &target) override {
+    return probed(target).spelling;
+  }
+  Command commandFor(Command stock) const override {
+    return prefix.commandFor(std::move(stock));
+  }
+  Error checkTarget(const Target &target) override {
+    const std::string &problem = probed(target).problem;
+    return problem.empty() ? Error::success() : createStringError(problem);
+  }
 
 private:
-  std::string pathOf(StringRef tool) const {
-    return (prefix + "/bin/" + tool).str();
+  struct ProbedTarget {
+    TargetSpelling spelling;
+    /// Why the tools lack the target, if they do.
+    std::string problem;
+  };
+
+  const ProbedTarget &probed(const Target &target);
+  bool owns(const CompileStep &step) const {
+    return !step.isVendorTool && prefix.has(step.tool);
   }
-  bool has(StringRef tool) const { return sys::fs::can_execute(pathOf(tool)); }
-  ToolRun run(StringRef tool, Strings arguments, StringRef input = "") const;
 
-  // Each step takes `state.output` further, unless `state` has failed.
-  Error step(Compilation &state, StringRef tool,
-             const Strings &arguments) const;
-  Error stepLinked(Compilation &state, const CompileRequest &request,
-                   Stage from, Stage to);
-  Error runMlir(Compilation &state, const CompileRequest &request,
-                const Recipe &recipe);
-  Error runLlvm(Compilation &state, const CompileRequest &request,
-                const Recipe &recipe);
+  // Each of these takes `state.output` further, unless `state` has failed.
+  Error runTool(Compilation &state, Command command) const;
+  Error runStep(Compilation &state, const CompileStep &step,
+                const CompileRequest &request, const Recipe &recipe) const;
+  Error runLinked(Compilation &state, CompileRequest request, IrKind from,
+                  IrKind to);
 
-  std::string prefix;
-  unsigned cpuLimit;
-  /// It validates SPIR-V and PTX, and lends its MLIR to a prefix without one.
+  Prefix prefix;
+  /// It runs the steps for which the prefix has no tool.
   std::unique_ptr<Toolchain> linked;
-  bool borrowsMlir = false;
-  std::string versionText;
-  std::optional<std::string> revisionText;
-  std::optional<bool> knowsBallot;
-  /// Why each target that was tried is missing. Empty if it is not.
-  std::map<const Target *, std::string> missing;
+  std::optional<MlirSpelling> probedMlir;
+  std::map<const Target *, ProbedTarget> probedTargets;
 };
 
 } // namespace
 
-static constexpr StringLiteral allTools[] = {"mlir-opt", "mlir-translate",
-                                             "opt", "llc", "llvm-mc"};
-
-ToolRun ExternalToolchain::run(StringRef tool, Strings arguments,
-                               StringRef input) const {
-  arguments.insert(arguments.begin(), pathOf(tool));
-  return runTool(arguments, input, cpuLimit);
-}
-
-Error ExternalToolchain::inspect() {
-  borrowsMlir = !has("mlir-opt") && !has("mlir-translate");
-  for (StringRef tool :
-       ArrayRef(allTools).drop_back().drop_front(borrowsMlir ? 2 : 0)) {
-    if (!has(tool))
-      return makeError("the toolchain lacks {0}: there is no program '{1}'",
-                       tool, pathOf(tool));
-    ToolRun asked = run(tool, {"--version"});
-    if (!asked.succeeded())
-      return makeError("'{0} --version' fails ({1}): {2}", pathOf(tool),
-                       asked.death.describe(),
-                       StringRef(asked.death.output).trim());
-    SmallVector<StringRef> groups;
-    if (Regex("version ([0-9][^ \n]*)").match(asked.output, &groups))
-      versionText = groups[1];
-    if (Regex("[ (]([0-9a-f]{12,40})[)\n]").match(asked.output, &groups))
-      revisionText = groups[1];
-  }
-  return Error::success();
-}
-
 std::string ExternalToolchain::describe() const {
-  if (borrowsMlir)
-    return formatv(
-        "LLVM {0} in {1}, which has no MLIR and borrows the linked MLIR {2}",
-        versionText, prefix, linked->version());
-  return formatv("MLIR and LLVM {0} in {1}", versionText, prefix);
-}
-
-/// Shared libraries can change under an unchanged tool, so they count too.
-std::optional<std::string> ExternalToolchain::identity() const {
-  std::set<std::string> files;
-  for (StringRef tool : allTools)
-    files.insert(pathOf(tool));
-  std::error_code code;
-  for (sys::fs::directory_iterator entry(prefix + "/lib", code), end;
-       !code && entry != end; entry.increment(code))
-    if (StringRef(entry->path()).contains(".so"))
-      files.insert(entry->path());
-
-  std::string text = versionText;
-  for (const std::string &file : files)
-    if (sys::fs::file_status status; !sys::fs::status(file, status))
-      text +=
-          formatv("\n{0} {1} {2} {3}", file, status.getUniqueID().getFile(),
-                  status.getSize(),
-                  status.getLastModificationTime().time_since_epoch().count());
-  return text;
+  std::string llvm = formatv("LLVM {0} in {1}", version(), prefix.path);
+  if (prefix.clang)
+    llvm += ", through " + *prefix.clang;
+  if (borrowsMlir())
+    return llvm + ", which has no MLIR and borrows the linked MLIR " +
+           mlirVersion();
+  return mlirVersion() == version() ? "MLIR and " + llvm
+                                    : "MLIR " + mlirVersion() + " and " + llvm;
 }
 
 std::optional<std::string> ExternalToolchain::toolFolder() const {
-  SmallString<128> folder(prefix + "/bin");
+  SmallString<128> folder(prefix.path + "/bin");
   std::ignore = sys::fs::make_absolute(folder);
   return std::string(folder);
 }
 
-unsigned ExternalToolchain::mlirVersion() const {
-  unsigned major = 0;
-  return borrowsMlir || StringRef(versionText).consumeInteger(10, major)
-             ? linked->mlirVersion()
-             : major;
+MlirSpelling ExternalToolchain::mlirSpelling() {
+  if (!probedMlir)
+    probedMlir =
+        borrowsMlir() ? linked->mlirSpelling() : probeMlirSpelling(prefix);
+  return *probedMlir;
 }
 
-bool ExternalToolchain::hasGpuBallot() {
-  if (!knowsBallot)
-    knowsBallot = !borrowsMlir && run("mlir-opt", {},
-                                      "func.func @f(%p: i1) -> i32 {\n"
-                                      "  %mask = gpu.ballot %p : i32\n"
-                                      "  return %mask : i32\n}\n")
-                                      .succeeded();
-  return *knowsBallot;
+const ExternalToolchain::ProbedTarget &
+ExternalToolchain::probed(const Target &target) {
+  auto [entry, isNew] = probedTargets.try_emplace(&target);
+  auto &[spelling, problem] = entry->second;
+  if (isNew)
+    problem = toString(probeTargetSpelling(prefix, target).moveInto(spelling));
+  return entry->second;
 }
 
-Error ExternalToolchain::checkTarget(const Target &target) {
-  auto [entry, isNew] = missing.try_emplace(&target);
-  if (isNew && target.backend() != spirvBackend) {
-    // Of a chip that it does not know, llc only warns.
-    ToolRun tried = run("llc", machineArguments(recipeFor({&target}, "")));
-    if (!tried.succeeded() ||
-        StringRef(tried.death.output).contains("not a recognized processor"))
-      entry->second =
-          formatv("'{0}' lacks the target {1}", pathOf("llc"), target.name);
-  } else if (isNew && borrowsMlir) {
-    entry->second =
-        formatv("'{0}' has no mlir-opt, and so lacks the target {1}", prefix,
-                target.name);
-  }
-  return entry->second.empty() ? Error::success()
-                               : createStringError(entry->second);
-}
+static constexpr const char *genericFormOption = "--mlir-print-op-generic";
 
 /// What a tool says of its passes under `-opt-bisect-limit`.
 static Strings optionalPassesIn(StringRef log) {
@@ -175,140 +119,119 @@ static Strings optionalPassesIn(StringRef log) {
   return names;
 }
 
-Error ExternalToolchain::step(Compilation &state, StringRef tool,
-                              const Strings &arguments) const {
+Error ExternalToolchain::runTool(Compilation &state, Command command) const {
   if (state.failure)
     return Error::success();
-  ToolRun result = run(tool, arguments, state.output);
+  std::string tool = command.program;
+  ToolRun result = prefix.run(std::move(command), state.output);
   const Death &death = result.death;
-  state.cpuSeconds[tool.str()] += death.cpuSeconds;
-  state.output = std::move(result.output);
-  if (Strings names = optionalPassesIn(death.output); !names.empty())
-    state.passes = std::move(names);
+  StringRef log = death.output;
+  state.continueWith({std::move(result.output),
+                      std::nullopt,
+                      {{tool, death.cpuSeconds}},
+                      optionalPassesIn(log)});
   if (result.succeeded())
     return Error::success();
   if (death.wasKilled() || death.exitStatus == 126 || death.exitStatus == 127)
     return makeError("'{0}' was stopped or could not start ({1}): {2}",
-                     pathOf(tool), death.describe(),
-                     StringRef(death.output).trim());
-  if (!death.signal &&
-      StringRef(death.output).contains("Unknown command line argument"))
-    return makeError("the compiler rejects its options: {0}",
-                     StringRef(death.output).trim());
+                     prefix.pathOf(tool), death.describe(), log.trim());
+  if (!death.signal && log.contains("Unknown command line argument"))
+    return makeError("the compiler rejects its options: {0}", log.trim());
   state.failure = classifyFailure(tool, "", death);
   return Error::success();
 }
 
-Error ExternalToolchain::stepLinked(Compilation &state,
-                                    const CompileRequest &request, Stage from,
-                                    Stage to) {
+/// Leaves in `state.output` only what `mlir-translate` is to read.
+static void selectKernels(Compilation &state, const Target &target,
+                          const Recipe &recipe) {
   if (state.failure)
-    return Error::success();
-  Expected<Compilation> next = linked->compile(
-      {state.output, request.pipeline, from, to, request.verify});
+    return;
+  Expected<ForeignModule> module =
+      ForeignModule::parse(state.output, descriptorOf(target).kernelModuleOp);
+  if (!module) {
+    state.failure = {CompileFailure::Kind::Declined, "mlir-opt", "",
+                     toString(module.takeError())};
+    return;
+  }
+  if (recipe.statesRequirements)
+    module->completeSpirvRequirements();
+  state.output = module->printKernels();
+}
+
+Error ExternalToolchain::runStep(Compilation &state, const CompileStep &step,
+                                 const CompileRequest &request,
+                                 const Recipe &recipe) const {
+  Route detour = request.verify ? recipe.verifyingRoute(step) : Route();
+  if (!detour.empty()) {
+    std::string input = state.output;
+    // Only the toolchain's own assembler is sure to know its syntax.
+    for (const CompileStep *each : detour)
+      if (owns(*each))
+        if (Error error = runStep(state, *each, request, recipe))
+          return error;
+    state.output = std::move(input);
+  }
+
+  Command command = {step.tool.str(), step.arguments};
+  bool isLast = step.writes == request.to;
+  if (step.language == Language::Mlir && (!isLast || request.forOtherVersion))
+    command.arguments.push_back(genericFormOption);
+  if (step.action == Action::Optimize && isLast)
+    command.arguments.push_back("-S");
+  if (step.generatesCode() && request.verify && detour.empty())
+    command.arguments.push_back(machineVerifierOption);
+
+  if (step.reads == kinds::converted) {
+    if (request.from == step.reads)
+      if (Error error = runTool(state, {"mlir-opt", {genericFormOption}}))
+        return error;
+    selectKernels(state, *request.pipeline.target, recipe);
+  }
+  return runTool(state, std::move(command));
+}
+
+Error ExternalToolchain::runLinked(Compilation &state, CompileRequest request,
+                                   IrKind from, IrKind to) {
+  request.input = state.output;
+  request.from = from;
+  request.to = to;
+  request.forOtherVersion |= to == kinds::translated;
+  Expected<Compilation> next = linked->compile(request);
   if (!next)
     return next.takeError();
-  next->cpuSeconds.merge(state.cpuSeconds);
-  next->passes = std::move(state.passes);
-  state = std::move(*next);
+  state.continueWith(std::move(*next));
   return Error::success();
-}
-
-static Strings joined(Strings first, const Strings &second) {
-  append_range(first, second);
-  return first;
-}
-
-Error ExternalToolchain::runMlir(Compilation &state,
-                                 const CompileRequest &request,
-                                 const Recipe &recipe) {
-  if (borrowsMlir) {
-    CompileRequest mlirAlone = request;
-    mlirAlone.pipeline.optArgs = mlirAlone.pipeline.llcArgs = {};
-    Error error = stepLinked(state, mlirAlone, Stage::Kernels,
-                             std::min(request.to, Stage::Translated));
-    state.output = withoutDerivedParts(state.output);
-    return error;
-  }
-
-  if (Error error = step(state, "mlir-opt", mlirOptArguments(recipe)))
-    return error;
-  if (request.to == Stage::Converted)
-    return Error::success();
-  bool spirv = recipe.backend == spirvBackend;
-  state.output =
-      innerModule(state.output, spirv ? "spirv.module" : "gpu.module");
-  if (spirv && recipe.statesRequirements)
-    state.output = completeRequirements(state.output);
-  return step(state, "mlir-translate", translateArguments(recipe));
-}
-
-Error ExternalToolchain::runLlvm(Compilation &state,
-                                 const CompileRequest &request,
-                                 const Recipe &recipe) {
-  Strings optOptions = optArguments(recipe);
-  if (request.to == Stage::Optimized)
-    optOptions.push_back("-S");
-  if (request.from < Stage::Optimized)
-    if (Error error = step(state, "opt", optOptions))
-      return error;
-  if (request.to == Stage::Optimized)
-    return Error::success();
-
-  Strings options = llcArguments(recipe);
-  bool isPtx = recipe.backend == nvptxBackend;
-  if (request.verify && !state.failure) {
-    Compilation checked = state;
-    if (Error error =
-            step(checked, "llc", joined(options, {"-verify-machineinstrs"})))
-      return error;
-    if (isPtx) {
-      state = std::move(checked);
-      return stepLinked(state, request, Stage::Assembly, Stage::Binary);
-    }
-    // Only the toolchain's own assembler is sure to know its syntax.
-    if (has("llvm-mc"))
-      if (Error error = step(checked, "llvm-mc", assemblerArguments(recipe)))
-        return error;
-    state.cpuSeconds = checked.cpuSeconds;
-    state.failure = checked.failure;
-  }
-  if (request.to == Stage::Binary && !isPtx)
-    options.push_back("-filetype=obj");
-  return step(state, "llc", options);
 }
 
 Expected<Compilation>
 ExternalToolchain::compile(const CompileRequest &request) {
-  if (request.from == request.to || request.from == Stage::Assembly)
-    return linked->compile(request);
-  if (Error error = checkTarget(*request.pipeline.target))
-    return Compilation{"", CompileFailure{CompileFailure::Kind::Declined, "llc",
-                                          "", toString(std::move(error))}};
   Recipe recipe = recipeFor(request.pipeline, request.input);
-  bool spirv = recipe.backend == spirvBackend;
-  if (spirv &&
-      (request.to == Stage::Translated || request.to == Stage::Optimized))
-    return linked->compile(request);
-
+  Expected<Route> route = routeOf(request, recipe);
+  if (!route)
+    return route.takeError();
   Compilation state = {request.input.str()};
-  if (request.from == Stage::Kernels)
-    if (Error error = runMlir(state, request, recipe))
+  if (const std::string &problem = probed(*request.pipeline.target).problem;
+      !problem.empty() && !route->empty())
+    state.failure = {CompileFailure::Kind::Declined, "llc", "", problem};
+
+  for (ArrayRef rest(*route); !rest.empty() && !state.failure;) {
+    const CompileStep &first = *rest.consume_front();
+    IrKind to = first.writes;
+    while (!owns(first) && !rest.empty() && !owns(*rest.front()))
+      to = rest.consume_front()->writes;
+    if (Error error = owns(first) ? runStep(state, first, request, recipe)
+                                  : runLinked(state, request, first.reads, to))
       return error;
-  if (request.to > Stage::Translated)
-    if (Error error =
-            spirv ? stepLinked(state, request, Stage::Translated, request.to)
-                  : runLlvm(state, request, recipe))
-      return error;
+  }
   return state;
 }
 
 Expected<std::unique_ptr<Toolchain>>
-createExternalToolchain(StringRef prefix, unsigned cpuLimit) {
-  auto toolchain = std::make_unique<ExternalToolchain>(prefix, cpuLimit);
-  if (Error error = toolchain->inspect())
-    return error;
-  return toolchain;
+createExternalToolchain(StringRef path, unsigned cpuLimit) {
+  Expected<Prefix> prefix = Prefix::open(path, cpuLimit);
+  if (!prefix)
+    return prefix.takeError();
+  return std::make_unique<ExternalToolchain>(std::move(*prefix), cpuLimit);
 }
 
 } // namespace lanefuzz

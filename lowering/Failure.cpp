@@ -32,6 +32,10 @@ static constexpr KnownMessage knownMessages[] = {
     {"(Assertion .* failed)", Kind::Crash},
     // GlobalISel is incomplete by design, and this is how it says so.
     {"LLVM ERROR: (unable to [a-z ]+|cannot select): ", Kind::Declined},
+    {"LLVM ERROR: (AMDGPU RegBankLegalize): ", Kind::Declined},
+    // A case has only what its chip has, so a conversion has brought this in.
+    {"error: .* (llvm\\.[a-z0-9_.]+ requires target feature .*)",
+     Kind::InvalidOutput},
     {"LLVM ERROR: Cannot select: (intrinsic .*)", Kind::Crash},
     {"LLVM ERROR: (Cannot select): ", Kind::Crash},
     {"LLVM ERROR: (.*)", Kind::Crash},
@@ -82,10 +86,13 @@ static std::string runningPass(StringRef log) {
 
 CompileFailure classifyFailure(StringRef tool, StringRef pass,
                                const Death &death) {
-  StringRef log = death.output;
+  // This is how clang passes on a fatal error of LLVM's.
+  std::string text = join(split(death.output, "fatal error: error in backend:"),
+                          "LLVM ERROR:");
+  StringRef log = text;
   CompileFailure failure = {Kind::Crash, tool.str(),
                             pass.empty() ? runningPass(log) : pass.str(), "",
-                            log.str()};
+                            text};
   auto because = [&](Kind kind, const Twine &reason) {
     failure.kind = kind;
     failure.reason = withoutNumbering(StringRef(reason.str()).trim().str());

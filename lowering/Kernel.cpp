@@ -2,18 +2,17 @@
 
 #include "lowering/Kernel.h"
 
+#include "ir/TrunkSyntax.h"
 #include "lowering/Arguments.h"
 #include "lowering/StandIn.h"
+#include "lowering/backends/Descriptor.h"
 
-#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 
@@ -31,35 +30,11 @@ static Type storedType(Type type) {
 static Type argumentType(const Port &port, const Config &config) {
   if (port.kind == Port::Kind::Uniform)
     return storedType(port.type);
-  MLIRContext *context = port.type.getContext();
   Attribute space =
-      gpu::AddressSpaceAttr::get(context, gpu::AddressSpace::Global);
-  if (config.pipeline.target->backend() == spirvBackend)
-    space = spirv::StorageClassAttr::get(context,
-                                         spirv::StorageClass::StorageBuffer);
+      descriptorOf(*config.pipeline.target).bufferSpace(port.type.getContext());
   return MemRefType::get(
       config.threads * (port.kind == Port::Kind::Memory ? port.elements() : 1),
       storedType(port.type), MemRefLayoutAttrInterface(), space);
-}
-
-/// All that lanefuzz can use. With less, MLIR would emulate the narrow types.
-static Attribute spirvEnvironment(MLIRContext *context, const Target &target) {
-  using enum spirv::Capability;
-  using enum spirv::Extension;
-  auto triple = spirv::VerCapExtAttr::get(
-      spirv::Version::V_1_5,
-      {Shader, Int8, Int16, Int64, Float16, Float64, StorageBuffer8BitAccess,
-       StorageBuffer16BitAccess, GroupNonUniform, GroupNonUniformVote,
-       GroupNonUniformBallot, GroupNonUniformShuffle,
-       GroupNonUniformShuffleRelative, GroupNonUniformArithmetic,
-       GroupNonUniformClustered, GroupNonUniformRotateKHR, SubgroupBallotKHR},
-      {SPV_KHR_subgroup_rotate, SPV_KHR_shader_ballot}, context);
-  auto limits = cast<spirv::ResourceLimitsAttr>(parseAttribute(
-      llvm::formatv("#spirv.resource_limits<subgroup_size = {0}>",
-                    target.waveSize)
-          .str(),
-      context));
-  return spirv::TargetEnvAttr::get(triple, limits);
 }
 
 namespace {
@@ -149,10 +124,7 @@ void KernelBuilder::build(StringRef name) {
                   builder.getUnitAttr());
   if (program.config.knownSize)
     kernel.setKnownBlockSize(ArrayRef<int32_t>{int32_t(threads), 1, 1});
-  if (program.config.pipeline.target->backend() == spirvBackend)
-    kernel->setAttr(spirv::getEntryPointABIAttrName(),
-                    spirv::getEntryPointABIAttr(builder.getContext(),
-                                                {int32_t(threads), 1, 1}));
+  descriptorOf(*program.config.pipeline.target).annotateKernel(kernel, threads);
   Block &entry = kernel.getBody().front();
   builder.setInsertionPointToStart(&entry);
   thread = gpu::ThreadIdOp::create(builder, location, gpu::Dimension::x);
@@ -189,7 +161,8 @@ static std::string nameKernel(StringRef function, const Strings &taken) {
   return name;
 }
 
-KernelModule wrapInKernels(ArrayRef<const Case *> programs, bool hasGpuBallot) {
+KernelModule wrapInKernels(ArrayRef<const Case *> programs,
+                           const MlirSpelling &spelling) {
   OpBuilder builder(programs.front()->function().getContext());
   Location location = builder.getUnknownLoc();
   OwningOpRef<ModuleOp> module = ModuleOp::create(location);
@@ -204,11 +177,10 @@ KernelModule wrapInKernels(ArrayRef<const Case *> programs, bool hasGpuBallot) {
     KernelBuilder(*program, kernels.getBody()).build(names.back());
   }
   const Target &target = *programs.front()->config.pipeline.target;
-  if (!hasGpuBallot)
+  if (!spelling.hasGpuBallot)
     standInForBallots(kernels, target);
-  if (target.backend() == spirvBackend)
-    module.get()->setAttr(spirv::getTargetEnvAttrName(),
-                          spirvEnvironment(builder.getContext(), target));
+  descriptorOf(target).annotateModule(*module, target);
+  respellForTrunk(kernels, spelling.opsWithClauses);
   return {printUnverified(*module) + "\n", std::move(names)};
 }
 

@@ -5,6 +5,7 @@
 #define LANEFUZZ_LOWERING_KERNEL_H
 
 #include "ir/Case.h"
+#include "lowering/Spelling.h"
 
 namespace lanefuzz {
 
@@ -15,10 +16,9 @@ struct KernelModule {
   Strings kernels;
 };
 
-/// The cases must be supported, and for one target. Unless the toolchain has
-/// `gpu.ballot`, the backend's own ballot stands in for it.
+/// The cases must be supported, and for one target.
 KernelModule wrapInKernels(llvm::ArrayRef<const Case *> programs,
-                           bool hasGpuBallot = false);
+                           const MlirSpelling &spelling = {});
 
 } // namespace lanefuzz
 

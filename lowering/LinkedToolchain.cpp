@@ -29,7 +29,8 @@ public:
   }
 
 private:
-  Expected<Compilation> compileToolByTool(const CompileRequest &request);
+  Expected<Compilation> compileToolByTool(const CompileRequest &request,
+                                          const Route &route);
 
   /// An MLIR context never frees its attributes, so a server is replaced after
   /// this many requests.
@@ -50,47 +51,39 @@ private:
 /// An option holds for a whole process, and some keep a count. So with options
 /// each tool gets a new process, as it would on a command line.
 Expected<Compilation>
-LinkedToolchain::compileToolByTool(const CompileRequest &request) {
-  Recipe recipe = recipeFor(request.pipeline, request.input);
-  const std::pair<Stage, const Strings &> tools[] = {
-      {Stage::Translated, recipe.mlirOptions},
-      {Stage::Optimized, recipe.optOptions},
-      {Stage::Binary, recipe.llcOptions}};
-
+LinkedToolchain::compileToolByTool(const CompileRequest &request,
+                                   const Route &route) {
   Compilation result = {request.input.str()};
-  Stage reached = request.from;
-  for (auto [last, options] : tools) {
-    Stage next = std::min(last, request.to);
-    if (next <= reached || result.failure)
-      continue;
-    Expected<Compilation> step = CompileServer(options, cpuLimit, afterRequest)
-                                     .compile({result.output, request.pipeline,
-                                               reached, next, request.verify});
-    if (!step)
-      return step.takeError();
-    step->cpuSeconds.merge(result.cpuSeconds);
-    if (step->passes.empty())
-      step->passes = std::move(result.passes);
-    result = std::move(*step);
-    reached = next;
+  for (ArrayRef rest(route); !rest.empty() && !result.failure;) {
+    // A step that takes no options stays with the one before it.
+    const CompileStep &first = *rest.consume_front();
+    CompileRequest part = request;
+    part.input = result.output;
+    part.from = first.reads;
+    part.to = first.writes;
+    while (!rest.empty() && !rest.front()->userArguments)
+      part.to = rest.consume_front()->writes;
+    Expected<Compilation> next =
+        CompileServer(first.processOptions, cpuLimit, afterRequest)
+            .compile(part);
+    if (!next)
+      return next.takeError();
+    result.continueWith(std::move(*next));
   }
   return result;
 }
 
 Expected<Compilation> LinkedToolchain::compile(const CompileRequest &request) {
-  if (request.to == request.from)
+  Recipe recipe = recipeFor(request.pipeline);
+  Expected<Route> route = routeOf(request, recipe);
+  if (!route)
+    return route.takeError();
+  if (route->empty())
     return Compilation{request.input.str()};
-  Recipe recipe = recipeFor(request.pipeline, request.input);
-  if (recipe.backend == spirvBackend) {
-    if (request.to == Stage::Translated || request.to == Stage::Optimized)
-      return makeError("SPIR-V does not go through LLVM IR");
-    if (!recipe.mlirOptions.empty())
-      return CompileServer(recipe.mlirOptions, cpuLimit, afterRequest)
-          .compile(request);
-  } else if (!recipe.mlirOptions.empty() || !recipe.optOptions.empty() ||
-             !recipe.llcOptions.empty()) {
-    return compileToolByTool(request);
-  }
+  if (any_of(*route, [](const CompileStep *step) {
+        return !step->processOptions.empty();
+      }))
+    return compileToolByTool(request, *route);
 
   auto &[server, requests] = slots[request.input.count("gpu.func") == 1];
   if (!server || ++requests % requestsPerServer == 0)

@@ -2,7 +2,6 @@
 
 #include "lowering/LlvmTools.h"
 
-#include "lowering/Ptxas.h"
 #include "support/Error.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -22,7 +21,6 @@
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -89,6 +87,13 @@ void LlvmTools::verify(const Module &module) {
   std::_Exit(EXIT_FAILURE);
 }
 
+void LlvmTools::dropDerivedParts(Module &module) {
+  module.setDataLayout("");
+  for (Function &function : module)
+    if (function.isIntrinsic())
+      function.setAttributes({});
+}
+
 TargetMachine &LlvmTools::machineFor(const Recipe &recipe) {
   Triple triple(recipe.triple);
   std::unique_ptr<TargetMachine> &machine =
@@ -121,9 +126,10 @@ TargetMachine &LlvmTools::prepare(Module &module, const Recipe &recipe) {
   return machine;
 }
 
-void LlvmTools::optimize(Module &module, const Recipe &recipe) {
+void LlvmTools::optimize(Module &module, const Recipe &recipe,
+                         const CompileStep &step) {
   TargetMachine &machine = prepare(module, recipe);
-  PassLimit limit(module.getContext(), recipe.optLimit, onPasses);
+  PassLimit limit(module.getContext(), step.passLimit, onPasses);
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
@@ -132,7 +138,7 @@ void LlvmTools::optimize(Module &module, const Recipe &recipe) {
   StandardInstrumentations instrumentations(module.getContext(),
                                             /*DebugLogging=*/false);
   // They serve options such as -opt-bisect-limit, and cost time.
-  if (!recipe.optOptions.empty() || recipe.optLimit)
+  if (!step.processOptions.empty() || step.passLimit)
     instrumentations.registerCallbacks(callbacks, &modules);
 
   PassBuilder builder(&machine, PipelineTuningOptions(), std::nullopt,
@@ -150,7 +156,7 @@ void LlvmTools::optimize(Module &module, const Recipe &recipe) {
 }
 
 std::string LlvmTools::generate(Module &module, const Recipe &recipe,
-                                Stage stage, bool verify) {
+                                const CompileStep &step, bool verify) {
   // The code generator takes this from its command line alone.
   static auto *option = static_cast<cl::opt<cl::boolOrDefault> *>(
       cl::getRegisteredOptions().lookup("verify-machineinstrs"));
@@ -161,11 +167,11 @@ std::string LlvmTools::generate(Module &module, const Recipe &recipe,
   SmallString<0> output;
   raw_svector_ostream stream(output);
   {
-    PassLimit limit(module.getContext(), recipe.llcLimit, onPasses);
+    PassLimit limit(module.getContext(), step.passLimit, onPasses);
     legacy::PassManager passes;
     passes.add(new TargetLibraryInfoWrapperPass(module.getTargetTriple()));
     if (machine.addPassesToEmitFile(passes, stream, nullptr,
-                                    stage == Stage::Binary
+                                    step.action == Action::EmitObject
                                         ? CodeGenFileType::ObjectFile
                                         : CodeGenFileType::AssemblyFile,
                                     /*DisableVerify=*/!verify))
@@ -175,30 +181,7 @@ std::string LlvmTools::generate(Module &module, const Recipe &recipe,
   return std::string(output);
 }
 
-std::string LlvmTools::emit(Module &module, const Recipe &recipe, Stage stage,
-                            bool verify) {
-  if (recipe.backend == nvptxBackend) {
-    std::string ptx = generate(module, recipe, Stage::Assembly, verify);
-    return verify ? assemble(ptx, recipe) : ptx;
-  }
-  // Only that the text assembles counts: its bytes can rightly differ.
-  if (verify)
-    assemble(generate(*CloneModule(module), recipe, Stage::Assembly,
-                      /*verify=*/true),
-             recipe);
-  return generate(module, recipe, stage, /*verify=*/false);
-}
-
 std::string LlvmTools::assemble(StringRef text, const Recipe &recipe) {
-  if (recipe.backend == nvptxBackend) {
-    if (std::optional<std::string> complaint =
-            ptxasComplaint(text, recipe.cpu)) {
-      errs() << "invalid output: ptxas: " << *complaint << "\n";
-      std::_Exit(EXIT_FAILURE);
-    }
-    return text.str();
-  }
-
   TargetMachine &machine = machineFor(recipe);
   const llvm::Target &target = machine.getTarget();
   const MCSubtargetInfo &subtarget = *machine.getMCSubtargetInfo();

@@ -25,18 +25,21 @@ public:
   /// Exits if the module is not valid LLVM IR.
   static void verify(const llvm::Module &module);
 
-  void optimize(llvm::Module &module, const Recipe &recipe);
+  /// Drops what `opt` works out anew and another version may not read: the data
+  /// layout, and the attributes of intrinsics.
+  static void dropDerivedParts(llvm::Module &module);
 
-  /// `stage` is assembly or a binary.
-  std::string emit(llvm::Module &module, const Recipe &recipe, Stage stage,
-                   bool verify);
+  void optimize(llvm::Module &module, const Recipe &recipe,
+                const CompileStep &step);
 
-  /// What `llvm-mc` does. PTX is checked and stays as it is.
+  /// Gives assembly or an object, as `step` asks.
+  std::string generate(llvm::Module &module, const Recipe &recipe,
+                       const CompileStep &step, bool verify);
+
+  /// What `llvm-mc` does.
   std::string assemble(llvm::StringRef text, const Recipe &recipe);
 
 private:
-  std::string generate(llvm::Module &module, const Recipe &recipe, Stage stage,
-                       bool verify);
   llvm::TargetMachine &machineFor(const Recipe &recipe);
   /// Marks `module` as one for the machine.
   llvm::TargetMachine &prepare(llvm::Module &module, const Recipe &recipe);

@@ -1,9 +1,9 @@
-// The passes and options for each target.
+// Puts a recipe together from the user's pipeline and the backend's steps.
 
 #include "lowering/Recipe.h"
 
-#include "launch/ChipFeature.h"
 #include "lowering/ReducePass.h"
+#include "lowering/backends/Descriptor.h"
 
 #include "mlir/InitAllPasses.h"
 #include "mlir/Pass/PassRegistry.h"
@@ -14,30 +14,26 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-StringRef toolOf(Stage stage, const Backend &backend) {
-  if (backend == spirvBackend && stage > Stage::Translated)
-    return "spirv-val";
-  constexpr StringLiteral tools[] = {"lanefuzz", "mlir-opt", "mlir-translate",
-                                     "opt",      "llc",      "llc"};
-  return tools[int(stage)];
+std::optional<Route> Recipe::route(IrKind from, IrKind to) const {
+  SmallVector<std::pair<IrKind, Route>, 8> reached = {{from, {}}};
+  for (size_t next = 0; next < reached.size(); ++next) {
+    auto [kind, taken] = reached[next];
+    if (kind == to)
+      return taken;
+    for (const CompileStep &step : steps)
+      if (step.reads == kind &&
+          !is_contained(make_first_range(reached), step.writes))
+        reached.emplace_back(step.writes, taken).second.push_back(&step);
+  }
+  return std::nullopt;
 }
 
-static bool isPass(StringRef name) {
-  return mlir::PassInfo::lookup(name) || mlir::PassPipelineInfo::lookup(name);
-}
-
-static Strings conversionsFor(const Target &target) {
-  if (target.backend() == spirvBackend)
-    return {"convert-gpu-to-spirv",
-            "spirv.module(spirv-lower-abi-attrs,spirv-update-vce)"};
-  std::string toBackend = "convert-gpu-to-nvvm{has-redux=true ";
-  if (target.backend() == amdgpuBackend)
-    toBackend = formatv("convert-gpu-to-rocdl{{chipset={0} ", target.chip.name);
-  // With convert-scf-to-cf first, the GPU conversion merges look-alike arms of
-  // a branch.
-  return {"gpu.module(" + toBackend + "use-bare-ptr-memref-call-conv=true})",
-          "convert-scf-to-cf", "convert-arith-to-llvm", "convert-cf-to-llvm",
-          "reconcile-unrealized-casts"};
+Route Recipe::verifyingRoute(const CompileStep &step) const {
+  if (!step.verifiedVia)
+    return {};
+  Route there = *route(step.reads, *step.verifiedVia);
+  there.append(*route(*step.verifiedVia, step.writes));
+  return there;
 }
 
 std::string passLimitOption(int count) {
@@ -58,10 +54,63 @@ static std::optional<int> takePassLimit(Strings &options) {
   return last;
 }
 
-Recipe recipeFor(const Pipeline &pipeline, StringRef kernels) {
+Strings machineArguments(const Recipe &recipe) {
+  Strings arguments = {"-mtriple=" + recipe.triple, "-mcpu=" + recipe.cpu};
+  if (!recipe.features.empty())
+    arguments.push_back("-mattr=" + recipe.features);
+  return arguments;
+}
+
+void addLlvmSteps(Recipe &recipe, const Pipeline &pipeline, Language assembly,
+                  StringRef assemblyFile) {
+  recipe.steps.push_back({Action::TranslateToLlvm,
+                          "mlir-translate",
+                          {"--no-implicit-module", "--mlir-to-llvmir"},
+                          kinds::converted,
+                          kinds::translated,
+                          Language::LlvmIr,
+                          "kernel.ll"});
+  auto add = [&](CompileStep step) {
+    step.arguments = machineArguments(recipe);
+    step.arguments.push_back("-O" + utostr(recipe.opt));
+    if (step.generatesCode() && recipe.globalISel)
+      step.arguments.push_back("-global-isel");
+    step.hasOptionalPasses = true;
+    step.processOptions = pipeline.*step.userArguments;
+    step.passLimit = takePassLimit(step.processOptions);
+    append_range(step.arguments, step.processOptions);
+    if (step.passLimit)
+      step.arguments.push_back(passLimitOption(*step.passLimit));
+    recipe.steps.push_back(std::move(step));
+  };
+  add({Action::Optimize,
+       "opt",
+       {},
+       kinds::translated,
+       kinds::optimized,
+       Language::LlvmIr,
+       "optimized.ll",
+       &Pipeline::optArgs});
+  add({Action::EmitAssembly,
+       "llc",
+       {},
+       kinds::optimized,
+       kinds::assembly,
+       assembly,
+       assemblyFile,
+       &Pipeline::llcArgs});
+}
+
+static bool isPass(StringRef name) {
+  return mlir::PassInfo::lookup(name) || mlir::PassPipelineInfo::lookup(name);
+}
+
+Recipe makeRecipe(const Pipeline &pipeline, StringRef kernels,
+                  const TargetSpelling &spelling) {
   [[maybe_unused]] static const bool registered =
       (mlir::registerAllPasses(), registerReducePass(), true);
   const Target &target = *pipeline.target;
+  const BackendDescriptor &backend = descriptorOf(target);
 
   Strings passes = pipeline.passes;
   Strings mlirOptions;
@@ -76,29 +125,30 @@ Recipe recipeFor(const Pipeline &pipeline, StringRef kernels) {
   bool statesRequirements = !std::erase(passes, "spirv-update-vce");
   // Some builds lack this pass, and it also folds, so it runs only where
   // needed.
-  bool toDpp = pipeline.nativeReductions && target.backend() == amdgpuBackend;
-  if (kernels.contains("gpu.subgroup_reduce") &&
-      target.backend() != spirvBackend && (toDpp || !pipeline.nativeReductions))
-    passes.push_back(formatv("{0}{{expand-to-shuffles{1}{2}}", reducePassName,
-                             toDpp ? " target=" : "",
-                             toDpp ? target.chip.name : ""));
-  append_range(passes, conversionsFor(target));
-  bool isWideRdna = target.has(ChipFeature::Wave32) && target.waveSize == 64;
+  if (std::optional<std::string> options = backend.reductionOptions(pipeline);
+      options && kernels.contains("gpu.subgroup_reduce"))
+    passes.push_back(formatv("{0}{{{1}}", reducePassName, *options));
+  append_range(
+      passes, backend.conversions(spelling.conversionOptions.empty()
+                                      ? backend.conversionOptions(target).back()
+                                      : spelling.conversionOptions));
 
-  Recipe recipe = {target.backend(),
-                   "builtin.module(" + join(passes, ",") + ")",
-                   target.backend() == amdgpuBackend ? "amdgcn-amd-amdhsa"
-                                                     : "nvptx64-nvidia-cuda",
-                   std::string(target.chip.name),
-                   isWideRdna ? "+wavefrontsize64" : "",
-                   pipeline.opt,
-                   pipeline.selector == Selector::Global,
-                   statesRequirements,
-                   std::move(mlirOptions),
-                   pipeline.optArgs,
-                   pipeline.llcArgs};
-  recipe.optLimit = takePassLimit(recipe.optOptions);
-  recipe.llcLimit = takePassLimit(recipe.llcOptions);
+  Recipe recipe = {.passPipeline = "builtin.module(" + join(passes, ",") + ")",
+                   .statesRequirements = statesRequirements,
+                   .triple = spelling.triple.empty()
+                                 ? backend.triples(target).back()
+                                 : spelling.triple,
+                   .cpu = std::string(target.chip.name),
+                   .opt = pipeline.opt,
+                   .globalISel = pipeline.selector == Selector::Global};
+  Strings arguments = {"--pass-pipeline=" + recipe.passPipeline,
+                       "--mlir-disable-threading", "--mlir-print-local-scope"};
+  append_range(arguments, mlirOptions);
+  recipe.steps.push_back({Action::RunMlirPasses, "mlir-opt",
+                          std::move(arguments), kinds::kernels,
+                          kinds::converted, Language::Mlir, "converted.mlir",
+                          &Pipeline::mlirArgs, std::move(mlirOptions)});
+  backend.addSteps(recipe, pipeline);
   return recipe;
 }
 

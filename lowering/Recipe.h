@@ -1,47 +1,34 @@
-// The one description of how a pipeline compiles, in the terms of LLVM's tools.
+// The one description of how a pipeline compiles, as a list of steps.
 
 #ifndef LANEFUZZ_LOWERING_RECIPE_H
 #define LANEFUZZ_LOWERING_RECIPE_H
 
-#include "ir/Config.h"
+#include "lowering/CompileStep.h"
+#include "lowering/Spelling.h"
 
 namespace lanefuzz {
 
-/// What a compilation has produced so far.
-enum class Stage {
-  /// The cases in their kernels, before any pass.
-  Kernels,
-  /// After `mlir-opt`.
-  Converted,
-  /// After `mlir-translate`. For SPIR-V it is the binary, not yet validated,
-  /// and the next stage does not exist.
-  Translated,
-  /// After `opt`.
-  Optimized,
-  /// One or the other. For NVIDIA both are PTX.
-  Assembly,
-  Binary,
-};
-
-/// The tool that produces a stage.
-llvm::StringRef toolOf(Stage stage, const Backend &backend);
+/// Steps of a recipe, each of which reads what the one before it writes.
+using Route = llvm::SmallVector<const CompileStep *, 6>;
 
 struct Recipe {
-  const Backend &backend;
   /// For `mlir-opt --pass-pipeline`.
   std::string passPipeline;
+  /// Whether lanefuzz completes the requirements of a SPIR-V module.
+  bool statesRequirements;
+
   /// For both `opt` and `llc`. Without a target, `opt` threads jumps across
   /// convergent operations.
   std::string triple, cpu, features;
   unsigned opt;
   bool globalISel;
-  /// Whether lanefuzz completes the requirements of a SPIR-V module.
-  bool statesRequirements;
-  /// The user's further options for each tool.
-  Strings mlirOptions, optOptions, llcOptions;
-  /// The `-opt-bisect-limit` of each tool, which is not among those options.
-  /// The linked toolchain obeys it without starting a new process.
-  std::optional<int> optLimit, llcLimit;
+
+  std::vector<CompileStep> steps;
+
+  /// The fewest steps from one kind to another, or nothing if none lead there.
+  std::optional<Route> route(IrKind from, IrKind to) const;
+  /// The steps through `step.verifiedVia`. It is empty without one.
+  Route verifyingRoute(const CompileStep &step) const;
 };
 
 /// The option that lets a tool run only its first `count` optional passes, or
@@ -50,7 +37,16 @@ std::string passLimitOption(int count);
 
 /// An `--mlir-arg` that names a pass runs it ahead of the conversions. One
 /// that names `spirv-update-vce` leaves the requirements to that pass alone.
-Recipe recipeFor(const Pipeline &pipeline, llvm::StringRef kernels);
+Recipe makeRecipe(const Pipeline &pipeline, llvm::StringRef kernels,
+                  const TargetSpelling &spelling = {});
+
+// The steps that backends share.
+
+/// The triple, the chip and its features, for `opt` and `llc`.
+Strings machineArguments(const Recipe &recipe);
+/// `mlir-translate`, `opt`, and `llc` up to assembly in this language.
+void addLlvmSteps(Recipe &recipe, const Pipeline &pipeline, Language assembly,
+                  llvm::StringRef assemblyFile);
 
 } // namespace lanefuzz
 

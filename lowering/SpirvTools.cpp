@@ -2,13 +2,10 @@
 
 #include "lowering/SpirvTools.h"
 
-#include "lowering/ModuleText.h"
-
-#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/Target/SPIRV/SPIRVBinaryUtils.h"
 #include "mlir/Target/SPIRV/Serialization.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "llvm/ADT/SetVector.h"
 
 #include <spirv-tools/libspirv.hpp>
 
@@ -26,12 +23,35 @@ static spirv::ModuleOp spirvModuleIn(ModuleOp module) {
   std::_Exit(EXIT_FAILURE);
 }
 
-void stateSpirvRequirements(ModuleOp module) {
-  spirv::ModuleOp kernels = spirvModuleIn(module);
-  std::string complete = completeRequirements(
-      llvm::formatv("{0}", kernels.getVceTripleAttr()).str());
-  kernels.setVceTripleAttr(cast<spirv::VerCapExtAttr>(
-      parseAttribute(complete, module.getContext())));
+/// From SPIR-V 1.4 on an entry point must list its buffers, and before it must
+/// not. MLIR 19 does not list them.
+static bool omitsBuffers(Operation *module) {
+  bool hasEntryPoint = false, listsBuffer = false;
+  for (Operation &op : module->getRegion(0).getOps()) {
+    if (op.getName().getStringRef() != "spirv.EntryPoint")
+      continue;
+    hasEntryPoint = true;
+    if (Attribute properties = op.getPropertiesAsAttribute())
+      properties.walk([&](FlatSymbolRefAttr variable) {
+        listsBuffer |= variable.getValue().contains("_arg_");
+      });
+  }
+  return hasEntryPoint && !listsBuffer;
+}
+
+spirv::VerCapExtAttr completeRequirements(spirv::VerCapExtAttr given,
+                                          Operation *module) {
+  SetVector<spirv::Capability> capabilities(llvm::from_range,
+                                            given.getCapabilities());
+  SetVector<spirv::Extension> extensions(llvm::from_range,
+                                         given.getExtensions());
+  if (capabilities.contains(spirv::Capability::GroupNonUniformRotateKHR))
+    extensions.insert(spirv::Extension::SPV_KHR_subgroup_rotate);
+  // The built-in behind `gpu.lane_id` needs this capability.
+  capabilities.insert(spirv::Capability::GroupNonUniform);
+  return spirv::VerCapExtAttr::get(
+      omitsBuffers(module) ? spirv::Version::V_1_3 : spirv::Version::V_1_5,
+      capabilities.getArrayRef(), extensions.getArrayRef(), given.getContext());
 }
 
 static std::string toBytes(ArrayRef<uint32_t> words) {
@@ -44,9 +64,13 @@ static Words toWords(StringRef binary) {
   return words;
 }
 
-std::string serializeSpirv(ModuleOp module) {
+std::string serializeSpirv(ModuleOp module, bool statesRequirements) {
+  spirv::ModuleOp kernels = spirvModuleIn(module);
+  if (spirv::VerCapExtAttr given = kernels.getVceTripleAttr();
+      given && statesRequirements)
+    kernels.setVceTripleAttr(completeRequirements(given, kernels));
   SmallVector<uint32_t> words;
-  if (failed(spirv::serialize(spirvModuleIn(module), words)))
+  if (failed(spirv::serialize(kernels, words)))
     std::_Exit(EXIT_FAILURE);
   return toBytes(words);
 }

@@ -5,16 +5,18 @@
 #ifndef LANEFUZZ_LOWERING_SPIRVTOOLS_H
 #define LANEFUZZ_LOWERING_SPIRVTOOLS_H
 
+#include "mlir/Dialect/SPIRV/IR/SPIRVAttributes.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace lanefuzz {
 
-/// Adds to the `spirv.module` inside `module` what `spirv-update-vce` leaves
-/// out of its requirements.
-void stateSpirvRequirements(mlir::ModuleOp module);
+/// Adds to the requirements of a module what `spirv-update-vce` leaves out. It
+/// may be of another version, so its operations need not be registered.
+mlir::spirv::VerCapExtAttr
+completeRequirements(mlir::spirv::VerCapExtAttr given, mlir::Operation *module);
 
 /// Serializes the `spirv.module` inside `module`.
-std::string serializeSpirv(mlir::ModuleOp module);
+std::string serializeSpirv(mlir::ModuleOp module, bool statesRequirements);
 
 /// By the rules of Vulkan.
 void validateSpirv(llvm::StringRef binary);

@@ -3,6 +3,7 @@
 #ifndef LANEFUZZ_LOWERING_TOOLCHAIN_H
 #define LANEFUZZ_LOWERING_TOOLCHAIN_H
 
+#include "lowering/Kernel.h"
 #include "lowering/Recipe.h"
 
 #include "llvm/Config/llvm-config.h"
@@ -11,7 +12,7 @@
 
 namespace lanefuzz {
 
-/// CPU seconds, by the name of the stage that spent them.
+/// CPU seconds, by the name of the tool that spent them.
 using CpuTimes = std::map<std::string, double>;
 
 struct CompileFailure {
@@ -35,16 +36,23 @@ struct CompileFailure {
 };
 
 struct CompileRequest {
-  /// At the stage `from`, which for the text of a `KernelModule` is `Kernels`.
+  /// Of the kind `from`.
   llvm::StringRef input;
   Pipeline pipeline;
-  Stage from = Stage::Kernels;
-  Stage to = Stage::Binary;
+  IrKind from = kinds::kernels;
+  IrKind to = kinds::binary;
   /// Whether to run the machine verifier, and to see that the printed assembly
   /// assembles. Builds without assertions let through much that these catch.
   /// Without it, IR need be verified only where it leaves a tool.
   bool verify = false;
+  /// Whether IR is printed for another version to read: MLIR in generic form,
+  /// and LLVM IR without what `opt` works out anew.
+  bool forOtherVersion = false;
 };
+
+/// The steps of a request, or an error for the user if there are none.
+llvm::Expected<Route> routeOf(const CompileRequest &request,
+                              const Recipe &recipe);
 
 struct Compilation {
   std::string output;
@@ -53,6 +61,15 @@ struct Compilation {
   /// The optional passes, run or not, of the last tool that had a limit on
   /// them.
   Strings passes;
+
+  /// Takes over the result of the steps that went on from `output`.
+  void continueWith(Compilation next);
+};
+
+/// A program of a toolchain, by its name in `bin`, with its arguments.
+struct Command {
+  std::string program;
+  Strings arguments;
 };
 
 class Toolchain {
@@ -76,8 +93,29 @@ public:
   /// The absolute path of its programs. The linked toolchain runs none.
   virtual std::optional<std::string> toolFolder() const { return std::nullopt; }
 
-  virtual unsigned mlirVersion() const { return LLVM_VERSION_MAJOR; }
-  virtual bool hasGpuBallot() { return false; }
+  /// Whether it has no MLIR, and the linked one takes its place.
+  virtual bool borrowsMlir() const { return false; }
+  /// Such as "22.1.8". `version` is that of LLVM.
+  virtual std::string mlirVersion() const { return version(); }
+  unsigned mlirMajorVersion() const {
+    std::string text = mlirVersion();
+    unsigned major = 0;
+    return llvm::StringRef(text).consumeInteger(10, major) ? LLVM_VERSION_MAJOR
+                                                           : major;
+  }
+
+  virtual MlirSpelling mlirSpelling() { return {}; }
+  virtual TargetSpelling spellingOf(const Target &) { return {}; }
+  /// What it runs for a command of a stock tool.
+  virtual Command commandFor(Command stock) const { return stock; }
+
+  KernelModule wrap(llvm::ArrayRef<const Case *> programs) {
+    return wrapInKernels(programs, mlirSpelling());
+  }
+  Recipe recipeFor(const Pipeline &pipeline, llvm::StringRef kernels = "") {
+    return makeRecipe(pipeline, kernels, spellingOf(*pipeline.target));
+  }
+
   /// Fails, with a message that names the target, if it was built without it.
   virtual llvm::Error checkTarget(const Target &) {
     return llvm::Error::success();

@@ -2,7 +2,7 @@
 
 #include "mutators/Mutators.h"
 
-#include "gen/Specimen.h"
+#include "gen/SingleOpCase.h"
 
 using namespace mlir;
 

@@ -2,12 +2,12 @@
 
 #include "mutators/Constraints.h"
 
+#include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
 #include "ir/WholeWave.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -16,28 +16,9 @@ namespace lanefuzz {
 
 /// The operands from which a value is computed or copied.
 static SmallVector<OpOperand *> inflowsOf(Value value) {
-  auto argument = dyn_cast<BlockArgument>(value);
-  Operation *op =
-      argument ? argument.getOwner()->getParentOp() : value.getDefiningOp();
-  unsigned index = argument ? argument.getArgNumber()
-                            : cast<OpResult>(value).getResultNumber();
-  auto yielded = [&](unsigned region, unsigned position) {
-    return &op->getRegion(region).front().back().getOpOperand(position);
-  };
-
-  if (isa<scf::IfOp>(op))
-    return {yielded(0, index), yielded(1, index)};
-  if (auto loop = dyn_cast<scf::ForOp>(op)) {
-    if (value == loop.getInductionVar())
-      return {&loop.getLowerBoundMutable()};
-    index -= bool(argument);
-    return {&loop.getInitArgsMutable()[index], yielded(0, index)};
-  }
-  if (auto loop = dyn_cast<scf::WhileOp>(op)) {
-    if (value.getParentBlock() == loop.getBeforeBody())
-      return {&op->getOpOperand(index), yielded(1, index)};
-    return {yielded(0, index + 1)};
-  }
+  Operation *op = value.getDefiningOp();
+  if (!op || op->getNumRegions())
+    return flowsInto(value);
   SmallVector<OpOperand *> inflows(
       llvm::make_pointer_range(op->getOpOperands()));
   if (auto load = dyn_cast<memref::LoadOp>(op))
@@ -69,13 +50,13 @@ void Constraints::findRoots(Operation *op, Uses &exact, Uses &bounded) {
   };
   MutableArrayRef<OpOperand> uses = op->getOpOperands();
   const OpRow *row = rowOf(op);
-  if (isa<scf::IfOp>(op)) {
-    steeringUses.insert(uses.data());
-    add(exact, uses.take_front(needsItsLanes(op)));
-  } else if (isa<scf::ForOp>(op)) {
-    add(needsItsLanes(op) ? exact : bounded, uses.take_front(3));
-  } else if (isa<scf::ConditionOp>(op)) {
-    add(needsItsLanes(op->getParentOp()) ? exact : bounded, uses.take_front());
+  MutableArrayRef<OpOperand> deciding = decidingOperands(op);
+  if (isBranch(op)) {
+    steeringUses.insert(deciding.data());
+    add(exact, deciding.take_front(needsItsLanes(op)));
+  } else if (!deciding.empty()) {
+    add(needsItsLanes(isLoop(op) ? op : op->getParentOp()) ? exact : bounded,
+        deciding);
   } else if (row && row->category == Category::Memory) {
     add(bounded, uses.drop_front(isa<memref::StoreOp>(op)));
   } else if (row && row->hasTypes) {

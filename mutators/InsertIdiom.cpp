@@ -11,7 +11,7 @@ namespace lanefuzz {
 
 bool insertIdiom(Workbench &bench) {
   Case idiom = generateIdiom(*bench.builder.getContext(), bench.random,
-                             bench.program.config, bench.features.repertoire);
+                             bench.program.config, bench.features.supported);
   Value result = idiom.function().front().getTerminator()->getOperand(0);
   return isa<OpResult>(result) && bench.isPlain(result.getType()) &&
          !errorToBool(idiom.checkSupported()) &&

@@ -79,7 +79,7 @@ bool Breeder::isDefined(const Case &mutant, const Case &parent) {
 /// Leaves `program` as it is unless it succeeds.
 bool Breeder::step(Case &program, const Case *donor, const Mutator &mutator) {
   Case changed = program.clone();
-  Workbench bench(changed, donor, random, repertoire);
+  Workbench bench(changed, donor, random, supported);
   if (!mutator.apply(bench))
     return false;
   removeDeadCode(changed.function());
@@ -98,7 +98,7 @@ std::optional<Case> Breeder::mutate(const Case &parent, const Case *donor,
     bool changed = false;
     for (int64_t left = only ? 1 : random.between(6, 16); left > 0; --left)
       changed |= step(mutant, donor, only ? *only : drawMutator(random));
-    if (changed && repertoire.covers(mutant) && lowersReductions(mutant) &&
+    if (changed && supported.covers(mutant) && lowersReductions(mutant) &&
         isDefined(mutant, parent))
       return mutant;
   }

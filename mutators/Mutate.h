@@ -4,7 +4,7 @@
 #ifndef LANEFUZZ_MUTATORS_MUTATE_H
 #define LANEFUZZ_MUTATORS_MUTATE_H
 
-#include "gen/Repertoire.h"
+#include "gen/SupportedOps.h"
 #include "support/Random.h"
 
 namespace lanefuzz {
@@ -28,8 +28,8 @@ struct MutantCounts {
 
 class Breeder {
 public:
-  Breeder(Random &random, const Repertoire &repertoire, MutantCounts &counts)
-      : random(random), repertoire(repertoire), counts(counts) {}
+  Breeder(Random &random, const SupportedOps &supported, MutantCounts &counts)
+      : random(random), supported(supported), counts(counts) {}
 
   /// Applies a few mutators, or `only` once, and tries again a few times if
   /// that gives no mutant. Both cases must be supported, and in one context.
@@ -42,7 +42,7 @@ private:
   bool isDefined(const Case &mutant, const Case &parent);
 
   Random &random;
-  const Repertoire &repertoire;
+  const SupportedOps &supported;
   MutantCounts &counts;
 };
 

@@ -2,9 +2,9 @@
 
 #include "mutators/Workbench.h"
 
+#include "ir/ControlFlow.h"
 #include "ir/Ports.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -18,8 +18,7 @@ void Stretch::moveInto(Block &body) const {
   for (Operation *op : operations)
     op->moveBefore(&body, body.end());
   Operation *parent = body.getParentOp();
-  auto atEnd = OpBuilder::atBlockEnd(&body);
-  scf::YieldOp::create(atEnd, parent->getLoc(), results);
+  appendYield(body, results);
   for (auto [index, inner] : llvm::enumerate(results))
     Value(inner).replaceUsesWithIf(
         parent->getResult(index),
@@ -27,9 +26,9 @@ void Stretch::moveInto(Block &body) const {
 }
 
 Workbench::Workbench(Case &program, const Case *donor, Random &random,
-                     const Repertoire &repertoire)
+                     const SupportedOps &supported)
     : program(program), donor(donor), random(random),
-      features(drawFeatures(random, *program.config.pipeline.target, repertoire,
+      features(drawFeatures(random, *program.config.pipeline.target, supported,
                             *program.function().getContext())),
       constraints(program), builder(program.function().getContext()),
       pool(program.function(), builder, random, features) {

@@ -23,7 +23,7 @@ struct Stretch {
 class Workbench {
 public:
   Workbench(Case &program, const Case *donor, Random &random,
-            const Repertoire &repertoire);
+            const SupportedOps &supported);
 
   /// Whether the pool can convert to and from this type.
   bool isPlain(mlir::Type type) const;

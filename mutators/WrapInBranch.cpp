@@ -1,8 +1,7 @@
 // Puts a few operations under a branch. The other lanes get other values.
 
+#include "ir/ControlFlow.h"
 #include "mutators/Mutators.h"
-
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 
@@ -18,12 +17,10 @@ bool wrapInBranch(Workbench &bench) {
   for (Value result : stretch->results)
     otherwise.push_back(bench.pool.take(result.getType(), definedValue));
 
-  Location location = builder.getUnknownLoc();
-  auto branch = scf::IfOp::create(builder, location,
-                                  ValueRange(otherwise).getTypes(), condition);
-  stretch->moveInto(branch.getThenRegion().emplaceBlock());
-  builder.createBlock(&branch.getElseRegion());
-  scf::YieldOp::create(builder, location, otherwise);
+  Operation *branch =
+      createBranch(builder, condition, ValueRange(otherwise).getTypes());
+  stretch->moveInto(branch->getRegion(0).emplaceBlock());
+  appendYield(branch->getRegion(1).emplaceBlock(), otherwise);
   return true;
 }
 

@@ -1,9 +1,9 @@
 // Puts a few operations in a loop that lanes leave at different times.
 
+#include "ir/ControlFlow.h"
 #include "mutators/Mutators.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 
@@ -23,13 +23,17 @@ bool wrapInLoop(Workbench &bench) {
   SmallVector<Value> inits;
   for (Value result : stretch->results)
     inits.push_back(pool.take(result.getType(), definedValue));
-  auto loop = scf::ForOp::create(
-      bench.builder, bench.builder.getUnknownLoc(), lower, upper, step, inits,
-      [](OpBuilder &, Location, Value, ValueRange) {});
-  stretch->moveInto(*loop.getBody());
+  Block &body = createCountedLoop(bench.builder, lower, upper, step, inits)
+                    ->getRegion(0)
+                    .emplaceBlock();
+  Location location = bench.builder.getUnknownLoc();
+  body.addArgument(i32, location);
+  for (Value init : inits)
+    body.addArgument(init.getType(), location);
+  stretch->moveInto(body);
 
   // One iteration feeds the next, if an operand has the type for it.
-  for (Value variable : loop.getRegionIterArgs())
+  for (Value variable : body.getArguments().drop_front())
     for (OpOperand &use : stretch->operations.front()->getOpOperands())
       if (use.get().getType() == variable.getType() && bench.mayReplace(use) &&
           !bench.demandOn(use).defined) {

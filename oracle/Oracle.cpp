@@ -3,11 +3,9 @@
 #include "oracle/Oracle.h"
 
 #include "exec/device/DevicePool.h"
-#include "lowering/Kernel.h"
 #include "lowering/StandIn.h"
+#include "lowering/backends/Descriptor.h"
 #include "oracle/Compare.h"
-#include "oracle/Emulators.h"
-#include "oracle/Linker.h"
 #include "oracle/Stopwatch.h"
 
 using namespace llvm;
@@ -46,7 +44,8 @@ static Panel convene(device::DevicePool &devices, const Target &target,
   if (trusted.empty())
     return panel;
   std::string image;
-  std::string problem = toString(linkForDevice(target, binary).moveInto(image));
+  std::string problem =
+      toString(descriptorOf(target).linkForDevice(binary).moveInto(image));
   for (device::Device &device : trusted) {
     const device::DeviceInfo &info = device.info();
     if (problem.empty())
@@ -61,12 +60,11 @@ static Panel convene(device::DevicePool &devices, const Target &target,
 Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
   const Pipeline &pipeline = jobs.front().program->config.pipeline;
   KernelModule module = timed(times, "wrap", [&] {
-    return wrapInKernels(
-        map_to_vector(jobs, [](Job job) { return job.program; }),
-        toolchain.hasGpuBallot());
+    return toolchain.wrap(
+        map_to_vector(jobs, [](Job job) { return job.program; }));
   });
   Expected<Compilation> compilation = toolchain.compile(
-      {module.text, pipeline, Stage::Kernels, Stage::Binary, rigour.verify});
+      {module.text, pipeline, kinds::kernels, kinds::binary, rigour.verify});
   if (!compilation)
     return compilation.takeError();
   for (const auto &[stage, seconds] : compilation->cpuSeconds) {
@@ -106,7 +104,7 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
                                        panel.witnesses, rigour.traces)
                        : ofAll;
     job.outcome->stoodIn =
-        !toolchain.hasGpuBallot() && needsStandIn(*job.program);
+        !toolchain.mlirSpelling().hasGpuBallot && needsStandIn(*job.program);
     job.outcome->declinedBy.insert(panel.absent.begin(), panel.absent.end());
   }
 
@@ -170,10 +168,10 @@ Expected<std::vector<Outcome>> Oracle::judge(ArrayRef<Case> programs,
                                              Rigour rigour) {
   std::vector<Case> restated;
   if (!programs.empty() &&
-      programs.front().mlirVersion != toolchain.mlirVersion()) {
+      programs.front().mlirVersion != toolchain.mlirMajorVersion()) {
     for (const Case &program : programs)
       restated.emplace_back(program.clone()).mlirVersion =
-          toolchain.mlirVersion();
+          toolchain.mlirMajorVersion();
     programs = restated;
   }
 

@@ -3,10 +3,8 @@
 #include "oracle/Packer.h"
 
 #include "lowering/Arguments.h"
-#include "lowering/Kernel.h"
+#include "lowering/backends/Descriptor.h"
 #include "oracle/Compare.h"
-#include "oracle/Emulators.h"
-#include "oracle/Linker.h"
 #include "oracle/Oracle.h"
 
 using namespace llvm;
@@ -102,7 +100,7 @@ void Packer::packProgram(const Case &program, StringRef kernel,
 Error Packer::packBatch(ArrayRef<const Case *> batch) {
   const Pipeline &pipeline = batch.front()->config.pipeline;
   const Target &target = *pipeline.target;
-  KernelModule kernels = wrapInKernels(batch, toolchain.hasGpuBallot());
+  KernelModule kernels = toolchain.wrap(batch);
   Expected<Compilation> compilation =
       toolchain.compile({kernels.text, pipeline});
   if (!compilation)
@@ -131,8 +129,9 @@ Error Packer::packBatch(ArrayRef<const Case *> batch) {
     packProgram(*program, kernel, *emulator, module);
   if (module.programs.empty())
     return Error::success();
-  if (Error error =
-          linkForDevice(target, module.binary).moveInto(module.linked))
+  if (Error error = descriptorOf(target)
+                        .linkForDevice(module.binary)
+                        .moveInto(module.linked))
     return error;
   if (module.linked == module.binary)
     module.linked.clear();

@@ -28,7 +28,8 @@ add_subdirectory(support)
 
 file(GLOB core_tests CONFIGURE_DEPENDS
   campaign/*.cpp gen/*.cpp guidance/*.cpp ir/*.cpp libfuzzer/*.cpp
-  lowering/*.cpp mutators/*.cpp oracle/*.cpp reference/*.cpp triage/*.cpp)
+  lowering/*.cpp mutators/*.cpp oracle/*.cpp reference/*.cpp report/*.cpp
+  triage/*.cpp)
 lanefuzz_test(core MLIR DEPENDS edges testing SOURCES ${core_tests})
 
 add_subdirectory(device)

@@ -4,6 +4,7 @@
 #include "campaign/Bundler.h"
 #include "campaign/Importer.h"
 #include "ir/Context.h"
+#include "report/ReproFiles.h"
 #include "support/Error.h"
 #include "tools/Devices.h"
 #include "tools/Tables.h"
@@ -23,7 +24,7 @@ static Error fill(Bundler &bundler, Toolchain &toolchain,
       return abilities.takeError();
     return bundler.addGenerated(abilities->flags,
                                 options.programs.value_or(1000),
-                                abilities->repertoires());
+                                abilities->supportedOps());
   }
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   std::vector<LoadedCase> all;
@@ -73,6 +74,7 @@ CommandResult runImport(const Options &options) {
   Oracle oracle(toolchain, devices.get());
   Importer importer(*store, oracle, toolchain,
                     {.reduces = !options.noTriage,
+                     .addReport = addReproFiles,
                      .known = &tested->known,
                      .others = ArrayRef(tested->toolchains).drop_front()});
   for (const std::string &file : options.files)

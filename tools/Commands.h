@@ -27,7 +27,7 @@ struct Options {
   std::optional<unsigned> inputSets;
   /// In percent.
   double maxUnsupported = 5;
-  Stage stage = Stage::Assembly;
+  std::string emit = std::string(kinds::assembly.name);
   /// For `check --bisect`: the only failure that counts.
   std::optional<Verdict> badVerdict;
   bool bisects = false;

@@ -33,16 +33,21 @@ struct Diagnosis {
 /// The version of what --json prints.
 static constexpr int64_t doctorFormat = 1;
 
-static void listOperations(ArrayRef<const Target *> targets) {
+static void listOperations(ArrayRef<Diagnosis> diagnoses) {
   outs() << "\nOperations:\n";
   for (const OpRow &row : opTable()) {
     outs() << formatv("  {0,-48}", row.name());
-    if (all_of(targets, [&](const Target *each) { return row.runsOn(*each); }))
+    auto compiles = [&](const Diagnosis &each) {
+      return row.runsOn(*each.target) &&
+             any_of(each.probes, [&](const auto &entry) {
+               return entry.second.supported.has(row);
+             });
+    };
+    if (all_of(diagnoses, compiles))
       outs() << " all";
     else
-      for (const Target *target : targets)
-        if (row.runsOn(*target))
-          outs() << " " << target->name;
+      for (const Diagnosis &each : make_filter_range(diagnoses, compiles))
+        outs() << " " << each.target->name;
     outs() << "\n";
   }
 }
@@ -94,6 +99,20 @@ static Expected<Diagnosis> diagnose(Toolchain &toolchain, const Target &target,
   return diagnosis;
 }
 
+/// What a toolchain lacks, with or without the linked one lacking it too.
+static Strings lackingForms(const Probe &result, const Target &target,
+                            bool inLinkedToo) {
+  const auto &linked = linkedOps(target).lacking;
+  Strings forms;
+  copy_if(result.supported.lacking, std::back_inserter(forms),
+          [&](StringRef form) {
+            return inLinkedToo ==
+                   (linked.contains(std::string_view(form)) ||
+                    linked.contains(std::string_view(form.split(" : ").first)));
+          });
+  return forms;
+}
+
 static void printDiagnosis(const Diagnosis &diagnosis, bool listForms) {
   constexpr StringLiteral states[] = {"works, on the emulator",
                                       "BROKEN: ", "missing: "};
@@ -101,7 +120,8 @@ static void printDiagnosis(const Diagnosis &diagnosis, bool listForms) {
                     diagnosis.target->waveSize, states[diagnosis.state],
                     diagnosis.reason);
   for (const auto &[selector, result] : diagnosis.probes) {
-    const std::set<std::string> &lacking = result.repertoire.lacking;
+    Strings lacking =
+        lackingForms(result, *diagnosis.target, /*inLinkedToo=*/false);
     if (!lacking.empty())
       outs() << formatv("    lacks {0} forms{1}{2}\n", lacking.size(),
                         selector == Selector::Global ? " with GlobalISel" : "",
@@ -114,11 +134,14 @@ static void printDiagnosis(const Diagnosis &diagnosis, bool listForms) {
 static json::Object toJSON(const Probe &result, const Target &target) {
   json::Array supported;
   for (const OpRow &row : opTable())
-    if (row.runsOn(target) && result.repertoire.has(row))
+    if (row.runsOn(target) && result.supported.has(row))
       supported.push_back(row.name());
-  return json::Object{{"supported", std::move(supported)},
-                      {"lacking", json::Array(result.repertoire.lacking)},
-                      {"crashes", toObject(result.crashes)}};
+  return json::Object{
+      {"supported", std::move(supported)},
+      {"lacking", lackingForms(result, target, /*inLinkedToo=*/false)},
+      {"lacking_in_linked_too",
+       lackingForms(result, target, /*inLinkedToo=*/true)},
+      {"crashes", toObject(result.crashes)}};
 }
 
 static json::Object toJSON(const Diagnosis &diagnosis) {
@@ -128,7 +151,7 @@ static json::Object toJSON(const Diagnosis &diagnosis) {
   bool fuzzable = diagnosis.state != Diagnosis::Missing;
   for (const auto &[selector, result] : diagnosis.probes) {
     selectors[selectorName(selector)] = toJSON(result, target);
-    fuzzable &= result.repertoire.suffices(target);
+    fuzzable &= result.supported.suffices(target);
   }
   return json::Object{{"name", StringRef(target.name)},
                       {"wave_size", target.waveSize},
@@ -208,7 +231,7 @@ CommandResult runDoctor(const Options &options) {
   if (devices)
     listDevices(*devices, targets);
   if (options.listOperations)
-    listOperations(targets);
+    listOperations(diagnoses);
   return status;
 }
 

@@ -170,9 +170,9 @@ CommandResult runFuzz(const Options &given) {
     return seeds.takeError();
   std::optional<Guidance> guidance;
   if (options.guided || !seeds->empty())
-    guidance = {abilities->repertoires(), std::move(*seeds)};
+    guidance = {abilities->supportedOps(), std::move(*seeds)};
   return runPrograms(options,
-                     generatedPrograms(options.flags, abilities->repertoires(),
+                     generatedPrograms(options.flags, abilities->supportedOps(),
                                        &tested->known),
                      tested->known, std::move(guidance));
 }

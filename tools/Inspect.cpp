@@ -3,7 +3,6 @@
 #include "campaign/Campaign.h"
 #include "ir/Context.h"
 #include "ir/Load.h"
-#include "lowering/Kernel.h"
 #include "oracle/LaneGrid.h"
 #include "support/Error.h"
 #include "tools/Toolchains.h"
@@ -26,7 +25,7 @@ CommandResult runGen(const Options &options) {
   if (!known)
     return known.takeError();
   ProgramSource source =
-      generatedPrograms(options.flags, abilities->repertoires(), &*known);
+      generatedPrograms(options.flags, abilities->supportedOps(), &*known);
   const std::vector<const Target *> &targets = abilities->flags.targets;
   for (uint64_t index : seq(options.programs.value_or(1)))
     outs() << (index ? "\n// -----\n\n" : "")
@@ -137,18 +136,18 @@ CommandResult runLower(const Options &options) {
   }
   if (programs.empty())
     return makeError("no case can be lowered");
-  if (options.stage == Stage::Binary && outs().is_displayed())
+  if (options.emit == kinds::binary.name && outs().is_displayed())
     return makeError("the output is binary; redirect it to a file");
 
   auto toolchain = openToolchain(options);
   if (!toolchain)
     return toolchain.takeError();
   KernelModule module =
-      wrapInKernels(to_vector(make_pointer_range(std::as_const(programs))),
-                    (*toolchain)->hasGpuBallot());
+      (*toolchain)
+          ->wrap(to_vector(make_pointer_range(std::as_const(programs))));
   Expected<Compilation> compilation =
       (*toolchain)
-          ->compile({module.text, pipeline, Stage::Kernels, options.stage});
+          ->compile({module.text, pipeline, kinds::kernels, {options.emit}});
   if (!compilation)
     return compilation.takeError();
   if (const std::optional<CompileFailure> &failure = compilation->failure) {

@@ -22,21 +22,20 @@ using Toolchains = ArrayRef<std::unique_ptr<Toolchain>>;
 /// that fails adds a signature.
 static Error sign(const Failure &failure, bool isReduced, Oracle &oracle,
                   Toolchain &toolchain, Expectation &expectation) {
-  Finding finding;
-  if (isReduced) {
-    Judge judge = [&](ArrayRef<Case> programs) {
-      return oracle.judge(programs, {false, false, false});
-    };
-    std::optional<Blame> blame;
-    if (!failure.outcome.compileFailure)
-      if (Error error = findBlame(failure, judge, toolchain).moveInto(blame))
-        return error;
-    finding.signature = signatureOf(failure, blame);
-  } else if (Error error = Triager(oracle, toolchain, {.exports = false})
-                               .examine(failure)
-                               .moveInto(finding)) {
+  Judge judge = [&](ArrayRef<Case> programs) {
+    return oracle.judge(programs, {false, false, false});
+  };
+  std::optional<Blame> blame;
+  if (Error error = findBlame(failure, judge, toolchain).moveInto(blame))
     return error;
-  }
+  expectation.inMlir |= blame && StringRef(blame->tool).starts_with("mlir-");
+
+  Finding finding;
+  if (isReduced)
+    finding.signature = signatureOf(failure, blame);
+  else if (Error error =
+               Triager(oracle, toolchain).examine(failure).moveInto(finding))
+    return error;
   if (!is_contained(expectation.signatures, finding.signature))
     expectation.signatures.push_back(finding.signature);
   for (const Trigger &trigger : finding.triggers)
@@ -44,13 +43,31 @@ static Error sign(const Failure &failure, bool isReduced, Oracle &oracle,
   return Error::success();
 }
 
-/// Finds out how the case fares on each toolchain. A failure of the newest one
-/// is expected of later versions too, until someone mends it.
+/// Each verdict is recorded for the major version, unless its releases give
+/// different ones. A failure of the newest is expected of later versions too.
+static void record(const std::map<std::vector<unsigned>, Verdict> &verdicts,
+                   Expectation &expectation) {
+  for (const auto &[numbers, verdict] : verdicts) {
+    bool mixed = any_of(verdicts, [&](const auto &other) {
+      return other.second != verdict && ArrayRef(other.first).take_front() ==
+                                            ArrayRef(numbers).take_front();
+    });
+    ArrayRef<unsigned> stated = ArrayRef(numbers).take_front(mixed ? 3 : 1);
+    std::string pattern = formatv(
+        "{0:$[.]}{1}", make_range(stated.begin(), stated.end()),
+        numbers == verdicts.rbegin()->first && verdict < Verdict::Agree ? "+"
+                                                                        : "");
+    if (!is_contained(expectation.verdicts[verdict], pattern))
+      expectation.verdicts[verdict].push_back(pattern);
+  }
+}
+
+/// Finds out how the case fares on each toolchain.
 static Error observe(const Case &program, Toolchains toolchains,
                      device::DevicePool *devices, Expectation &expectation) {
   // Only reduction gives triggers.
   bool isReduced = !expectation.triggers.empty();
-  std::map<std::vector<unsigned>, Verdict> verdicts;
+  std::vector<std::pair<const Toolchain *, Verdict>> seen;
   for (const std::unique_ptr<Toolchain> &toolchain : toolchains) {
     Oracle oracle(*toolchain, devices);
     Expected<std::vector<Outcome>> outcomes = oracle.judge(program);
@@ -59,28 +76,22 @@ static Error observe(const Case &program, Toolchains toolchains,
     const Outcome &outcome = outcomes->front();
     outs() << formatv("  {0} on {1}\n", verdictName(outcome.verdict),
                       toolchain->describe());
-    if (wasChecked(outcome.verdict))
-      verdicts.emplace(numbersOf(toolchain->version()), outcome.verdict);
+    if (outcome.verdict != Verdict::Unsupported)
+      seen.emplace_back(toolchain.get(), outcome.verdict);
     if (outcome.verdict < Verdict::Agree)
       if (Error error = sign({program.clone(), outcome}, isReduced, oracle,
                              *toolchain, expectation))
         return error;
   }
-  if (verdicts.empty())
+  if (none_of(make_second_range(seen), wasChecked))
     return makeError("no toolchain can check it");
 
-  for (const auto &[numbers, verdict] : verdicts) {
-    // The major version will do, unless it is not of one mind.
-    bool mixed = any_of(verdicts, [&](const auto &other) {
-      return other.second != verdict && ArrayRef(other.first).take_front() ==
-                                            ArrayRef(numbers).take_front();
-    });
-    ArrayRef<unsigned> stated = ArrayRef(numbers).take_front(mixed ? 3 : 1);
-    if (verdict != Verdict::Agree)
-      expectation.failures[verdict].push_back(
-          formatv("{0:$[.]}{1}", make_range(stated.begin(), stated.end()),
-                  numbers == verdicts.rbegin()->first ? "+" : ""));
-  }
+  std::map<std::vector<unsigned>, Verdict> verdicts;
+  for (auto [toolchain, verdict] : seen)
+    verdicts.emplace(numbersOf(expectation.inMlir ? toolchain->mlirVersion()
+                                                  : toolchain->version()),
+                     verdict);
+  record(verdicts, expectation);
   return Error::success();
 }
 

@@ -311,19 +311,18 @@ void CommandLine::addCorpusCommands() {
 }
 
 void CommandLine::addLower() {
-  static const std::map<std::string, Stage> stages = {
-      {"mlir", Stage::Kernels},    {"converted", Stage::Converted},
-      {"llvm", Stage::Translated}, {"optimized", Stage::Optimized},
-      {"asm", Stage::Assembly},    {"binary", Stage::Binary}};
+  Strings names;
+  for (IrKind kind : {kinds::assembly, kinds::binary, kinds::converted,
+                      kinds::translated, kinds::kernels, kinds::optimized})
+    names.emplace_back(kind.name);
   CLI::App *lower = addCommand(
       "lower", "Print one stage of a file's cases, as one module", runLower);
   lower->add_option("file", options.files)->required()->expected(1);
   lower
       ->add_option_function<std::string>(
-          "--emit",
-          [this](const std::string &name) { options.stage = stages.at(name); },
+          "--emit", [this](const std::string &name) { options.emit = name; },
           "The stage (default: asm)")
-      ->check(CLI::IsMember(stages));
+      ->check(CLI::IsMember(names));
 }
 
 CommandLine::CommandLine() {

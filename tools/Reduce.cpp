@@ -1,6 +1,7 @@
 // The command `reduce`.
 
 #include "ir/Context.h"
+#include "report/ReproFiles.h"
 #include "tools/Devices.h"
 #include "tools/Interrupt.h"
 #include "tools/Toolchains.h"
@@ -100,6 +101,7 @@ CommandResult runReduce(const Options &options) {
 
   TriageOptions triage = {{options.flags}};
   triage.reducesHangs = true;
+  triage.addReport = addReproFiles;
   triage.others = ArrayRef(*toolchains).drop_front();
   Toolchain &toolchain = *toolchains->front();
   std::unique_ptr<device::DevicePool> devices = openDevices(options);

@@ -21,13 +21,14 @@ public:
   explicit Replay(const Options &options) : options(options) {}
 
   void load(const std::string &path);
-  Error run(Oracle &oracle, StringRef version);
+  Error run(Oracle &oracle, const Toolchain &toolchain);
   CommandResult finish() const;
 
 private:
   void add(const std::string &file, LoadedCase source,
            const Expectation &expectation);
-  void record(StringRef file, const Checked &checked, Verdict expected);
+  void record(StringRef file, const Checked &checked,
+              std::optional<Verdict> recorded);
 
   const Options &options;
   std::unique_ptr<mlir::MLIRContext> context = createContext();
@@ -75,9 +76,11 @@ void Replay::load(const std::string &path) {
         add(file, std::move(source), expectation);
 }
 
-void Replay::record(StringRef file, const Checked &checked, Verdict expected) {
+void Replay::record(StringRef file, const Checked &checked,
+                    std::optional<Verdict> recorded) {
+  Verdict expected = recorded.value_or(Verdict::Agree);
   const Outcome &outcome = checked.outcome();
-  Status status = statusOf(outcome.verdict, expected, options.strict);
+  Status status = statusOf(outcome.verdict, recorded, options.strict);
   std::string message =
       formatv("{0}: {1}", statusName(status), verdictName(outcome.verdict));
   if (outcome.verdict != expected)
@@ -102,10 +105,10 @@ void Replay::record(StringRef file, const Checked &checked, Verdict expected) {
   outs().flush();
 }
 
-Error Replay::run(Oracle &oracle, StringRef version) {
+Error Replay::run(Oracle &oracle, const Toolchain &toolchain) {
   return checkAll(cases, oracle, [&](const Checked &checked) {
     const auto &[file, expectation] = origins[checked.source - cases.data()];
-    record(file, checked, expectation.on(version));
+    record(file, checked, expectation.recordedFor(toolchain));
     return Error::success();
   });
 }
@@ -139,7 +142,7 @@ CommandResult runReplay(const Options &options) {
     replay.load(path);
   std::unique_ptr<device::DevicePool> devices = openDevices(options);
   Oracle oracle(**toolchain, devices.get());
-  if (Error error = replay.run(oracle, (*toolchain)->version()))
+  if (Error error = replay.run(oracle, **toolchain))
     return error;
   return replay.finish();
 }

@@ -50,10 +50,10 @@ CommandResult runSweep(const Options &given) {
   ExitStatus ofRefusals = ExitNothingFound;
   for (const Target *target : options.flags.targets) {
     Config config = options.flags.plainest(*target);
-    const Repertoire &repertoire = abilities->repertoires()(config.pipeline);
+    const SupportedOps &supported = abilities->supportedOps()(config.pipeline);
     printCoverage(
         *target,
-        sweeps.try_emplace(target, *context, config, repertoire).first->second);
+        sweeps.try_emplace(target, *context, config, supported).first->second);
     auto refusals = tryRefusals(toolchain, config);
     if (!refusals)
       return refusals.takeError();

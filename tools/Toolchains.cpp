@@ -47,9 +47,9 @@ Expected<UnderTest> openUnderTest(const Options &options) {
   return tested;
 }
 
-RepertoireSource Abilities::repertoires() const {
-  return [this](const Pipeline &pipeline) -> const Repertoire & {
-    return probes.at({pipeline.target, pipeline.selector}).repertoire;
+SupportedOpsSource Abilities::supportedOps() const {
+  return [this](const Pipeline &pipeline) -> const SupportedOps & {
+    return probes.at({pipeline.target, pipeline.selector}).supported;
   };
 }
 
@@ -74,7 +74,7 @@ static Error probeTarget(Toolchain &toolchain, const Target &target,
       return error;
     for (const auto &[form, reason] : result.crashes)
       formsByCrash[reason].insert(form);
-    if (!result.repertoire.suffices(target))
+    if (!result.supported.suffices(target))
       lack = formatv("the toolchain compiles too little for {0}", target.name);
   }
   for (const auto &[reason, forms] : formsByCrash)

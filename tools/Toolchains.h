@@ -37,7 +37,7 @@ struct Abilities {
   std::map<std::pair<const Target *, Selector>, Probe> probes;
 
   /// It refers to this object.
-  RepertoireSource repertoires() const;
+  SupportedOpsSource supportedOps() const;
 };
 
 /// The selectors that the flags leave to a target.

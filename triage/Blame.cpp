@@ -5,7 +5,7 @@
 #include "triage/Blame.h"
 
 #include "ir/OpTable.h"
-#include "lowering/Kernel.h"
+#include "lowering/backends/Descriptor.h"
 #include "triage/Traits.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,28 +18,17 @@ namespace {
 
 using Kind = Blame::Kind;
 
-/// `opt` or `llc`.
-struct LlvmTool {
-  StringLiteral name;
-  Strings Pipeline::*arguments;
-  Stage output;
-
-  Pipeline limited(Pipeline pipeline, int count) const {
-    (pipeline.*arguments).push_back(passLimitOption(count));
-    return pipeline;
-  }
-};
-
-constexpr LlvmTool opt = {"opt", &Pipeline::optArgs, Stage::Optimized};
-constexpr LlvmTool llc = {"llc", &Pipeline::llcArgs, Stage::Assembly};
-
 /// After an error every experiment comes out as `unsupported`, which ends the
 /// search soon. `finish` then gives the error.
-class Inquiry {
+class BlameSearch {
 public:
-  Inquiry(const Failure &failure, const Judge &judge, Toolchain &toolchain)
+  BlameSearch(const Failure &failure, const Judge &judge, Toolchain &toolchain)
       : failure(failure), judge(judge), toolchain(toolchain),
-        given(failure.program.config.pipeline) {}
+        given(failure.program.config.pipeline), recipe(makeRecipe(given, "")) {
+    Route route = *recipe.route(kinds::kernels, kinds::assembly);
+    copy_if(route, std::back_inserter(llvmSteps),
+            std::mem_fn(&CompileStep::hasOptionalPasses));
+  }
 
   Blame findBlame();
   bool accountsFor(const Blame &blame);
@@ -63,11 +52,13 @@ private:
            wasChecked(outcome.verdict) && !isFinding(outcome.verdict) &&
            !(outcome.mismatch && outcome.mismatch->level == State::Defined);
   }
-  Compilation compile(const Pipeline &pipeline, Stage to);
-  Strings passesOf(const LlvmTool &tool, const Pipeline &pipeline);
+  Compilation compile(const Pipeline &pipeline, IrKind to);
+  Strings passesOf(const CompileStep &step, const Pipeline &pipeline);
+
+  Pipeline withoutPassesFrom(size_t firstStep, Pipeline pipeline) const;
 
   std::optional<Blame> trySelector(const Pipeline &bad);
-  Blame bisect(const LlvmTool &tool, const Pipeline &pipeline);
+  Blame bisect(const CompileStep &step, const Pipeline &pipeline);
   Blame blameMlir(const Pipeline &bare);
   Strings newInstructions(const Blame::Bracket &bracket);
 
@@ -75,6 +66,9 @@ private:
   const Judge &judge;
   Toolchain &toolchain;
   Pipeline given;
+  Recipe recipe;
+  /// Those that have optional passes, in the order in which they run.
+  Route llvmSteps;
   std::string problem;
 };
 
@@ -86,7 +80,7 @@ StringRef kindName(Kind kind) {
   return names[int(kind)];
 }
 
-Outcome Inquiry::run(const Pipeline &pipeline) {
+Outcome BlameSearch::run(const Pipeline &pipeline) {
   Case program = failure.program.clone();
   program.config.pipeline = pipeline;
   std::vector<Outcome> outcomes;
@@ -95,30 +89,36 @@ Outcome Inquiry::run(const Pipeline &pipeline) {
   return problem.empty() ? outcomes.front() : Outcome{Verdict::Unsupported};
 }
 
-Compilation Inquiry::compile(const Pipeline &pipeline, Stage to) {
+Compilation BlameSearch::compile(const Pipeline &pipeline, IrKind to) {
   Compilation result;
   if (problem.empty())
-    problem = toString(
-        toolchain
-            .compile(
-                {wrapInKernels(&failure.program, toolchain.hasGpuBallot()).text,
-                 pipeline, Stage::Kernels, to})
-            .moveInto(result));
+    problem = toString(toolchain
+                           .compile({toolchain.wrap(&failure.program).text,
+                                     pipeline, kinds::kernels, to})
+                           .moveInto(result));
   return result;
 }
 
+/// With only the first `count` optional passes of a step.
+static Pipeline limited(const CompileStep &step, Pipeline pipeline, int count) {
+  (pipeline.*step.userArguments).push_back(passLimitOption(count));
+  return pipeline;
+}
+
 /// A tool that dies of its passes names them all when it leaves them out.
-Strings Inquiry::passesOf(const LlvmTool &tool, const Pipeline &pipeline) {
-  Compilation whole = compile(tool.limited(pipeline, -1), tool.output);
-  return whole.failure ? compile(tool.limited(pipeline, 0), tool.output).passes
+Strings BlameSearch::passesOf(const CompileStep &step,
+                              const Pipeline &pipeline) {
+  Compilation whole = compile(limited(step, pipeline, -1), step.writes);
+  return whole.failure ? compile(limited(step, pipeline, 0), step.writes).passes
                        : whole.passes;
 }
 
-/// With no optional pass of LLVM's.
-static Pipeline bareOf(const Pipeline &pipeline) {
-  if (!pipeline.target->backend().usesLlvm)
-    return pipeline;
-  return opt.limited(llc.limited(pipeline, 0), 0);
+/// With no optional pass in that one of `llvmSteps`, or in a later one.
+Pipeline BlameSearch::withoutPassesFrom(size_t firstStep,
+                                        Pipeline pipeline) const {
+  for (const CompileStep *step : drop_begin(llvmSteps, firstStep))
+    pipeline = limited(*step, pipeline, 0);
+  return pipeline;
 }
 
 static Pipeline withOtherSelector(Pipeline pipeline) {
@@ -133,7 +133,7 @@ static Blame selectorOf(const Pipeline &bad, const Pipeline &good) {
           Blame::Bracket{bad, good}};
 }
 
-std::optional<Blame> Inquiry::trySelector(const Pipeline &bad) {
+std::optional<Blame> BlameSearch::trySelector(const Pipeline &bad) {
   Pipeline good = withOtherSelector(bad);
   if (bad.target->backend().hasGlobalISel && isRight(good))
     return selectorOf(bad, good);
@@ -158,9 +158,9 @@ static SmallVector<StringRef> instructionsIn(StringRef assembly) {
 }
 
 /// Registers differ all over, so instructions are compared by their mnemonics.
-Strings Inquiry::newInstructions(const Blame::Bracket &bracket) {
-  std::string good = compile(bracket.good, Stage::Assembly).output,
-              bad = compile(bracket.bad, Stage::Assembly).output;
+Strings BlameSearch::newInstructions(const Blame::Bracket &bracket) {
+  std::string good = compile(bracket.good, kinds::assembly).output,
+              bad = compile(bracket.bad, kinds::assembly).output;
   StringMap<int> surplus;
   for (auto [text, weight] : {std::pair(&bad, 1), std::pair(&good, -1)})
     for (StringRef line : instructionsIn(*text))
@@ -173,19 +173,19 @@ Strings Inquiry::newInstructions(const Blame::Bracket &bracket) {
 }
 
 /// The case fails in `pipeline`, and not with none of the tool's passes.
-Blame Inquiry::bisect(const LlvmTool &tool, const Pipeline &pipeline) {
-  Strings names = passesOf(tool, pipeline);
+Blame BlameSearch::bisect(const CompileStep &step, const Pipeline &pipeline) {
+  Strings names = passesOf(step, pipeline);
   if (names.empty())
-    return {Kind::Tool, tool.name.str(), tool.name.str()};
+    return {Kind::Tool, step.tool.str(), step.tool.str()};
   int good = 0, bad = int(names.size());
   while (bad - good > 1) {
     int middle = (good + bad) / 2;
-    (fails(tool.limited(pipeline, middle)) ? bad : good) = middle;
+    (fails(limited(step, pipeline, middle)) ? bad : good) = middle;
   }
-  Blame::Bracket bracket = {tool.limited(pipeline, bad),
-                            tool.limited(pipeline, good)};
-  Blame blame = {Kind::LlvmPass, names[good], tool.name.str(), bracket};
-  if (&tool == &opt)
+  Blame::Bracket bracket = {limited(step, pipeline, bad),
+                            limited(step, pipeline, good)};
+  Blame blame = {Kind::LlvmPass, names[good], step.tool.str(), bracket};
+  if (!step.generatesCode())
     return blame;
 
   if (selects(blame.name))
@@ -198,12 +198,6 @@ Blame Inquiry::bisect(const LlvmTool &tool, const Pipeline &pipeline) {
   return trySelector(bracket.bad).value_or(blame);
 }
 
-static std::string conversionOf(const Target &target) {
-  constexpr const char *names[] = {
-      "convert-gpu-to-rocdl", "convert-gpu-to-nvvm", "convert-gpu-to-spirv"};
-  return names[target.backend().number];
-}
-
 /// The conversions leave a call of an intrinsic as it is.
 static bool restsOnIntrinsics(const Case &program) {
   mlir::Operation *subject = subjectOf(program);
@@ -212,8 +206,8 @@ static bool restsOnIntrinsics(const Case &program) {
 }
 
 /// The case fails in `bare`.
-Blame Inquiry::blameMlir(const Pipeline &bare) {
-  std::string conversion = conversionOf(*given.target);
+Blame BlameSearch::blameMlir(const Pipeline &bare) {
+  std::string conversion = descriptorOf(*given.target).conversionPass.str();
   for (Pipeline bad = bare; !bad.passes.empty(); bad.passes.pop_back()) {
     Pipeline good = bad;
     good.passes.pop_back();
@@ -275,35 +269,36 @@ static Blame placeOf(const CompileFailure &where, const Pipeline &pipeline) {
   return {kind, where.pass, where.tool};
 }
 
-Blame Inquiry::findBlame() {
+Blame BlameSearch::findBlame() {
   const std::optional<CompileFailure> &where = failure.outcome.compileFailure;
   // A verifier only notices what an earlier pass has done.
   if (where && failure.outcome.verdict != Verdict::InvalidOutput)
     return placeOf(*where, given);
-  if (given.target->backend().usesLlvm) {
-    Pipeline plainLlc = llc.limited(given, 0);
-    Outcome plain = run(plainLlc);
-    // GlobalISel declines more without those passes, which is no mend.
-    if (plain.verdict == Verdict::Unsupported &&
+  Pipeline pipeline = given;
+  for (const CompileStep *step : reverse(llvmSteps)) {
+    Pipeline without = limited(*step, pipeline, 0);
+    Outcome outcome = run(without);
+    // GlobalISel declines more without its optional passes, which is no fix.
+    if (step->generatesCode() && outcome.verdict == Verdict::Unsupported &&
         given.selector == Selector::Global && fails(withOtherSelector(given))) {
       given = withOtherSelector(given);
       return findBlame();
     }
-    if (!isSameFailure(plain, failure.outcome))
-      return bisect(llc, given);
-    if (std::optional<Blame> blame = trySelector(plainLlc))
-      return *blame;
-    if (!fails(bareOf(given)))
-      return bisect(opt, plainLlc);
+    if (!isSameFailure(outcome, failure.outcome))
+      return bisect(*step, pipeline);
+    if (step->generatesCode())
+      if (std::optional<Blame> blame = trySelector(without))
+        return *blame;
+    pipeline = without;
   }
-  return blameMlir(bareOf(given));
+  return blameMlir(pipeline);
 }
 
-bool Inquiry::accountsFor(const Blame &blame) {
+bool BlameSearch::accountsFor(const Blame &blame) {
   const Outcome &before = failure.outcome;
   if (!blame.bracket)
     return blame.kind != Kind::Conversion || before.compileFailure ||
-           fails(bareOf(given));
+           fails(withoutPassesFrom(0, given));
 
   Pipeline without = given;
   if (blame.kind == Kind::Tool) {
@@ -314,13 +309,17 @@ bool Inquiry::accountsFor(const Blame &blame) {
     without.passes.clear();
     without.mlirArgs = blame.bracket->good.mlirArgs;
   } else {
-    const LlvmTool &tool = blame.tool == opt.name ? opt : llc;
-    Strings names = passesOf(tool, given);
-    without = tool.limited(given, int(find(names, blame.name) - names.begin()));
+    size_t index =
+        std::ranges::find(llvmSteps, blame.tool, &CompileStep::tool) -
+        llvmSteps.begin();
+    const CompileStep &step = *llvmSteps[index];
+    Strings names = passesOf(step, given);
+    without =
+        limited(step, given, int(find(names, blame.name) - names.begin()));
     // llc repeats some passes of opt, and would repeat their mistake.
-    if (&tool == &opt && is_contained(names, blame.name))
-      if (Pipeline alone = llc.limited(without, 0); isRight(alone))
-        return true;
+    if (index + 1 < llvmSteps.size() && is_contained(names, blame.name) &&
+        isRight(withoutPassesFrom(index + 1, without)))
+      return true;
   }
   Outcome after = run(without);
   return !isSameFailure(after, before) ||
@@ -331,14 +330,14 @@ Expected<std::optional<Blame>>
 findBlame(const Failure &failure, const Judge &judge, Toolchain &toolchain) {
   if (failure.outcome.device)
     return std::nullopt;
-  Inquiry inquiry(failure, judge, toolchain);
-  return inquiry.finish(std::optional(inquiry.findBlame()));
+  BlameSearch search(failure, judge, toolchain);
+  return search.finish(std::optional(search.findBlame()));
 }
 
 Expected<bool> accountsFor(const Blame &blame, const Failure &other,
                            const Judge &judge, Toolchain &toolchain) {
-  Inquiry inquiry(other, judge, toolchain);
-  return inquiry.finish(inquiry.accountsFor(blame));
+  BlameSearch search(other, judge, toolchain);
+  return search.finish(search.accountsFor(blame));
 }
 
 } // namespace lanefuzz

@@ -4,4 +4,3 @@ lanefuzz_library(triage MLIR
     Finding.cpp FindingStore.cpp Known.cpp Reducer.cpp Retype.cpp Signature.cpp
     Traits.cpp Triager.cpp Trigger.cpp Uniformity.cpp
   DEPENDS oracle)
-add_subdirectory(export)

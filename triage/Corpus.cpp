@@ -69,6 +69,7 @@ Expected<std::optional<Expectation>> expectationOfFinding(StringRef file) {
   if (!finding)
     return finding.takeError();
   Expectation expectation = {{{finding->verdict, {"0+"}}},
+                             /*inMlir=*/false,
                              {finding->signature},
                              finding->signedIn,
                              finding->triggers};

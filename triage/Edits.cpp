@@ -2,12 +2,12 @@
 
 #include "triage/Edits.h"
 
+#include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
 #include "triage/Traits.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 
@@ -127,53 +127,10 @@ Edits findDroppedOutputs(const EditSite &site) {
   return edits;
 }
 
-/// Moves a block ahead of `op`, and returns its terminator's operands.
-static SmallVector<Value> hoistBlock(Block &block, ValueRange arguments,
-                                     Operation *op) {
-  for (auto [argument, value] :
-       llvm::zip_equal(block.getArguments(), arguments))
-    argument.replaceAllUsesWith(value);
-  op->getBlock()->getOperations().splice(op->getIterator(),
-                                         block.getOperations(), block.begin(),
-                                         std::prev(block.end()));
-  return block.getTerminator()->getOperands();
-}
-
-/// A loop runs its body `variant` times, and a branch takes that arm.
-static void flatten(Operation *op, unsigned variant) {
-  SmallVector<Value> results;
-  if (auto loop = dyn_cast<scf::ForOp>(op)) {
-    results = loop.getInitArgs();
-    if (variant) {
-      results.insert(results.begin(), loop.getLowerBound());
-      results = hoistBlock(*loop.getBody(), results, op);
-    }
-  } else if (auto loop = dyn_cast<scf::WhileOp>(op)) {
-    results = loop.getInits();
-    if (variant) {
-      OpBuilder builder(op);
-      IRMapping mapping;
-      mapping.map(loop.getBeforeArguments(), results);
-      for (Operation &inner : loop.getBeforeBody()->without_terminator())
-        builder.clone(inner, mapping);
-      results = llvm::map_to_vector(
-          loop.getConditionOp().getArgs(),
-          [&](Value value) { return mapping.lookupOrDefault(value); });
-      results = hoistBlock(*loop.getAfterBody(), results, op);
-    }
-    results = hoistBlock(*loop.getBeforeBody(), results, op);
-    results.erase(results.begin());
-  } else if (!op->getRegion(variant).empty()) {
-    results = hoistBlock(op->getRegion(variant).front(), {}, op);
-  }
-  op->replaceAllUsesWith(results);
-  op->erase();
-}
-
 Edits findFlattenings(const EditSite &site) {
   Edits edits;
   site.program.function().walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (isa<scf::IfOp, scf::ForOp, scf::WhileOp>(op))
+    if (isBranch(op) || isLoop(op))
       for (unsigned variant : {0, 1})
         edits.push_back([=](Case &, const IRMapping &mapping) {
           flatten(mapping.lookup(op), variant);

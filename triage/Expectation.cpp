@@ -27,22 +27,21 @@ static bool covers(StringRef pattern, StringRef version) {
   return pattern.ends_with("+") ? given >= wanted : given == wanted;
 }
 
-Verdict Expectation::on(StringRef version) const {
-  for (const auto &[verdict, patterns] : failures)
+std::optional<Verdict> Expectation::recordedFor(StringRef version) const {
+  for (const auto &[verdict, patterns] : verdicts)
     for (StringRef pattern : patterns)
       if (covers(pattern, version))
         return verdict;
-  return Verdict::Agree;
+  return std::nullopt;
 }
 
-static Error readFailure(StringRef key, const json::Value &value,
+static Error readVerdict(StringRef key, const json::Value &value,
                          Expectation &expectation) {
   std::optional<Verdict> verdict = parseVerdict(key);
-  if (!verdict || *verdict >= Verdict::Agree)
-    return makeError(
-        "`{0}` is neither a known key nor the verdict of a failure", key);
+  if (!verdict)
+    return makeError("`{0}` is neither a known key nor a verdict", key);
   static const Regex form(R"(^[0-9]{1,4}(\.[0-9]{1,4})*\+?$)");
-  Strings &patterns = expectation.failures[*verdict];
+  Strings &patterns = expectation.verdicts[*verdict];
   json::Path::Root root;
   if (!fromJSON(value, patterns, root) ||
       !all_of(patterns, [](StringRef pattern) { return form.match(pattern); }))
@@ -61,15 +60,16 @@ Expected<Expectation> parseExpectation(mlir::Attribute attribute) {
   json::ObjectMapper mapper(value, root);
   if (!mapper.mapOptional("signatures", expectation.signatures) ||
       !mapper.mapOptional("signature_version", expectation.signedIn) ||
+      !mapper.mapOptional("in_mlir", expectation.inMlir) ||
       !mapTriggers(mapper, expectation.triggers) ||
       !mapper.mapOptional("seen_on", expectation.seenOn))
     return root.getError();
 
   for (const auto *entry : json::sortedElements(*value.getAsObject()))
-    if (!is_contained({"format", "signatures", "signature_version", "triggers",
-                       "seen_on"},
+    if (!is_contained({"format", "in_mlir", "signatures", "signature_version",
+                       "triggers", "seen_on"},
                       StringRef(entry->first)))
-      if (Error error = readFailure(entry->first, entry->second, expectation))
+      if (Error error = readVerdict(entry->first, entry->second, expectation))
         return error;
   return expectation;
 }
@@ -77,8 +77,10 @@ Expected<Expectation> parseExpectation(mlir::Attribute attribute) {
 mlir::Attribute toAttribute(const Expectation &expectation,
                             mlir::MLIRContext *context) {
   json::Object object{{"format", expectationFormat}};
-  for (const auto &[verdict, patterns] : expectation.failures)
+  for (const auto &[verdict, patterns] : expectation.verdicts)
     object[verdictName(verdict)] = patterns;
+  if (expectation.inMlir)
+    object["in_mlir"] = true;
   if (!expectation.signatures.empty()) {
     object["signatures"] = expectation.signatures;
     object["signature_version"] = expectation.signedIn;
@@ -88,14 +90,18 @@ mlir::Attribute toAttribute(const Expectation &expectation,
   return jsonToAttribute(std::move(object), context);
 }
 
-Status statusOf(Verdict verdict, Verdict expected, bool strict) {
+Status statusOf(Verdict verdict, std::optional<Verdict> recorded, bool strict) {
+  bool expectsFailure = recorded.value_or(Verdict::Agree) < Verdict::Agree;
+  // An undefined case has compiled, and has no result left to get wrong.
+  if (verdict == Verdict::Undefined && expectsFailure)
+    return Status::Fixed;
   if (!wasChecked(verdict))
-    return Status::Skipped;
-  if (verdict == expected)
-    return verdict == Verdict::Agree ? Status::Pass : Status::Known;
+    return recorded == Verdict::Agree ? Status::New : Status::Skipped;
+  if (verdict == recorded && expectsFailure)
+    return Status::Known;
   if (isFinding(verdict, strict))
     return Status::New;
-  return expected == Verdict::Agree ? Status::Pass : Status::Fixed;
+  return expectsFailure ? Status::Fixed : Status::Pass;
 }
 
 StringRef statusName(Status status) {

@@ -4,6 +4,7 @@
 #ifndef LANEFUZZ_TRIAGE_EXPECTATION_H
 #define LANEFUZZ_TRIAGE_EXPECTATION_H
 
+#include "lowering/Toolchain.h"
 #include "oracle/Verdict.h"
 #include "triage/Signature.h"
 #include "triage/Trigger.h"
@@ -13,9 +14,11 @@ namespace lanefuzz {
 inline constexpr int64_t expectationFormat = 1;
 
 struct Expectation {
-  /// For each failure its versions, such as "19", "22.1.8", or "22+" for that
-  /// and all later ones. On any other version the case must agree.
-  std::map<Verdict, Strings> failures;
+  /// For each verdict its versions, such as "19", "22.1.8", or "22+" for that
+  /// and all later ones. On any other version the case must not fail.
+  std::map<Verdict, Strings> verdicts;
+  /// Whether those are versions of MLIR. A toolchain's LLVM can be of another.
+  bool inMlir = false;
 
   /// How a campaign knows the failure again. Without them it reduces the case.
   Strings signatures;
@@ -24,7 +27,14 @@ struct Expectation {
   /// The targets on which campaigns have hit it.
   Strings seenOn;
 
-  Verdict on(llvm::StringRef version) const;
+  /// Nothing if no verdict is recorded for the version.
+  std::optional<Verdict> recordedFor(llvm::StringRef version) const;
+  std::optional<Verdict> recordedFor(const Toolchain &toolchain) const {
+    return recordedFor(inMlir ? toolchain.mlirVersion() : toolchain.version());
+  }
+  bool failsOn(const Toolchain &toolchain) const {
+    return recordedFor(toolchain).value_or(Verdict::Agree) < Verdict::Agree;
+  }
 };
 
 /// The numbers that a version starts with, such as 23.0.0 of "23.0.0git".
@@ -38,7 +48,7 @@ mlir::Attribute toAttribute(const Expectation &expectation,
 enum class Status { Pass, Known, Fixed, New, Skipped };
 
 /// With `strict`, a gap in the specification is a failure too.
-Status statusOf(Verdict verdict, Verdict expected, bool strict);
+Status statusOf(Verdict verdict, std::optional<Verdict> recorded, bool strict);
 llvm::StringRef statusName(Status status);
 
 } // namespace lanefuzz

@@ -57,13 +57,11 @@ static Error sign(const LoadedCase &source, Expectation &expectation,
   expectation.signatures.clear();
   expectation.triggers.clear();
   Oracle oracle(toolchain);
-  TriageOptions options;
-  options.exports = false;
   return checkAll(source, oracle, [&](const Checked &checked) -> Error {
-    if (checked.outcome().verdict != expectation.on(toolchain.version()))
+    if (checked.outcome().verdict != expectation.recordedFor(toolchain))
       return Error::success();
     Expected<Finding> finding =
-        Triager(oracle, toolchain, options).examine(checked.failure());
+        Triager(oracle, toolchain).examine(checked.failure());
     if (!finding)
       return finding.takeError();
     expectation.signatures.push_back(finding->signature);
@@ -89,7 +87,7 @@ static Error addFile(StringRef file, KnownFindings &known, Toolchain &toolchain,
     return loaded.takeError();
   for (auto [source, expectation] :
        zip_equal(loaded->cases, loaded->expectations)) {
-    if (expectation.on(toolchain.version()) == Verdict::Agree)
+    if (!expectation.failsOn(toolchain))
       continue;
     if (!isSigned(expectation))
       if (Error error = sign(source, expectation, toolchain))

@@ -3,11 +3,11 @@
 #include "triage/Traits.h"
 
 #include "exec/reference/Reference.h"
+#include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
 #include "triage/Uniformity.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 
@@ -52,16 +52,9 @@ bool mergesUniformValue(Operation *construct, const Uniformity &uniformity) {
     return isUniform(store.getValue()) ? WalkResult::interrupt()
                                        : WalkResult::advance();
   };
-  if (isa<LoopLikeOpInterface>(construct) &&
-      construct->walk(storesUniform).wasInterrupted())
+  if (isLoop(construct) && construct->walk(storesUniform).wasInterrupted())
     return true;
-  if (auto loop = dyn_cast<scf::WhileOp>(construct))
-    return llvm::any_of(loop.getConditionOp().getArgs(), isUniform);
-  return llvm::any_of(construct->getRegions(), [&](Region &region) {
-    return !region.empty() &&
-           llvm::any_of(region.front().getTerminator()->getOperands(),
-                        isUniform);
-  });
+  return llvm::any_of(valuesLeaving(construct), isUniform);
 }
 
 static bool reachesAWave(const Case &program, ArrayRef<Value> offsets) {

@@ -3,7 +3,6 @@
 #include "triage/Triager.h"
 
 #include "triage/Known.h"
-#include "triage/export/Dossier.h"
 
 using namespace llvm;
 
@@ -148,14 +147,14 @@ Expected<Finding> Triager::examine(const Failure &failure) {
   finding.known = isKnown(finding);
   auto [best, isNew] =
       smallest.try_emplace(finding.signature, finding.operations);
-  if (finding.known || !options.exports ||
+  if (finding.known || !options.addReport ||
       (!isNew && best->second <= finding.operations))
     return finding;
   best->second = finding.operations;
   finding.exported = true;
   if (Error error = compareToolchains(reduced, finding))
     return error;
-  if (Error error = addDossier(finding, reduced, blame, toolchain))
+  if (Error error = options.addReport(finding, reduced, blame, toolchain))
     return error;
   return finding;
 }

@@ -17,8 +17,10 @@ struct TriageOptions {
   bool reduces = true;
   /// A hang of the compiler costs the whole time limit at each step.
   bool reducesHangs = false;
-  /// Whether a finding gets its explanation and the files to report it with.
-  bool exports = true;
+  /// If given, it adds to a finding its explanation and the files to report it
+  /// with.
+  llvm::Error (*addReport)(Finding &, const Failure &reduced,
+                           const std::optional<Blame> &, Toolchain &) = nullptr;
   const KnownFindings *known = nullptr;
   /// Further toolchains, to say which of them have the bug too.
   llvm::ArrayRef<std::unique_ptr<Toolchain>> others;

@@ -2,11 +2,12 @@
 
 #include "triage/Trigger.h"
 
+#include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
 #include "triage/Traits.h"
 #include "triage/Uniformity.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 
@@ -53,7 +54,7 @@ void Describer::describe(Operation *op, bool withUsers) {
     return;
   }
 
-  if (op->getParentOfType<scf::IfOp>())
+  if (isInBranch(op))
     say(" in a branch");
   if (op->getParentOfType<LoopLikeOpInterface>())
     say(" in a loop");

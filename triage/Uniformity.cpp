@@ -2,22 +2,17 @@
 
 #include "triage/Uniformity.h"
 
+#include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
 #include "ir/Ports.h"
-
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 
 namespace lanefuzz {
 
 bool Uniformity::diverges(Operation *construct) const {
-  if (auto loop = dyn_cast<scf::WhileOp>(construct))
-    return !isUniform(loop.getConditionOp().getCondition());
-  // A condition, or two bounds and a step.
-  return !llvm::all_of(
-      construct->getOperands().take_front(isa<scf::ForOp>(construct) ? 3 : 1),
-      [&](Value value) { return isUniform(value); });
+  return !llvm::all_of(decidersOf(construct),
+                       [&](OpOperand &use) { return isUniform(use.get()); });
 }
 
 bool Uniformity::isUnderDivergence(Operation *op) const {
@@ -26,27 +21,17 @@ bool Uniformity::isUnderDivergence(Operation *op) const {
          (diverges(parent) || isUnderDivergence(parent));
 }
 
-void Uniformity::flow(ValueRange from, ValueRange to) {
-  for (auto [source, sink] : llvm::zip(from, to))
-    if (!isUniform(source))
-      varying.insert(sink);
+void Uniformity::follow(ValueRange values) {
+  for (Value value : values)
+    for (OpOperand *source : flowsInto(value))
+      if (!isUniform(source->get()))
+        varying.insert(value);
 }
 
 void Uniformity::visit(Operation *op, const Target &target) {
-  if (auto loop = dyn_cast<scf::ForOp>(op)) {
-    flow({loop.getLowerBound()}, {loop.getInductionVar()});
-    flow({loop.getStep()}, {loop.getInductionVar()});
-    flow(loop.getInitArgs(), loop.getRegionIterArgs());
-    flow(loop.getYieldedValues(), loop.getRegionIterArgs());
-    flow(loop.getRegionIterArgs(), loop.getResults());
-  } else if (auto loop = dyn_cast<scf::WhileOp>(op)) {
-    flow(loop.getInits(), loop.getBeforeArguments());
-    flow(loop.getYieldOp().getOperands(), loop.getBeforeArguments());
-    flow(loop.getConditionOp().getArgs(), loop.getAfterArguments());
-    flow(loop.getConditionOp().getArgs(), loop.getResults());
-  } else if (isa<scf::YieldOp>(op) && isa<scf::IfOp>(op->getParentOp())) {
-    flow(op->getOperands(), op->getParentOp()->getResults());
-  }
+  for (Region &region : op->getRegions())
+    follow(region.getArguments());
+  follow(op->getResults());
 
   const OpRow *row = findRow(op, target);
   if (!row || row->uniformResult)

@@ -21,7 +21,7 @@ public:
 
 private:
   void visit(mlir::Operation *op, const Target &target);
-  void flow(mlir::ValueRange from, mlir::ValueRange to);
+  void follow(mlir::ValueRange values);
 
   llvm::DenseSet<mlir::Value> varying;
 };

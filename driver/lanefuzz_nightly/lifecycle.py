@@ -24,9 +24,11 @@ def _retry(entry: Entry, retrial: Retrial, verdict: str, now: Moment) -> None:
     detail = f": {retrial.reason}" if retrial.reason else ""
     if still_fails(retrial, verdict):
         _seen(entry, now)
-    if retrial.verdict == "agree":
+    if retrial.verdict in ("agree", "undefined"):
         if entry.is_open:
             entry.status, entry.fixed = Status.FIXED, now
+            if retrial.verdict == "undefined":
+                entry.note = f"Its case compiles, and is undefined{detail}"
     elif retrial.verdict is None:
         entry.note = f"Its case was not run tonight{detail}"
     elif retrial.verdict != verdict:
@@ -58,7 +60,7 @@ def _sight(entry: Entry, sighting: Sighting, stale: bool, now: Moment, load: Loa
 def advance(
     before: list[Entry], run: Run, night: Night, load: Load, *, finished: bool
 ) -> list[Entry]:
-    """A toolchain's findings after `run`. Only a case that ran and agreed makes one fixed."""
+    """A toolchain's findings after `run`. One is fixed once its case agrees or is undefined."""
     entries = {entry.signature: entry.model_copy(deep=True) for entry in before}
     for entry in entries.values():
         entry.note = ""

@@ -39,12 +39,19 @@ def test_a_whole_life(history):
     assert [trend.findings["fixed"] for trend in history.trends("trunk")] == [0, 0, 1, 0, 0, 0]
 
 
-@pytest.mark.parametrize("verdict", ["unsupported", "undefined", "spec-gap", "crash", Retrial()])
+@pytest.mark.parametrize("verdict", ["unsupported", "spec-gap", "crash", Retrial()])
 def test_only_agreement_fixes(history, verdict):
     play_night(history, [finding("a")])
     digest = play_night(history, retried={"a": verdict})
     assert outcome(digest) == ({"a": "still there"}, 0)
     assert digest.items[0].entry.note
+
+
+def test_a_case_that_has_become_undefined_is_not_open_for_ever(history):
+    play_night(history, [finding("a", verdict="crash")])
+    digest = play_night(history, retried={"a": "undefined"})
+    assert outcome(digest) == ({"a": "fixed"}, 0)
+    assert "undefined" in digest.items[0].entry.note
 
 
 def test_a_fresh_case_outweighs_an_old_one_that_agrees(history):

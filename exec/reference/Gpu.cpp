@@ -110,7 +110,13 @@ static void identify(Step &step, uint64_t first, uint64_t stride) {
   }
 }
 
-static void laneId(Step &step) { identify(step, 0, 1); }
+/// Its bound is on the size of the subgroup, whichever lanes are active.
+static void laneId(Step &step) {
+  identify(step, 0, 1);
+  auto bound = step.op->getAttrOfType<IntegerAttr>("upper_bound");
+  if (bound && bound.getValue().ult(step.target.waveSize))
+    step.undefined = "has an upper_bound below the size of the subgroup";
+}
 
 /// A workgroup lies along x.
 static void threadId(Step &step) {

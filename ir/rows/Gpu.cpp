@@ -1,4 +1,5 @@
-// The rows of the `gpu` dialect, which are portable but for `gpu.rotate`.
+// The rows of the `gpu` dialect. Which of them MLIR lowers for a backend is
+// for a probe to find out.
 
 #include "ir/rows/Rows.h"
 
@@ -9,11 +10,6 @@ using namespace mlir;
 namespace lanefuzz::rows {
 
 using enum Slot;
-
-/// The NVVM conversion splits 64 bits in two, but widens nothing.
-static bool shuffled(const Target &target, Type t, Type u) {
-  return movedScalar(target, t, u) && !(nvidia(target) && elementBits(t) < 32);
-}
 
 static void addBallotRows(Rows &rows) {
   auto ballot = [&](StringRef variant, TypeRule types) {
@@ -38,8 +34,7 @@ static void addBroadcastRows(Rows &rows) {
                     inRegisters,
                     std::move(operands),
                     {T},
-                    {fixed<gpu::BroadcastTypeAttr>("broadcast_type", kind)},
-                    amd});
+                    {fixed<gpu::BroadcastTypeAttr>("broadcast_type", kind)}});
     rows.back().uniformResult = true;
   };
   broadcast(gpu::BroadcastType::first_active_lane, {{T}});
@@ -56,18 +51,16 @@ static constexpr Encoding asOptional = {
       return attribute ? decodeInteger(attribute) : 0;
     }};
 
-/// MLIR's expansion assumes 32 lanes for shuffles and 64 for DPP, whatever the
-/// target, so on AMD a cluster must be stated. To SPIR-V it lowers neither
-/// strides nor `uniform`.
+/// A cluster lies within a wave. The only pass that expands a reduction takes a
+/// wave for 32 lanes, or for 64 with DPP, and then gives wrong code where a
+/// probe would need a refusal. So on AMD a cluster must be stated, and be no
+/// wider.
 static bool allowsCluster(const Target &target, ArrayRef<int64_t> values) {
   int64_t size = values[1], stride = values[2];
-  if (vulkan(target) && values[3])
-    return false;
   if (!size)
     return stride == 1 && !amd(target);
   return llvm::isPowerOf2_64(size * stride) &&
-         (vulkan(target) ? stride == 1 && size <= target.waveSize
-                         : size * stride <= 32);
+         size * stride <= (amd(target) ? 32 : target.waveSize);
 }
 
 static void addReduceRows(Rows &rows) {
@@ -85,11 +78,6 @@ static void addReduceRows(Rows &rows) {
                      {"cluster_stride", asInteger<32>, 1, 16, 1},
                      {"uniform", asPresence, 0, 1}}});
     rows.back().allowsImmediates = allowsCluster;
-    // MLIR does not lower the bitwise ones to SPIR-V.
-    if (kind == AND || kind == OR || kind == XOR)
-      rows.back().onTarget = [](const Target &target) {
-        return !vulkan(target);
-      };
   }
 }
 
@@ -102,7 +90,7 @@ void addGpuRows(Rows &rows) {
     rows.push_back({"gpu.shuffle",
                     gpu::stringifyShuffleMode(mode),
                     Category::CrossLane,
-                    shuffled,
+                    movedScalar,
                     {{T}, {I32, offset}, {I32, Precondition::ShuffleWidth}},
                     {T, I1},
                     {fixed<gpu::ShuffleModeAttr>("mode", mode)}});
@@ -119,8 +107,7 @@ void addGpuRows(Rows &rows) {
        movedScalar,
        {{T}},
        {T, I1},
-       {{"offset", asInteger<32>, 0, 127}, {"width", asInteger<32>, 1, 128}},
-       vulkan});
+       {{"offset", asInteger<32>, 0, 127}, {"width", asInteger<32>, 1, 128}}});
   rows.back().allowsImmediates = [](const Target &target,
                                     ArrayRef<int64_t> values) {
     int64_t offset = values[0], width = values[1];

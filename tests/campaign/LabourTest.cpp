@@ -31,7 +31,7 @@ static Result checkWithFaultFrom(size_t kernels) {
       })");
   };
   options.createToolchain = [&] {
-    return plantFault(Stage::Assembly, [&](const std::string &text) {
+    return plantFault(kinds::assembly, [&](const std::string &text) {
       size_t count = llvm::StringRef(text).count("s_endpgm");
       compiledAlone += count == 1;
       return count < kernels ? text : replacing("v_add_u32", "v_sub_u32")(text);

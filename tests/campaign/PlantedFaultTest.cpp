@@ -13,13 +13,13 @@ using namespace lanefuzz;
 using namespace lanefuzz::test;
 using namespace testing;
 
-static Finding hunt(const char *targetName, Stage stage,
+static Finding hunt(const char *targetName, IrKind kind,
                     const Rewrite &rewrite) {
   PartialConfig flags;
   flags.targets = {&target(targetName)};
   flags.opt = 2;
   flags.selector = Selector::Dag;
-  std::optional<Finding> finding = huntFor(flags, stage, rewrite);
+  std::optional<Finding> finding = huntFor(flags, kind, rewrite);
   EXPECT_TRUE(finding) << "the fault went unnoticed";
   EXPECT_TRUE(finding && finding->verdict == Verdict::Miscompile);
   return finding.value_or(Finding());
@@ -33,7 +33,7 @@ static void expectOneWideBallot(const Finding &finding) {
 
 TEST(PlantedFault, BallotSignExtendedOnNvidia) {
   expectOneWideBallot(hunt(
-      "sm_90", Stage::Translated,
+      "sm_90", kinds::translated,
       replacing(
           R"((%(\d+) = call i32 @llvm\.nvvm\.vote\.ballot[^\n]*\n *%\d+ = )zext( i32 %\2 ))",
           "$1sext$3")));
@@ -41,14 +41,14 @@ TEST(PlantedFault, BallotSignExtendedOnNvidia) {
 
 TEST(PlantedFault, UpperHalfOfABallotLostOnAmd) {
   expectOneWideBallot(
-      hunt("gfx942", Stage::Translated,
+      hunt("gfx942", kinds::translated,
            replacing(R"(%(\d+) = (call i64 @llvm\.amdgcn\.ballot[^\n]*))",
                      "%whole$1 = $2\n%$1 = and i64 %whole$1, 4294967295")));
 }
 
 TEST(PlantedFault, WordsOfABallotSwappedOnSpirv) {
   expectOneWideBallot(hunt(
-      "spirv-w64", Stage::Assembly,
+      "spirv-w64", kinds::assembly,
       replacing(
           R"((OpCompositeExtract %uint %\d+) 0(\n[^\n]*OpUConvert[^\n]*\n[^\n]*OpCompositeExtract %uint %\d+) 1)",
           "$1 1$2 0")));
@@ -56,7 +56,7 @@ TEST(PlantedFault, WordsOfABallotSwappedOnSpirv) {
 
 TEST(PlantedFault, WrongShuffleClamp) {
   Finding finding = hunt(
-      "sm_90", Stage::Assembly,
+      "sm_90", kinds::assembly,
       replacing(R"((shfl\.sync\.(bfly|down|idx)\.b32[^\n]*, )31(, [^,\n]*;))",
                 "$0115$3"));
   // A shuffle with a flag needs an extraction too.
@@ -68,13 +68,13 @@ TEST(PlantedFault, WrongShuffleClamp) {
 
 TEST(PlantedFault, WrongDppControl) {
   Finding finding =
-      hunt("gfx942", Stage::Assembly, replacing("row_shl:", "row_shr:"));
+      hunt("gfx942", kinds::assembly, replacing("row_shl:", "row_shr:"));
   EXPECT_EQ(finding.operations, 1U) << finding.caseText();
   EXPECT_THAT(finding.rows, ElementsAre(EndsWith(".dpp row_shl")));
 }
 
 TEST(PlantedFault, QuadPermPackedInReverse) {
-  Finding finding = hunt("gfx1201", Stage::Assembly,
+  Finding finding = hunt("gfx1201", kinds::assembly,
                          replacing(R"(quad_perm:\[(\d),(\d),(\d),(\d)\])",
                                    "quad_perm:[$4,$3,$2,$1]"));
   EXPECT_EQ(finding.operations, 1U) << finding.caseText();
@@ -84,7 +84,7 @@ TEST(PlantedFault, QuadPermPackedInReverse) {
 TEST(PlantedFault, OneValueOfDppControlInASweep) {
   PartialConfig flags;
   flags.targets = {&target("gfx942")};
-  Repertoire quadPermAlone;
+  SupportedOps quadPermAlone;
   for (const OpRow &row : opTable())
     if (row.name() != "rocdl.update.dpp quad_perm")
       quadPermAlone.lacking.insert(row.name());
@@ -95,7 +95,7 @@ TEST(PlantedFault, OneValueOfDppControlInASweep) {
       }};
 
   std::optional<Finding> finding =
-      huntFor(flags, Stage::Assembly,
+      huntFor(flags, kinds::assembly,
               replacing(R"(quad_perm:\[2,0,3,3\])", "quad_perm:[2,0,3,2]"),
               sweep.size(), &source);
   ASSERT_TRUE(finding);
@@ -104,7 +104,7 @@ TEST(PlantedFault, OneValueOfDppControlInASweep) {
 }
 
 static Outcome without(const char *targetName, const std::string &instruction) {
-  auto toolchain = plantFault(Stage::Assembly,
+  auto toolchain = plantFault(kinds::assembly,
                               replacing("\t" + instruction + "[^\\n]*\\n", ""));
   Case program = parseCase(R"(
     func.func @f(%x: i32) -> i32 {

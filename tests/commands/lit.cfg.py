@@ -25,6 +25,9 @@ if Path(params["shared"], "cases").is_dir():
 if Path("/usr/lib/llvm-19/bin/mlir-opt").exists():
     config.available_features.add("llvm-19")
 
+if Path(params["llvm"], "clang").exists():
+    config.available_features.add("clang")
+
 for feature, program in (("nvcc", "nvcc"), ("host-compiler", "c++")):
     if shutil.which(program):
         config.available_features.add(feature)

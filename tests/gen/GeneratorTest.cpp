@@ -89,7 +89,8 @@ TEST_P(OnEachTarget, ProgramsAreBoldAndUseEveryRow) {
   EXPECT_GE(defined * 100, lanes * 80);
   EXPECT_GE(withLanesOff * 100, programs * 30);
   for (const OpRow &row : opTable())
-    EXPECT_EQ(used.contains(&row), row.runsOn(target(GetParam())))
+    EXPECT_EQ(used.contains(&row), row.runsOn(target(GetParam())) &&
+                                       linkedOps(target(GetParam())).has(row))
         << row.name();
 }
 

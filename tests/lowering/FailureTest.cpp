@@ -33,6 +33,23 @@ TEST(Failure, KindsAndReasons) {
        "LLVM ERROR: unable to legalize instruction: %7:_(s24) = G_ZEXTLOAD %5 "
        "(in function: kernel_f)\n",
        Kind::Declined, "unable to legalize instruction G_ZEXTLOAD"},
+      {0,
+       "LLVM ERROR: AMDGPU RegBankLegalize: missing fast rule ('Div' or 'Uni') "
+       "for: %9:vgpr(s16) = G_FSHR %1 (in function: kernel_f)\n",
+       Kind::Declined, "AMDGPU RegBankLegalize G_FSHR"},
+      {0,
+       "fatal error: error in backend: cannot select: %3:sgpr(f32) = G_SITOFP "
+       "%2\n",
+       Kind::Declined, "cannot select G_SITOFP"},
+      {0,
+       "fatal error: error in backend: Cannot select: 0x55aa: i16 = ctpop "
+       "0x55bb\n",
+       Kind::Crash, "Cannot select ctpop"},
+      {0,
+       "error: <unknown>:0:0: in function kernel_f void (): "
+       "llvm.amdgcn.permlane64 requires target feature 'gfx11-insts'\n",
+       Kind::InvalidOutput,
+       "llvm.amdgcn.permlane64 requires target feature 'gfx11-insts'"},
       {SIGABRT,
        "*** Bad machine code: Using an undefined physical register ***\n"
        "LLVM ERROR: Found 1 machine code errors.\n",

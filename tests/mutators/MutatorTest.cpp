@@ -11,8 +11,6 @@
 using namespace lanefuzz;
 using namespace lanefuzz::test;
 
-static const Repertoire everything;
-
 static const char *const parentText = R"(
   func.func @f(%x: i32, %y: i32, %c: i1, %m: memref<i32>) -> i32 {
     %moved = rocdl.update.dpp %x, %y with 273, 15, 15, true : i32
@@ -55,7 +53,8 @@ TEST(Mutators, EachMakesItsKindOfChange) {
       Random random{seed};
       MutantCounts counts;
       auto mutant =
-          Breeder(random, everything, counts).mutate(parent, &donor, &mutator);
+          Breeder(random, linkedOps(*parent.config.pipeline.target), counts)
+              .mutate(parent, &donor, &mutator);
       return mutant && std::regex_search(mutant->print(), change);
     })) << mutator.name.str();
   }
@@ -77,7 +76,8 @@ TEST(Mutators, TheReferenceDiscardsWhatIsUndefined) {
         return each.name == "constant";
       });
   EXPECT_FALSE(
-      Breeder(random, everything, counts).mutate(parent, nullptr, operand));
+      Breeder(random, linkedOps(*parent.config.pipeline.target), counts)
+          .mutate(parent, nullptr, operand));
   EXPECT_GT(counts.made, 0U);
   EXPECT_EQ(counts.undefined, counts.made);
 }
@@ -99,8 +99,9 @@ TEST_P(MutantsOf, EachMutatorAreValidAndMostlyDefined) {
     MutantCounts counts;
     for (uint64_t number : llvm::seq(60)) {
       Case donor = generate(number + 1000);
-      if (auto mutant = Breeder(random, everything, counts)
-                            .mutate(generate(number), &donor, &mutator)) {
+      if (auto mutant =
+              Breeder(random, linkedOps(*donor.config.pipeline.target), counts)
+                  .mutate(generate(number), &donor, &mutator)) {
         ASSERT_TRUE(isValid(*mutant)) << mutator.name.str() << mutant->print();
       }
     }
@@ -119,7 +120,8 @@ TEST_P(MutantsOf, ManyGenerationsAreValidAndMostlyDefined) {
     Case &parent = family[random.below(family.size())];
     const Case &donor = family[random.below(family.size())];
     if (auto mutant =
-            Breeder(random, everything, counts).mutate(parent, &donor)) {
+            Breeder(random, linkedOps(*parent.config.pipeline.target), counts)
+                .mutate(parent, &donor)) {
       ASSERT_TRUE(isValid(*mutant)) << mutant->print();
       ASSERT_LE(mutant->countOperations(),
                 std::max(60U, parent.countOperations()));
@@ -134,7 +136,9 @@ TEST_P(MutantsOf, ASavedCaseAreThoseOfTheCaseItself) {
     auto mutantOf = [&](const Case &parent) {
       Random random{number};
       MutantCounts counts;
-      auto mutant = Breeder(random, everything, counts).mutate(parent, &parent);
+      auto mutant =
+          Breeder(random, linkedOps(*parent.config.pipeline.target), counts)
+              .mutate(parent, &parent);
       return mutant ? mutant->print() : "";
     };
     Case parent = generate(number);

@@ -41,8 +41,7 @@ TEST(Oracle, ACrashCostsOneCaseOfABatch) {
 /// Which of three kernels the log names, if the middle one fails to compile.
 static std::vector<bool> namedInLog(const char *culprit, const char *target) {
   Case first = parseCase(adds, target), second = parseCase(culprit, target);
-  KernelModule module =
-      wrapInKernels({&first, &second, &first}, /*hasGpuBallot=*/false);
+  KernelModule module = wrapInKernels({&first, &second, &first});
   Compilation result = orDie(
       createLinkedToolchain()->compile({module.text, first.config.pipeline}));
   std::vector<bool> named;
@@ -143,25 +142,25 @@ TEST(Oracle, AFormThatOnlyEverCrashedIsKeptOutOfBatches) {
 
 TEST(Oracle, AFailureThatNeedsCompanyIsNotReported) {
   Rewrite spoil = replacing("v_add_u32", "v_sub_u32");
-  auto toolchain = plantFault(Stage::Assembly, [&](const std::string &text) {
+  auto toolchain = plantFault(kinds::assembly, [&](const std::string &text) {
     return text.find("kernel_f_1") == std::string::npos ? text : spoil(text);
   });
   EXPECT_THAT(verdictsOf(*toolchain, {adds, adds}),
               ElementsAre(Verdict::Agree, Verdict::Agree));
-  EXPECT_THAT(verdictsOf(*plantFault(Stage::Assembly, spoil), {adds}),
+  EXPECT_THAT(verdictsOf(*plantFault(kinds::assembly, spoil), {adds}),
               ElementsAre(Verdict::Miscompile));
 }
 
 TEST(Oracle, AssemblyThatDoesNotAssembleIsInvalidOutput) {
   auto toolchain =
-      plantFault(Stage::Assembly, replacing("v_add_u32_e32 v", "$&999"));
+      plantFault(kinds::assembly, replacing("v_add_u32_e32 v", "$&999"));
   EXPECT_THAT(verdictsOf(*toolchain, {adds}),
               ElementsAre(Verdict::InvalidOutput));
 }
 
 TEST(Oracle, CodeThatNeverEndsIsAHang) {
   auto toolchain =
-      plantFault(Stage::Assembly, replacing("s_endpgm", "s_branch -1"));
+      plantFault(kinds::assembly, replacing("s_endpgm", "s_branch -1"));
   EXPECT_THAT(verdictsOf(*toolchain, {adds}), ElementsAre(Verdict::Hang));
 }
 

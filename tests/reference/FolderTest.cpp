@@ -2,7 +2,7 @@
 // edge values.
 
 #include "exec/reference/Reference.h"
-#include "gen/Specimen.h"
+#include "gen/SingleOpCase.h"
 #include "ir/OpTable.h"
 #include "lowering/Kernel.h"
 #include "lowering/Toolchain.h"
@@ -104,10 +104,10 @@ fold(llvm::Function &kernel, llvm::ArrayRef<uint64_t> arguments) {
 
 /// Returns how many results were defined.
 static unsigned compare(const Case &program, Toolchain &toolchain) {
-  KernelModule wrapped = wrapInKernels(&program, false);
+  KernelModule wrapped = wrapInKernels(&program);
   Compilation lowered =
       orDie(toolchain.compile({wrapped.text, program.config.pipeline,
-                               Stage::Kernels, Stage::Translated}));
+                               kinds::kernels, kinds::translated}));
   llvm::LLVMContext llvmContext;
   llvm::SMDiagnostic problem;
   std::unique_ptr<llvm::Module> module =

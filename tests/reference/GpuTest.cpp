@@ -64,3 +64,14 @@ TEST(Shuffle, OlderMlirPromisesNothingWithoutASource) {
   EXPECT_EQ(valid[0].state, lanefuzz::State::Disputed);
   EXPECT_EQ(valid[1].state, lanefuzz::State::Defined);
 }
+
+TEST(LaneId, ItsBoundIsOnTheSubgroupWhicheverLanesAreActive) {
+  auto bounded = [](const std::string &bound) {
+    return run("%l = gpu.lane_id upper_bound " + bound +
+                   "\n%r = arith.index_cast %l : index to i32",
+               "i32", {.threads = 4});
+  };
+  EXPECT_EQ(bounded("64"), "0 1 2 3");
+  EXPECT_EQ(bounded("32"), "undefined: gpu.lane_id has an upper_bound below "
+                           "the size of the subgroup");
+}

@@ -12,17 +12,19 @@ namespace {
 
 class PlantedToolchain : public Toolchain {
 public:
-  PlantedToolchain(Stage stage, Rewrite rewrite)
-      : stage(stage), rewrite(std::move(rewrite)) {}
+  PlantedToolchain(IrKind kind, Rewrite rewrite)
+      : kind(kind), rewrite(std::move(rewrite)) {}
 
   llvm::Expected<Compilation> compile(const CompileRequest &request) override {
-    if (request.from >= stage || request.to < stage)
+    Recipe recipe = recipeFor(request.pipeline);
+    if (request.from == kind || !recipe.route(request.from, kind) ||
+        !recipe.route(kind, request.to) || request.to == kinds::serialized)
       return sound->compile(request);
     llvm::Expected<Compilation> first = sound->compile(
-        {request.input, request.pipeline, request.from, stage, request.verify});
+        {request.input, request.pipeline, request.from, kind, request.verify});
     if (!first || first->failure)
       return first;
-    return sound->compile({rewrite(first->output), request.pipeline, stage,
+    return sound->compile({rewrite(first->output), request.pipeline, kind,
                            request.to, request.verify});
   }
 
@@ -30,14 +32,14 @@ public:
   std::optional<std::string> revision() const override { return "planted"; }
 
 private:
-  Stage stage;
+  IrKind kind;
   Rewrite rewrite;
   std::unique_ptr<Toolchain> sound = createLinkedToolchain();
 };
 
 class Hunter : public CampaignObserver {
 public:
-  explicit Hunter(Stage stage) : sound(plantFault(stage, std::identity())) {}
+  explicit Hunter(IrKind kind) : sound(plantFault(kind, std::identity())) {}
 
   bool onProgress(const Summary &, const FindingStore &) override {
     return !caught;
@@ -60,8 +62,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Toolchain> plantFault(Stage stage, Rewrite rewrite) {
-  return std::make_unique<PlantedToolchain>(stage, std::move(rewrite));
+std::unique_ptr<Toolchain> plantFault(IrKind kind, Rewrite rewrite) {
+  return std::make_unique<PlantedToolchain>(kind, std::move(rewrite));
 }
 
 Rewrite replacing(const std::string &pattern, const std::string &replacement) {
@@ -71,15 +73,15 @@ Rewrite replacing(const std::string &pattern, const std::string &replacement) {
       };
 }
 
-std::optional<Finding> huntFor(const PartialConfig &flags, Stage stage,
+std::optional<Finding> huntFor(const PartialConfig &flags, IrKind kind,
                                const Rewrite &rewrite, uint64_t programs,
                                const ProgramSource *source) {
   TempFolder folder;
   CampaignOptions options = {folder.path(), flags};
   options.programs = programs;
-  options.createToolchain = [&] { return plantFault(stage, rewrite); };
+  options.createToolchain = [&] { return plantFault(kind, rewrite); };
   options.source = source ? *source : generatedPrograms(flags);
-  Hunter hunter(stage);
+  Hunter hunter(kind);
   orDie(runCampaign(options, hunter));
   return hunter.caught;
 }

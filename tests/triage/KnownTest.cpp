@@ -46,7 +46,7 @@ TEST(Known, APlantedFaultInDppIsNewBesideTheCorpus) {
   ProgramSource source = generatedPrograms(plainFlags(), nullptr, &known);
 
   std::optional<Finding> finding =
-      huntFor(plainFlags(), Stage::Assembly, replacing("row_ror:", "row_shr:"),
+      huntFor(plainFlags(), kinds::assembly, replacing("row_ror:", "row_shr:"),
               1500, &source);
   ASSERT_TRUE(finding);
   EXPECT_THAT(finding->rows, Contains(EndsWith(".dpp row_ror")));

@@ -16,8 +16,7 @@ static Finding examine(const Case &program, Toolchain &toolchain) {
   Oracle oracle(toolchain);
   Outcome outcome = orDie(oracle.judge(program)).front();
   EXPECT_TRUE(isFinding(outcome.verdict)) << program.print();
-  return orDie(Triager(oracle, toolchain, {.exports = false})
-                   .examine({program.clone(), outcome}));
+  return orDie(Triager(oracle, toolchain).examine({program.clone(), outcome}));
 }
 
 static Finding examine(const Case &program) {
@@ -45,7 +44,7 @@ TEST(Triager, WhatIsSavedOfAGeneratedFailureStillFails) {
       {"sm_90", replacing("xor.b32", "or.b32")},
       {"spirv-w8", replacing("OpBitwiseXor", "OpBitwiseOr")}};
   for (const auto &[name, fault] : faults) {
-    auto toolchain = plantFault(Stage::Assembly, fault);
+    auto toolchain = plantFault(kinds::assembly, fault);
     Oracle oracle(*toolchain);
     std::vector<Case> programs;
     for (uint64_t number : llvm::seq(48))
@@ -281,7 +280,7 @@ TEST(Blame, SparesTheConversionIfOptimizedCodeIsRight) {
                            "sm_90", {.opt = 0});
   EXPECT_EQ(
       blameOf(std::move(program), Selector::Dag,
-              plantFault(Stage::Assembly, replacing("sub.s32", "add.s32"))),
+              plantFault(kinds::assembly, replacing("sub.s32", "add.s32"))),
       "llc");
 }
 
@@ -303,7 +302,7 @@ TEST(Blame, SparesASelectorIfTheOtherIsRightOnlyByAnUnverifiedRule) {
 
 TEST(Blame, FallsOnTheConversionIfAllIsWrongAlike) {
   auto toolchain =
-      plantFault(Stage::Translated, replacing("i32 320,", "i32 321,"));
+      plantFault(kinds::translated, replacing("i32 320,", "i32 321,"));
   Finding finding = examine(parseCase(usedInABranch), *toolchain);
   EXPECT_EQ(finding.blame, "convert-gpu-to-rocdl");
   EXPECT_EQ(finding.operations, 1U);

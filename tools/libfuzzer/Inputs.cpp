@@ -75,9 +75,8 @@ std::optional<Case> FuzzerInputs::draw(std::optional<Case> &parent,
   config.seed = random.below(1'000'000);
   if (random.percent(newPipelines))
     config.pipeline = generatePipeline(seeded, *config.pipeline.target, 0);
-  Repertoire everything;
   MutantCounts counts;
-  Breeder breeder(random, everything, counts);
+  Breeder breeder(random, linkedOps(*config.pipeline.target), counts);
   if (donor && donor->config.pipeline.target == config.pipeline.target)
     return breeder.mutate(*parent, &*donor, &spliceMutator());
   return breeder.mutate(*parent, &*parent);

@@ -51,8 +51,7 @@ Fuzzer::Fuzzer(const FuzzerFlags &flags)
       toolchain(
           createLinkedToolchain(/*cpuLimit=*/30, [] { fuzzer->edges.send(); })),
       known(orExit(KnownFindings::load(flags.known, *createLinkedToolchain()))),
-      oracle(*toolchain),
-      triager(oracle, *toolchain, {.exports = false, .known = &known}),
+      oracle(*toolchain), triager(oracle, *toolchain, {.known = &known}),
       inputs(flags.config, known) {}
 
 bool Fuzzer::isKnown(const Case &program, const Outcome &outcome) {

@@ -1,0 +1,50 @@
+// What a toolchain can compile, of all that the table claims. The generator
+// keeps to it.
+
+#ifndef LANEFUZZ_GEN_SUPPORTEDOPS_H
+#define LANEFUZZ_GEN_SUPPORTEDOPS_H
+
+#include "ir/Case.h"
+#include "ir/OpRow.h"
+
+#include <set>
+
+namespace lanefuzz {
+
+/// For one target and one selector. By default nothing is lacking.
+struct SupportedOps {
+  /// Rows by their name, and parts of a row as `formOf` spells them.
+  std::set<std::string, std::less<>> lacking;
+
+  bool has(const OpRow &row) const;
+  bool has(const OpRow &row, mlir::Type t) const;
+  bool has(const OpRow &row, llvm::ArrayRef<int64_t> immediates) const;
+  /// Whether enough is left to write programs from. The generator needs that.
+  bool suffices(const Target &target) const;
+  bool covers(const Case &program) const;
+
+  static std::string formOf(const OpRow &row, mlir::Type t);
+  /// The row with any but the plain value of an attribute.
+  static std::string formOf(const OpRow &row, const Immediate &immediate);
+
+private:
+  /// Printing a form is slow, and few operations lack any.
+  bool hasAllOf(const OpRow &row) const;
+};
+
+/// What a probe finds of the linked toolchain, less its crashes. It is recorded
+/// so that a seed gives its programs at once, and a test holds it to the probe.
+const SupportedOps &linkedOps(const Target &target);
+
+/// Whether `gpu.subgroup_reduce` is left to NVIDIA's `redux`. MLIR makes one
+/// only of a uniform reduction of the whole warp's i32, and not of every kind.
+bool reducesByRedux(const Pipeline &pipeline);
+bool hasRedux(const OpRow &reduction);
+
+/// Whether the case's pipeline can lower each of its reductions. The case must
+/// be supported.
+bool lowersReductions(const Case &program);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_GEN_SUPPORTEDOPS_H

@@ -1,0 +1,120 @@
+// The descriptor of the AMDGPU backend.
+
+#include "exec/amdgpu/Emulator.h"
+#include "ir/OpTable.h"
+#include "launch/ChipFeature.h"
+#include "lowering/Lld.h"
+#include "lowering/backends/Descriptor.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace mlir;
+
+namespace lanefuzz {
+namespace {
+
+class Amdgpu : public BackendDescriptor {
+public:
+  Amdgpu() {
+    conversionPass = "convert-gpu-to-rocdl";
+    codegenTests = "AMDGPU";
+    conversionTests = "GPUToROCDL";
+  }
+
+  Value buildBallot(OpBuilder &builder, Value predicate,
+                    Type type) const override {
+    return rowNamed("rocdl.ballot i64")
+        .build(builder, predicate, type)
+        ->getResult(0);
+  }
+
+  /// gfx90a is amdgpu9.0a.
+  Strings triples(const Target &target) const override {
+    StringRef version = target.chip.name.substr(std::strlen("gfx"));
+    return {llvm::formatv("amdgpu{0}.{1}-amd-amdhsa", version.drop_back(2),
+                          version.take_back(2)),
+            "amdgcn-amd-amdhsa"};
+  }
+
+  Strings conversionOptions(const Target &target) const override {
+    std::string_view chip = target.chip.name;
+    return {llvm::formatv("arch={0} wavesize={1}", chip, target.waveSize),
+            llvm::formatv("arch={0}", chip),
+            llvm::formatv("chipset={0}", chip)};
+  }
+
+  std::optional<std::string>
+  reductionOptions(const Pipeline &pipeline) const override {
+    std::string options = "expand-to-shuffles";
+    if (pipeline.nativeReductions)
+      options.append(" target=").append(pipeline.target->chip.name);
+    return options;
+  }
+
+  void addSteps(Recipe &recipe, const Pipeline &pipeline) const override;
+  Strings formsToRefuse() const override;
+
+  llvm::Expected<std::unique_ptr<Executor>>
+  createEmulator(const Target &target, StringRef binary) const override {
+    return gcn::createEmulator(target, binary);
+  }
+
+  llvm::Expected<std::string> linkForDevice(StringRef binary) const override {
+    return linkCodeObject(binary);
+  }
+};
+
+} // namespace
+
+void Amdgpu::addSteps(Recipe &recipe, const Pipeline &pipeline) const {
+  const Target &target = *pipeline.target;
+  if (target.has(ChipFeature::Wave32) && target.waveSize == 64)
+    recipe.features = "+wavefrontsize64";
+  addLlvmSteps(recipe, pipeline, Language::Amdgpu, "kernel.s");
+
+  CompileStep emitObject = recipe.steps.back();
+  emitObject.action = Action::EmitObject;
+  emitObject.arguments.push_back("-filetype=obj");
+  emitObject.writes = kinds::binary;
+  emitObject.language = Language::Binary;
+  emitObject.file = "kernel.o";
+  emitObject.verifiedVia = kinds::assembly;
+  recipe.steps.push_back(std::move(emitObject));
+
+  Strings arguments = {"-triple=" + recipe.triple, "-mcpu=" + recipe.cpu,
+                       "-filetype=obj"};
+  if (!recipe.features.empty())
+    arguments.push_back("-mattr=" + recipe.features);
+  recipe.steps.push_back({.action = Action::Assemble,
+                          .tool = "llvm-mc",
+                          .arguments = std::move(arguments),
+                          .reads = kinds::assembly,
+                          .writes = kinds::binary,
+                          .language = Language::Binary,
+                          .file = "kernel.o",
+                          .chargedTo = "llc"});
+}
+
+Strings Amdgpu::formsToRefuse() const {
+  Strings forms;
+  for (unsigned bits : oddBallotWidths)
+    forms.push_back(llvm::formatv("rocdl.ballot %p : i{0}", bits));
+  for (StringRef pattern :
+       {"row_shl(0 : i32)", "row_shr(16 : i32)", "row_ror(-1 : i32)", "row_shl",
+        "quad_perm([0 : i32, 1 : i32, 2 : i32, 4 : i32])",
+        "quad_perm([0 : i32])", "quad_perm(1 : i32)",
+        "row_mirror {row_mask = 16 : i32}",
+        "row_mirror {bank_mask = -1 : i32}"})
+    forms.push_back(llvm::formatv("amdgpu.dpp %x %x {0} : i32", pattern));
+  for (unsigned control : {0x100, 0x131, 0x170, 0x200})
+    forms.push_back(llvm::formatv(
+        "rocdl.update.dpp %x, %x with {0}, 15, 15, false : i32", control));
+  return forms;
+}
+
+const BackendDescriptor &amdgpuDescriptor() {
+  static const Amdgpu descriptor;
+  return descriptor;
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,27 @@
+// Says what the fields and operands of a cross-lane instruction mean.
+
+#ifndef LANEFUZZ_REPORT_FIELDS_H
+#define LANEFUZZ_REPORT_FIELDS_H
+
+#include "report/Listing.h"
+#include "report/Text.h"
+
+namespace lanefuzz {
+
+struct Fields {
+  /// A line for each, such as "row_mask = 0xa: rows 1, 3 may be written".
+  Strings meanings;
+  /// Whether constants alone choose the source of each lane.
+  bool fixSource = false;
+  /// The lanes that a `shfl` with such constants leaves their own value.
+  Numbers outOfRange;
+};
+
+/// `line` is one of `listing`, which is assembly for `target`. What is not
+/// known gets no line.
+Fields decodeFields(const ListingLine &line, const Listing &listing,
+                    const Target &target);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_REPORT_FIELDS_H

@@ -1,0 +1,27 @@
+// A test for LLVM's own suite, which starts at the blamed tool.
+
+#ifndef LANEFUZZ_REPORT_LITTEST_H
+#define LANEFUZZ_REPORT_LITTEST_H
+
+#include "report/Suspect.h"
+
+namespace lanefuzz {
+
+struct LitTest {
+  /// "test.ll" or "test.mlir".
+  std::string name;
+  std::string text;
+  /// Whether it fails until the bug is fixed. If not, it says so, and lit takes
+  /// it for unsupported.
+  bool statesFault;
+  /// A `lit.cfg.py` with which it runs where it lies.
+  std::string config;
+};
+
+/// `suspect` may be null.
+llvm::Expected<LitTest> writeLitTest(StepOutputs &outputs,
+                                     const Suspect *suspect);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_REPORT_LITTEST_H

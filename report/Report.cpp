@@ -1,0 +1,132 @@
+// Whatever a tool or a user has written goes into a code span or a fenced
+// block, so that it can neither format, link nor mention anyone.
+
+#include "report/Report.h"
+
+#include "report/HostProgram.h"
+#include "report/ShellCommands.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+/// There are at most seven blocks, and GitHub takes 65,536 characters.
+static constexpr size_t maxBlockBytes = 8000;
+
+/// More backticks than `text` has in a row.
+static std::string fenceFor(StringRef text, size_t least) {
+  std::string fence(least, '`');
+  while (text.contains(fence))
+    fence += '`';
+  return fence;
+}
+
+static std::string span(StringRef text) {
+  SmallVector<StringRef> words;
+  SplitString(text.take_front(200), words);
+  std::string line = join(words, " "), fence = fenceFor(line, 1);
+  return fence.size() > 1 ? fence + " " + line + " " + fence
+                          : fence + line + fence;
+}
+
+/// A compiler's last words count the most, so the middle is what goes.
+static std::string block(StringRef text, StringRef language) {
+  std::string kept = text.rtrim().str();
+  if (kept.size() > maxBlockBytes)
+    kept.replace(maxBlockBytes / 2, kept.size() - maxBlockBytes,
+                 "\n[... cut here; the finding's folder has all of it ...]\n");
+  std::string fence = fenceFor(kept, 3);
+  return formatv("{0}{1}\n{2}\n{0}\n\n", fence, language, kept);
+}
+
+static std::string titleOf(const StepOutputs &outputs, const Finding &finding) {
+  constexpr const char *faults[] = {"Wrong code",
+                                    "Crash",
+                                    "Invalid output",
+                                    "Hang",
+                                    "Device and emulator differ",
+                                    "Possibly wrong code"};
+  bool inMlir = outputs.blame && outputs.blamedStep().readsMlir();
+  std::string title =
+      formatv("# {0}[{1}] {2} on {3}", inMlir ? "[mlir]" : "",
+              outputs.target().backend().name,
+              faults[int(std::min(finding.verdict, Verdict::SpecGap))],
+              outputs.target().name);
+  if (outputs.blame)
+    title += " in " + span(outputs.blame->name);
+  if (!finding.rows.empty() && finding.rows.size() <= 3)
+    title += " with " + join(map_range(finding.rows, span), ", ");
+  return title + "\n\n";
+}
+
+/// The code ends before an AMDGPU kernel's descriptor and metadata.
+static std::string foldedFile(const Finding &finding, const std::string &name,
+                              StringRef what, StringRef language) {
+  auto file = finding.files.find(name);
+  if (file == finding.files.end())
+    return "";
+  return formatv(
+      "<details><summary>{0}: {1}</summary>\n\n{2}</details>\n\n", name, what,
+      block(StringRef(file->second).split("\t.section\t.rodata").first,
+            language));
+}
+
+/// The commands from the blamed tool on, and the file that they start from.
+static std::string howToReproduce(StepOutputs &outputs,
+                                  const Finding &finding) {
+  IrKind start =
+      outputs.blame ? outputs.startOf(outputs.blamedStep()) : kinds::kernels;
+  if (!finding.files.contains(outputs.fileOf(start)))
+    start = kinds::kernels;
+  std::string commands;
+  for (const ShellCommand &command : commandsOf(outputs, outputs.pipeline()))
+    if (command.stepsDone > outputs.stepsTo(start))
+      commands += command.onFiles() + "\n";
+  return formatv("## To reproduce\n\nWith this as `{0}`:\n\n{1}{2}",
+                 outputs.fileOf(start),
+                 block(finding.files.at(outputs.fileOf(start)),
+                       start == kinds::kernels ? "mlir" : "llvm"),
+                 block(commands, "sh"));
+}
+
+std::string writeReport(StepOutputs &outputs, const Finding &finding) {
+  std::string text = titleOf(outputs, finding);
+  text += block(finding.evidence.getString("explanation").value_or(""), "text");
+
+  std::string version = outputs.toolchain.version();
+  if (std::optional<std::string> revision = outputs.toolchain.revision())
+    version += " " + *revision;
+  text += formatv("lanefuzz found this in LLVM {0}, with {1}.\n\n",
+                  span(version), span(finding.config.describe()));
+  for (const auto &[toolchain, verdict] : finding.toolchains)
+    text += formatv("- {0}: {1}\n", span(toolchain), span(verdict));
+  if (!finding.toolchains.empty())
+    text += "\n";
+
+  text += "## The program of one lane\n\n" + block(finding.caseText(), "mlir");
+  text += howToReproduce(outputs, finding);
+  text += foldedFile(finding, "compiler.log", "what the tool wrote", "text");
+  text += foldedFile(finding, outputs.fileOf(kinds::assembly),
+                     "the emitted code", "text");
+
+  text += "## Files to attach\n\n- `repro.sh`, with `kernel.mlir`, runs the "
+          "whole pipeline with stock tools.\n";
+  if (const json::Object *test = finding.evidence.getObject("lit_test"))
+    text += formatv("- `{0}` is a lit test {1}.\n", *test->getString("file"),
+                    *test->getBoolean("states_fault")
+                        ? "that fails until this is fixed"
+                        : "that still lacks its checks, since the fault cannot "
+                          "be stated as a CHECK line");
+  if (std::optional<std::string> host = hostProgramName(outputs);
+      host && finding.files.contains(*host))
+    text += formatv("- `{0}` runs the code on a GPU: `{1} && ./repro`.{2}\n",
+                    *host, hostBuildCommand(outputs),
+                    finding.verdict == Verdict::Hang ? " It can hang the GPU."
+                                                     : "");
+  return json::fixUTF8(text);
+}
+
+} // namespace lanefuzz

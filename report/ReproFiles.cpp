@@ -1,0 +1,94 @@
+// Gathers the files of a finding. One that cannot be made is left out, with the
+// reason in `finding.json`.
+
+#include "report/ReproFiles.h"
+
+#include "lowering/backends/Descriptor.h"
+#include "oracle/Compare.h"
+#include "report/Explanation.h"
+#include "report/HostProgram.h"
+#include "report/LitTest.h"
+#include "report/Report.h"
+#include "report/Script.h"
+#include "report/ShellCommands.h"
+#include "support/Files.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+/// Null if there is no code to run.
+static std::unique_ptr<Executor> loadCode(StepOutputs &outputs) {
+  std::unique_ptr<Executor> emulator;
+  if (outputs.outcome.compileFailure)
+    return emulator;
+  if (auto binary = expectedToOptional(outputs.output(kinds::binary)))
+    consumeError(createEmulator(outputs.target(), *binary).moveInto(emulator));
+  return emulator;
+}
+
+/// Printing LLVM IR forgets the order of each value's uses, and a pass can
+/// depend on that.
+static std::string caveatOn(const StepOutputs &outputs, Executor *emulator) {
+  if (!emulator || outputs.outcome.device)
+    return "";
+  CpuTimes unused;
+  if (runAndCompare(outputs.program, outputs.kernel(), *emulator, unused)
+          .verdict == outputs.outcome.verdict)
+    return "";
+  return "\n" + paragraph("The files of this finding were made from printed "
+                          "IR, and their code does not go wrong in this way. "
+                          "`lanefuzz check case.mlir` shows the failure.");
+}
+
+Error addReproFiles(Finding &finding, const Failure &failure,
+                    const std::optional<Blame> &blame, Toolchain &toolchain) {
+  StepOutputs outputs(failure, blame, toolchain);
+  std::map<std::string, std::string> leftOut;
+  auto add = [&](const std::string &name, auto contents) {
+    if (contents)
+      finding.files[name] = *contents;
+    else
+      leftOut[name] = json::fixUTF8(toString(contents.takeError()));
+  };
+  add(outputs.fileOf(kinds::kernels), outputs.output(kinds::kernels));
+  for (const CompileStep *step : outputs.steps())
+    if (step->language != Language::Mlir && step->language != Language::Binary)
+      add(step->file.str(), outputs.output(step->writes));
+
+  std::unique_ptr<Executor> emulator = loadCode(outputs);
+  std::optional<LaneTrace> trace;
+  if (failure.outcome.mismatch) {
+    trace = traceLanes(outputs.program, failure.outcome, outputs.kernel(),
+                       emulator.get());
+    finding.evidence["lanes"] = describeWave(outputs, *trace);
+  }
+  const LaneTrace *lanes = trace ? &*trace : nullptr;
+  std::optional<Suspect> found = findSuspect(outputs, lanes);
+  const Suspect *suspect = found ? &*found : nullptr;
+  finding.evidence["explanation"] =
+      explain(outputs, lanes, suspect) + caveatOn(outputs, emulator.get());
+
+  json::Array commands;
+  for (const ShellCommand &command : commandsOf(outputs, outputs.pipeline()))
+    commands.push_back(json::fixUTF8(command.onFiles()));
+  finding.evidence["commands"] = std::move(commands);
+  finding.files["repro.sh"] = writeScript(outputs, suspect);
+
+  if (Expected<LitTest> test = writeLitTest(outputs, suspect)) {
+    finding.files[test->name] = test->text;
+    finding.files["lit.cfg.py"] = test->config;
+    finding.evidence["lit_test"] =
+        json::Object{{"file", test->name}, {"states_fault", test->statesFault}};
+  } else {
+    leftOut["lit test"] = json::fixUTF8(toString(test.takeError()));
+  }
+  if (std::optional<std::string> name = hostProgramName(outputs))
+    add(*name, writeHostProgram(outputs));
+
+  finding.evidence["not_exported"] = toObject(leftOut);
+  finding.files["report.md"] = writeReport(outputs, finding);
+  return Error::success();
+}
+
+} // namespace lanefuzz

@@ -1,0 +1,121 @@
+// The script is for any POSIX shell, and writes only to a temporary folder.
+
+#include "report/Script.h"
+
+#include "report/ShellCommands.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+static constexpr StringLiteral scriptTemplate = R"sh(#!/bin/sh
+@SUMMARY@#
+# Usage: repro.sh [BIN]
+#
+# Compiles the kernel beside this script with stock tools, and shows what they
+# make of it. LLVM's tools come from the folder BIN, or else from $LLVM_BIN, the
+# toolchain that this was found with, or the PATH. The exit status is 1 if a
+# tool fails, and 2 if one is missing.
+set -eu
+unset CDPATH
+here=$(cd -- "$(dirname -- "$0")" && pwd)
+found_with=@FOUND_WITH@
+bin=${1:-${LLVM_BIN:-}}
+if [ -z "$bin" ] && [ -d "$found_with" ]; then bin=$found_with; fi
+if [ -n "$bin" ]; then bin=$(cd -- "$bin" && pwd)/ || exit 2; fi
+mlir_bin=$bin
+@BORROWED_MLIR@
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+trap 'exit 130' HUP INT TERM
+cd "$work"
+cp "$here/kernel.mlir" . || exit 2
+
+has() { command -v "$1" >/dev/null; }
+run() {
+  printf '+ %s\n' "$*" >&2
+  case $1 in
+    sed | spirv-* | ptxas) tool=$1 ;;
+    mlir-*) tool=$mlir_bin$1 ;;
+    *) tool=$bin$1 ;;
+  esac
+  shift
+  has "$tool" || { printf 'repro.sh: %s is missing\n' "$tool" >&2; exit 2; }
+  "$tool" "$@" || { printf '%s fails with status %s\n' "$tool" $? >&2; exit 1; }
+}
+
+@STEPS@)sh";
+
+static constexpr StringLiteral withoutMlirTemplate =
+    R"sh(if has "${bin}mlir-opt"; then
+@STEPS@else
+  echo 'There is no mlir-opt, so this starts from the saved LLVM IR.' >&2
+  cp "$here/kernel.ll" . || exit 2
+fi
+)sh";
+
+static constexpr StringLiteral comparisonTemplate =
+    R"sh(if cmp -s @FILE@ "$here/@FILE@"; then
+  echo 'This is the same as the saved @FILE@, which has the fault.'
+else
+  echo 'This differs from the saved @FILE@, which has the fault.'
+fi
+)sh";
+
+std::string toolFolderOf(const Toolchain &toolchain) {
+  return toolchain.toolFolder().value_or(LANEFUZZ_LLVM_TOOLS);
+}
+
+/// Prints the code, less its directives, and then points at the suspect.
+static std::string showCode(StepOutputs &outputs, const Suspect *suspect) {
+  std::string file = outputs.fileOf(kinds::assembly);
+  std::string text =
+      outputs.steps().back()->language == Language::Amdgpu
+          ? R"(sed -e '/^\.Lfunc_end/,$d' -e '/^[[:space:]][[:space:]]*\./d' )"
+          : "cat ";
+  text += file + "\necho\n";
+  if (suspect && suspect->kind == kinds::assembly &&
+      !suspect->lines.front().mnemonic.empty())
+    text += formatv("grep -H -n -F -e {0} {1} || true\n",
+                    shellWord(suspect->lines.front().mnemonic), file);
+  if (expectedToOptional(outputs.output(kinds::assembly)))
+    text += fillIn(comparisonTemplate, {{"FILE", file}});
+  return text;
+}
+
+std::string writeScript(StepOutputs &outputs, const Suspect *suspect) {
+  // Many a build of LLVM has no MLIR, and a fault of `opt` or `llc` needs none.
+  bool canSkipMlir = outputs.target().backend().usesLlvm &&
+                     (!outputs.blame || !outputs.blamedStep().readsMlir()) &&
+                     expectedToOptional(outputs.output(kinds::translated));
+  std::string early, late;
+  for (const ShellCommand &command : commandsOf(outputs, outputs.pipeline())) {
+    if (canSkipMlir && command.stepsDone <= outputs.stepsTo(kinds::translated))
+      early += "  run " + command.onFiles() + "\n";
+    else
+      late += "run " + command.onFiles() + "\n";
+    if (command.stepsDone == outputs.steps().size())
+      late += showCode(outputs, suspect);
+  }
+  if (canSkipMlir)
+    early = fillIn(withoutMlirTemplate, {{"STEPS", early}});
+  if (outputs.outcome.compileFailure)
+    late += "echo 'No tool has failed.'\n";
+  std::string borrowedMlir;
+  if (outputs.toolchain.borrowsMlir() && !canSkipMlir)
+    borrowedMlir = "[ -x \"${bin}mlir-opt\" ] || mlir_bin=" +
+                   shellWord(LANEFUZZ_LLVM_TOOLS) + "/\n";
+  std::string summary = outputs.summary();
+  if (outputs.outcome.compileFailure &&
+      outputs.outcome.verdict == Verdict::Hang)
+    summary += " Expect this script to hang too.";
+  return fillIn(scriptTemplate,
+                {{"SUMMARY", paragraph(summary, "# ")},
+                 {"FOUND_WITH", shellWord(toolFolderOf(outputs.toolchain))},
+                 {"BORROWED_MLIR", borrowedMlir},
+                 {"STEPS", early + late}});
+}
+
+} // namespace lanefuzz

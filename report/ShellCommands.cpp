@@ -1,0 +1,120 @@
+// The arguments are those that a toolchain's tools get. With stock tools alone,
+// `sed` has to do what lowering/ForeignModule does between them.
+
+#include "report/ShellCommands.h"
+
+#include "lowering/ForeignModule.h"
+#include "lowering/backends/Descriptor.h"
+#include "report/Text.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace lanefuzz {
+
+static std::string quoted(const Command &command) {
+  std::string text = command.program;
+  for (const std::string &argument : command.arguments)
+    text += " " + shellWord(argument);
+  return text;
+}
+
+std::string ShellCommand::asFilter() const {
+  // These two do not read standard input unasked.
+  return quoted(command) + (command.program == "ptxas"       ? " /dev/stdin"
+                            : command.program == "spirv-val" ? " -"
+                                                             : "");
+}
+
+std::string ShellCommand::onFiles() const {
+  std::string text = quoted(command) + " " + input;
+  if (output.empty())
+    return text;
+  return text + (command.program == "sed" ? " > " : " -o ") + output;
+}
+
+/// What lanefuzz states in place of a SPIR-V module's own requirements.
+static std::optional<std::string> statedRequirements(StepOutputs &outputs,
+                                                     const Pipeline &pipeline) {
+  CompileRequest request = {cantFail(outputs.output(kinds::kernels)), pipeline,
+                            kinds::kernels, kinds::converted};
+  request.forOtherVersion = true;
+  auto converted = expectedToOptional(outputs.toolchain.compile(request));
+  auto module = expectedToOptional(
+      ForeignModule::parse(converted ? converted->output : "",
+                           descriptorOf(outputs.target()).kernelModuleOp));
+  return module ? module->completeSpirvRequirements() : std::nullopt;
+}
+
+/// Cuts the kernels' module out of the output of `mlir-opt`.
+static Command selectKernels(StepOutputs &outputs, const Pipeline &pipeline,
+                             const Recipe &recipe, const CompileStep &next) {
+  std::string start =
+      formatv("/^  {0} /", descriptorOf(outputs.target()).kernelModuleOp);
+  Strings arguments = {"-n"};
+  if (next.action == Action::SerializeSpirv && recipe.statesRequirements)
+    if (std::optional<std::string> stated =
+            statedRequirements(outputs, pipeline))
+      append_values(arguments, "-e",
+                    start + "s/#spirv.vce<[^>]*>/" + *stated + "/", "-e");
+  arguments.push_back(start + ",/^  }$/p");
+  return {"sed", arguments};
+}
+
+/// The step on the way to a binary that has found the fault in the code.
+static const CompileStep &failingCheck(const CompileFailure &failure,
+                                       const Recipe &recipe) {
+  const CompileStep &last =
+      *recipe.route(kinds::kernels, kinds::binary)->back();
+  const CompileStep &reader =
+      *recipe.route(kinds::assembly, kinds::binary)->back();
+  StringRef reason = failure.reason;
+  if (failure.tool == reader.tool || reason.starts_with(reader.tool) ||
+      reason.contains("does not assemble"))
+    return reader;
+  // What is left is the machine verifier.
+  return last.generatesCode()
+             ? last
+             : *recipe.route(kinds::kernels, kinds::assembly)->back();
+}
+
+std::vector<ShellCommand> commandsOf(StepOutputs &outputs,
+                                     const Pipeline &pipeline) {
+  Toolchain &toolchain = outputs.toolchain;
+  Recipe recipe =
+      toolchain.recipeFor(pipeline, cantFail(outputs.output(kinds::kernels)));
+  Route route = *recipe.route(kinds::kernels, outputs.lastStep().writes);
+
+  std::vector<ShellCommand> commands;
+  std::string file = outputs.fileOf(kinds::kernels);
+  for (auto [index, step] : enumerate(route)) {
+    auto add = [&](Command command, StringRef output) {
+      commands.push_back({toolchain.commandFor(std::move(command)), file,
+                          output.str(), index + 1});
+      file = output;
+    };
+    if (step->reads == kinds::converted)
+      add(selectKernels(outputs, pipeline, recipe, *step), "module.mlir");
+    Command command = {step->tool.str(), step->arguments};
+    if (step->action == Action::Optimize)
+      command.arguments.push_back("-S");
+    add(std::move(command), step->file);
+  }
+
+  const std::optional<CompileFailure> &failure = outputs.outcome.compileFailure;
+  if (!failure || route.back()->writes != kinds::assembly)
+    return commands;
+  const CompileStep &check = failingCheck(*failure, recipe);
+  Command command = {check.tool.str(), check.arguments};
+  if (check.generatesCode())
+    command.arguments.push_back(machineVerifierOption);
+  command = toolchain.commandFor(std::move(command));
+  if (check.action != Action::ValidateSpirv)
+    append_values(command.arguments, "-o", "/dev/null");
+  commands.push_back(
+      {std::move(command), outputs.fileOf(check.reads), "", route.size() + 1});
+  return commands;
+}
+
+} // namespace lanefuzz

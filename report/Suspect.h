@@ -1,0 +1,32 @@
+// Singles out the instruction at fault, where the evidence allows it.
+
+#ifndef LANEFUZZ_REPORT_SUSPECT_H
+#define LANEFUZZ_REPORT_SUSPECT_H
+
+#include "report/LaneTrace.h"
+#include "report/Listing.h"
+#include "report/StepOutputs.h"
+
+namespace lanefuzz {
+
+struct Suspect {
+  /// What singles it out, as a sentence that leads up to the instruction.
+  std::string grounds;
+  /// The output that has it, or that lacks it.
+  IrKind kind;
+  /// It may stand there more than once.
+  std::vector<ListingLine> lines;
+  /// Ways to state the fault to FileCheck, the best first. Each is a list of
+  /// directives, such as "CHECK-NOT: v_subrev_u32_dpp".
+  std::vector<Strings> checks;
+  /// An output that is known to be free of the fault.
+  std::optional<llvm::StringRef> rightOutput;
+};
+
+/// `trace` may be null.
+std::optional<Suspect> findSuspect(StepOutputs &outputs,
+                                   const LaneTrace *trace);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_REPORT_SUSPECT_H
