@@ -1,43 +1,36 @@
 // Runs PTX through CUDA's driver API. The driver compiles it for the device.
 
-#include "exec/device/Arena.h"
 #include "exec/device/CudaApi.h"
-#include "exec/device/Driver.h"
-
-#include <utility>
+#include "exec/device/ModuleDriver.h"
 
 namespace lanefuzz::device::cuda {
 namespace {
 
-using Status = LaunchResult::Status;
-
 struct Api {
+  using Address = cuda::Address;
+  static constexpr Result success = cuda::success,
+                          outOfMemory = cuda::outOfMemory,
+                          launchTimeout = cuda::launchTimeout;
+
 #define LANEFUZZ_DECLARE(name, theirs, symbol, type)                           \
   std::add_pointer_t<type> name;
   LANEFUZZ_CUDA_FUNCTIONS(LANEFUZZ_DECLARE)
 #undef LANEFUZZ_DECLARE
 };
 
-class CudaDriver : public Driver {
+class CudaDriver : public ModuleDriver<Api> {
 public:
   explicit CudaDriver(const Target &target);
 
   std::vector<DeviceInfo> list() override;
   void open(uint32_t index) override;
-  void load(const std::string &image) override;
-  std::vector<Argument> run(const Launch &launch) override;
 
 private:
-  std::string nameOf(Result result) const;
-  void check(Result result, const std::string &doing,
-             Status status = Status::Unsupported) const;
+  Handle loadModule(const std::string &image) override;
+  const char *errorName(Result result) const override;
   int deviceAt(int index) const;
 
   const Target &target;
-  Api api{};
-  Handle module = nullptr;
-  Address memory = 0;
-  size_t capacity = 0;
 };
 
 } // namespace
@@ -58,17 +51,10 @@ CudaDriver::CudaDriver(const Target &target) : target(target) {
   check(result, "starting the CUDA driver");
 }
 
-std::string CudaDriver::nameOf(Result result) const {
+const char *CudaDriver::errorName(Result result) const {
   const char *name = nullptr;
   api.errorName(result, &name);
-  return name ? name : "error " + std::to_string(result);
-}
-
-void CudaDriver::check(Result result, const std::string &doing,
-                       Status status) const {
-  if (result != success)
-    throw DriverError(nameOf(result) + " in " + doing,
-                      result == outOfMemory ? Status::Unsupported : status);
+  return name;
 }
 
 int CudaDriver::deviceAt(int index) const {
@@ -105,10 +91,7 @@ void CudaDriver::open(uint32_t index) {
   check(api.setContext(context), "entering the context");
 }
 
-void CudaDriver::load(const std::string &image) {
-  if (Handle old = std::exchange(module, nullptr))
-    check(api.unloadModule(old), "unloading a module");
-
+Handle CudaDriver::loadModule(const std::string &image) {
   char log[1024] = {};
   int options[] = {errorLog, errorLogSize};
   void *values[] = {log, std::bit_cast<void *>(sizeof log - 1)};
@@ -120,32 +103,7 @@ void CudaDriver::load(const std::string &image) {
                           ": " + std::string(log, std::strcspn(log, "\n")),
                       Status::Fault);
   check(result, "loading the module");
-  module = loaded;
-}
-
-std::vector<Argument> CudaDriver::run(const Launch &launch) {
-  Handle kernel = nullptr;
-  check(api.findKernel(&kernel, module, launch.kernel.c_str()),
-        "looking for the kernel");
-
-  Arena arena(launch.arguments);
-  if (arena.size() > capacity) {
-    if (std::exchange(capacity, 0))
-      check(api.release(memory), "freeing memory");
-    check(api.allocate(&memory, arena.size()), "allocating memory");
-    capacity = arena.size();
-  }
-  check(api.upload(memory, arena.data(), arena.size()), "copying the inputs");
-  std::vector<void *> parameters = arena.parametersAt(memory);
-  check(api.launch(kernel, 1, 1, 1, launch.threads, 1, 1, /*shared bytes=*/0,
-                   /*stream=*/nullptr, parameters.data(), nullptr),
-        "launching the kernel");
-  Result result = api.synchronize();
-  check(result, "the kernel",
-        result == launchTimeout ? Status::Hang : Status::Fault);
-  check(api.download(arena.data(), memory, arena.size()),
-        "copying the results");
-  return arena.unpack();
+  return loaded;
 }
 
 } // namespace lanefuzz::device::cuda

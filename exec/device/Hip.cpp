@@ -1,43 +1,36 @@
 // Runs linked AMDGPU code objects through HIP's module API.
 
-#include "exec/device/Arena.h"
-#include "exec/device/Driver.h"
 #include "exec/device/HipApi.h"
-
-#include <utility>
+#include "exec/device/ModuleDriver.h"
 
 namespace lanefuzz::device::hip {
 namespace {
 
-using Status = LaunchResult::Status;
-
 struct Api {
+  using Address = void *;
+  static constexpr Result success = hip::success,
+                          outOfMemory = hip::outOfMemory,
+                          launchTimeout = hip::launchTimeout;
+
 #define LANEFUZZ_DECLARE(name, symbol, type) std::add_pointer_t<type> name;
   LANEFUZZ_HIP_FUNCTIONS(LANEFUZZ_DECLARE)
 #undef LANEFUZZ_DECLARE
 };
 
-class HipDriver : public Driver {
+class HipDriver : public ModuleDriver<Api> {
 public:
   explicit HipDriver(const Target &target);
 
   std::vector<DeviceInfo> list() override;
   void open(uint32_t index) override;
-  void load(const std::string &image) override;
-  std::vector<Argument> run(const Launch &launch) override;
 
 private:
-  std::string nameOf(Result result) const;
-  void check(Result result, const std::string &doing,
-             Status status = Status::Unsupported) const;
+  Handle loadModule(const std::string &image) override;
+  const char *errorName(Result result) const override {
+    return api.errorName(result);
+  }
 
   const Target &target;
-  Api api{};
-  Handle module = nullptr;
-  /// HIP may read the module's image as late as its first launch.
-  std::string loadedImage;
-  void *memory = nullptr;
-  size_t capacity = 0;
 };
 
 } // namespace
@@ -54,18 +47,6 @@ HipDriver::HipDriver(const Target &target) : target(target) {
   if (result == noDevice || result == invalidDevice)
     throw DriverError("the HIP runtime finds no device");
   check(result, "starting the HIP runtime");
-}
-
-std::string HipDriver::nameOf(Result result) const {
-  const char *name = api.errorName(result);
-  return name ? name : "error " + std::to_string(result);
-}
-
-void HipDriver::check(Result result, const std::string &doing,
-                      Status status) const {
-  if (result != success)
-    throw DriverError(nameOf(result) + " in " + doing,
-                      result == outOfMemory ? Status::Unsupported : status);
 }
 
 /// The "gfx942" of "gfx942:sramecc+:xnack-".
@@ -98,43 +79,14 @@ void HipDriver::open(uint32_t index) {
   check(api.setDevice(int(index)), "choosing the device");
 }
 
-void HipDriver::load(const std::string &image) {
-  if (Handle old = std::exchange(module, nullptr))
-    check(api.unloadModule(old), "unloading a module");
-  loadedImage = image;
+Handle HipDriver::loadModule(const std::string &image) {
   Handle loaded = nullptr;
-  Result result = api.loadModule(&loaded, loadedImage.data());
+  Result result = api.loadModule(&loaded, image.data());
   if (result != success && result != outOfMemory && result != noBinaryForGpu)
     throw DriverError("the driver rejects the module: " + nameOf(result),
                       Status::Fault);
   check(result, "loading the module");
-  module = loaded;
-}
-
-std::vector<Argument> HipDriver::run(const Launch &launch) {
-  Handle kernel = nullptr;
-  check(api.findKernel(&kernel, module, launch.kernel.c_str()),
-        "looking for the kernel");
-
-  Arena arena(launch.arguments);
-  if (arena.size() > capacity) {
-    if (std::exchange(capacity, 0))
-      check(api.release(memory), "freeing memory");
-    check(api.allocate(&memory, arena.size()), "allocating memory");
-    capacity = arena.size();
-  }
-  check(api.upload(memory, arena.data(), arena.size()), "copying the inputs");
-  std::vector<void *> parameters =
-      arena.parametersAt(reinterpret_cast<uintptr_t>(memory));
-  check(api.launch(kernel, 1, 1, 1, launch.threads, 1, 1, /*shared bytes=*/0,
-                   /*stream=*/nullptr, parameters.data(), nullptr),
-        "launching the kernel");
-  Result result = api.synchronize();
-  check(result, "the kernel",
-        result == launchTimeout ? Status::Hang : Status::Fault);
-  check(api.download(arena.data(), memory, arena.size()),
-        "copying the results");
-  return arena.unpack();
+  return loaded;
 }
 
 } // namespace lanefuzz::device::hip
