@@ -2,6 +2,7 @@
 
 #include "exec/device/CudaApi.h"
 #include "exec/device/ModuleDriver.h"
+#include "launch/ComputeCapability.h"
 
 namespace lanefuzz::device::cuda {
 namespace {
@@ -29,6 +30,7 @@ private:
   Handle loadModule(const std::string &image) override;
   const char *errorName(Result result) const override;
   int deviceAt(int index) const;
+  int attributeOf(int index, int attribute) const;
 
   const Target &target;
 };
@@ -63,23 +65,30 @@ int CudaDriver::deviceAt(int index) const {
   return device;
 }
 
+int CudaDriver::attributeOf(int index, int attribute) const {
+  int value = 0;
+  check(api.deviceAttribute(&value, attribute, deviceAt(index)),
+        "describing a device");
+  return value;
+}
+
 std::vector<DeviceInfo> CudaDriver::list() {
   int count = 0;
   check(api.deviceCount(&count), "counting devices");
   std::vector<DeviceInfo> devices;
   for (int index = 0; index < count; ++index) {
     char name[256] = {};
-    int major = 0;
     check(api.deviceName(name, sizeof name - 1, deviceAt(index)),
           "naming a device");
-    check(api.deviceAttribute(&major, majorVersion, deviceAt(index)),
-          "asking for the compute capability");
     devices.push_back(
         {uint32_t(index), "cuda:" + std::to_string(index) + " " + name});
-    // PTX runs on its own generation and on all later ones.
-    if (unsigned(major) < generationOf(target))
-      devices.back().misfit =
-          "its compute capability is " + std::to_string(major) + ".x";
+    int major = attributeOf(index, majorVersion);
+    int minor = attributeOf(index, minorVersion);
+    if (!ptxRunsOn(target.chip.name,
+                   "sm_" + std::to_string(10 * major + minor)))
+      devices.back().misfit = "its compute capability is " +
+                              std::to_string(major) + "." +
+                              std::to_string(minor);
   }
   return devices;
 }

@@ -22,6 +22,7 @@ using Address = uint64_t;
   X(invalidPtx, CUDA_ERROR_INVALID_PTX, 218)                                   \
   X(launchTimeout, CUDA_ERROR_LAUNCH_TIMEOUT, 702)                             \
   X(majorVersion, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)            \
+  X(minorVersion, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)            \
   X(errorLog, CU_JIT_ERROR_LOG_BUFFER, 5)                                      \
   X(errorLogSize, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
 

@@ -4,6 +4,7 @@
 
 #include "exec/ptx/Parser.h"
 #include "exec/ptx/Warp.h"
+#include "launch/ComputeCapability.h"
 #include "support/Error.h"
 
 using namespace llvm;
@@ -73,9 +74,8 @@ Expected<std::unique_ptr<Executor>> createInterpreter(const Target &target,
   Expected<Module> module = parseModule(text);
   if (!module)
     return module.takeError();
-  if (target.backend() != nvptxBackend ||
-      module->architecture / 10 > generationOf(target))
-    return makeError("PTX for sm_{0} does not run on {1}", module->architecture,
+  if (!ptxRunsOn(module->architecture, target.chip.name))
+    return makeError("PTX for {0} does not run on {1}", module->architecture,
                      StringRef(target.name));
   return std::make_unique<Interpreter>(std::move(*module));
 }

@@ -102,8 +102,8 @@ struct Variable {
 };
 
 struct Module {
-  /// 90 for sm_90.
-  unsigned architecture = 0;
+  /// From .target, such as "sm_90a".
+  std::string architecture;
   llvm::StringMap<Kernel> kernels;
   /// The first regions of memory, in this order.
   std::vector<Variable> variables;

@@ -318,9 +318,8 @@ void Parser::parseHeader() {
   lexer.expect(".version");
   lexer.take();
   lexer.expect(".target");
-  StringRef chip = lexer.take();
-  if (!chip.consume_front("sm_") ||
-      chip.consumeInteger(10, module.architecture))
+  module.architecture = lexer.take();
+  if (!module.architecture.starts_with("sm_"))
     lexer.fail("expected a target such as sm_90");
   while (lexer.accept(","))
     lexer.expectName();

@@ -3,6 +3,7 @@
 #include "exec/device/Driver.h"
 #include "exec/device/Arena.h"
 #include "exec/device/SpirvBinary.h"
+#include "launch/ComputeCapability.h"
 
 #include <gmock/gmock.h>
 #include <spirv-tools/libspirv.hpp>
@@ -22,6 +23,29 @@ TEST(Arena, ShowsAWriteJustOutsideABuffer) {
     second[offset] = 7;
     EXPECT_THROW(arena.unpack(), DriverError);
   }
+}
+
+TEST(ComputeCapability, PlainPtxRunsOnLaterChips) {
+  EXPECT_TRUE(ptxRunsOn("sm_86", "sm_86"));
+  EXPECT_TRUE(ptxRunsOn("sm_86", "sm_120"));
+  EXPECT_FALSE(ptxRunsOn("sm_86", "sm_80"));
+  EXPECT_FALSE(ptxRunsOn("sm_100", "sm_90"));
+}
+
+TEST(ComputeCapability, ASuffixNarrowsTheChips) {
+  EXPECT_TRUE(ptxRunsOn("sm_100a", "sm_100"));
+  EXPECT_FALSE(ptxRunsOn("sm_100a", "sm_103"));
+  EXPECT_TRUE(ptxRunsOn("sm_100f", "sm_103"));
+  EXPECT_FALSE(ptxRunsOn("sm_103f", "sm_100"));
+  EXPECT_FALSE(ptxRunsOn("sm_100f", "sm_120"));
+  EXPECT_FALSE(ptxRunsOn("sm_100f", "sm_101"));
+  EXPECT_TRUE(ptxRunsOn("sm_101a", "sm_110"));
+}
+
+TEST(ComputeCapability, OtherNamesRunNowhere) {
+  for (const char *name : {"", "sm_", "sm_90x", "sm_99999999999", "gfx942"})
+    EXPECT_FALSE(ptxRunsOn(name, "sm_120")) << name;
+  EXPECT_FALSE(ptxRunsOn("sm_80", "gfx942"));
 }
 
 static std::vector<uint32_t> assemble(const std::string &text) {

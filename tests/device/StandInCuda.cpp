@@ -1,4 +1,4 @@
-// A libcuda.so.1 with one GPU of compute capability 8, which runs the PTX
+// A libcuda.so.1 with one GPU of compute capability 8.6, which runs the PTX
 // interpreter.
 
 #include "exec/device/CudaApi.h"
@@ -65,8 +65,11 @@ Result cuDeviceGetName(char *name, int size, int) {
 }
 
 Result cuDeviceGetAttribute(int *value, int attribute, int) {
-  *value = 8;
-  return attribute == majorVersion ? success : invalidValue;
+  const std::map<int, int> values = {{majorVersion, 8}, {minorVersion, 6}};
+  if (!values.contains(attribute))
+    return invalidValue;
+  *value = values.at(attribute);
+  return success;
 }
 
 Result cuDevicePrimaryCtxRetain(Handle *context, int) {

@@ -95,6 +95,7 @@ TEST(PtxLaunch, MalformedModulesAreErrors) {
   const std::pair<std::string, const char *> cases[] = {
       {"", "line 1: expected '.version'"},
       {".version 8.8 .target sm_100 .address_size 64", "does not run on sm_90"},
+      {".version 8.8 .target sm_80a .address_size 64", "does not run on sm_90"},
       {".version 8.0\n.target sm_90\n.address_size 32",
        "line 3: expected '64'"},
       {moduleHeader() + ".entry k() { ret;", "unexpected end"},
