@@ -45,6 +45,7 @@ static constexpr Target targets[] = {
     {"gfx1201-w64", gfx1201, 64},
     {"sm_80", {"sm_80", nvptxBackend}, 32},
     {"sm_90", {"sm_90", nvptxBackend}, 32},
+    {"sm_100", {"sm_100", nvptxBackend}, 32},
     {"spirv-w4", vulkan, 4},
     {"spirv-w8", vulkan, 8},
     {"spirv-w16", vulkan, 16},

@@ -30,6 +30,8 @@ std::optional<Type> Type::parse(StringRef name) {
     return std::nullopt;
   if (name == "16x2")
     return Type{type.kind, 16, 2};
+  if (name == "32x2" && type.kind == Float)
+    return Type{Float, 32, 2};
   if (!is_contained({"8", "16", "32", "64"}, name))
     return std::nullopt;
   name.getAsInteger(10, type.bits);
@@ -56,10 +58,12 @@ static void decodeModifier(StringRef word, Instruction &instruction) {
                              .Cases({"rm", "rmi"}, RoundingMode::TowardNegative)
                              .Cases({"rp", "rpi"}, RoundingMode::TowardPositive)
                              .Default(instruction.rounding);
-  if (word == "v2" || word == "v4")
+  if (word == "v2" || word == "v4" || word == "v8")
     instruction.vectorSize = word[1] - '0';
   instruction.flushes |= word == "ftz";
   instruction.saturates |= word == "sat";
+  instruction.rectifies |= word == "relu";
+  instruction.dropsSigns |= word == "abs";
   instruction.setsCarry |= word == "cc";
 }
 

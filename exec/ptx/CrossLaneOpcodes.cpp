@@ -126,11 +126,31 @@ static void addReductions(OpcodeTable &table) {
   row("xor.b32", std::bit_xor());
 }
 
+static void addFloatReductions(OpcodeTable &table) {
+  auto row = [&](StringRef mode,
+                 APFloat (*choose)(const APFloat &, const APFloat &)) {
+    table.add(
+        "redux.sync." + mode + ".f32", "t = t u", awaitMembers,
+        [=](Thread &thread, const Instruction &op, const Meeting &meeting) {
+          APFloat result = readCandidate(op, meeting.values[thread.lane]);
+          forEachLane(meeting.present, [&](unsigned lane) {
+            result = choose(result, readCandidate(op, meeting.values[lane]));
+          });
+          thread.write(op.results[0], finishFloat(op, result));
+        });
+  };
+  row("min.abs?", minimumnum);
+  row("max.abs?", maximumnum);
+  row("min.abs?.NaN", minimum);
+  row("max.abs?.NaN", maximum);
+}
+
 void addCrossLaneOpcodes(OpcodeTable &table) {
   addShuffles(table);
   addVotes(table);
   addMatches(table);
   addReductions(table);
+  addFloatReductions(table);
 
   table.add("bar.warp.sync", "u", awaitMembers,
             [](Thread &, const Instruction &, const Meeting &) {});

@@ -27,16 +27,33 @@ static APFloat source(In in, uint64_t bits) {
 
 static uint64_t canonicalNan(Type type) { return signBit(type.bits) - 1; }
 
-/// Applies .sat and .ftz. Only .f64 keeps the payload of a NaN.
-static uint64_t finish(In in, APFloat value) {
-  if (in.instruction.saturates) {
+APFloat readCandidate(const Instruction &instruction, uint64_t bits) {
+  APFloat value = readFloat(instruction, instruction.type, bits);
+  return instruction.dropsSigns ? abs(value) : value;
+}
+
+uint64_t finishFloat(const Instruction &instruction, APFloat value) {
+  Type type = instruction.type;
+  if (instruction.saturates) {
     if (value.isNaN() || value.isNegative())
       return 0;
-    value = minnum(value, APFloat::getOne(in.type.format()));
+    value = minnum(value, APFloat::getOne(type.format()));
   }
-  if (value.isNaN() && in.type.bits != 64)
-    return canonicalNan(in.type);
-  return toBits(readFloat(in.instruction, in.type, toBits(value)));
+  if (value.isNaN() && type.bits != 64)
+    return canonicalNan(type);
+  if (instruction.rectifies && value.isNegative())
+    return 0;
+  return toBits(readFloat(instruction, type, toBits(value)));
+}
+
+static uint64_t finish(In in, const APFloat &value) {
+  return finishFloat(in.instruction, value);
+}
+
+/// A source of the last type, as a value of the first. That is exact.
+static APFloat widened(In in, uint64_t bits) {
+  return convertFloat(source(in, bits), in.type.format(),
+                      RoundingMode::NearestTiesToEven);
 }
 
 /// `abs` and `neg` turn a NaN into an unspecified one.
@@ -47,9 +64,16 @@ static uint64_t changeSign(In in, APFloat (*change)(APFloat)) {
   return toBits(APFloat::getQNaN(in.type.format())) | in.thread.run.undefined();
 }
 
+using Operation = APFloat::opStatus (APFloat::*)(const APFloat &, RoundingMode);
+
+static uint64_t multiplyAndAdd(In in) {
+  APFloat value = source(in, in.a);
+  value.fusedMultiplyAdd(source(in, in.b), source(in, in.c),
+                         in.instruction.rounding);
+  return finish(in, value);
+}
+
 static void addArithmetic(OpcodeTable &table) {
-  using Operation =
-      APFloat::opStatus (APFloat::*)(const APFloat &, RoundingMode);
   auto row = [&](const Twine &pattern, Operation operation) {
     table.formula(pattern, "t = t t", [=](In in) {
       APFloat value = source(in, in.a);
@@ -57,7 +81,7 @@ static void addArithmetic(OpcodeTable &table) {
       return finish(in, value);
     });
   };
-  StringRef rest = ".rn|rz|rm|rp?.ftz?.sat?.FLOAT|f16x2|bf16x2";
+  StringRef rest = ".rn|rz|rm|rp?.ftz?.sat?.FLOAT|f16x2|bf16x2|f32x2";
   row("add" + rest, &APFloat::add);
   row("sub" + rest, &APFloat::subtract);
   row("mul" + rest, &APFloat::multiply);
@@ -68,26 +92,57 @@ static void addArithmetic(OpcodeTable &table) {
     value.divide(source(in, in.a), in.instruction.rounding);
     return finish(in, value);
   });
-  table.formula("fma|mad.rn|rz|rm|rp.ftz?.sat?.FLOAT|f16x2|bf16x2", "t = t t t",
-                [](In in) {
-                  APFloat value = source(in, in.a);
-                  value.fusedMultiplyAdd(source(in, in.b), source(in, in.c),
-                                         in.instruction.rounding);
-                  return finish(in, value);
+  table.formula("fma|mad.rn|rz|rm|rp.ftz?.sat?.FLOAT|f16x2|bf16x2|f32x2",
+                "t = t t t", multiplyAndAdd);
+  table.formula("fma.rn.ftz?.relu.f16|bf16|f16x2|bf16x2", "t = t t t",
+                multiplyAndAdd);
+}
+
+/// The last source and the result are .f32, and the other sources narrower.
+static void addMixedPrecision(OpcodeTable &table) {
+  auto row = [&](StringRef name, Operation operation) {
+    table.formula(name + ".rn|rz|rm|rp?.sat?.f32.f16|bf16", "t = s t",
+                  [=](In in) {
+                    APFloat value = widened(in, in.a);
+                    (value.*operation)(toFloat(in.type.format(), in.b),
+                                       in.instruction.rounding);
+                    return finish(in, value);
+                  });
+  };
+  row("add", &APFloat::add);
+  row("sub", &APFloat::subtract);
+  table.formula("fma.rn|rz|rm|rp.sat?.f32.f16|bf16", "t = s s t", [](In in) {
+    APFloat value = widened(in, in.a);
+    value.fusedMultiplyAdd(widened(in, in.b), toFloat(in.type.format(), in.c),
+                           in.instruction.rounding);
+    return finish(in, value);
+  });
+}
+
+static void addExtremes(OpcodeTable &table, StringRef name,
+                        APFloat (*choose)(const APFloat &, const APFloat &)) {
+  auto ofTwo = [=](In in) {
+    return choose(readCandidate(in.instruction, in.a),
+                  readCandidate(in.instruction, in.b));
+  };
+  table.formula(name + ".FLOAT|f16x2|bf16x2", "t = t t",
+                [=](In in) { return finish(in, ofTwo(in)); });
+  table.formula(name + ".abs?.f32", "t = t t t", [=](In in) {
+    return finish(in, choose(ofTwo(in), readCandidate(in.instruction, in.c)));
+  });
+  table.formula(name + ".xorsign.abs.f16|bf16|f32|f16x2|bf16x2", "t = t t",
+                [=](In in) {
+                  APFloat magnitude = ofTwo(in);
+                  bool signsDiffer = (in.a ^ in.b) & signBit(in.type.bits);
+                  return finish(in, signsDiffer ? neg(magnitude) : magnitude);
                 });
 }
 
 static void addSignsAndExtremes(OpcodeTable &table) {
-  auto row = [&](StringRef name,
-                 APFloat (*choose)(const APFloat &, const APFloat &)) {
-    table.formula(name + ".FLOAT|f16x2|bf16x2", "t = t t", [=](In in) {
-      return finish(in, choose(source(in, in.a), source(in, in.b)));
-    });
-  };
-  row("min.ftz?", minimumnum);
-  row("max.ftz?", maximumnum);
-  row("min.ftz?.NaN", minimum);
-  row("max.ftz?.NaN", maximum);
+  addExtremes(table, "min.ftz?", minimumnum);
+  addExtremes(table, "max.ftz?", maximumnum);
+  addExtremes(table, "min.ftz?.NaN", minimum);
+  addExtremes(table, "max.ftz?.NaN", maximum);
 
   table.formula("abs.ftz?.FLOAT|f16x2|bf16x2", "t = t",
                 [](In in) { return changeSign(in, llvm::abs); });
@@ -135,8 +190,9 @@ static void addConversions(OpcodeTable &table) {
             in, integerToFloat(in.a, in.instruction.sourceType.isSigned(),
                                in.type.format(), in.instruction.rounding));
       });
+  table.formula("cvt.rn|rz.relu.f16|bf16.f32", "t = s", floatToFloat);
   // The first source becomes the upper half.
-  table.add("cvt.rn|rz.f16x2|bf16x2.f32", "t = s s",
+  table.add("cvt.rn|rz.relu?.f16x2|bf16x2.f32", "t = s s",
             [](Thread &thread, const Instruction &op) {
               auto half = [&](const Operand &operand) {
                 return floatToFloat(
@@ -149,6 +205,7 @@ static void addConversions(OpcodeTable &table) {
 
 void addFloatOpcodes(OpcodeTable &table) {
   addArithmetic(table);
+  addMixedPrecision(table);
   addSignsAndExtremes(table);
   addConversions(table);
 }

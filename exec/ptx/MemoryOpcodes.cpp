@@ -76,7 +76,7 @@ static void store(Thread &thread, const Instruction &op) {
 }
 
 void addMemoryOpcodes(OpcodeTable &table) {
-  StringRef data = ".v2|v4?.b8|u8|s8|BITS|INT|f32|f64";
+  StringRef data = ".v2|v4|v8?.b8|u8|s8|BITS|INT|f32|f64";
   table.add("ld|ldu.volatile?.global|const|local|param?.nc?" + data,
             "vector = address", load);
   table.add("st.volatile?.global|local?" + data, "address vector", store);

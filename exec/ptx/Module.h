@@ -75,6 +75,8 @@ struct Instruction {
   llvm::RoundingMode rounding = llvm::RoundingMode::NearestTiesToEven;
   bool flushes = false;
   bool saturates = false;
+  /// From .relu and from .abs.
+  bool rectifies = false, dropsSigns = false;
   bool setsCarry = false;
   Signature signature;
 };

@@ -25,7 +25,7 @@ struct Opcode {
   ///   T, S     the same, in a register that may be wider
   ///   w, u, p  twice as wide as t, .u32, and a predicate
   ///   t|p      t, and optionally a second result that is a predicate
-  ///   vector   as many T as .v2 or .v4 says
+  ///   vector   as many T as .v2, .v4 or .v8 says
   ///   parts    two or four registers that together are as wide as t
   ///   address, label, labels (the name of a .branchtargets list)
   llvm::StringRef signature;
@@ -72,9 +72,10 @@ public:
         return thread.write(op.results[0], evaluate(a, b, c));
       Type half = op.type;
       uint64_t low = evaluate(half.extend(a), half.extend(b), half.extend(c));
-      uint64_t high = evaluate(half.extend(a >> 16), half.extend(b >> 16),
-                               half.extend(c >> 16));
-      thread.write(op.results[0], high << 16 | lowBits(low, 16));
+      unsigned bits = half.bits;
+      uint64_t high = evaluate(half.extend(a >> bits), half.extend(b >> bits),
+                               half.extend(c >> bits));
+      thread.write(op.results[0], high << bits | lowBits(low, bits));
     });
   }
 
@@ -94,6 +95,13 @@ llvm::ArrayRef<Opcode> allOpcodes();
 /// The rows whose pattern matches a mnemonic, which is split at its dots.
 llvm::SmallVector<const Opcode *>
 findOpcodes(llvm::ArrayRef<llvm::StringRef> words);
+
+/// Applies .sat, .relu and .ftz to a result of the mnemonic's first type. Only
+/// .f64 keeps the payload of a NaN.
+uint64_t finishFloat(const Instruction &instruction, llvm::APFloat value);
+
+/// Reads a source of `min`, `max` or `redux`, which .abs makes positive.
+llvm::APFloat readCandidate(const Instruction &instruction, uint64_t bits);
 
 /// Reads a float, and with .ftz takes a subnormal for a zero of its sign.
 llvm::APFloat readFloat(const Instruction &instruction, Type type,

@@ -14,10 +14,11 @@ namespace lanefuzz::ptx {
 
 std::string moduleHeader() {
   return R"(
-    .version 8.0
-    .target sm_90
+    .version 8.8
+    .target sm_100a
     .address_size 64
     .const .align 4 .u32 table[3] = {7, 8}; // The rest is zero.
+    .global .align 32 .u32 wide[8] = {1, 2, 3, 4, 5, 6, 7, 8};
   )";
 }
 
@@ -65,7 +66,7 @@ Launch launchOf(unsigned threads) {
 
 LaunchResult runBody(StringRef body, const Launch &launch) {
   auto interpreter =
-      createInterpreter(sm90, moduleHeader() + kernelAround(body));
+      createInterpreter(sm100, moduleHeader() + kernelAround(body));
   if (interpreter)
     return (*interpreter)->run(launch);
   ADD_FAILURE() << toString(interpreter.takeError());

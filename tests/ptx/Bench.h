@@ -10,11 +10,12 @@
 
 namespace lanefuzz::ptx {
 
-constexpr Target sm90{"sm_90", {"sm_90", nvptxBackend}, 32};
+constexpr Target sm100{"sm_100", {"sm_100", nvptxBackend}, 32};
 
 using Values = std::vector<uint64_t>;
 
-/// A module with one variable, `table`, that holds the words 7, 8 and 0.
+/// A module with two variables: the .const `table` holds the words 7, 8 and 0,
+/// and the .global `wide` the words 1 to 8.
 std::string moduleHeader();
 
 /// `body` has the registers %p0-7, %h0-7, %r0-7 and %d0-7, of 1, 16, 32 and 64

@@ -51,6 +51,10 @@ TEST(PtxExamples, AreAcceptedByPtxas) {
   ErrorOr<std::string> ptxas = sys::findProgramByName("ptxas");
   if (!ptxas)
     GTEST_SKIP() << "ptxas is not installed";
+  if (sys::ExecuteAndWait(*ptxas, {*ptxas, "-arch=sm_100f", "--version"},
+                          std::nullopt,
+                          {StringRef(), StringRef(), StringRef()}))
+    GTEST_SKIP() << "ptxas is older than PTX 8.8, which brought sm_100f";
   SmallString<128> input, output;
   int descriptor;
   ASSERT_FALSE(
@@ -60,7 +64,7 @@ TEST(PtxExamples, AreAcceptedByPtxas) {
   FileRemover removeOutput(output);
   raw_fd_ostream(descriptor, /*shouldClose=*/true) << moduleOfAllExamples();
   EXPECT_EQ(sys::ExecuteAndWait(
-                *ptxas, {*ptxas, "-arch=sm_90", "-O0", input, "-o", output}),
+                *ptxas, {*ptxas, "-arch=sm_100a", "-O0", input, "-o", output}),
             0);
 }
 

@@ -8,6 +8,12 @@ namespace lanefuzz::ptx {
 #define PAIRS "and.b32 %r7, %t, 2; shl.b32 %r7, 3, %r7; "
 /// Sets %r1 to the largest float, infinity and a NaN in threads 0, 1 and 2.
 #define FLOATS "add.s32 %r1, %t, 0x7f7fffff; "
+/// Sets %d1 to the .f32x2 whose lower half is 2 and whose upper half is 3.
+#define TWO_THREE "mov.b64 %d1, 0x4040000040000000; "
+/// Sets %r1 to -1, 2 and a NaN in threads 0, 1 and 2.
+#define MIXED                                                                  \
+  "mad.lo.s32 %r1, %t, 0x80800000, 0xbf800000; "                               \
+  "setp.eq.b32 %p1, %t, 2; @%p1 mov.b32 %r1, 0x7fc00000; "
 
 const std::vector<Example> &allExamples() {
   static const std::vector<Example> examples = {
@@ -144,8 +150,50 @@ const std::vector<Example> &allExamples() {
       {"abs.f32 %r0, 0fBF800000;", {0x3f800000}},
       {"mov.b32 %r1, 0x3c00bc00; neg.f16x2 %r0, %r1;", {0xbc003c00}},
       {"copysign.f32 %r0, 0fBF800000, 0f40000000;", {0xc0000000}},
+      {"mov.b32 %r1, 0x4000c000; fma.rn.relu.bf16x2 %r0, %r1, %r1, %r1;",
+       {0x40c04000}},
+      {"mov.b16 %h1, 0xb800; fma.rn.relu.f16 %h0, %h1, %h1, %h1;", {0}},
+
+      // Packed .f32, and mixed precision.
+      {TWO_THREE "add.rn.f32x2 %d0, %d1, %d1;", {0x40c0000040800000}},
+      {TWO_THREE "mov.b64 %d2, 0; sub.f32x2 %d0, %d2, %d1;",
+       {0xc0400000c0000000}},
+      {TWO_THREE "mul.f32x2 %d0, %d1, %d1;", {0x4110000040800000}},
+      {TWO_THREE "fma.rn.f32x2 %d0, %d1, %d1, %d1;", {0x4140000040c00000}},
+      {"mov.b64 %d1, 0x100000001; add.ftz.f32x2 %d0, %d1, %d1;", {0}},
+      {"mov.b16 %h1, 0x3c00; mov.b32 %r1, 0x33800000; add.rp.f32.f16 %r0, %h1, "
+       "%r1;",
+       {0x3f800001}},
+      {"mov.b16 %h1, 0x3f80; mov.b32 %r1, 0x40400000; sub.f32.bf16 %r0, %h1, "
+       "%r1;",
+       {0xc0000000}},
+      {"mov.b16 %h1, 0x3c01; mov.b32 %r1, 0xbf800000; fma.rn.f32.f16 %r0, %h1, "
+       "%h1, %r1;",
+       {0x3b001000}},
+
+      // Extremes of three sources, and of magnitudes.
+      {MIXED "min.f32 %r0, 0f40400000, 0f3F800000, %r1;",
+       {0xbf800000, 0x3f800000, 0x3f800000}},
+      {MIXED "max.abs.f32 %r0, 0f00000000, 0fBF000000, %r1;",
+       {0x3f800000, 0x40000000, 0x3f000000}},
+      {MIXED "min.NaN.abs.f32 %r0, %r1, 0fC0400000, 0f40800000;",
+       {0x3f800000, 0x40000000, 0x7fffffff}},
+      {MIXED "max.NaN.f32 %r0, 0f00000000, %r1, 0f3F800000;",
+       {0x3f800000, 0x40000000, 0x7fffffff}},
+      {MIXED "min.xorsign.abs.f32 %r0, %r1, 0fC0400000;",
+       {0x3f800000, 0xc0000000, 0xc0400000}},
+      {MIXED "max.NaN.xorsign.abs.f32 %r0, %r1, 0fC0400000;",
+       {0x40400000, 0xc0400000, 0x7fffffff}},
+      {"mov.b32 %r1, 0xc0003c00; mov.b32 %r2, 0x3c004200; "
+       "max.xorsign.abs.f16x2 %r0, %r1, %r2;",
+       {0xc0004200}},
+      {"mov.b16 %h1, 0xc000; mov.b16 %h2, 0x3f80; min.NaN.xorsign.abs.bf16 "
+       "%h0, %h1, %h2;",
+       {0xbf80}},
 
       // Float conversions.
+      {MIXED "cvt.rn.relu.bf16.f32 %h0, %r1;", {0, 0x4000, 0x7fff}},
+      {"cvt.rn.relu.f16x2.f32 %r0, 0f3F800000, 0fC0000000;", {0x3c000000}},
       {"mov.b16 %h1, 0x3c00; cvt.f32.f16 %r0, %h1;", {0x3f800000}},
       {"cvt.rn.bf16.f32 %h0, 0f3F818000;", {0x3f82}},
       {"cvt.rn.f16x2.f32 %r0, 0f3F800000, 0f40000000;", {0x3c004000}},
@@ -166,6 +214,12 @@ const std::vector<Example> &allExamples() {
       {"mov.b32 %r1, 0x1ff; st.v2.b8 [%data+2], {%r1, %t}; ld.b32 %r0, "
        "[%data];",
        {0xff8180}},
+      {"ld.global.v8.b32 {%r1, %r2, %r3, %r4, %r5, %r6, %r0, %r7}, [wide];",
+       {7}},
+      {"mov.b32 %r1, 9; st.global.v8.b32 [wide], {%t, %t, %t, %t, %t, %t, %t, "
+       "%r1}; ld.global.v4.b64 {%d1, %d2, %d3, %d4}, [wide]; mov.b64 {_, %r0}, "
+       "%d4;",
+       {9}},
       {"ld.param.b16 %h0, [scalar+2];", {0x1234}},
       {"mov.b64 %d1, scalar; ld.param.b8 %r0, [%d1+1];", {0xab}},
       {"mul.wide.u32 %d1, %t, 4; mov.b64 %d2, table; add.s64 %d1, %d1, %d2; "
@@ -227,6 +281,11 @@ const std::vector<Example> &allExamples() {
       {"add.s32 %r1, %t, 5; redux.sync.and.b32 %r0, %r1, 3;", {4, 4}},
       {"add.s32 %r1, %t, 5; redux.sync.or.b32 %r0, %r1, 3;", {7, 7}},
       {"add.s32 %r1, %t, 5; redux.sync.xor.b32 %r0, %r1, 3;", {3, 3}},
+      {MIXED "redux.sync.min.abs.f32 %r0, %r1, 7;", Values(3, 0x3f800000)},
+      {MIXED "redux.sync.max.f32 %r0, %r1, 7;", Values(3, 0x40000000)},
+      {MIXED PAIRS "redux.sync.min.NaN.f32 %r0, %r1, %r7;",
+       {0xbf800000, 0xbf800000, 0x7fffffff}},
+      {MIXED "redux.sync.max.NaN.f32 %r0, %r1, 7;", Values(3, 0x7fffffff)},
       {"mov.b32 %r0, 9; setp.eq.b32 %p1, %t, 1; @%p1 activemask.b32 %r0;",
        {9, 2, 9}},
   };

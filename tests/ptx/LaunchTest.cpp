@@ -83,8 +83,8 @@ TEST(PtxLaunch, MustFitTheKernel) {
   EXPECT_THAT(runBody("", launch).reason, HasSubstr("arguments do not fit"));
 
   auto interpreter = cantFail(createInterpreter(
-      sm90, moduleHeader() + ".func f() { { ret; } }"
-                             ".entry k() .maxntid 32, 1, 1 { ret; }"));
+      sm100, moduleHeader() + ".func f() { { ret; } }"
+                              ".entry k() .maxntid 32, 1, 1 { ret; }"));
   launch = {.kernel = "k", .threads = 32, .instructionBudget = 1};
   EXPECT_EQ(interpreter->run(launch).status, Status::Finished);
   ++launch.threads;
@@ -94,8 +94,10 @@ TEST(PtxLaunch, MustFitTheKernel) {
 TEST(PtxLaunch, MalformedModulesAreErrors) {
   const std::pair<std::string, const char *> cases[] = {
       {"", "line 1: expected '.version'"},
-      {".version 8.8 .target sm_100 .address_size 64", "does not run on sm_90"},
-      {".version 8.8 .target sm_80a .address_size 64", "does not run on sm_90"},
+      {".version 8.8 .target sm_103 .address_size 64",
+       "does not run on sm_100"},
+      {".version 8.8 .target sm_90a .address_size 64",
+       "does not run on sm_100"},
       {".version 8.0\n.target sm_90\n.address_size 32",
        "line 3: expected '64'"},
       {moduleHeader() + ".entry k() { ret;", "unexpected end"},
@@ -107,7 +109,7 @@ TEST(PtxLaunch, MalformedModulesAreErrors) {
       {moduleHeader() + ".global .b8 a[1] = {1, 2};", "too many initializers"},
   };
   for (const auto &[text, message] : cases)
-    EXPECT_THAT(toString(createInterpreter(sm90, text).takeError()),
+    EXPECT_THAT(toString(createInterpreter(sm100, text).takeError()),
                 HasSubstr(message));
 }
 
@@ -123,7 +125,7 @@ TEST(PtxLaunch, DamagedModulesAreRefusedOrRun) {
         text.resize(position);
       else
         text[position] = random.pick(whole);
-      auto interpreter = createInterpreter(sm90, text);
+      auto interpreter = createInterpreter(sm100, text);
       if (errorToBool(interpreter.takeError()))
         ++refused;
       else
