@@ -46,6 +46,7 @@ static constexpr Target targets[] = {
     {"sm_80", {"sm_80", nvptxBackend}, 32},
     {"sm_90", {"sm_90", nvptxBackend}, 32},
     {"sm_100", {"sm_100", nvptxBackend}, 32},
+    {"sm_120", {"sm_120", nvptxBackend}, 32},
     {"spirv-w4", vulkan, 4},
     {"spirv-w8", vulkan, 8},
     {"spirv-w16", vulkan, 16},
