@@ -153,6 +153,12 @@ void KernelBuilder::build(StringRef name) {
     kernel->setAttr(spirv::getEntryPointABIAttrName(),
                     spirv::getEntryPointABIAttr(builder.getContext(),
                                                 {int32_t(threads), 1, 1}));
+  // Without this, a kernel at O0 asks HIP for a hostcall buffer, which needs
+  // PCIe atomics. MLIR reads the first name up to 22, and the second on trunk.
+  if (program.config.pipeline.target->backend() == amdgpuBackend)
+    for (StringRef attribute : {"passthrough", "llvm.passthrough"})
+      kernel->setAttr(attribute,
+                      builder.getStrArrayAttr({"amdgpu-no-hostcall-ptr"}));
   Block &entry = kernel.getBody().front();
   builder.setInsertionPointToStart(&entry);
   thread = gpu::ThreadIdOp::create(builder, location, gpu::Dimension::x);

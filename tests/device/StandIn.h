@@ -26,6 +26,7 @@ struct StandInKernel {
   std::string name;
   Executor *emulator;
   std::vector<size_t> parameterSizes;
+  bool needsHostcall = false;
 };
 
 struct StandInModule {

@@ -17,7 +17,8 @@ using namespace lanefuzz;
 using namespace lanefuzz::device::hip;
 using namespace lanefuzz::test;
 
-static constexpr Result invalidValue = 1, invalidImage = 200, notFound = 500,
+static constexpr Result invalidValue = 1, invalidImage = 200,
+                        illegalState = 401, notFound = 500,
                         illegalAddress = 700;
 
 static StandInGpu gpu;
@@ -77,9 +78,11 @@ Result hipModuleLoadData(Handle *handle, const void *image) {
     const gcn::KernelMetadata &metadata = entry.getValue().metadata;
     StandInKernel &kernel = module->kernels[metadata.name];
     kernel = {metadata.name, module->emulator.get()};
-    for (const gcn::Parameter &parameter : metadata.parameters)
+    for (const gcn::Parameter &parameter : metadata.parameters) {
+      kernel.needsHostcall |= parameter.kind == "hidden_hostcall_buffer";
       if (!parameter.isHidden())
         kernel.parameterSizes.push_back(parameter.size);
+    }
   }
   if (module->isRejected())
     return invalidImage;
@@ -127,6 +130,9 @@ Result hipModuleLaunchKernel(Handle kernel, unsigned gridX, unsigned gridY,
                              void **extra) {
   if (gridX * gridY * gridZ * y * z != 1 || extra)
     return invalidValue;
+  // As on a machine without PCIe atomics.
+  if (static_cast<StandInKernel *>(kernel)->needsHostcall)
+    return illegalState;
   gpu.enqueue(*static_cast<StandInKernel *>(kernel), x, parameters);
   return success;
 }
