@@ -24,9 +24,10 @@ Bundler::Bundler(const std::string &path, Toolchain &toolchain,
 Error Bundler::add(const Target &target, ArrayRef<Case> programs) {
   if (Error error = toError(archive.problem()))
     return error;
-  if (withSelfTest.insert(&target).second) {
+  if (!programs.empty() && withSelfTest.insert(&target).second) {
     PackedModule selfTest;
-    if (Error error = toError(packSelfTest(target, selfTest)))
+    if (Error error = toError(packSelfTest(
+            target, programs.front().config.pipeline.llcArgs, selfTest)))
       return error;
     archive.add(wire::encode(selfTest));
   }

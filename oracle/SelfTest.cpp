@@ -7,6 +7,7 @@
 #include "launch/ChipFeature.h"
 #include "oracle/Packer.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -61,9 +62,33 @@ Expected<std::vector<Case>> selfTestCases(mlir::MLIRContext &context,
   return programs;
 }
 
-Problem packSelfTest(const Target &target, PackedModule &module) {
+/// Whether a feature of -mattr must match the device or its driver.
+static bool decidesLoading(StringRef feature) {
+  StringRef name = feature.ltrim("+-");
+  return name == "xnack" || name == "sramecc" || name.starts_with("ptx");
+}
+
+static Strings argumentsThatDecideLoading(ArrayRef<std::string> llcArgs) {
+  Strings kept;
+  while (!llcArgs.empty()) {
+    auto [name, value] =
+        StringRef(llcArgs.consume_front()).ltrim('-').split('=');
+    if (name != "amdhsa-code-object-version" && name != "mattr")
+      continue;
+    if (value.empty() && !llcArgs.empty())
+      value = llcArgs.consume_front();
+    for (StringRef each : split(value, ','))
+      if (name != "mattr" || decidesLoading(each))
+        kept.push_back(formatv("-{0}={1}", name, each));
+  }
+  return kept;
+}
+
+Problem packSelfTest(const Target &target, ArrayRef<std::string> llcArgs,
+                     PackedModule &module) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
-  Expected<std::vector<Case>> programs = selfTestCases(*context, target, {});
+  Expected<std::vector<Case>> programs = selfTestCases(
+      *context, target, {.llcArgs = argumentsThatDecideLoading(llcArgs)});
   if (!programs)
     return toString(programs.takeError());
   std::unique_ptr<Toolchain> toolchain = createLinkedToolchain();

@@ -13,9 +13,11 @@ llvm::Expected<std::vector<Case>> selfTestCases(mlir::MLIRContext &context,
                                                 const Target &target,
                                                 const PartialConfig &flags);
 
-/// Compiles them with the linked toolchain and none of the user's flags, and
-/// sees them pass on the emulator. It is a `DevicePool::SelfTestMaker`.
-Problem packSelfTest(const Target &target, PackedModule &module);
+/// Compiles them with the linked toolchain, and sees them pass on the emulator.
+/// Of the user's `llcArgs` only those count that decide whether a driver loads
+/// the code. Any other could miscompile it, and a sound device would be blamed.
+Problem packSelfTest(const Target &target, llvm::ArrayRef<std::string> llcArgs,
+                     PackedModule &module);
 
 } // namespace lanefuzz
 

@@ -33,7 +33,11 @@ std::unique_ptr<device::DevicePool> openDevices(const Options &options,
                       runner.program);
     return nullptr;
   }
-  return std::make_unique<device::DevicePool>(runner, packSelfTest,
+  auto makeSelfTest = [llcArgs = options.flags.llcArgs.value_or(Strings())](
+                          const Target &target, PackedModule &module) {
+    return packSelfTest(target, llcArgs, module);
+  };
+  return std::make_unique<device::DevicePool>(runner, makeSelfTest,
                                               quiet ? nullptr : warnOfRejected);
 }
 

@@ -33,6 +33,14 @@ static llvm::StringRef elfAt(const char *start, unsigned type) {
   return {start, header.e_shoff + header.e_shnum * header.e_shentsize};
 }
 
+static bool asksForXnack(llvm::StringRef elf) {
+  using namespace llvm::ELF;
+  Elf64_Ehdr header;
+  std::memcpy(&header, elf.data(), sizeof header);
+  return (header.e_flags & EF_AMDGPU_FEATURE_XNACK_V4) ==
+         EF_AMDGPU_FEATURE_XNACK_ON_V4;
+}
+
 static uint8_t *at(void *address, size_t size) {
   return gpu.at(reinterpret_cast<uint64_t>(address), size);
 }
@@ -43,6 +51,7 @@ Result hipInit(unsigned) { return success; }
 
 const char *hipGetErrorName(Result result) {
   return result == invalidImage     ? "hipErrorInvalidImage"
+         : result == noBinaryForGpu ? "hipErrorNoBinaryForGpu"
          : result == illegalAddress ? "hipErrorIllegalAddress"
                                     : "hipErrorUnknown";
 }
@@ -68,6 +77,8 @@ Result hipModuleLoadData(Handle *handle, const void *image) {
     return invalidImage;
   llvm::StringRef object = elfAt(linked.end(), llvm::ELF::ET_REL);
   const Target &target = *findTarget("gfx942");
+  if (asksForXnack(linked))
+    return noBinaryForGpu;
   auto module = std::make_unique<StandInModule>();
   if (errorToBool(
           gcn::createEmulator(target, object).moveInto(module->emulator)))
