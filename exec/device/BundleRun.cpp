@@ -32,6 +32,9 @@ public:
   /// Prints the counts. Returns their sums.
   Count report() const;
 
+  /// Set if a device was not set up for some module.
+  Problem brokenSetUp;
+
 private:
   void runOn(Device &device, const PackedModule &module);
 
@@ -73,6 +76,10 @@ void BundleRun::runOn(Device &device, const PackedModule &module) {
   Count &count = counts[place];
   ModuleResults record = {module.target, device.info().name};
   device.load(module.image());
+  if (device.brokenSetUp()) {
+    brokenSetUp = device.brokenSetUp();
+    return;
+  }
   for (const PackedProgram &program : module.programs) {
     std::vector<LaunchResult> results;
     LaunchResult fate = runTrials(device, program, results);
@@ -148,11 +155,13 @@ ExitStatus runBundle(const std::string &bundlePath,
 
   Count total = run.report();
   if (total.matched + total.differed == 0)
-    return fail("nothing could be checked");
+    return fail(run.brokenSetUp.value_or("nothing could be checked"));
   if (Problem problem = output.finish())
     return fail(*problem);
   std::cout << (interrupted ? "Interrupted. " : "") << "The results are in "
             << resultsPath << "; `lanefuzz import` reads them.\n";
+  if (run.brokenSetUp)
+    return fail(*run.brokenSetUp);
   return total.differed ? ExitFinding : ExitNothingFound;
 }
 

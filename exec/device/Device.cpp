@@ -42,6 +42,7 @@ Problem Device::start() {
 
 void Device::loadAgain() {
   refusal.reset();
+  setUpProblem.reset();
   if (Problem problem = start()) {
     refusal = {LaunchResult::Status::Unsupported,
                "the device is given up, since " + *problem};
@@ -50,6 +51,9 @@ void Device::loadAgain() {
   Reply reply = runner->ask({Kind::Load, 0, image}, patienceOf(options));
   if (!reply.succeeded())
     refusal = reply.result;
+  if (reply.obstacle == Obstacle::BrokenSetUp)
+    setUpProblem = description.name +
+                   " is not set up for this code: " + reply.result.reason;
   if (!runner->isUsable())
     stop();
 }

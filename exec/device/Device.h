@@ -35,6 +35,10 @@ public:
   bool load(std::string image);
   LaunchResult run(const Launch &launch) override;
 
+  /// Set if the last `load` failed for what only the user can mend. No program
+  /// of that module is to be counted.
+  const Problem &brokenSetUp() const { return setUpProblem; }
+
 private:
   Problem openAndTest();
   void loadAgain();
@@ -45,7 +49,7 @@ private:
   PackedModule selfTest;
 
   std::optional<Runner> runner;
-  Problem distrust;
+  Problem distrust, setUpProblem;
   std::string image;
   std::optional<LaunchResult> refusal;
 };

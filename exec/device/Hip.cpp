@@ -82,7 +82,11 @@ void HipDriver::open(uint32_t index) {
 Handle HipDriver::loadModule(const std::string &image) {
   Handle loaded = nullptr;
   Result result = api.loadModule(&loaded, image.data());
-  if (result != success && result != outOfMemory && result != noBinaryForGpu)
+  if (result == noBinaryForGpu)
+    throw DriverError(nameOf(result) + ": the code's settings of XNACK and "
+                                       "SRAM ECC may not be the device's",
+                      Obstacle::BrokenSetUp);
+  if (result != success && result != outOfMemory)
     throw DriverError("the driver rejects the module: " + nameOf(result),
                       Status::Fault);
   check(result, "loading the module");

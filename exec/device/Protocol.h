@@ -31,11 +31,19 @@ struct Request {
   Launch launch;
 };
 
+/// Why a request is `Unsupported`, where that is not for what the kernel needs.
+enum class Obstacle : uint8_t {
+  None,
+  /// The driver takes no code of this kind, and only the user can change that.
+  BrokenSetUp,
+};
+
 struct Reply {
   /// Its status says how a request of any kind went.
   LaunchResult result;
   /// For `List`.
   std::vector<DeviceInfo> devices;
+  Obstacle obstacle = Obstacle::None;
 
   bool succeeded() const {
     return result.status == LaunchResult::Status::Finished;
@@ -49,7 +57,7 @@ inline auto fieldsOf(Request &value) {
   return std::tie(value.kind, value.index, value.image, value.launch);
 }
 inline auto fieldsOf(Reply &value) {
-  return std::tie(value.result, value.devices);
+  return std::tie(value.result, value.devices, value.obstacle);
 }
 
 } // namespace lanefuzz::device

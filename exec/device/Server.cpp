@@ -46,6 +46,7 @@ void serve(const Target &target, const Channel &client) {
       reply = answer(*driver, *request);
     } catch (const DriverError &error) {
       reply.result = {error.status, error.what()};
+      reply.obstacle = error.obstacle;
     }
     client.send(wire::encode(reply));
   }

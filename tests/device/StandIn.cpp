@@ -20,10 +20,9 @@ static bool isVictim(const std::string &kernel) {
   return kernel.find(victim ? victim : "victim") != std::string::npos;
 }
 
-bool StandInModule::isRejected() const {
-  return misbehaves("reject") &&
-         std::ranges::any_of(
-             kernels, [](const auto &entry) { return isVictim(entry.first); });
+bool StandInModule::holdsVictim() const {
+  return std::ranges::any_of(
+      kernels, [](const auto &entry) { return isVictim(entry.first); });
 }
 
 StandInKernel *StandInModule::find(const std::string &name) {

@@ -3,6 +3,7 @@
 //
 //   STAND_IN=no-device      There is no GPU.
 //   STAND_IN=reject         It rejects a module that holds the victim.
+//   STAND_IN=no-binary      HIP finds no code for its GPU in such a module.
 //   STAND_IN=fault          The victim faults, and so does all that follows.
 //   STAND_IN=crash          The victim ends the process.
 //   STAND_IN=hang           The victim never ends.
@@ -33,7 +34,7 @@ struct StandInModule {
   std::unique_ptr<Executor> emulator;
   std::map<std::string, StandInKernel> kernels;
 
-  bool isRejected() const;
+  bool holdsVictim() const;
   /// Null if there is none.
   StandInKernel *find(const std::string &name);
 };

@@ -91,7 +91,7 @@ Result cuModuleLoadDataEx(Handle *handle, const void *image, unsigned count,
   std::string log = toString(ptx::createInterpreter(*findTarget("sm_80"), text)
                                  .moveInto(module->emulator));
   readKernels(text, *module);
-  if (module->isRejected())
+  if (misbehaves("reject") && module->holdsVictim())
     log = "ptxas fatal: planted\nand a second line";
   if (log.empty()) {
     *handle = module.release();

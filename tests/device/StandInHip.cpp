@@ -95,8 +95,10 @@ Result hipModuleLoadData(Handle *handle, const void *image) {
         kernel.parameterSizes.push_back(parameter.size);
     }
   }
-  if (module->isRejected())
+  if (misbehaves("reject") && module->holdsVictim())
     return invalidImage;
+  if (misbehaves("no-binary") && module->holdsVictim())
+    return noBinaryForGpu;
   *handle = module.release();
   return success;
 }
