@@ -9,6 +9,7 @@
 #include "oracle/Emulators.h"
 #include "oracle/Linker.h"
 #include "oracle/Stopwatch.h"
+#include "support/Error.h"
 
 using namespace llvm;
 
@@ -35,6 +36,7 @@ struct Panel {
   /// The devices that the binary cannot be given to, with the reason.
   std::map<std::string, std::string> absent;
   bool allLoaded = true;
+  Problem brokenSetUp;
 };
 
 } // namespace
@@ -54,6 +56,8 @@ static Panel convene(device::DevicePool &devices, const Target &target,
     else
       panel.absent[info.name] = problem;
     panel.allLoaded &= problem.empty() && device.load(image);
+    if (device.brokenSetUp())
+      panel.brokenSetUp = device.brokenSetUp();
   }
   return panel;
 }
@@ -92,6 +96,8 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
   Panel panel;
   if (executor && devices && rigour.useDevices)
     panel = convene(*devices, *pipeline.target, compilation->output);
+  if (panel.brokenSetUp)
+    return makeError("{0}", *panel.brokenSetUp);
   // A device refuses a whole module for what one of its kernels needs.
   if (!panel.allLoaded && jobs.size() > 1) {
     for (Job job : jobs)
