@@ -3,6 +3,8 @@
 #include "exec/device/HipApi.h"
 #include "exec/device/ModuleDriver.h"
 
+#include <elf.h>
+
 namespace lanefuzz::device::hip {
 namespace {
 
@@ -26,6 +28,7 @@ public:
 
 private:
   Handle loadModule(const std::string &image) override;
+  void checkVersionOf(const std::string &image) const;
   const char *errorName(Result result) const override {
     return api.errorName(result);
   }
@@ -79,13 +82,39 @@ void HipDriver::open(uint32_t index) {
   check(api.setDevice(int(index)), "choosing the device");
 }
 
+/// The ELF header's ABI version is 3 for version 5, 4 for version 6, and so on.
+static bool isVersion6(const std::string &image) {
+  return image.size() > EI_ABIVERSION && image[EI_ABIVERSION] == 4;
+}
+
+static constexpr const char *version6Advice =
+    "code object version 6 needs ROCm 6.3 or later; "
+    "--llc-arg=-amdhsa-code-object-version=5 gives version 5";
+
+/// An older runtime's own error would not name the cause.
+void HipDriver::checkVersionOf(const std::string &image) const {
+  int version = 0;
+  check(api.runtimeVersion(&version), "asking for HIP's version");
+  int major = version / 10'000'000, minor = version / 100'000 % 100;
+  if (isVersion6(image) && std::pair(major, minor) < std::pair(6, 3))
+    throw DriverError("this is HIP " + std::to_string(major) + "." +
+                          std::to_string(minor) + ", and " + version6Advice,
+                      Obstacle::BrokenSetUp);
+}
+
 Handle HipDriver::loadModule(const std::string &image) {
+  checkVersionOf(image);
   Handle loaded = nullptr;
   Result result = api.loadModule(&loaded, image.data());
-  if (result == noBinaryForGpu)
-    throw DriverError(nameOf(result) + ": the code's settings of XNACK and "
-                                       "SRAM ECC may not be the device's",
-                      Obstacle::BrokenSetUp);
+  if (result == noBinaryForGpu) {
+    std::string reason =
+        nameOf(result) +
+        ": the code's settings of XNACK and SRAM ECC may not be the device's";
+    // The libraries below HIP may be older than it is.
+    if (isVersion6(image))
+      reason += std::string(", and ") + version6Advice;
+    throw DriverError(reason, Obstacle::BrokenSetUp);
+  }
   if (result != success && result != outOfMemory)
     throw DriverError("the driver rejects the module: " + nameOf(result),
                       Status::Fault);

@@ -31,6 +31,7 @@ struct alignas(16) Properties {
 #define LANEFUZZ_HIP_FUNCTIONS(X)                                              \
   X(init, hipInit, Result(unsigned))                                           \
   X(errorName, hipGetErrorName, const char *(Result))                          \
+  X(runtimeVersion, hipRuntimeGetVersion, Result(int *))                       \
   X(deviceCount, hipGetDeviceCount, Result(int *))                             \
   X(deviceProperties, hipGetDeviceProperties, Result(void *, int))             \
   X(setDevice, hipSetDevice, Result(int))                                      \

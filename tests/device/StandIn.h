@@ -2,6 +2,7 @@
 // libraries. The environment tells it how to misbehave:
 //
 //   STAND_IN=no-device      There is no GPU.
+//   STAND_IN=old-runtime    HIP is of ROCm 6.2.
 //   STAND_IN=reject         It rejects a module that holds the victim.
 //   STAND_IN=no-binary      HIP finds no code for its GPU in such a module.
 //   STAND_IN=fault          The victim faults, and so does all that follows.

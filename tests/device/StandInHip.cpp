@@ -49,6 +49,11 @@ extern "C" {
 
 Result hipInit(unsigned) { return success; }
 
+Result hipRuntimeGetVersion(int *version) {
+  *version = misbehaves("old-runtime") ? 60'241'134 : 70'051'831;
+  return success;
+}
+
 const char *hipGetErrorName(Result result) {
   return result == invalidImage     ? "hipErrorInvalidImage"
          : result == noBinaryForGpu ? "hipErrorNoBinaryForGpu"
