@@ -12,10 +12,15 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-static void warnOfRejected(const Target &target, const device::Survey &survey) {
+static void warnOfUnused(const Target &target, const device::Survey &survey) {
   for (const auto &[name, reason] : survey.rejected)
     errs() << formatv("lanefuzz: warning: {0} is not used for {1}: {2}\n", name,
                       target.name, reason);
+  for (const device::Device &device : survey.trusted)
+    if (device.isBusy())
+      errs() << formatv(
+          "lanefuzz: warning: {0} is not used for {1} while it is busy\n",
+          device.info().name, target.name);
 }
 
 std::unique_ptr<device::DevicePool> openDevices(const Options &options,
@@ -38,7 +43,7 @@ std::unique_ptr<device::DevicePool> openDevices(const Options &options,
     return packSelfTest(target, llcArgs, module);
   };
   return std::make_unique<device::DevicePool>(runner, makeSelfTest,
-                                              quiet ? nullptr : warnOfRejected);
+                                              quiet ? nullptr : warnOfUnused);
 }
 
 } // namespace lanefuzz

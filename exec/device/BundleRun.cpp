@@ -112,8 +112,10 @@ void BundleRun::take(const PackedModule &module) {
       std::cout << module.target << ": " << line << "\n" << std::flush;
     return;
   }
-  for (Device &device : pool.survey(target).trusted)
+  for (Device &device : pool.survey(target).trusted) {
     runOn(device, module);
+    device.endTurn();
+  }
 }
 
 Count BundleRun::report() const {

@@ -31,6 +31,9 @@ private:
   const char *errorName(Result result) const override;
   int deviceAt(int index) const;
   int attributeOf(int index, int attribute) const;
+  bool isExclusive(int index) const {
+    return attributeOf(index, computeMode) == exclusiveProcess;
+  }
 
   const Target &target;
 };
@@ -82,6 +85,7 @@ std::vector<DeviceInfo> CudaDriver::list() {
           "naming a device");
     devices.push_back(
         {uint32_t(index), "cuda:" + std::to_string(index) + " " + name});
+    devices.back().exclusive = isExclusive(index);
     int major = attributeOf(index, majorVersion);
     int minor = attributeOf(index, minorVersion);
     if (!ptxRunsOn(target.chip.name,
@@ -95,8 +99,13 @@ std::vector<DeviceInfo> CudaDriver::list() {
 
 void CudaDriver::open(uint32_t index) {
   Handle context = nullptr;
-  check(api.retainContext(&context, deviceAt(int(index))),
-        "creating a context");
+  Result result = api.retainContext(&context, deviceAt(int(index)));
+  // Older drivers call a device that is taken invalid.
+  if (result == deviceUnavailable || result == outOfMemory ||
+      (result == invalidDevice && isExclusive(int(index))))
+    throw DriverError(nameOf(result) + " in creating a context",
+                      Obstacle::Busy);
+  check(result, "creating a context");
   check(api.setContext(context), "entering the context");
 }
 

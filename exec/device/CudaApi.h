@@ -17,10 +17,14 @@ using Address = uint64_t;
 #define LANEFUZZ_CUDA_CONSTANTS(X)                                             \
   X(success, CUDA_SUCCESS, 0)                                                  \
   X(outOfMemory, CUDA_ERROR_OUT_OF_MEMORY, 2)                                  \
+  X(deviceUnavailable, CUDA_ERROR_DEVICE_UNAVAILABLE, 46)                      \
   X(noDevice, CUDA_ERROR_NO_DEVICE, 100)                                       \
+  X(invalidDevice, CUDA_ERROR_INVALID_DEVICE, 101)                             \
   X(invalidImage, CUDA_ERROR_INVALID_IMAGE, 200)                               \
   X(invalidPtx, CUDA_ERROR_INVALID_PTX, 218)                                   \
   X(launchTimeout, CUDA_ERROR_LAUNCH_TIMEOUT, 702)                             \
+  X(computeMode, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE, 20)                         \
+  X(exclusiveProcess, CU_COMPUTEMODE_EXCLUSIVE_PROCESS, 3)                     \
   X(majorVersion, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)            \
   X(minorVersion, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)            \
   X(errorLog, CU_JIT_ERROR_LOG_BUFFER, 5)                                      \

@@ -3,6 +3,8 @@
 #include "exec/device/Device.h"
 
 #include <algorithm>
+#include <chrono>
+#include <thread>
 
 namespace lanefuzz::device {
 
@@ -12,12 +14,29 @@ double patienceOf(const RunnerOptions &options) {
   return std::max(options.timeoutSeconds, 60.0);
 }
 
-Problem Device::openAndTest() {
+/// Waits for a busy device. Once a wait has been in vain, there is none until
+/// the device has been free again, or else each module would cost one.
+Problem Device::open() {
+  using namespace std::chrono;
+  auto deadline = steady_clock::now() +
+                  duration<double>(busy ? 0 : 3 * options.timeoutSeconds);
+  while (true) {
+    Reply reply =
+        runner->ask({Kind::Open, description.index}, patienceOf(options));
+    busy = reply.obstacle == Obstacle::Busy;
+    if (reply.succeeded())
+      return std::nullopt;
+    if (!busy)
+      return "it cannot be opened: " + reply.result.reason;
+    if (steady_clock::now() >= deadline)
+      return "it is busy: " + reply.result.reason;
+    std::this_thread::sleep_for(50ms);
+  }
+}
+
+Problem Device::runSelfTest() {
   double patience = patienceOf(options);
-  Reply reply = runner->ask({Kind::Open, description.index}, patience);
-  if (!reply.succeeded())
-    return "it cannot be opened: " + reply.result.reason;
-  reply = runner->ask({Kind::Load, 0, selfTest.image()}, patience);
+  Reply reply = runner->ask({Kind::Load, 0, selfTest.image()}, patience);
   if (!reply.succeeded())
     return "it cannot load the self-test: " + reply.result.reason;
   for (const PackedProgram &program : selfTest.programs)
@@ -31,22 +50,29 @@ Problem Device::openAndTest() {
 }
 
 Problem Device::start() {
-  if (distrust || (runner && runner->isUsable()))
+  bool isRunning = runner && runner->isUsable();
+  if (distrust || (isRunning && !busy))
     return distrust;
-  runner.emplace(options, target);
-  distrust = openAndTest();
+  if (!isRunning)
+    runner.emplace(options, target);
+  Problem problem = open();
+  if (busy)
+    return problem;
+  distrust = problem ? problem : runSelfTest();
   if (distrust)
     stop();
   return distrust;
 }
 
-void Device::loadAgain() {
+bool Device::loadAgain() {
   refusal.reset();
   setUpProblem.reset();
   if (Problem problem = start()) {
     refusal = {LaunchResult::Status::Unsupported,
-               "the device is given up, since " + *problem};
-    return;
+               (busy ? "the device is skipped, since "
+                     : "the device is given up, since ") +
+                   *problem};
+    return true;
   }
   Reply reply = runner->ask({Kind::Load, 0, image}, patienceOf(options));
   if (!reply.succeeded())
@@ -56,12 +82,12 @@ void Device::loadAgain() {
                    " is not set up for this code: " + reply.result.reason;
   if (!runner->isUsable())
     stop();
+  return reply.succeeded();
 }
 
 bool Device::load(std::string newImage) {
   image = std::move(newImage);
-  loadAgain();
-  return !refusal;
+  return loadAgain();
 }
 
 LaunchResult Device::run(const Launch &launch) {

@@ -25,13 +25,21 @@ public:
   const DeviceInfo &info() const { return description; }
 
   /// Starts the process if there is none. Once that has failed, the device is
-  /// not tried again.
+  /// not tried again, unless it was only busy.
   Problem start();
+  /// Whether the last `start` failed because others held the device.
+  bool isBusy() const { return busy; }
   /// Ends the process. The next `load` starts another.
   void stop() { runner.reset(); }
+  /// Ends the process if it keeps others from the device. Call it when a module
+  /// has been run.
+  void endTurn() {
+    if (description.exclusive && !busy)
+      stop();
+  }
 
-  /// Returns whether the device takes the module. If it does not, `run` gives
-  /// the reason.
+  /// Returns false if the device refuses this module. Then, and if the device
+  /// cannot be started, `run` gives the reason.
   bool load(std::string image);
   LaunchResult run(const Launch &launch) override;
 
@@ -40,8 +48,9 @@ public:
   const Problem &brokenSetUp() const { return setUpProblem; }
 
 private:
-  Problem openAndTest();
-  void loadAgain();
+  Problem open();
+  Problem runSelfTest();
+  bool loadAgain();
 
   RunnerOptions options;
   const Target &target;
@@ -49,6 +58,7 @@ private:
   PackedModule selfTest;
 
   std::optional<Runner> runner;
+  bool busy = false;
   Problem distrust, setUpProblem;
   std::string image;
   std::optional<LaunchResult> refusal;

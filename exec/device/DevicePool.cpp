@@ -29,7 +29,9 @@ void DevicePool::examine(const Target &target, Survey &found) const {
       untestable = makeSelfTest(target, selfTest.emplace());
     Device &device =
         found.trusted.emplace_back(options, target, info, *selfTest);
-    if (Problem problem = untestable ? untestable : device.start()) {
+    Problem problem = untestable ? untestable : device.start();
+    device.endTurn();
+    if (problem && !device.isBusy()) {
       found.rejected.push_back({info.name, *problem});
       found.trusted.pop_back();
     }
@@ -58,7 +60,9 @@ std::vector<std::string> describeSurvey(const Survey &survey) {
     lines.push_back("no device: " + *survey.absence);
   for (const Device &device : survey.trusted)
     lines.push_back(
-        device.info().name + " passes the self-test" +
+        device.info().name +
+        (device.isBusy() ? " is busy, and has yet to take the self-test"
+                         : " passes the self-test") +
         (device.info().reconverges ? "" : "; it lacks maximal reconvergence"));
   for (const Survey::Rejected &device : survey.rejected)
     lines.push_back(device.name + " is rejected: " + device.reason);

@@ -23,6 +23,8 @@ struct Survey {
   std::vector<DeviceInfo> misfits;
   /// Devices that claim to fit, but did not pass the self-test.
   std::vector<Rejected> rejected;
+  /// Those that passed, and those that were busy and take it once they are
+  /// free.
   std::list<Device> trusted;
 };
 

@@ -17,6 +17,8 @@ struct DeviceInfo {
   std::string misfit;
   /// Whether it promises which lanes are active together under divergence.
   bool reconverges = true;
+  /// Whether only one process at a time can have it open.
+  bool exclusive = false;
 };
 
 struct Request {
@@ -36,6 +38,8 @@ enum class Obstacle : uint8_t {
   None,
   /// The driver takes no code of this kind, and only the user can change that.
   BrokenSetUp,
+  /// Other processes hold the device or its memory, so a later try may work.
+  Busy,
 };
 
 struct Reply {
@@ -51,7 +55,8 @@ struct Reply {
 };
 
 inline auto fieldsOf(DeviceInfo &value) {
-  return std::tie(value.index, value.name, value.misfit, value.reconverges);
+  return std::tie(value.index, value.name, value.misfit, value.reconverges,
+                  value.exclusive);
 }
 inline auto fieldsOf(Request &value) {
   return std::tie(value.kind, value.index, value.image, value.launch);

@@ -9,6 +9,10 @@
 //   STAND_IN=crash          The victim ends the process.
 //   STAND_IN=hang           The victim never ends.
 //   STAND_IN=wrong          The victim's last buffer has a wrong bit.
+//   STAND_IN_LOCK=file      CUDA is in exclusive mode, and a process holds the
+//                           GPU by a lock on this file.
+//   STAND_IN_BUSY=file      CUDA's GPU is busy for as many tries as this file
+//                           has bytes, which they use up.
 //   STAND_IN_VICTIM=text    The victim is each kernel with this in its name.
 //                           The default is "victim".
 

@@ -6,7 +6,11 @@
 #include "tests/device/StandIn.h"
 
 #include <cstring>
+#include <filesystem>
 #include <regex>
+
+#include <fcntl.h>
+#include <sys/file.h>
 
 using namespace lanefuzz;
 using namespace lanefuzz::device::cuda;
@@ -32,6 +36,20 @@ static void readKernels(const std::string &text, StandInModule &module) {
                       ((*each)[2].matched ? std::stoul((*each)[2]) : 1));
     module.kernels[name] = {name, module.emulator.get(), sizes};
   }
+}
+
+/// The lock lasts as long as the process.
+static bool takeGpu() {
+  if (const char *tries = std::getenv("STAND_IN_BUSY"))
+    if (uintmax_t left = std::filesystem::file_size(tries)) {
+      std::filesystem::resize_file(tries, left - 1);
+      return false;
+    }
+  const char *path = std::getenv("STAND_IN_LOCK");
+  if (!path)
+    return true;
+  static const int lock = open(path, O_RDWR | O_CREAT, 0600);
+  return flock(lock, LOCK_EX | LOCK_NB) == 0;
 }
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -65,7 +83,10 @@ Result cuDeviceGetName(char *name, int size, int) {
 }
 
 Result cuDeviceGetAttribute(int *value, int attribute, int) {
-  const std::map<int, int> values = {{majorVersion, 8}, {minorVersion, 6}};
+  const std::map<int, int> values = {
+      {majorVersion, 8},
+      {minorVersion, 6},
+      {computeMode, std::getenv("STAND_IN_LOCK") ? exclusiveProcess : 0}};
   if (!values.contains(attribute))
     return invalidValue;
   *value = values.at(attribute);
@@ -74,7 +95,7 @@ Result cuDeviceGetAttribute(int *value, int attribute, int) {
 
 Result cuDevicePrimaryCtxRetain(Handle *context, int) {
   *context = &gpu;
-  return success;
+  return takeGpu() ? success : deviceUnavailable;
 }
 
 Result cuCtxSetCurrent(Handle context) {
