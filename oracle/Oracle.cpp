@@ -115,6 +115,9 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
         !toolchain.hasGpuBallot() && needsStandIn(*job.program);
     job.outcome->declinedBy.insert(panel.absent.begin(), panel.absent.end());
   }
+  if (!panel.witnesses.empty())
+    for (device::Device &device : devices->survey(*pipeline.target).trusted)
+      device.endTurn();
 
   // This comes last, since it loads other modules on the devices.
   if (!rigour.confirm || (rigour.verify && jobs.size() == 1))
