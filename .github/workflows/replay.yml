@@ -19,15 +19,15 @@ jobs:
     env:
       CCACHE_DIR: /tmp/ccache
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/cache/restore@v4
+      - uses: actions/checkout@v7
+      - uses: actions/cache/restore@v6
         with:
           path: /tmp/ccache
           key: ccache-${{ github.sha }}
           restore-keys: ccache-
       - name: Build and replay
         run: scripts/run replay corpus --junit replay.xml
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always()
         with:
           name: replay-${{ github.run_attempt }}
