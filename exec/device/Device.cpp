@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <thread>
+#include <utility>
 
 namespace lanefuzz::device {
 
@@ -14,18 +15,18 @@ double patienceOf(const RunnerOptions &options) {
   return std::max(options.timeoutSeconds, 60.0);
 }
 
-/// Waits for a busy device. Once a wait has been in vain, there is none until
-/// the device has been free again, or else each module would cost one.
 Problem Device::open() {
   using namespace std::chrono;
-  auto deadline = steady_clock::now() +
-                  duration<double>(busy ? 0 : 3 * options.timeoutSeconds);
+  auto deadline =
+      steady_clock::now() + duration<double>(std::exchange(waitSeconds, 0));
   while (true) {
     Reply reply =
         runner->ask({Kind::Open, description.index}, patienceOf(options));
     busy = reply.obstacle == Obstacle::Busy;
-    if (reply.succeeded())
+    if (reply.succeeded()) {
+      waitSeconds = 3 * options.timeoutSeconds;
       return std::nullopt;
+    }
     if (!busy)
       return "it cannot be opened: " + reply.result.reason;
     if (steady_clock::now() >= deadline)

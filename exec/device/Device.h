@@ -59,6 +59,10 @@ private:
 
   std::optional<Runner> runner;
   bool busy = false;
+  /// How long the next `open` waits for a busy device. The first wait is short,
+  /// since another program may hold it for hours. After a wait in vain there is
+  /// none until it has been free again, or else each module would cost one.
+  double waitSeconds = 2;
   Problem distrust, setUpProblem;
   std::string image;
   std::optional<LaunchResult> refusal;

@@ -2,6 +2,7 @@
 // libraries. The environment tells it how to misbehave:
 //
 //   STAND_IN=no-device      There is no GPU.
+//   STAND_IN=busy           CUDA's GPU is busy for a process's first 3 tries.
 //   STAND_IN=old-runtime    HIP is of ROCm 6.2.
 //   STAND_IN=reject         It rejects a module that holds the victim.
 //   STAND_IN=no-binary      HIP finds no code for its GPU in such a module.
@@ -11,8 +12,8 @@
 //   STAND_IN=wrong          The victim's last buffer has a wrong bit.
 //   STAND_IN_LOCK=file      CUDA is in exclusive mode, and a process holds the
 //                           GPU by a lock on this file.
-//   STAND_IN_BUSY=file      CUDA's GPU is busy for as many tries as this file
-//                           has bytes, which they use up.
+//   STAND_IN_FIRST=path     CUDA's GPU stays busy for the first process, which
+//                           is the one that creates this folder.
 //   STAND_IN_VICTIM=text    The victim is each kernel with this in its name.
 //                           The default is "victim".
 

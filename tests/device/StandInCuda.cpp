@@ -40,11 +40,14 @@ static void readKernels(const std::string &text, StandInModule &module) {
 
 /// The lock lasts as long as the process.
 static bool takeGpu() {
-  if (const char *tries = std::getenv("STAND_IN_BUSY"))
-    if (uintmax_t left = std::filesystem::file_size(tries)) {
-      std::filesystem::resize_file(tries, left - 1);
-      return false;
-    }
+  static unsigned tries = 0;
+  if (misbehaves("busy") && ++tries <= 3)
+    return false;
+  static const char *marker = std::getenv("STAND_IN_FIRST");
+  static const bool isFirst =
+      marker && std::filesystem::create_directory(marker);
+  if (isFirst)
+    return false;
   const char *path = std::getenv("STAND_IN_LOCK");
   if (!path)
     return true;
