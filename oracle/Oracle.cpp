@@ -7,6 +7,7 @@
 #include "lowering/backends/Descriptor.h"
 #include "oracle/Compare.h"
 #include "oracle/Stopwatch.h"
+#include "support/Error.h"
 
 using namespace llvm;
 
@@ -33,6 +34,7 @@ struct Panel {
   /// The devices that the binary cannot be given to, with the reason.
   std::map<std::string, std::string> absent;
   bool allLoaded = true;
+  Problem brokenSetUp;
 };
 
 } // namespace
@@ -53,6 +55,8 @@ static Panel convene(device::DevicePool &devices, const Target &target,
     else
       panel.absent[info.name] = problem;
     panel.allLoaded &= problem.empty() && device.load(image);
+    if (device.brokenSetUp())
+      panel.brokenSetUp = device.brokenSetUp();
   }
   return panel;
 }
@@ -90,6 +94,8 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
   Panel panel;
   if (executor && devices && rigour.useDevices)
     panel = convene(*devices, *pipeline.target, compilation->output);
+  if (panel.brokenSetUp)
+    return makeError("{0}", *panel.brokenSetUp);
   // A device refuses a whole module for what one of its kernels needs.
   if (!panel.allLoaded && jobs.size() > 1) {
     for (Job job : jobs)
@@ -107,6 +113,9 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
         !toolchain.mlirSpelling().hasGpuBallot && needsStandIn(*job.program);
     job.outcome->declinedBy.insert(panel.absent.begin(), panel.absent.end());
   }
+  if (!panel.witnesses.empty())
+    for (device::Device &device : devices->survey(*pipeline.target).trusted)
+      device.endTurn();
 
   // This comes last, since it loads other modules on the devices.
   if (!rigour.confirm || (rigour.verify && jobs.size() == 1))

@@ -17,6 +17,8 @@ struct DeviceInfo {
   std::string misfit;
   /// Whether it promises which lanes are active together under divergence.
   bool reconverges = true;
+  /// Whether only one process at a time can have it open.
+  bool exclusive = false;
 };
 
 struct Request {
@@ -31,11 +33,21 @@ struct Request {
   Launch launch;
 };
 
+/// Why a request is `Unsupported`, where that is not for what the kernel needs.
+enum class Obstacle : uint8_t {
+  None,
+  /// The driver takes no code of this kind, and only the user can change that.
+  BrokenSetUp,
+  /// Other processes hold the device or its memory, so a later try may work.
+  Busy,
+};
+
 struct Reply {
   /// Its status says how a request of any kind went.
   LaunchResult result;
   /// For `List`.
   std::vector<DeviceInfo> devices;
+  Obstacle obstacle = Obstacle::None;
 
   bool succeeded() const {
     return result.status == LaunchResult::Status::Finished;
@@ -43,13 +55,14 @@ struct Reply {
 };
 
 inline auto fieldsOf(DeviceInfo &value) {
-  return std::tie(value.index, value.name, value.misfit, value.reconverges);
+  return std::tie(value.index, value.name, value.misfit, value.reconverges,
+                  value.exclusive);
 }
 inline auto fieldsOf(Request &value) {
   return std::tie(value.kind, value.index, value.image, value.launch);
 }
 inline auto fieldsOf(Reply &value) {
-  return std::tie(value.result, value.devices);
+  return std::tie(value.result, value.devices, value.obstacle);
 }
 
 } // namespace lanefuzz::device

@@ -75,6 +75,8 @@ struct Instruction {
   llvm::RoundingMode rounding = llvm::RoundingMode::NearestTiesToEven;
   bool flushes = false;
   bool saturates = false;
+  /// From .relu and from .abs.
+  bool rectifies = false, dropsSigns = false;
   bool setsCarry = false;
   Signature signature;
 };
@@ -102,8 +104,8 @@ struct Variable {
 };
 
 struct Module {
-  /// 90 for sm_90.
-  unsigned architecture = 0;
+  /// From .target, such as "sm_90a".
+  std::string architecture;
   llvm::StringMap<Kernel> kernels;
   /// The first regions of memory, in this order.
   std::vector<Variable> variables;

@@ -21,6 +21,14 @@ public:
     conversionTests = "GPUToROCDL";
   }
 
+  /// Without this, a kernel at O0 asks HIP for a hostcall buffer, which needs
+  /// PCIe atomics. MLIR reads the first name up to 22, and the second on trunk.
+  void annotateKernel(gpu::GPUFuncOp kernel, unsigned) const override {
+    for (StringRef attribute : {"passthrough", "llvm.passthrough"})
+      kernel->setAttr(attribute, Builder(kernel).getStrArrayAttr(
+                                     {"amdgpu-no-hostcall-ptr"}));
+  }
+
   Value buildBallot(OpBuilder &builder, Value predicate,
                     Type type) const override {
     return rowNamed("rocdl.ballot i64")

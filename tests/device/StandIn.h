@@ -2,11 +2,18 @@
 // libraries. The environment tells it how to misbehave:
 //
 //   STAND_IN=no-device      There is no GPU.
+//   STAND_IN=busy           CUDA's GPU is busy for a process's first 3 tries.
+//   STAND_IN=old-runtime    HIP is of ROCm 6.2.
 //   STAND_IN=reject         It rejects a module that holds the victim.
+//   STAND_IN=no-binary      HIP finds no code for its GPU in such a module.
 //   STAND_IN=fault          The victim faults, and so does all that follows.
 //   STAND_IN=crash          The victim ends the process.
 //   STAND_IN=hang           The victim never ends.
 //   STAND_IN=wrong          The victim's last buffer has a wrong bit.
+//   STAND_IN_LOCK=file      CUDA is in exclusive mode, and a process holds the
+//                           GPU by a lock on this file.
+//   STAND_IN_FIRST=path     CUDA's GPU stays busy for the first process, which
+//                           is the one that creates this folder.
 //   STAND_IN_VICTIM=text    The victim is each kernel with this in its name.
 //                           The default is "victim".
 
@@ -26,13 +33,14 @@ struct StandInKernel {
   std::string name;
   Executor *emulator;
   std::vector<size_t> parameterSizes;
+  bool needsHostcall = false;
 };
 
 struct StandInModule {
   std::unique_ptr<Executor> emulator;
   std::map<std::string, StandInKernel> kernels;
 
-  bool isRejected() const;
+  bool holdsVictim() const;
   /// Null if there is none.
   StandInKernel *find(const std::string &name);
 };

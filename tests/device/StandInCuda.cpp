@@ -1,4 +1,4 @@
-// A libcuda.so.1 with one GPU of compute capability 8, which runs the PTX
+// A libcuda.so.1 with one GPU of compute capability 8.6, which runs the PTX
 // interpreter.
 
 #include "exec/device/CudaApi.h"
@@ -6,7 +6,11 @@
 #include "tests/device/StandIn.h"
 
 #include <cstring>
+#include <filesystem>
 #include <regex>
+
+#include <fcntl.h>
+#include <sys/file.h>
 
 using namespace lanefuzz;
 using namespace lanefuzz::device::cuda;
@@ -32,6 +36,23 @@ static void readKernels(const std::string &text, StandInModule &module) {
                       ((*each)[2].matched ? std::stoul((*each)[2]) : 1));
     module.kernels[name] = {name, module.emulator.get(), sizes};
   }
+}
+
+/// The lock lasts as long as the process.
+static bool takeGpu() {
+  static unsigned tries = 0;
+  if (misbehaves("busy") && ++tries <= 3)
+    return false;
+  static const char *marker = std::getenv("STAND_IN_FIRST");
+  static const bool isFirst =
+      marker && std::filesystem::create_directory(marker);
+  if (isFirst)
+    return false;
+  const char *path = std::getenv("STAND_IN_LOCK");
+  if (!path)
+    return true;
+  static const int lock = open(path, O_RDWR | O_CREAT, 0600);
+  return flock(lock, LOCK_EX | LOCK_NB) == 0;
 }
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -65,13 +86,19 @@ Result cuDeviceGetName(char *name, int size, int) {
 }
 
 Result cuDeviceGetAttribute(int *value, int attribute, int) {
-  *value = 8;
-  return attribute == majorVersion ? success : invalidValue;
+  const std::map<int, int> values = {
+      {majorVersion, 8},
+      {minorVersion, 6},
+      {computeMode, std::getenv("STAND_IN_LOCK") ? exclusiveProcess : 0}};
+  if (!values.contains(attribute))
+    return invalidValue;
+  *value = values.at(attribute);
+  return success;
 }
 
 Result cuDevicePrimaryCtxRetain(Handle *context, int) {
   *context = &gpu;
-  return success;
+  return takeGpu() ? success : deviceUnavailable;
 }
 
 Result cuCtxSetCurrent(Handle context) {
@@ -88,7 +115,7 @@ Result cuModuleLoadDataEx(Handle *handle, const void *image, unsigned count,
   std::string log = toString(ptx::createInterpreter(*findTarget("sm_80"), text)
                                  .moveInto(module->emulator));
   readKernels(text, *module);
-  if (module->isRejected())
+  if (misbehaves("reject") && module->holdsVictim())
     log = "ptxas fatal: planted\nand a second line";
   if (log.empty()) {
     *handle = module.release();

@@ -17,7 +17,8 @@ using namespace lanefuzz;
 using namespace lanefuzz::device::hip;
 using namespace lanefuzz::test;
 
-static constexpr Result invalidValue = 1, invalidImage = 200, notFound = 500,
+static constexpr Result invalidValue = 1, invalidImage = 200,
+                        illegalState = 401, notFound = 500,
                         illegalAddress = 700;
 
 static StandInGpu gpu;
@@ -32,6 +33,14 @@ static llvm::StringRef elfAt(const char *start, unsigned type) {
   return {start, header.e_shoff + header.e_shnum * header.e_shentsize};
 }
 
+static bool asksForXnack(llvm::StringRef elf) {
+  using namespace llvm::ELF;
+  Elf64_Ehdr header;
+  std::memcpy(&header, elf.data(), sizeof header);
+  return (header.e_flags & EF_AMDGPU_FEATURE_XNACK_V4) ==
+         EF_AMDGPU_FEATURE_XNACK_ON_V4;
+}
+
 static uint8_t *at(void *address, size_t size) {
   return gpu.at(reinterpret_cast<uint64_t>(address), size);
 }
@@ -40,8 +49,14 @@ extern "C" {
 
 Result hipInit(unsigned) { return success; }
 
+Result hipRuntimeGetVersion(int *version) {
+  *version = misbehaves("old-runtime") ? 60'241'134 : 70'051'831;
+  return success;
+}
+
 const char *hipGetErrorName(Result result) {
   return result == invalidImage     ? "hipErrorInvalidImage"
+         : result == noBinaryForGpu ? "hipErrorNoBinaryForGpu"
          : result == illegalAddress ? "hipErrorIllegalAddress"
                                     : "hipErrorUnknown";
 }
@@ -67,6 +82,8 @@ Result hipModuleLoadData(Handle *handle, const void *image) {
     return invalidImage;
   llvm::StringRef object = elfAt(linked.end(), llvm::ELF::ET_REL);
   const Target &target = *findTarget("gfx942");
+  if (asksForXnack(linked))
+    return noBinaryForGpu;
   auto module = std::make_unique<StandInModule>();
   if (errorToBool(
           gcn::createEmulator(target, object).moveInto(module->emulator)))
@@ -77,12 +94,16 @@ Result hipModuleLoadData(Handle *handle, const void *image) {
     const gcn::KernelMetadata &metadata = entry.getValue().metadata;
     StandInKernel &kernel = module->kernels[metadata.name];
     kernel = {metadata.name, module->emulator.get()};
-    for (const gcn::Parameter &parameter : metadata.parameters)
+    for (const gcn::Parameter &parameter : metadata.parameters) {
+      kernel.needsHostcall |= parameter.kind == "hidden_hostcall_buffer";
       if (!parameter.isHidden())
         kernel.parameterSizes.push_back(parameter.size);
+    }
   }
-  if (module->isRejected())
+  if (misbehaves("reject") && module->holdsVictim())
     return invalidImage;
+  if (misbehaves("no-binary") && module->holdsVictim())
+    return noBinaryForGpu;
   *handle = module.release();
   return success;
 }
@@ -127,6 +148,9 @@ Result hipModuleLaunchKernel(Handle kernel, unsigned gridX, unsigned gridY,
                              void **extra) {
   if (gridX * gridY * gridZ * y * z != 1 || extra)
     return invalidValue;
+  // As on a machine without PCIe atomics.
+  if (static_cast<StandInKernel *>(kernel)->needsHostcall)
+    return illegalState;
   gpu.enqueue(*static_cast<StandInKernel *>(kernel), x, parameters);
   return success;
 }
