@@ -23,6 +23,12 @@ enum class ChipFeature : uint8_t {
   DppMovesShiftedValue,
   /// What DPP moves in a reversed opcode is known from a capture.
   DppReversalCaptured,
+  /// VOP3 instructions can take DPP.
+  Vop3Dpp,
+  /// 64-bit instructions can take DPP, if it broadcasts within a row.
+  DpAluDpp,
+  /// The manual says that a comparison gives 0 in a lane that a mask removes.
+  DppMaskedCompareIsZero,
 
   /// `v_permlane16` and `v_permlanex16`.
   Permlane16,
@@ -32,6 +38,49 @@ enum class ChipFeature : uint8_t {
   Permlane32Swap,
   /// In a wave64, `ds_permute` and `ds_bpermute` stay within each half.
   HalfWavePermute,
+
+  Agprs,
+  Sdwa,
+  /// An operand can be either half of a VGPR.
+  True16,
+  /// The oldest 16-bit instructions zero the upper half of their result.
+  ZeroesHigh16Bits,
+  /// `v_cmpx` writes EXEC alone.
+  NoSdstCmpx,
+  /// The manual leaves NEG on an integer undefined.
+  NegNeedsFloat,
+  /// A kernel chooses how NaNs are treated, with IEEE mode and DX10 clamp.
+  IeeeMode,
+  /// Registers have ECC, so a load cannot write half of one.
+  SramEcc,
+
+  /// The hardware locates scratch, and not the kernel from its user SGPRs.
+  ArchitectedFlatScratch,
+  /// The ids of the workgroup and of the wave are in trap temporaries.
+  ArchitectedSgprs,
+  /// All three ids of a workitem are in v0.
+  PackedTid,
+
+  /// Stores have a counter of their own.
+  Vscnt,
+  /// `lgkmcnt` has six bits, and not four.
+  WideLgkmcnt,
+  /// `s_waitcnt` has `vmcnt` in one piece, in its top six bits.
+  ContiguousVmcnt,
+  /// Each kind of access has its own counter and its own instruction to wait.
+  ExtendedWaitCounts,
+
+  /// DPP, lane selects and addresses need wait states after a VALU write.
+  ValuWriteHazards,
+  /// So do VALU reads of an SGPR, and readlane.
+  VDecCoExecHazard,
+  /// So do the permlane swaps.
+  PermlaneSwapHazard,
+  /// Both the manual and LLVM keep a permlane from following `v_cmpx`.
+  VcmpxPermlaneHazard,
+
+  /// Not a feature: the number of them.
+  Count,
 };
 
 } // namespace lanefuzz

@@ -8,6 +8,8 @@ namespace lanefuzz {
 
 using enum ChipFeature;
 
+static_assert(unsigned(Count) <= 8 * sizeof(Chip::features));
+
 static constexpr uint64_t setOf(std::initializer_list<ChipFeature> features) {
   uint64_t bits = 0;
   for (ChipFeature feature : features)
@@ -15,22 +17,37 @@ static constexpr uint64_t setOf(std::initializer_list<ChipFeature> features) {
   return bits;
 }
 
-static constexpr uint64_t cdna = setOf({DppAcrossRows, DppMovesShiftedValue});
-static constexpr uint64_t rdna =
-    setOf({Wave32, DppRowXmask, DppFetchInactive, Dpp8, Permlane16});
+static constexpr uint64_t cdna2 =
+    setOf({DppAcrossRows, DppMovesShiftedValue, DpAluDpp, Agprs, Sdwa,
+           ZeroesHigh16Bits, IeeeMode, SramEcc, PackedTid, ValuWriteHazards});
+static constexpr uint64_t cdna3 =
+    cdna2 | setOf({ArchitectedFlatScratch, VDecCoExecHazard});
+static constexpr uint64_t cdna4 =
+    cdna3 | setOf({Permlane16Swap, Permlane32Swap, PermlaneSwapHazard});
 
-static constexpr Chip gfx90a = {"gfx90a", amdgpuBackend, cdna};
-static constexpr Chip gfx942 = {"gfx942", amdgpuBackend, cdna};
-static constexpr Chip gfx950 = {"gfx950", amdgpuBackend,
-                                cdna | setOf({Permlane16Swap, Permlane32Swap})};
-static constexpr Chip gfx1030 = {
-    "gfx1030", amdgpuBackend,
-    rdna | setOf({DppMovesShiftedValue, DppReversalCaptured, HalfWavePermute})};
-static constexpr Chip gfx1100 = {"gfx1100", amdgpuBackend,
-                                 rdna | setOf({Permlane64, HalfWavePermute})};
-static constexpr Chip gfx1201 = {
-    "gfx1201", amdgpuBackend,
-    rdna | setOf({DppReversalCaptured, Permlane16Var, Permlane64})};
+static constexpr uint64_t sinceGfx10 =
+    setOf({Wave32, DppRowXmask, DppFetchInactive, Dpp8, Permlane16, NoSdstCmpx,
+           Vscnt, WideLgkmcnt});
+static constexpr uint64_t sinceGfx11 =
+    sinceGfx10 |
+    setOf({Vop3Dpp, DppMaskedCompareIsZero, Permlane64, True16, NegNeedsFloat,
+           ArchitectedFlatScratch, PackedTid, VcmpxPermlaneHazard});
+static constexpr uint64_t sinceGfx12 =
+    sinceGfx11 | setOf({Permlane16Var, ArchitectedSgprs, ExtendedWaitCounts});
+
+static constexpr uint64_t rdna2 =
+    sinceGfx10 | setOf({DppMovesShiftedValue, DppReversalCaptured,
+                        HalfWavePermute, Sdwa, IeeeMode});
+static constexpr uint64_t rdna3 =
+    sinceGfx11 | setOf({HalfWavePermute, IeeeMode, ContiguousVmcnt});
+static constexpr uint64_t rdna4 = sinceGfx12 | setOf({DppReversalCaptured});
+
+static constexpr Chip gfx90a = {"gfx90a", amdgpuBackend, cdna2};
+static constexpr Chip gfx942 = {"gfx942", amdgpuBackend, cdna3};
+static constexpr Chip gfx950 = {"gfx950", amdgpuBackend, cdna4};
+static constexpr Chip gfx1030 = {"gfx1030", amdgpuBackend, rdna2};
+static constexpr Chip gfx1100 = {"gfx1100", amdgpuBackend, rdna3};
+static constexpr Chip gfx1201 = {"gfx1201", amdgpuBackend, rdna4};
 static constexpr Chip vulkan = {"", spirvBackend};
 
 static constexpr Target targets[] = {

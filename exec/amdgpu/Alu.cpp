@@ -86,7 +86,8 @@ static unsigned movedSource(Wave &wave, const Opcode &opcode) {
   if (!opcode.has(Opcode::ReversedSubtract) &&
       !opcode.has(Opcode::ReversedShift))
     return 0;
-  bool swaps = opcode.has(Opcode::ReversedSubtract) || wave.generation < 11;
+  bool swaps = opcode.has(Opcode::ReversedSubtract) ||
+               wave.has(ChipFeature::DppMovesShiftedValue);
   if (opcode.result->bits == 16 &&
       wave.readings.takesOther(Rule::DppReversed16Bit))
     swaps = !swaps;
@@ -99,7 +100,8 @@ static LaneMask unwrittenFlags(Wave &wave, const Operation &operation,
                                const Dpp &dpp, LaneMask written) {
   LaneMask doubtful = wave.exec() & ~written;
   // The manuals settle it for a comparison in a lane that a mask removes.
-  if (!operation.opcode->result && wave.generation >= 11)
+  if (!operation.opcode->result &&
+      wave.has(ChipFeature::DppMaskedCompareIsZero))
     doubtful &= enabledLanes(dpp);
   if (doubtful == 0 || !wave.readings.takesOther(Rule::DppUnwrittenFlag))
     return 0;

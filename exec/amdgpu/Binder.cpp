@@ -107,7 +107,7 @@ void Binder::bindOperands() {
   operation.writesExec = statement.mnemonic.starts_with("v_cmpx");
   if (opcode.hasFlag && opcode.family == Family::Scalar)
     operation.flag = {Kind::Scc};
-  else if (operation.writesExec && generationOf(target) >= 10)
+  else if (operation.writesExec && target.has(ChipFeature::NoSdstCmpx))
     operation.flag = laneMask(Exec);
   else if (opcode.hasFlag)
     operation.flag = nextOperand({});
@@ -200,7 +200,8 @@ void Binder::bindHalves() {
   if (!writesHalf)
     return;
   Field &field = operation.result.field;
-  bool zeroes = generationOf(target) == 9 && opcode.has(Opcode::ZeroesHighHalf);
+  bool zeroes = target.has(ChipFeature::ZeroesHigh16Bits) &&
+                opcode.has(Opcode::ZeroesHighHalf);
   field = {resultIsHigh ? width : field.offset, width,
            zeroes && !resultIsHigh ? Rest::Zero : Rest::Keep};
   if (opcode.has(Opcode::ReadsResult))

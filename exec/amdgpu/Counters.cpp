@@ -40,7 +40,7 @@ void Counters::check(Wave &wave, const Instruction &instruction) const {
       continue;
 
     static constexpr struct {
-      const char *producer, *counter, *gfx12Counter;
+      const char *producer, *counter, *extendedCounter;
     } names[] = {{"a vector load", "vmcnt", "loadcnt"},
                  {"a ds instruction", "lgkmcnt", "dscnt"},
                  {"a scalar load", "lgkmcnt", "kmcnt"}};
@@ -50,7 +50,8 @@ void Counters::check(Wave &wave, const Instruction &instruction) const {
         formatv("{0}: {1} the result of {2} without a sufficient wait on {3}",
                 instruction.mnemonic, reads ? "reads" : "overwrites",
                 name.producer,
-                wave.generation >= 12 ? name.gfx12Counter : name.counter));
+                wave.has(ChipFeature::ExtendedWaitCounts) ? name.extendedCounter
+                                                          : name.counter));
   }
 }
 
@@ -62,8 +63,7 @@ void Counters::issue(const Wave &wave, const Footprint &footprint) {
   // its result comes with the other vector loads.
   if (footprint.unit == Unit::Flat)
     ++issued[Ds];
-  // From gfx10 on, stores have a counter of their own.
-  if (isLoad(footprint) || wave.generation == 9)
+  if (isLoad(footprint) || !wave.has(ChipFeature::Vscnt))
     ++issued[queue];
   for (Span result : footprint.writes)
     pending.push_back({result, wave.exec(), queue, issued[queue]});
@@ -94,13 +94,13 @@ void Counters::wait(const Wave &wave, const Operation &operation) {
   case Wait::None:
     return;
   case Wait::Shared:
-    if (wave.generation <= 10)
-      return waitForShared(field(0, 4) | field(14, 2) << 4,
-                           field(8, wave.generation == 9 ? 4 : 6));
-    if (wave.generation == 11)
+    // These chips ignore the operand, and wait for everything.
+    if (wave.has(ChipFeature::ExtendedWaitCounts))
+      return waitForShared(0, 0);
+    if (wave.has(ChipFeature::ContiguousVmcnt))
       return waitForShared(field(10, 6), field(4, 6));
-    // gfx12 ignores the operand, and waits for everything.
-    return waitForShared(0, 0);
+    return waitForShared(field(0, 4) | field(14, 2) << 4,
+                         field(8, wave.has(ChipFeature::WideLgkmcnt) ? 6 : 4));
   case Wait::Loads:
     return waitUntil(VectorMemory, field(0, 6));
   case Wait::LoadsAndDs:

@@ -12,8 +12,8 @@ using namespace llvm;
 
 namespace lanefuzz::gcn {
 
-static Feature formOf(const Dpp &dpp, unsigned generation) {
-  return featureOf({classOf(dpp, generation),
+static Feature formOf(const Dpp &dpp, const Target &target) {
+  return featureOf({classOf(dpp, target),
                     dpp.rowMask != 0xf || dpp.bankMask != 0xf, dpp.boundControl,
                     dpp.fetchInactive});
 }
@@ -29,11 +29,11 @@ static uint64_t classOfImmediate(const Instruction &instruction) {
 }
 
 common::Signature signatureOf(const Instruction &instruction,
-                              unsigned generation) {
+                              const Target &target) {
   StringRef mnemonic = instruction.mnemonic;
   if (instruction.dpp)
     return {featureOf((mnemonic + "_dpp").str()),
-            formOf(*instruction.dpp, generation)};
+            formOf(*instruction.dpp, target)};
   Feature opcode = featureOf(instruction.mnemonic);
   if (instruction.footprint.unit != Footprint::Unit::Ds &&
       !mnemonic.contains("lane") && !mnemonic.contains("mbcnt"))

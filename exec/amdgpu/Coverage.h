@@ -9,7 +9,7 @@ namespace lanefuzz::gcn {
 
 /// The instruction must be one that can execute.
 common::Signature signatureOf(const Instruction &instruction,
-                              unsigned generation);
+                              const Target &target);
 
 /// Call it before the instruction executes.
 void trace(common::Tracer &tracer, const Wave &wave,

@@ -97,8 +97,7 @@ static void permlaneSwap(Wave &wave, const Operation &operation) {
 /// The lane that a byte address names. In a wave64 of gfx10 or gfx11 each half
 /// works alone.
 static unsigned addressedLane(const Wave &wave, unsigned lane, u64 address) {
-  unsigned group =
-      wave.generation == 10 || wave.generation == 11 ? 32 : wave.size;
+  unsigned group = wave.has(ChipFeature::HalfWavePermute) ? 32 : wave.size;
   return (lane & ~(group - 1)) + (address / 4 & (group - 1));
 }
 

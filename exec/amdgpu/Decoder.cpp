@@ -41,7 +41,7 @@ static const llvm::Target &findBackend(const Triple &triple) {
 /// With real-true16 the halves of a register print as v0.l and v0.h.
 static std::string featuresOf(const Target &target) {
   return formatv("+wavefrontsize{0}{1}", target.waveSize,
-                 generationOf(target) >= 11 ? ",+real-true16" : "");
+                 target.has(ChipFeature::True16) ? ",+real-true16" : "");
 }
 
 namespace {
@@ -106,7 +106,7 @@ static Error decodeStatement(Statement &statement, ArrayRef<uint32_t> words,
                              const Target &target, Instruction &instruction) {
   StringRef mnemonic = statement.mnemonic;
   if (mnemonic.starts_with("v_") && !mnemonic.starts_with("v_dual_"))
-    instruction.dpp = decodeDpp(words, generationOf(target));
+    instruction.dpp = decodeDpp(words, target);
   if (instruction.dpp)
     erase_if(statement.modifiers, isDppModifier);
 
@@ -122,17 +122,17 @@ static Error decodeStatement(Statement &statement, ArrayRef<uint32_t> words,
 
 /// Why the manuals forbid this DPP on this instruction. Empty if they do not.
 static std::string whyDppIsIllegal(const Instruction &instruction,
-                                   const Dpp &dpp, unsigned generation) {
+                                   const Dpp &dpp, const Target &target) {
   auto because = [&](const char *reason) {
     return instruction.mnemonic + ": " + reason;
   };
-  if (!isDefined(dpp, generation))
+  if (!isDefined(dpp, target))
     return because("reserved DPP control");
   if (instruction.operations.empty() || !instruction.opcode().formula)
     return {};
   const Opcode &opcode = instruction.opcode();
   auto isWide = [](Type type) { return type.bits == 64; };
-  if (generation == 9)
+  if (target.has(ChipFeature::DpAluDpp))
     return isWide(opcode.sources[0]) && !isRowBroadcast(dpp)
                ? because("64-bit DPP must be row_newbcast")
                : "";
@@ -147,9 +147,9 @@ static std::string whyDppIsIllegal(const Instruction &instruction,
 /// The manuals leave NEG undefined on an integer. LLVM's printer hides it
 /// there, so only the bits tell.
 static bool hidesNegation(const Instruction &instruction,
-                          ArrayRef<uint32_t> words, unsigned generation) {
+                          ArrayRef<uint32_t> words, const Target &target) {
   constexpr unsigned vop3 = 0x35, firstNegBit = 29;
-  return generation >= 11 && words[0] >> 26 == vop3 &&
+  return target.has(ChipFeature::NegNeedsFloat) && words[0] >> 26 == vop3 &&
          popcount(words[1] >> firstNegBit) >
              count_if(instruction.operations.front().sources,
                       std::mem_fn(&Operand::neg));
@@ -157,9 +157,10 @@ static bool hidesNegation(const Instruction &instruction,
 
 /// LLVM's printer crashes on these.
 static bool hasReservedSdwaField(ArrayRef<uint32_t> words,
-                                 unsigned generation) {
+                                 const Target &target) {
   constexpr unsigned sdwa = 249;
-  if (generation > 10 || words[0] >> 31 || (words[0] & 0x1ff) != sdwa)
+  if (!target.has(ChipFeature::Sdwa) || words[0] >> 31 ||
+      (words[0] & 0x1ff) != sdwa)
     return false;
   // 7 is reserved as a selector, and 3 as dst_unused. A comparison has its
   // destination register in the place of dst_sel and dst_unused.
@@ -178,9 +179,8 @@ Instruction Decoder::diagnose(ArrayRef<uint32_t> words) const {
   constexpr unsigned vop3 = 0x35, src0IsV0 = 256;
   unsigned last = words[0] >> 31;
   bool isValu =
-      last == 0 || (generationOf(target) >= 11 && words[0] >> 26 == vop3);
-  std::optional<Dpp> dpp =
-      decodeDpp(words.take_front(last + 2), generationOf(target));
+      last == 0 || (target.has(ChipFeature::Vop3Dpp) && words[0] >> 26 == vop3);
+  std::optional<Dpp> dpp = decodeDpp(words.take_front(last + 2), target);
   if (isValu && dpp) {
     SmallVector<uint32_t, 2> plainWords(words.take_front(last + 1));
     plainWords.back() = (plainWords.back() & ~0x1ff) | src0IsV0;
@@ -188,7 +188,7 @@ Instruction Decoder::diagnose(ArrayRef<uint32_t> words) const {
         decode({reinterpret_cast<const uint8_t *>(plainWords.data()),
                 plainWords.size_in_bytes()});
     if (plain.canExecute())
-      plain.illegal = whyDppIsIllegal(plain, *dpp, generationOf(target));
+      plain.illegal = whyDppIsIllegal(plain, *dpp, target);
     if (!plain.illegal.empty())
       return plain;
   }
@@ -203,7 +203,7 @@ Instruction Decoder::decode(ArrayRef<uint8_t> code) const {
 
   MCInst raw;
   uint64_t size = 0;
-  if (hasReservedSdwaField(padded, generationOf(target)) ||
+  if (hasReservedSdwaField(padded, target) ||
       disassembler->reader->getInstruction(raw, size, bytes, 0, nulls()) !=
           MCDisassembler::Success ||
       size > code.size() || size > disassembler->longestInstruction)
@@ -227,13 +227,12 @@ Instruction Decoder::decode(ArrayRef<uint8_t> code) const {
   }
   if (instruction.dpp)
     instruction.illegal =
-        whyDppIsIllegal(instruction, *instruction.dpp, generationOf(target));
-  if (instruction.canExecute() &&
-      hidesNegation(instruction, words, generationOf(target)))
+        whyDppIsIllegal(instruction, *instruction.dpp, target);
+  if (instruction.canExecute() && hidesNegation(instruction, words, target))
     instruction.illegal = instruction.mnemonic + ": an integer cannot take NEG";
   if (instruction.canExecute()) {
     instruction.footprint = footprintOf(instruction);
-    instruction.signature = signatureOf(instruction, generationOf(target));
+    instruction.signature = signatureOf(instruction, target);
   }
   return instruction;
 }

@@ -138,7 +138,7 @@ void Dispatch::setScalarRegisters(Wave &wave, unsigned index) const {
         wave.sgprs[next++] = dword;
 
   // The ids of the only workgroup are 0.
-  if (wave.generation >= 12) {
+  if (wave.has(ChipFeature::ArchitectedSgprs)) {
     wave.sgprs[Ttmp0 + 7] = wave.sgprs[Ttmp0 + 9] = 0;
     wave.sgprs[Ttmp0 + 8] = index << 25;
     return;
@@ -149,7 +149,7 @@ void Dispatch::setScalarRegisters(Wave &wave, unsigned index) const {
   for (unsigned axis = 0; axis < 3; ++axis)
     if (rsrc2 & (COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X << axis))
       wave.sgprs[next++] = 0;
-  if (!wave.hasArchitectedScratch &&
+  if (!wave.has(ChipFeature::ArchitectedFlatScratch) &&
       (rsrc2 & COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT))
     wave.sgprs[next] = wave.scratchOffset;
 }
@@ -164,11 +164,10 @@ void Dispatch::enter(Wave &wave, unsigned index) const {
                                 COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_16_64;
   constexpr uint32_t denormals = COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_32 |
                                  COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_16_64;
-  // gfx12 has no choice in how NaNs are treated.
-  uint32_t nans = wave.generation >= 12
-                      ? 0
-                      : COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_DX10_CLAMP |
-                            COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_IEEE_MODE;
+  uint32_t nans = wave.has(ChipFeature::IeeeMode)
+                      ? COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_DX10_CLAMP |
+                            COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_IEEE_MODE
+                      : 0;
   wave.hasDefaultFloatMode =
       (descriptor.compute_pgm_rsrc1 & (rounding | denormals | nans)) ==
       (denormals | nans);
@@ -178,8 +177,8 @@ void Dispatch::enter(Wave &wave, unsigned index) const {
   wave.setExec(maskTrailingOnes<LaneMask>(lanes));
   for (unsigned lane = 0; lane < lanes; ++lane)
     wave.vgpr(0)[lane] = firstThread + lane;
-  // gfx10 has y and z in v1 and v2. The others pack them into v0.
-  if (wave.generation == 10) {
+  // Unless y and z are packed into v0, they are in v1 and v2.
+  if (!wave.has(ChipFeature::PackedTid)) {
     unsigned lastAxis =
         AMDHSA_BITS_GET(descriptor.compute_pgm_rsrc2,
                         COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID);

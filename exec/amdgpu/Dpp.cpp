@@ -10,6 +10,8 @@ using namespace llvm;
 namespace lanefuzz::gcn {
 namespace {
 
+using enum ChipFeature;
+
 constexpr int outOfRange = -1;
 /// A lane below those that row_bcast broadcasts to.
 constexpr int lowRow = -2;
@@ -17,7 +19,8 @@ constexpr int lowRow = -2;
 /// A range of values of dpp_ctrl.
 struct Control {
   unsigned first, last;
-  unsigned firstGeneration, lastGeneration;
+  /// What a chip needs to have it, if anything.
+  std::optional<ChipFeature> feature;
   /// `n` is the low byte of the control for quad_perm, else its low four bits.
   int (*source)(int lane, int n);
 };
@@ -25,40 +28,39 @@ struct Control {
 // clang-format off
 constexpr Control controls[] = {
     // quad_perm
-    {0x000, 0x0ff, 9, 12, [](int l, int n) { return (l & ~3) + (n >> 2 * (l & 3) & 3); }},
+    {0x000, 0x0ff, {}, [](int l, int n) { return (l & ~3) + (n >> 2 * (l & 3) & 3); }},
     // row_shl, row_shr, row_ror
-    {0x101, 0x10f, 9, 12, [](int l, int n) { return l % 16 + n > 15 ? outOfRange : l + n; }},
-    {0x111, 0x11f, 9, 12, [](int l, int n) { return l % 16 < n ? outOfRange : l - n; }},
-    {0x121, 0x12f, 9, 12, [](int l, int n) { return (l & ~15) + ((l - n) & 15); }},
+    {0x101, 0x10f, {}, [](int l, int n) { return l % 16 + n > 15 ? outOfRange : l + n; }},
+    {0x111, 0x11f, {}, [](int l, int n) { return l % 16 < n ? outOfRange : l - n; }},
+    {0x121, 0x12f, {}, [](int l, int n) { return (l & ~15) + ((l - n) & 15); }},
     // wave_shl, wave_rol, wave_shr, wave_ror
-    {0x130, 0x130, 9, 9, [](int l, int) { return l == 63 ? outOfRange : l + 1; }},
-    {0x134, 0x134, 9, 9, [](int l, int) { return (l + 1) & 63; }},
-    {0x138, 0x138, 9, 9, [](int l, int) { return l == 0 ? outOfRange : l - 1; }},
-    {0x13c, 0x13c, 9, 9, [](int l, int) { return (l - 1) & 63; }},
+    {0x130, 0x130, DppAcrossRows, [](int l, int) { return l == 63 ? outOfRange : l + 1; }},
+    {0x134, 0x134, DppAcrossRows, [](int l, int) { return (l + 1) & 63; }},
+    {0x138, 0x138, DppAcrossRows, [](int l, int) { return l == 0 ? outOfRange : l - 1; }},
+    {0x13c, 0x13c, DppAcrossRows, [](int l, int) { return (l - 1) & 63; }},
     // row_mirror, row_half_mirror
-    {0x140, 0x140, 9, 12, [](int l, int) { return l ^ 15; }},
-    {0x141, 0x141, 9, 12, [](int l, int) { return l ^ 7; }},
+    {0x140, 0x140, {}, [](int l, int) { return l ^ 15; }},
+    {0x141, 0x141, {}, [](int l, int) { return l ^ 7; }},
     // row_bcast:15, row_bcast:31
-    {0x142, 0x142, 9, 9, [](int l, int) { return l < 16 ? lowRow : (l & 48) - 1; }},
-    {0x143, 0x143, 9, 9, [](int l, int) { return l < 32 ? lowRow : 31; }},
+    {0x142, 0x142, DppAcrossRows, [](int l, int) { return l < 16 ? lowRow : (l & 48) - 1; }},
+    {0x143, 0x143, DppAcrossRows, [](int l, int) { return l < 32 ? lowRow : 31; }},
     // row_newbcast, which later is row_share, and row_xmask
-    {0x150, 0x15f, 9, 12, [](int l, int n) { return (l & ~15) + n; }},
-    {0x160, 0x16f, 10, 12, [](int l, int n) { return l ^ n; }},
+    {0x150, 0x15f, {}, [](int l, int n) { return (l & ~15) + n; }},
+    {0x160, 0x16f, DppRowXmask, [](int l, int n) { return l ^ n; }},
 };
 // clang-format on
 
 } // namespace
 
-static const Control *findControl(unsigned value, unsigned generation) {
+static const Control *findControl(unsigned value, const Target &target) {
   const Control *found = find_if(controls, [&](const Control &control) {
     return control.first <= value && value <= control.last &&
-           control.firstGeneration <= generation &&
-           generation <= control.lastGeneration;
+           (!control.feature || target.has(*control.feature));
   });
   return found == std::end(controls) ? nullptr : found;
 }
 
-std::optional<Dpp> decodeDpp(ArrayRef<uint32_t> words, unsigned generation) {
+std::optional<Dpp> decodeDpp(ArrayRef<uint32_t> words, const Target &target) {
   // The values of the src0 field that announce the extra dword.
   enum { Dpp8 = 233, Dpp8FetchInactive = 234, Dpp16 = 250 };
   // The 64-bit encodings have src0 in their second dword.
@@ -73,8 +75,10 @@ std::optional<Dpp> decodeDpp(ArrayRef<uint32_t> words, unsigned generation) {
                .rowMask = uint8_t(word >> 28),
                .bankMask = uint8_t(word >> 24 & 0xf),
                .boundControl = bool(word >> 19 & 1),
-               .fetchInactive = generation >= 10 && (word >> 18 & 1)};
-  if (generation >= 10 && (src0 == Dpp8 || src0 == Dpp8FetchInactive))
+               .fetchInactive =
+                   target.has(DppFetchInactive) && (word >> 18 & 1)};
+  if (target.has(ChipFeature::Dpp8) &&
+      (src0 == Dpp8 || src0 == Dpp8FetchInactive))
     return Dpp{.isDpp8 = true,
                .control = word >> 8,
                .boundControl = true,
@@ -82,13 +86,13 @@ std::optional<Dpp> decodeDpp(ArrayRef<uint32_t> words, unsigned generation) {
   return std::nullopt;
 }
 
-bool isDefined(const Dpp &dpp, unsigned generation) {
-  return dpp.isDpp8 || findControl(dpp.control, generation);
+bool isDefined(const Dpp &dpp, const Target &target) {
+  return dpp.isDpp8 || findControl(dpp.control, target);
 }
 
-unsigned classOf(const Dpp &dpp, unsigned generation) {
+unsigned classOf(const Dpp &dpp, const Target &target) {
   return dpp.isDpp8 ? std::size(controls)
-                    : findControl(dpp.control, generation) - controls;
+                    : findControl(dpp.control, target) - controls;
 }
 
 bool isRowBroadcast(const Dpp &dpp) {
@@ -108,7 +112,7 @@ LaneMask enabledLanes(const Dpp &dpp) {
 
 LaneMask applyDpp(Wave &wave, const Dpp &dpp, Lanes &values) {
   const Control *control =
-      dpp.isDpp8 ? nullptr : findControl(dpp.control, wave.generation);
+      dpp.isDpp8 ? nullptr : findControl(dpp.control, wave.target);
   int n = dpp.control < 0x100 ? dpp.control : dpp.control & 15;
   auto sourceOf = [&](int lane) -> int {
     if (!control)
@@ -125,7 +129,7 @@ LaneMask applyDpp(Wave &wave, const Dpp &dpp, Lanes &values) {
     if (source == outOfRange)
       return false;
     return hasLane(exec, source) || dpp.fetchInactive ||
-           (wave.generation == 9 &&
+           (!wave.has(DppFetchInactive) &&
             wave.readings.takesOther(Rule::Gfx9DppInactiveSource));
   };
 

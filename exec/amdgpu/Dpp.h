@@ -11,14 +11,14 @@ namespace lanefuzz::gcn {
 /// Reads the DPP fields from the dwords of a VALU instruction other than VOPD.
 /// Gives nothing if it has none.
 std::optional<Dpp> decodeDpp(llvm::ArrayRef<uint32_t> words,
-                             unsigned generation);
+                             const Target &target);
 
-/// False if the control is reserved in this generation.
-bool isDefined(const Dpp &dpp, unsigned generation);
+/// False if the control is reserved on this chip.
+bool isDefined(const Dpp &dpp, const Target &target);
 
 /// The same for controls that differ only in an amount or in their selectors.
 /// The control must be defined.
-unsigned classOf(const Dpp &dpp, unsigned generation);
+unsigned classOf(const Dpp &dpp, const Target &target);
 
 /// Whether the control is row_newbcast, which later is row_share.
 bool isRowBroadcast(const Dpp &dpp);

@@ -62,7 +62,7 @@ const Instruction *Emulator::fetch(const Kernel &kernel, uint64_t address) {
 
 void Emulator::runWave(const Kernel &kernel, Wave &wave, uint64_t budget,
                        common::Tracer *tracer) {
-  Waits waits(target);
+  Waits waits;
   while (!wave.ending) {
     if (budget-- == 0)
       return wave.end(Status::Hang, "the instruction budget ran out");

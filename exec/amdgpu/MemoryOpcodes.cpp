@@ -110,8 +110,7 @@ static void load(Wave &wave, const Operation &operation) {
   Lanes addresses = addressesOf<S>(wave, operation);
   if (wave.ending)
     return;
-  // With ECC, which the CDNA chips have, a load cannot write half a register.
-  uint32_t kept = wave.generation == 9 ? 0 : ~0U;
+  uint32_t kept = wave.has(ChipFeature::SramEcc) ? 0 : ~0U;
   for (LaneMask left = wave.exec(); left != 0; left &= left - 1) {
     unsigned lane = countr_zero(left);
     Data<F> data;

@@ -76,7 +76,7 @@ struct Opcode {
     SelectsLane = 1 << 13,
   };
 
-  /// Its mnemonics in all generations, separated by spaces.
+  /// Its mnemonics on all chips, separated by spaces.
   std::string names;
   Family family = Family::Special;
   unsigned traits = 0;

@@ -12,13 +12,14 @@ using namespace llvm;
 namespace lanefuzz::gcn {
 namespace {
 
+using enum ChipFeature;
 using Unit = Footprint::Unit;
 using Role = Footprint::Role;
 using Write = WaitStates::Write;
 
 struct Hazard {
-  /// On gfx90a, gfx942 and gfx950.
-  std::array<unsigned, 3> waitStates;
+  ChipFeature feature;
+  unsigned waitStates;
   const char *cause;
   bool (*applies)(const Write &first, const Instruction &second);
 };
@@ -47,57 +48,44 @@ static bool isPermlane(const Instruction &instruction) {
 static constexpr unsigned longestHazard = 5;
 
 static constexpr Hazard hazards[] = {
-    {{2, 2, 2},
-     "a VALU write of a VGPR that it reads with DPP",
+    {ValuWriteHazards, 2, "a VALU write of a VGPR that it reads with DPP",
      [](const Write &first, const Instruction &second) {
        return second.dpp && first.span.isVector && reads(second, first);
      }},
-    {{5, 5, 5},
-     "a VALU write of EXEC, since it has DPP",
+    {ValuWriteHazards, 5, "a VALU write of EXEC, since it has DPP",
      [](const Write &first, const Instruction &second) {
        return second.dpp && writesExec(first);
      }},
-    {{4, 4, 4},
-     "a VALU write of its lane select",
+    {ValuWriteHazards, 4, "a VALU write of its lane select",
      [](const Write &first, const Instruction &second) {
        return reads(second, first, Role::LaneSelect);
      }},
-    {{5, 5, 5},
-     "a VALU write of an SGPR of its address",
+    {ValuWriteHazards, 5, "a VALU write of an SGPR of its address",
      [](const Write &first, const Instruction &second) {
        return runsOn(second, Unit::VectorMemory) && !first.span.isVector &&
               reads(second, first);
      }},
-    {{0, 2, 2},
-     "a VALU write of an SGPR that it reads",
+    {VDecCoExecHazard, 2, "a VALU write of an SGPR that it reads",
      [](const Write &first, const Instruction &second) {
        return runsOn(second, Unit::Valu) && !first.span.isVector &&
               reads(second, first);
      }},
-    {{0, 1, 1},
-     "a VALU write of the VGPR that it reads a lane of",
+    {VDecCoExecHazard, 1, "a VALU write of the VGPR that it reads a lane of",
      [](const Write &first, const Instruction &second) {
        return second.opcode().has(Opcode::SelectsLane) && first.span.isVector &&
               reads(second, first);
      }},
-    {{0, 4, 4},
-     "v_cmpx",
+    {VDecCoExecHazard, 4, "v_cmpx",
      [](const Write &first, const Instruction &second) {
        return first.byCmpx &&
               (second.opcode().has(Opcode::SelectsLane) || isPermlane(second) ||
                second.mnemonic == "v_readfirstlane_b32");
      }},
-    {{0, 0, 2},
-     "a VALU write of a VGPR that it swaps",
+    {PermlaneSwapHazard, 2, "a VALU write of a VGPR that it swaps",
      [](const Write &first, const Instruction &second) {
        return isPermlane(second) && reads(second, first);
      }},
 };
-
-WaitStates::WaitStates(const Target &target)
-    : column(target.chip.name == "gfx90a"   ? 0
-             : target.chip.name == "gfx942" ? 1
-                                            : 2) {}
 
 /// Most instructions can be the second of no hazard, and skip the table.
 static bool isExposed(const Instruction &instruction) {
@@ -109,12 +97,13 @@ static bool isExposed(const Instruction &instruction) {
          });
 }
 
-void WaitStates::admitOnGfx9(Wave &wave, const Instruction &instruction) {
+void WaitStates::countWaitStates(Wave &wave, const Instruction &instruction) {
   if (isExposed(instruction))
     for (const Write &write : recent)
       for (const Hazard &hazard : hazards)
-        if (unsigned needed = hazard.waitStates[column];
-            clock - write.time < needed && hazard.applies(write, instruction))
+        if (unsigned needed = hazard.waitStates;
+            clock - write.time < needed && wave.has(hazard.feature) &&
+            hazard.applies(write, instruction))
           return wave.end(LaunchResult::Status::Invalid,
                           formatv("{0}: needs {1} wait state{2} after {3}",
                                   instruction.mnemonic, needed,
@@ -133,13 +122,13 @@ void WaitStates::admitOnGfx9(Wave &wave, const Instruction &instruction) {
       recent.push_back({span.wholeRegisters(), operation.writesExec, clock});
 }
 
-void WaitStates::admitFromGfx10(Wave &wave, const Instruction &instruction) {
+void WaitStates::checkPermlane(Wave &wave, const Instruction &instruction) {
   if (!runsOn(instruction, Unit::Valu))
     return;
   if (last != Last::Other && isPermlane(instruction)) {
     Readings &readings = wave.readings;
     bool isHazard = readings.decide([&] {
-      return (wave.generation > 10 ||
+      return (wave.has(VcmpxPermlaneHazard) ||
               readings.takesOther(Rule::Gfx10PermlaneAfterCmpx)) &&
              (last == Last::Cmpx ||
               readings.takesOther(Rule::NopBeforePermlane));
@@ -156,10 +145,10 @@ void WaitStates::admitFromGfx10(Wave &wave, const Instruction &instruction) {
 }
 
 void WaitStates::admit(Wave &wave, const Instruction &instruction) {
-  if (wave.generation == 9)
-    admitOnGfx9(wave, instruction);
+  if (wave.has(ValuWriteHazards))
+    countWaitStates(wave, instruction);
   else
-    admitFromGfx10(wave, instruction);
+    checkPermlane(wave, instruction);
 }
 
 } // namespace lanefuzz::gcn

@@ -11,8 +11,6 @@ namespace lanefuzz::gcn {
 /// Follows one wave.
 class WaitStates {
 public:
-  explicit WaitStates(const Target &target);
-
   /// Call it before each instruction executes. Ends the wave as invalid if the
   /// instruction comes too soon after one that it depends on.
   void admit(Wave &wave, const Instruction &instruction);
@@ -26,11 +24,9 @@ public:
   };
 
 private:
-  void admitOnGfx9(Wave &wave, const Instruction &instruction);
-  void admitFromGfx10(Wave &wave, const Instruction &instruction);
+  void countWaitStates(Wave &wave, const Instruction &instruction);
+  void checkPermlane(Wave &wave, const Instruction &instruction);
 
-  /// The chip's column in the table of hazards of gfx9.
-  unsigned column;
   uint64_t clock = 0;
   llvm::SmallVector<Write, 16> recent;
 

@@ -12,8 +12,6 @@ namespace lanefuzz::gcn {
 
 class Waits {
 public:
-  explicit Waits(const Target &target) : waitStates(target) {}
-
   void checkAndExecute(Wave &wave, const Instruction &instruction) {
     if (instruction.canExecute()) {
       counters.admit(wave, instruction);

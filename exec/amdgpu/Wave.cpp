@@ -13,9 +13,8 @@ enum GarbagePart { SgprPart = vectorRegisterCount, ScratchPart };
 
 Wave::Wave(const Target &target, Memory &memory, Readings &readings,
            Garbage garbage)
-    : generation(generationOf(target)), size(target.waveSize),
-      hasArchitectedScratch(target.chip.name != "gfx90a" && generation != 10),
-      memory(memory), readings(readings), garbage(garbage) {
+    : target(target), size(target.waveSize), memory(memory), readings(readings),
+      garbage(garbage) {
   garbage.fork(SgprPart).fill<uint32_t>(sgprs);
   scc = sgprs[Exec] & 1;
   sgprs[Exec] = sgprs[Exec + 1] = 0;
@@ -33,7 +32,7 @@ void Wave::allocateScratch(unsigned bytesPerLane, unsigned waveIndex) {
   scratch.resize(alignTo(bytesPerLane, 4) * size);
   garbage.fork(ScratchPart).fill<uint8_t>(scratch);
   scratchOffset = waveIndex * scratch.size();
-  if (hasArchitectedScratch)
+  if (has(ChipFeature::ArchitectedFlatScratch))
     writeScalar(Operand::scalar(FlatScratch, 2),
                 scratchAddress + scratchOffset);
 }

@@ -7,6 +7,7 @@
 #include "exec/amdgpu/Instruction.h"
 #include "exec/amdgpu/Readings.h"
 #include "exec/common/Memory.h"
+#include "launch/ChipFeature.h"
 #include "launch/Target.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -41,6 +42,8 @@ public:
   Wave(const Target &target, Memory &memory, Readings &readings,
        Garbage garbage);
 
+  bool has(ChipFeature feature) const { return target.has(feature); }
+
   LaneMask allLanes() const { return llvm::maskTrailingOnes<LaneMask>(size); }
   Operand laneMask(unsigned index) const {
     return Operand::scalar(index, size / 32);
@@ -70,10 +73,8 @@ public:
     ending = {status, std::move(reason)};
   }
 
-  const unsigned generation;
+  const Target target;
   const unsigned size;
-  /// Whether the hardware locates scratch, or the kernel from its user SGPRs.
-  const bool hasArchitectedScratch;
   Memory &memory;
   Readings &readings;
 

@@ -88,7 +88,7 @@ std::vector<uint8_t> assemble(const Target &target, StringRef text) {
 
 Bench::Bench(const Target &target, const UnverifiedRules &other)
     : decoder(target), readings(other),
-      wave(target, memory, readings, Garbage(2)), waits(target) {
+      wave(target, memory, readings, Garbage(2)) {
   wave.setExec(wave.allLanes());
 }
 

@@ -32,7 +32,7 @@ struct TestKernel {
   const char *kernargPointer = "s[0:1]";
 
   std::string assembly() const {
-    bool isCdna = generationOf(targetNamed(target)) == 9;
+    bool hasAgprs = targetNamed(target).has(ChipFeature::Agprs);
     return formatv(R"(
   .text
   s_trap 2
@@ -81,7 +81,7 @@ amdhsa.kernels:
   .end_amdgpu_metadata
 )",
                    kernargPointer, body,
-                   isCdna ? ".amdhsa_accum_offset 16" : "", directives,
+                   hasAgprs ? ".amdhsa_accum_offset 16" : "", directives,
                    targetNamed(target).chip.name, targetNamed(target).waveSize);
   }
 
