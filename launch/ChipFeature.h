@@ -53,6 +53,13 @@ enum class ChipFeature : uint8_t {
   IeeeMode,
   /// Registers have ECC, so a load cannot write half of one.
   SramEcc,
+  /// A packed f32 instruction takes both halves from one dword of a scalar.
+  PackedFp32SingleSgpr,
+  /// A vector offset from a scalar base has a sign.
+  SignedGvsOffset,
+  /// A flat address reaches scratch through the wave's base and the number of a
+  /// lane, and not through an aperture.
+  GloballyAddressableScratch,
 
   /// The hardware locates scratch, and not the kernel from its user SGPRs.
   ArchitectedFlatScratch,

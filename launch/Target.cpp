@@ -41,13 +41,18 @@ static constexpr uint64_t rdna2 =
 static constexpr uint64_t rdna3 =
     sinceGfx11 | setOf({HalfWavePermute, IeeeMode, ContiguousVmcnt});
 static constexpr uint64_t rdna4 = sinceGfx12 | setOf({DppReversalCaptured});
+static constexpr uint64_t cdna5 =
+    sinceGfx12 | setOf({Permlane16Swap, SramEcc, PackedFp32SingleSgpr,
+                        SignedGvsOffset, GloballyAddressableScratch});
 
 static constexpr Chip gfx90a = {"gfx90a", amdgpuBackend, cdna2};
 static constexpr Chip gfx942 = {"gfx942", amdgpuBackend, cdna3};
 static constexpr Chip gfx950 = {"gfx950", amdgpuBackend, cdna4};
 static constexpr Chip gfx1030 = {"gfx1030", amdgpuBackend, rdna2};
 static constexpr Chip gfx1100 = {"gfx1100", amdgpuBackend, rdna3};
+static constexpr Chip gfx1151 = {"gfx1151", amdgpuBackend, rdna3};
 static constexpr Chip gfx1201 = {"gfx1201", amdgpuBackend, rdna4};
+static constexpr Chip gfx1250 = {"gfx1250", amdgpuBackend, cdna5};
 static constexpr Chip vulkan = {"", spirvBackend};
 
 static constexpr Target targets[] = {
@@ -58,8 +63,11 @@ static constexpr Target targets[] = {
     {"gfx1030-w64", gfx1030, 64},
     {"gfx1100", gfx1100, 32},
     {"gfx1100-w64", gfx1100, 64},
+    {"gfx1151", gfx1151, 32},
+    {"gfx1151-w64", gfx1151, 64},
     {"gfx1201", gfx1201, 32},
     {"gfx1201-w64", gfx1201, 64},
+    {"gfx1250", gfx1250, 32},
     {"sm_80", {"sm_80", nvptxBackend}, 32},
     {"sm_90", {"sm_90", nvptxBackend}, 32},
     {"spirv-w4", vulkan, 4},

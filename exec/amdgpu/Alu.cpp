@@ -35,7 +35,9 @@ static void calculate(Wave &wave, const Operation &operation, Calculation &in,
   for (auto [index, source] : enumerate(operation.sources)) {
     if (source.isHalf)
       for (uint64_t &bits : MutableArrayRef(in.sources[index].data(), in.count))
-        bits = std::bit_cast<uint32_t>(float(widen(Half(bits))));
+        bits = std::bit_cast<uint32_t>(float(opcode.has(Opcode::MixesBFloat)
+                                                 ? widen(BFloat(bits))
+                                                 : widen(Half(bits))));
     if (!source.neg && !source.abs)
       continue;
     uint64_t sign = uint64_t(1) << (opcode.sources[index].bits - 1);
@@ -49,7 +51,7 @@ static void calculate(Wave &wave, const Operation &operation, Calculation &in,
   opcode.formula(in, effect.results);
   if (operation.clamp && opcode.result->kind == Type::Kind::Float)
     for (uint64_t &bits : MutableArrayRef(effect.results.data(), in.count))
-      bits = clampFloat(bits, opcode.result->bits);
+      bits = clampFloat(bits, opcode.result->bits, opcode.result->isBFloat);
 
   effect.flags = 0;
   if (opcode.hasFlag)

@@ -84,12 +84,17 @@ std::optional<Operand> Binder::implicitSource(unsigned index) const {
     return Operand{Kind::LaneIndex};
   if (type.kind == Type::Kind::Flag && opcode.family == Family::Scalar)
     return Operand{Kind::Scc};
-  if (type.kind == Type::Kind::Flag && statement.mnemonic.starts_with("v_dual"))
+  // Only VOPD3 names the mask of v_cndmask.
+  bool hasMore = operandsBound != statement.operands.size();
+  if (type.kind == Type::Kind::Flag && !hasMore &&
+      statement.mnemonic.starts_with("v_dual"))
     return laneMask(Vcc);
   if (index + 1 != opcode.sources.size())
     return std::nullopt;
   if (opcode.has(Opcode::ReadsResult))
     return operation.result;
+  if (opcode.has(Opcode::OmitsBase) && !hasMore)
+    return Operand();
   if (opcode.has(Opcode::SavesExec))
     return Operand::scalar(Exec, type.bits / 32);
   if (opcode.formula && !opcode.immediate.empty())
@@ -116,7 +121,8 @@ void Binder::bindOperands() {
       opcode.has(Opcode::MixesPrecision) ? takeValue("op_sel_hi") : 0;
   for (auto [index, type] : enumerate(opcode.sources)) {
     if (halves >> index & 1) {
-      Operand half = nextOperand({Type::Kind::Float, 16});
+      Operand half =
+          nextOperand({Type::Kind::Float, 16, opcode.has(Opcode::MixesBFloat)});
       half.isHalf = true;
       half.field.width = 16;
       operation.sources.push_back(half);
@@ -218,6 +224,9 @@ void Binder::bindPacked(Instruction &instruction) {
     for (auto [index, source] : enumerate(part.sources)) {
       source.field = {uint8_t((selects[half] >> index & 1) * width), width};
       source.neg = negated >> index & 1;
+      if (width == 32 && source.kind != Kind::Vector &&
+          target.has(ChipFeature::PackedFp32SingleSgpr))
+        source.field.offset = 0;
       if (source.kind == Kind::Constant && source.constant != 0 &&
           source.field.offset == 32)
         reject("the upper dword of a constant");
@@ -233,6 +242,7 @@ Error Binder::run(Instruction &instruction) {
   bindOperands();
   if (opcode.has(Opcode::Saturates))
     operation.clamp = statement.take("clamp").has_value();
+  operation.scalesOffset = statement.take("scale_offset").has_value();
   if (!statement.modifiers.empty())
     for (StringRef name : split(opcode.inertModifiers, ' '))
       statement.take(name);

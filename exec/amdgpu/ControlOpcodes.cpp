@@ -1,5 +1,5 @@
-// Branches, the ends of a program, and the instructions that affect timing
-// only.
+// Branches, the ends of a program, the mode of a wave, and the instructions
+// that affect timing only.
 
 #include "exec/amdgpu/Opcode.h"
 
@@ -29,6 +29,25 @@ static void setPc(Wave &wave, const Operation &operation) {
   wave.pc = wave.readScalar(operation.sources[0]);
 }
 
+static void addToPc(Wave &wave, const Operation &operation) {
+  wave.pc += wave.readScalar(operation.sources[0]);
+}
+
+/// The operand's upper byte repeats the previous bits, for a trap handler.
+static void setVgprMsb(Wave &wave, const Operation &operation) {
+  wave.vgprMsb = operation.sources[0].constant & 0xff;
+}
+
+/// Any write to MODE on gfx1250 also takes bits 12 to 19 of the constant for
+/// the MSBs, with the result's first. The one field of MODE that is known as an
+/// operand has no register here.
+static void setRegisterToConstant(Wave &wave, const Operation &operation) {
+  uint32_t value = operation.sources[0].constant;
+  if (operation.result.kind == Operand::Kind::None)
+    wave.vgprMsb = std::rotr(uint8_t(value >> 12), 2);
+  wave.writeScalar(operation.result, value);
+}
+
 static void finish(Wave &wave, const Operation &) {
   wave.end(Status::Finished);
 }
@@ -47,12 +66,16 @@ void addControlOpcodes(OpcodeTable &table) {
                    special("s_cbranch_vccnz", 0, 1, branch<anyVcc>),
                    special("s_cbranch_execz", 0, 1, branch<anyExec, false>),
                    special("s_cbranch_execnz", 0, 1, branch<anyExec>),
-                   special("s_getpc_b64", 1, 0, getPc),
-                   special("s_setpc_b64", 0, 1, setPc),
+                   special("s_getpc_b64 s_get_pc_i64", 1, 0, getPc),
+                   special("s_setpc_b64 s_set_pc_i64", 0, 1, setPc),
+                   special("s_set_vgpr_msb", 0, 1, setVgprMsb),
+                   special("s_setreg_imm32_b32", 1, 1, setRegisterToConstant),
                    special("s_endpgm", 0, 0, finish),
                    special("s_trap", 0, 1, trap),
                    special("s_code_end", 0, 0, trap),
                });
+  table.emplace_back(special("s_add_pc_i64", 0, 1, addToPc)).sources = {
+      {Type::Kind::Signed, 64}};
 
   for (auto [names, wait] :
        {std::pair("s_waitcnt", Wait::Shared),
@@ -63,14 +86,16 @@ void addControlOpcodes(OpcodeTable &table) {
     table.push_back(
         {.names = names, .family = Opcode::Family::Hint, .wait = wait});
 
-  // Waits that no load depends on, and hints to the scheduler. The only message
-  // that a compute kernel sends on its own releases its VGPRs just before it
-  // ends.
+  // Waits that no load depends on, and hints to the scheduler and the caches.
+  // The only message that a compute kernel sends on its own releases its VGPRs
+  // just before it ends.
   for (const char *names :
        {"s_nop v_nop", "s_waitcnt_vscnt s_wait_storecnt",
         "s_wait_expcnt s_wait_samplecnt s_wait_bvhcnt",
-        "s_waitcnt_depctr s_wait_alu", "s_delay_alu", "s_clause",
-        "s_inst_prefetch s_set_inst_prefetch_distance", "s_sendmsg"})
+        "s_waitcnt_depctr s_wait_alu", "s_wait_xcnt",
+        "s_wait_asynccnt s_wait_tensorcnt", "global_prefetch_b8", "s_delay_alu",
+        "s_clause", "s_inst_prefetch s_set_inst_prefetch_distance",
+        "s_sendmsg"})
     table.push_back({names, Opcode::Family::Hint});
 }
 

@@ -67,6 +67,7 @@ void addConversionOpcodes(OpcodeTable &table) {
   addByteConversion<2>(vector);
   addByteConversion<3>(vector);
 
+  vector("v_cvt_f32_bf16", [](BFloat a) { return convert<float>(a); });
   vector("v_pack_b32_f16",
          [](Half low, Half high) { return u32(low) | u32(high) << 16; });
   vector("v_cvt_pk_f16_f32", [](float low, float high) {

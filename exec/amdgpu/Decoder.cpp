@@ -138,8 +138,9 @@ static std::string whyDppIsIllegal(const Instruction &instruction,
                : "";
   if (isWide(opcode.result.value_or(Type())) || any_of(opcode.sources, isWide))
     return because("a 64-bit instruction cannot take DPP");
-  if (is_contained({"v_mul_lo_u32", "v_mul_hi_u32", "v_mul_hi_i32"},
-                   instruction.mnemonic))
+  if (is_contained(
+          {"v_mul_lo_u32", "v_mul_hi_u32", "v_mul_hi_i32", "v_mad_u32"},
+          instruction.mnemonic))
     return because("a 32-bit multiplication cannot take DPP");
   return {};
 }

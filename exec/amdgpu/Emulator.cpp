@@ -6,6 +6,7 @@
 #include "exec/amdgpu/Coverage.h"
 #include "exec/amdgpu/Dispatch.h"
 #include "exec/amdgpu/InstructionCache.h"
+#include "exec/amdgpu/VgprMsb.h"
 #include "exec/amdgpu/Waits.h"
 
 #include <deque>
@@ -63,12 +64,17 @@ const Instruction *Emulator::fetch(const Kernel &kernel, uint64_t address) {
 void Emulator::runWave(const Kernel &kernel, Wave &wave, uint64_t budget,
                        common::Tracer *tracer) {
   Waits waits;
+  Instruction renumbered;
   while (!wave.ending) {
     if (budget-- == 0)
       return wave.end(Status::Hang, "the instruction budget ran out");
     const Instruction *instruction = fetch(kernel, wave.pc);
     if (!instruction)
       return wave.end(Status::Fault, "execution left the kernel");
+    if (wave.vgprMsb != 0) {
+      renumbered = withVgprMsb(*instruction, wave.vgprMsb);
+      instruction = &renumbered;
+    }
     if (tracer && instruction->canExecute())
       trace(*tracer, wave, *instruction);
     waits.checkAndExecute(wave, *instruction);

@@ -140,15 +140,13 @@ static void addMinMax(const FloatRows<T> &rows, const std::string &min,
     if constexpr (N != Nans::All)
       rows.vector(named("v_med3"),
                   [](T a, T b, T c) { return median<N>(a, b, c); });
-    if constexpr (N != Nans::Signaling) {
-      rows.scalar(named("s_" + min), min2);
-      rows.scalar(named("s_" + max), max2);
-    }
+    rows.scalar(named("s_" + min), min2);
+    rows.scalar(named("s_" + max), max2);
   }
   if constexpr (sizeof(T) == 2) {
     rows.packed(named("v_pk_" + min), min2);
     rows.packed(named("v_pk_" + max), max2);
-    if constexpr (N == Nans::All) {
+    if constexpr (N != Nans::Signaling) {
       rows.packed(named("v_pk_" + min + "3"), min3);
       rows.packed(named("v_pk_" + max + "3"), max3);
     }
@@ -164,7 +162,34 @@ static void addType(OpcodeTable &table) {
   addMinMax<Nans::All>(rows, "minimum", "maximum", "");
 }
 
+/// All arithmetic on bf16 is packed, or mixed with f32.
+static void addBFloat(OpcodeTable &table) {
+  using T = BFloat;
+  Rows packed(table, Opcode::Family::Packed);
+  packed("v_pk_add_bf16",
+         [](T a, T b) { return narrow<T>(widen(a) + widen(b)); });
+  packed("v_pk_mul_bf16",
+         [](T a, T b) { return narrow<T>(widen(a) * widen(b)); });
+  packed("v_pk_fma_bf16",
+         [](T a, T b, T c) { return fusedMultiplyAdd(a, b, c); });
+  packed("v_pk_min_num_bf16", [](T a, T b) { return least<Nans::None>(a, b); });
+  packed("v_pk_max_num_bf16",
+         [](T a, T b) { return greatest<Nans::None>(a, b); });
+
+  Rows vector(table, Opcode::Family::Vector);
+  constexpr unsigned mixes = MixesPrecision | MixesBFloat;
+  auto fusedToBFloat = [](float a, float b, float c) {
+    return narrow<T>(std::fma(a, b, c));
+  };
+  vector(
+      "v_fma_mix_f32_bf16",
+      [](float a, float b, float c) { return std::fma(a, b, c); }, mixes);
+  vector("v_fma_mixlo_bf16", fusedToBFloat, mixes);
+  vector("v_fma_mixhi_bf16", fusedToBFloat, mixes | UsesHighHalf);
+}
+
 void addFloatOpcodes(OpcodeTable &table) {
+  addBFloat(table);
   addType<Half>(table);
   addType<float>(table);
   addType<double>(table);

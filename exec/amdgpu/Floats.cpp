@@ -31,7 +31,9 @@ static uint64_t clampAs(uint64_t bits) {
       narrow<T>(value > 0 ? std::min(value, 1.0) : 0));
 }
 
-uint64_t clampFloat(uint64_t bits, unsigned size) {
+uint64_t clampFloat(uint64_t bits, unsigned size, bool isBFloat) {
+  if (isBFloat)
+    return clampAs<BFloat>(bits);
   return size == 16   ? clampAs<Half>(bits)
          : size == 32 ? clampAs<float>(bits)
                       : clampAs<double>(bits);

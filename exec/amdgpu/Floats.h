@@ -1,4 +1,4 @@
-// The three float formats of the ALUs. The host does the arithmetic, so the
+// The four float formats of the ALUs. The host does the arithmetic, so the
 // payload of a NaN that arithmetic produces is the host's.
 
 #ifndef LANEFUZZ_EXEC_AMDGPU_FLOATS_H
@@ -12,9 +12,11 @@
 namespace lanefuzz::gcn {
 
 enum class Half : uint16_t {};
+enum class BFloat : uint16_t {};
 
 template <typename T>
-constexpr bool isFloat = std::is_floating_point_v<T> || std::is_same_v<T, Half>;
+constexpr bool isFloat = std::is_floating_point_v<T> ||
+                         std::is_same_v<T, Half> || std::is_same_v<T, BFloat>;
 
 /// The unsigned integer of the same size.
 template <typename T>
@@ -27,6 +29,9 @@ using BitsOf =
 inline float widen(float value) { return value; }
 inline double widen(double value) { return value; }
 double widen(Half value);
+inline double widen(BFloat value) {
+  return std::bit_cast<float>(uint32_t(value) << 16);
+}
 
 /// Rounds to the nearest value of a 16-bit format.
 uint16_t roundTo(const llvm::fltSemantics &format, double value);
@@ -35,6 +40,8 @@ template <typename T>
 T narrow(double value) {
   if constexpr (std::is_same_v<T, Half>)
     return Half(roundTo(llvm::APFloat::IEEEhalf(), value));
+  else if constexpr (std::is_same_v<T, BFloat>)
+    return BFloat(roundTo(llvm::APFloat::BFloat(), value));
   else
     return T(value);
 }
@@ -42,7 +49,10 @@ T narrow(double value) {
 /// Sets the bit that makes a NaN quiet.
 template <typename T>
 T quieted(T nan) {
-  constexpr unsigned bit = sizeof(T) == 2 ? 9 : sizeof(T) == 4 ? 22 : 51;
+  constexpr unsigned bit = std::is_same_v<T, BFloat> ? 6
+                           : sizeof(T) == 2          ? 9
+                           : sizeof(T) == 4          ? 22
+                                                     : 51;
   return std::bit_cast<T>(
       BitsOf<T>(std::bit_cast<BitsOf<T>>(nan) | uint64_t(1) << bit));
 }
@@ -64,7 +74,7 @@ inline float flushDenormal(float value) {
 }
 
 /// What `clamp` makes of a float of this size: a value from 0 to 1.
-uint64_t clampFloat(uint64_t bits, unsigned size);
+uint64_t clampFloat(uint64_t bits, unsigned size, bool isBFloat);
 
 } // namespace lanefuzz::gcn
 

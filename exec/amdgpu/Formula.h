@@ -60,7 +60,7 @@ constexpr Type typeOf() {
   if constexpr (std::is_same_v<T, LaneIndex>)
     return {Kind::LaneIndex, 32};
   if constexpr (isFloat<T>)
-    return {Kind::Float, 8 * sizeof(T)};
+    return {Kind::Float, 8 * sizeof(T), std::is_same_v<T, BFloat>};
   return {std::is_signed_v<T> ? Kind::Signed : Kind::Unsigned, 8 * sizeof(T)};
 }
 
@@ -187,7 +187,8 @@ private:
 template <typename T>
 std::string suffixOf() {
   Type type = detail::typeOf<T>();
-  return (type.kind == Type::Kind::Float    ? "_f"
+  return (type.isBFloat                     ? "_bf"
+          : type.kind == Type::Kind::Float  ? "_f"
           : type.kind == Type::Kind::Signed ? "_i"
                                             : "_u") +
          std::to_string(type.bits);

@@ -27,9 +27,11 @@ enum ScalarRegister : unsigned {
   ScalarRegisterCount = 130,
 };
 
-/// The AGPRs follow the VGPRs in one file.
+/// An operand names one of 256 VGPRs. In one file with them, a chip has either
+/// its AGPRs or the VGPRs that s_set_vgpr_msb reaches.
 constexpr unsigned firstAgpr = 256;
-constexpr unsigned vectorRegisterCount = 512;
+constexpr unsigned agprCount = 256;
+constexpr unsigned vectorRegisterCount = 1024;
 
 /// The bits of a register that an operand stands for.
 struct Field {
@@ -84,6 +86,8 @@ struct Operation {
   bool clamp = false;
   /// v_cmpx writes its flag to EXEC too.
   bool writesExec = false;
+  /// The offset in a register counts elements of the access, and not bytes.
+  bool scalesOffset = false;
   /// The value of the modifier that the opcode names, such as `offset`. For a
   /// hint, the 16 bits of its operand.
   int64_t immediate = 0;

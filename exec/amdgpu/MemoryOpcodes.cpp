@@ -42,6 +42,21 @@ static bool fault(Wave &wave, const char *what) {
   return false;
 }
 
+/// Turns a flat address that points into scratch into an offset there, and
+/// names the lane whose scratch it is. Returns false for any other address.
+static bool locateInScratch(const Wave &wave, uint64_t &address,
+                            unsigned &lane) {
+  if (!wave.has(ChipFeature::GloballyAddressableScratch))
+    return Hi_32(address) == privateAperture;
+  constexpr unsigned laneShift = 52;
+  uint64_t offset = address - scratchAddress - wave.scratchOffset;
+  if (!isUInt<32>(offset & ~(uint64_t(wave.size - 1) << laneShift)))
+    return false;
+  lane = offset >> laneShift;
+  address = Lo_32(offset);
+  return true;
+}
+
 /// Copies between memory and `data`. On a fault it ends the wave.
 static bool transfer(Wave &wave, unsigned lane, Space space, uint64_t address,
                      MutableArrayRef<uint8_t> data, bool isStore) {
@@ -50,7 +65,7 @@ static bool transfer(Wave &wave, unsigned lane, Space space, uint64_t address,
     return false;
   }
   if (space != Space::Global &&
-      (space != Space::Flat || Hi_32(address) == privateAperture)) {
+      (space != Space::Flat || locateInScratch(wave, address, lane))) {
     if (space != Space::Buffer &&
         wave.readScalar(Operand::scalar(FlatScratch, 2)) !=
             scratchAddress + wave.scratchOffset)
@@ -90,24 +105,29 @@ static uint64_t bufferBase(Wave &wave, const Operand &resource,
 /// Adds up the vector address, the scalar base where there is one, and the
 /// offset. The parts that are `off` read as 0.
 template <Space S>
-static Lanes addressesOf(Wave &wave, const Operation &operation) {
+static Lanes addressesOf(Wave &wave, const Operation &operation,
+                         unsigned bytes) {
   ArrayRef<Operand> sources = operation.sources;
   uint64_t base = operation.immediate;
   if (S == Space::Buffer) {
     sources = sources.take_back(3);
     base += bufferBase(wave, sources[1], sources[2]);
-  } else if (S != Space::Flat) {
+  } else {
     base += wave.readScalar(sources.back());
   }
   Lanes addresses = wave.readLanes(sources[0]);
+  if (sources[0].dwords == 1 && wave.has(ChipFeature::SignedGvsOffset))
+    for (uint64_t &address : MutableArrayRef(addresses.data(), wave.size))
+      address = SignExtend64<32>(address);
+  uint64_t scale = operation.scalesOffset ? bytes : 1;
   for (unsigned lane = 0; lane < wave.size; ++lane)
-    addresses[lane] += base;
+    addresses[lane] = base + scale * addresses[lane];
   return addresses;
 }
 
 template <Space S, Format F>
 static void load(Wave &wave, const Operation &operation) {
-  Lanes addresses = addressesOf<S>(wave, operation);
+  Lanes addresses = addressesOf<S>(wave, operation, F.bytes);
   if (wave.ending)
     return;
   uint32_t kept = wave.has(ChipFeature::SramEcc) ? 0 : ~0U;
@@ -136,7 +156,7 @@ static constexpr unsigned dataSource(Space space) {
 
 template <Space S, Format F>
 static void store(Wave &wave, const Operation &operation) {
-  Lanes addresses = addressesOf<S>(wave, operation);
+  Lanes addresses = addressesOf<S>(wave, operation, F.bytes);
   if (wave.ending)
     return;
   for (LaneMask left = wave.exec(); left != 0; left &= left - 1) {
@@ -156,6 +176,9 @@ static void loadScalar(Wave &wave, const Operation &operation) {
   constexpr uint64_t aligned = ~uint64_t(std::min(F.bytes, 4U) - 1);
   uint64_t base = wave.readScalar(operation.sources[0]);
   uint64_t offset = wave.readScalar(operation.sources[1]);
+  if (operation.scalesOffset &&
+      operation.sources[1].kind == Operand::Kind::Scalar)
+    offset *= F.bytes;
   uint64_t address = wave.readings.decide([&] {
     if (wave.readings.takesOther(Rule::ScalarLoadAlignment))
       return (base + offset + operation.immediate) & aligned;
@@ -184,7 +207,9 @@ static Opcode &addRow(OpcodeTable &table, StringRef stem, StringRef endings,
   Opcode &opcode = table.emplace_back(
       special(join(names, " "), results, sources, function, "offset"));
   // The cache policy, and `offen`, which a buffer's vector address implies.
-  opcode.inertModifiers = "glc slc dlc sc0 sc1 nt th scope offen";
+  opcode.inertModifiers = "glc slc dlc sc0 sc1 nt th scope nv offen";
+  if (stem.starts_with("flat_"))
+    opcode.traits |= Opcode::OmitsBase;
   return opcode;
 }
 
@@ -212,7 +237,7 @@ template <Format F>
 static void addLoads(OpcodeTable &table, StringRef endings) {
   addLoad<Space::Global, F>(table, "global_load_", endings, 2);
   addLoad<Space::Scratch, F>(table, "scratch_load_", endings, 2);
-  addLoad<Space::Flat, F>(table, "flat_load_", endings, 1);
+  addLoad<Space::Flat, F>(table, "flat_load_", endings, 2);
   addLoad<Space::Buffer, F>(table, "buffer_load_", endings, 3);
 }
 
@@ -220,7 +245,7 @@ template <Format F>
 static void addStores(OpcodeTable &table, StringRef endings) {
   addStore<Space::Global, F>(table, "global_store_", endings, 3);
   addStore<Space::Scratch, F>(table, "scratch_store_", endings, 3);
-  addStore<Space::Flat, F>(table, "flat_store_", endings, 2);
+  addStore<Space::Flat, F>(table, "flat_store_", endings, 3);
   addStore<Space::Buffer, F>(table, "buffer_store_", endings, 4);
 }
 

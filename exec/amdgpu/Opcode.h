@@ -19,6 +19,7 @@ struct Type {
 
   Kind kind = Kind::Unsigned;
   uint8_t bits = 32;
+  bool isBFloat = false;
 };
 
 constexpr unsigned maxSources = 4;
@@ -74,6 +75,10 @@ struct Opcode {
     Swaps = 1 << 12,
     /// Its second source is the number of a lane.
     SelectsLane = 1 << 13,
+    /// With MixesPrecision: the halves are bf16.
+    MixesBFloat = 1 << 14,
+    /// The assembly leaves its last source out if that is `off`.
+    OmitsBase = 1 << 15,
   };
 
   /// Its mnemonics on all chips, separated by spaces.

@@ -161,8 +161,8 @@ void addScalarOpcodes(OpcodeTable &table) {
   row("s_flbit_i32 s_cls_i32", [](i32 a) { return leadingSignBits(a); });
   row("s_flbit_i32_i64 s_cls_i32_i64",
       [](i64 a) { return leadingZeros<u64>(a < 0 ? ~a : a); });
-  // Of the hardware registers, only FLAT_SCRATCH is known as an operand.
-  row("s_setreg_b32", [](u32 a) { return a; });
+  // Syntax.cpp lists the hardware registers that are known as operands.
+  row("s_setreg_b32 s_getreg_b32", [](u32 a) { return a; });
   row("s_sext_i32_i8", [](i32 a) { return extractBits(a, 0, 8); });
   row("s_sext_i32_i16", [](i32 a) { return extractBits(a, 0, 16); });
   row("s_pack_ll_b32_b16", [](u32 a, u32 b) { return (a & 0xffff) | b << 16; });

@@ -15,6 +15,18 @@ namespace lanefuzz::gcn {
 
 using Kind = Operand::Kind;
 
+/// Removes the first word from the text. A space in parentheses ends no word.
+static StringRef takeWord(StringRef &text) {
+  text = text.ltrim();
+  size_t end = 0;
+  for (int depth = 0; end < text.size() && (depth > 0 || text[end] != ' ');
+       ++end)
+    depth += (text[end] == '(') - (text[end] == ')');
+  StringRef word = text.take_front(end);
+  text = text.drop_front(end);
+  return word;
+}
+
 Statement::Statement(StringRef text) {
   std::tie(mnemonic, text) = text.trim().split(' ');
   for (StringRef encoding : {"_dpp", "_sdwa", "_e32", "_e64"})
@@ -22,8 +34,7 @@ Statement::Statement(StringRef text) {
 
   // The last operand is the first word without a comma after it.
   for (bool isOperand = true; !text.empty();) {
-    StringRef word;
-    std::tie(word, text) = text.ltrim().split(' ');
+    StringRef word = takeWord(text);
     if (isOperand) {
       isOperand = word.consume_back(",");
       operands.push_back(word);
@@ -88,6 +99,12 @@ static std::optional<Operand> parseName(StringRef text) {
       .Case("flat_scratch_hi", Operand::scalar(FlatScratch + 1))
       .Case("hwreg(HW_REG_FLAT_SCR_LO)", Operand::scalar(FlatScratch))
       .Case("hwreg(HW_REG_FLAT_SCR_HI)", Operand::scalar(FlatScratch + 1))
+      .Case("src_flat_scratch_base_lo", Operand::scalar(FlatScratch, 2))
+      .Case("src_flat_scratch_base_hi", Operand::scalar(FlatScratch + 1))
+      // How the wave replays accesses after a page fault. None happens here.
+      .Case("hwreg(HW_REG_WAVE_MODE, 25, 1)", Operand())
+      // The workgroup's cluster. A launch has none.
+      .Case("hwreg(HW_REG_IB_STS2, 6, 4)", constant(0))
       .Case("src_scc", Operand{Kind::Scc})
       .Case("src_private_base", constant(Make_64(privateAperture, 0)))
       .Case("src_shared_base", constant(Make_64(sharedAperture, 0)))
@@ -102,7 +119,7 @@ static std::optional<Operand> parseRegister(StringRef text) {
     unsigned first, count;
   } files[] = {{"v", Kind::Vector, 0, firstAgpr},
                {"s", Kind::Scalar, 0, Vcc},
-               {"a", Kind::Vector, firstAgpr, vectorRegisterCount - firstAgpr},
+               {"a", Kind::Vector, firstAgpr, agprCount},
                {"ttmp", Kind::Scalar, Ttmp0, 16}};
 
   Field field;
@@ -126,13 +143,14 @@ static std::optional<Operand> parseRegister(StringRef text) {
 }
 
 /// An inline float has the format of the operand's size, even where that is an
-/// integer. A 16-bit integer gets part of the 32-bit format.
+/// integer. A 16-bit integer or a bf16 gets part of the 32-bit format.
 static std::optional<Operand> parseFloat(StringRef text, Type type) {
   // LLVM prints 1/(2 pi) rounded to nearest, but the hardware's is rounded
   // down.
   if (type.bits == 64 && text.starts_with("0.159"))
     return constant(0x3fc45f306dc9c882);
-  bool isHalf = type.bits == 16 && type.kind == Type::Kind::Float;
+  bool isHalf =
+      type.bits == 16 && type.kind == Type::Kind::Float && !type.isBFloat;
   APFloat value(type.bits == 64 ? APFloat::IEEEdouble()
                 : isHalf        ? APFloat::IEEEhalf()
                                 : APFloat::IEEEsingle());
@@ -143,13 +161,19 @@ static std::optional<Operand> parseFloat(StringRef text, Type type) {
 }
 
 static std::optional<Operand> parseConstant(StringRef text, Type type) {
+  // LLVM marks a 64-bit literal only if its value could pass for a 32-bit one.
+  bool isMarkedWide = unwrap(text, "lit64(", ")");
+  if (uint64_t bits = 0;
+      !text.getAsInteger(0, bits) && (isMarkedWide || !isUInt<32>(bits)))
+    return constant(bits);
+
   bool isLiteral = unwrap(text, "lit(", ")") || text.starts_with("0x");
   if (text.contains('.'))
     return parseFloat(text, type);
   int64_t value = 0;
   if (text.getAsInteger(0, value))
     return std::nullopt;
-  // A literal has 32 bits, and is extended as the operand's type says.
+  // Any other literal has 32 bits, and is extended as the operand's type says.
   if (type.kind == Type::Kind::Float && type.bits == 64 && isLiteral &&
       isUInt<32>(value))
     return constant(Make_64(value, 0));

@@ -42,6 +42,12 @@ static u32 lookUpBits(u32 a, u32 b, u32 c, u32 table) {
   return result;
 }
 
+template <typename T>
+static u16 shiftAndPack(i32 low, i32 high, u32 n) {
+  return uint8_t(saturate<T>(low >> n % 32)) |
+         uint8_t(saturate<T>(high >> n % 32)) << 8;
+}
+
 static void addMoves(const Rows &row) {
   row("v_mov_b16", [](u16 a) { return a; });
   row("v_mov_b32 v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32",
@@ -66,6 +72,10 @@ static void addMoves(const Rows &row) {
                                                    << 8);
       },
       ZeroesHighHalf);
+  row("v_ashr_pk_i8_i32",
+      [](i32 a, i32 b, u32 n) { return shiftAndPack<int8_t>(a, b, n); });
+  row("v_ashr_pk_u8_i32",
+      [](i32 a, i32 b, u32 n) { return shiftAndPack<uint8_t>(a, b, n); });
   row("v_cvt_pk_u16_u32", [](u32 a, u32 b) {
     return saturate<u16>(a) | u32(saturate<u16>(b)) << 16;
   });
@@ -92,6 +102,9 @@ static void addBitwise(const Rows &row) {
   }).immediate = "bitop3";
   row("v_bitop3_b32", [](u32 a, u32 b, u32 c, u32 table) {
     return lookUpBits(a, b, c, table);
+  }).immediate = "bitop3";
+  row("v_bitop2_b32", [](u32 a, u32 b, u32 table) {
+    return lookUpBits(a, b, 0, table);
   }).immediate = "bitop3";
   row("v_lshl_or_b32", [](u32 a, u32 n, u32 c) { return a << n % 32 | c; });
 
@@ -162,6 +175,8 @@ static void addSums(const Rows &row) {
       [](u32 a, u32 b, bool c) { return subtractWithBorrow(b, a, c); },
       ReversedSubtract);
 
+  row("v_add_nc_u64", [](u64 a, u64 b) { return a + b; });
+  row("v_sub_nc_u64", [](u64 a, u64 b) { return a - b; });
   row("v_add3_u32", [](u32 a, u32 b, u32 c) { return a + b + c; });
   row("v_xad_u32", [](u32 a, u32 b, u32 c) { return (a ^ b) + c; });
   row("v_add_lshl_u32", [](u32 a, u32 b, u32 n) { return (a + b) << n % 32; });
@@ -175,6 +190,7 @@ static void addSums(const Rows &row) {
 
 static void addProducts(const Rows &row) {
   row("v_mul_lo_u32", [](u32 a, u32 b) { return a * b; });
+  row("v_mul_u64", [](u64 a, u64 b) { return a * b; });
   row("v_mul_hi_u32", [](u32 a, u32 b) { return u32(u64(a) * b >> 32); });
   row("v_mul_hi_i32", [](i32 a, i32 b) { return i32(i64(a) * b >> 32); });
   row("v_mul_u32_u24",
@@ -194,6 +210,11 @@ static void addProducts(const Rows &row) {
       [](u16 a, u16 b, u32 c) { return Exact<u32>{i64(a) * b + c}; });
   row("v_mad_i32_i16",
       [](i16 a, i16 b, i32 c) { return Exact<i32>{i64(a) * b + c}; });
+
+  row("v_mad_u32", [](u32 a, u32 b, u32 c) { return a * b + c; });
+  row("v_mad_nc_u64_u32", [](u32 a, u32 b, u64 c) { return u64(a) * b + c; });
+  row("v_mad_nc_i64_i32",
+      [](i32 a, i32 b, i64 c) { return u64(i64(a) * b) + c; });
 
   // The flag is bit 64 of the exact result.
   row("v_mad_u64_u32 v_mad_co_u64_u32", [](u32 a, u32 b, u64 c) {
@@ -281,17 +302,34 @@ static void addMinMax(const Rows &row, const Rows &packed) {
   auto greatest = [](T a, T b) { return max(a, b); };
   row("v_min" + type, least, ZeroesHighHalf);
   row("v_max" + type, greatest, ZeroesHighHalf);
-  row("v_min3" + type, [](T a, T b, T c) { return min(min(a, b), c); });
-  row("v_max3" + type, [](T a, T b, T c) { return max(max(a, b), c); });
+  auto least3 = [](T a, T b, T c) { return min(min(a, b), c); };
+  auto greatest3 = [](T a, T b, T c) { return max(max(a, b), c); };
+  row("v_min3" + type, least3);
+  row("v_max3" + type, greatest3);
   row("v_med3" + type,
       [](T a, T b, T c) { return max(min(a, b), min(max(a, b), c)); });
+  // The sum saturates even without clamp.
+  auto addMin = [](T a, T b, T c) { return min(saturate<T>(i64(a) + b), c); };
+  auto addMax = [](T a, T b, T c) { return max(saturate<T>(i64(a) + b), c); };
   if constexpr (sizeof(T) == 2) {
     packed("v_pk_min" + type, least);
     packed("v_pk_max" + type, greatest);
+    packed("v_pk_min3" + type, least3);
+    packed("v_pk_max3" + type, greatest3);
+    packed("v_pk_add_min" + type, addMin);
+    packed("v_pk_add_max" + type, addMax);
   } else {
+    row("v_add_min" + type, addMin);
+    row("v_add_max" + type, addMax);
     row("v_minmax" + type, [](T a, T b, T c) { return max(min(a, b), c); });
     row("v_maxmin" + type, [](T a, T b, T c) { return min(max(a, b), c); });
   }
+}
+
+template <typename T>
+static void addWideMinMax(const Rows &row) {
+  row("v_min" + suffixOf<T>(), [](T a, T b) { return std::min(a, b); });
+  row("v_max" + suffixOf<T>(), [](T a, T b) { return std::max(a, b); });
 }
 
 static void swapRegisters(Wave &wave, const Operation &operation) {
@@ -314,6 +352,8 @@ void addVectorOpcodes(OpcodeTable &table) {
   addMinMax<u16>(row, packed);
   addMinMax<i32>(row, packed);
   addMinMax<u32>(row, packed);
+  addWideMinMax<i64>(row);
+  addWideMinMax<u64>(row);
   table.push_back(
       special("v_swap_b32 v_swap_b16", 1, 1, swapRegisters, {}, Swaps));
 }

@@ -8,8 +8,9 @@ namespace lanefuzz::gcn {
 
 using Kind = Operand::Kind;
 
-/// The vector registers take their own numbers as parts of the garbage.
-enum GarbagePart { SgprPart = vectorRegisterCount, ScratchPart };
+/// The first 512 vector registers take their own numbers as parts of the
+/// garbage.
+enum GarbagePart { SgprPart = 512, ScratchPart, UpperVgprPart };
 
 Wave::Wave(const Target &target, Memory &memory, Readings &readings,
            Garbage garbage)
@@ -23,7 +24,8 @@ Wave::Wave(const Target &target, Memory &memory, Readings &readings,
 Wave::Register &Wave::vgpr(unsigned index) {
   if (!touched[index]) {
     touched[index] = true;
-    garbage.fork(index).fill<uint32_t>(vgprs[index]);
+    garbage.fork(index < SgprPart ? index : UpperVgprPart + index)
+        .fill<uint32_t>(vgprs[index]);
   }
   return vgprs[index];
 }

@@ -82,6 +82,9 @@ public:
   uint64_t pc = 0;
   std::array<uint32_t, ScalarRegisterCount> sgprs;
   bool scc = false;
+  /// Bits 8 and 9 of the numbers of VGPRs. From the lowest, two bits each are
+  /// for src0, src1, src2 and the result.
+  uint8_t vgprMsb = 0;
   /// Where this wave's scratch begins, from `scratchAddress`.
   uint64_t scratchOffset = 0;
   /// Rounding to nearest, with denormals and IEEE NaNs. No other mode is

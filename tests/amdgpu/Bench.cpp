@@ -2,6 +2,8 @@
 
 #include "tests/amdgpu/Bench.h"
 
+#include "exec/amdgpu/VgprMsb.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmBackend.h"
 #include "llvm/MC/MCAsmInfo.h"
@@ -94,7 +96,8 @@ Bench::Bench(const Target &target, const UnverifiedRules &other)
 
 void Bench::run(ArrayRef<uint8_t> code, bool checksWaits) {
   while (!wave.ending && wave.pc < code.size()) {
-    Instruction instruction = decoder.decode(code.drop_front(wave.pc));
+    Instruction instruction =
+        withVgprMsb(decoder.decode(code.drop_front(wave.pc)), wave.vgprMsb);
     if (checksWaits)
       waits.checkAndExecute(wave, instruction);
     else

@@ -173,7 +173,8 @@ TEST(Examples, CoverEveryRow) {
     for (ArrayRef<uint8_t> left = code; !left.empty();) {
       Instruction instruction = decoder.decode(left);
       if (instruction.canExecute())
-        covered.insert(&instruction.opcode());
+        for (const Operation &operation : instruction.operations)
+          covered.insert(operation.opcode);
       left = left.drop_front(instruction.size);
     }
   }

@@ -34,6 +34,9 @@ struct TestKernel {
   std::string assembly() const {
     bool hasAgprs = targetNamed(target).has(ChipFeature::Agprs);
     return formatv(R"(
+  .macro wait_for_loads
+    {6}
+  .endm
   .text
   s_trap 2
   .p2align 8
@@ -41,7 +44,7 @@ struct TestKernel {
   .type k,@function
 k:
   s_load_dwordx2 s[20:21], {0}, 0
-  s_waitcnt 0
+  wait_for_loads
   v_lshlrev_b32 v10, 2, v0
   {1}
   .size k, . - k
@@ -82,7 +85,10 @@ amdhsa.kernels:
 )",
                    kernargPointer, body,
                    hasAgprs ? ".amdhsa_accum_offset 16" : "", directives,
-                   targetNamed(target).chip.name, targetNamed(target).waveSize);
+                   targetNamed(target).chip.name, targetNamed(target).waveSize,
+                   targetNamed(target).has(ChipFeature::ExtendedWaitCounts)
+                       ? "s_wait_kmcnt 0\ns_wait_loadcnt_dscnt 0"
+                       : "s_waitcnt 0");
   }
 
   std::string object() const {
@@ -112,7 +118,7 @@ static Launch launchOf(unsigned threads) {
 
 /// Ends a body by storing an operand in the thread's dword.
 static std::string storing(const std::string &operand) {
-  return "\ns_waitcnt 0\nv_mov_b32 v11, " + operand +
+  return "\nwait_for_loads\nv_mov_b32 v11, " + operand +
          "\nglobal_store_dword v10, v11, s[20:21]\ns_endpgm";
 }
 
@@ -136,7 +142,8 @@ static std::string errorOf(const char *target, StringRef object) {
 
 TEST(Entry, EveryThreadRunsOnceWithItsId) {
   for (const char *target :
-       {"gfx942", "gfx1030", "gfx1100", "gfx1201", "gfx1201-w64"}) {
+       {"gfx942", "gfx1030", "gfx1100", "gfx1151", "gfx1151-w64", "gfx1201",
+        "gfx1201-w64", "gfx1250"}) {
     for (unsigned threads : {1, 31, 64, 65, 1024}) {
       Words ids(threads);
       std::iota(ids.begin(), ids.end(), 0);
@@ -239,6 +246,15 @@ TEST(Entry, TheKernelLocatesScratchOnGfx90aAndGfx10) {
     expectEnding(run(Twine(buffer) + store + load), Status::Fault,
                  "scratch_load_dword: FLAT_SCRATCH is not the wave's scratch");
   }
+}
+
+TEST(Entry, Gfx1250HasVgprsBeyondV255) {
+  TestKernel kernel{"s_set_vgpr_msb 0xc0\nv_add_nc_u32 v0, 5, v0\n"
+                    "s_set_vgpr_msb 0x0c\nv_add_nc_u32 v1, v0, v0\n"
+                    "s_set_vgpr_msb 0" +
+                        storing("v1"),
+                    "gfx1250"};
+  EXPECT_THAT(outputOf(kernel.run(launchOf(3))), ElementsAre(5, 7, 9));
 }
 
 TEST(Entry, GarbageDependsOnTheSeedAlone) {

@@ -124,8 +124,11 @@ TEST(Generator, TheSameSeedGivesTheSameProgramsOnEveryMachine) {
   PartialConfig flags;
   flags.seed = 5;
   std::string all;
-  for (const Target &each : allTargets())
+  for (const char *name :
+       {"gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1030-w64", "gfx1100",
+        "gfx1100-w64", "gfx1201", "gfx1201-w64", "sm_80", "sm_90", "spirv-w4",
+        "spirv-w8", "spirv-w16", "spirv-w32", "spirv-w64", "spirv-w128"})
     for (uint64_t number : llvm::seq(100))
-      all += generateCase(context(), flags, each, number).print();
+      all += generateCase(context(), flags, *findTarget(name), number).print();
   EXPECT_EQ(llvm::xxh3_64bits(all), 69885546453576935U);
 }
