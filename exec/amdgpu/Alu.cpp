@@ -84,15 +84,11 @@ void executeScalar(Wave &wave, const Operation &operation) {
 
 /// The manuals say that DPP always moves src0. Hardware swaps the sources of a
 /// reversed opcode first, as the captures of gfx1201 and gfx1036 show.
-static unsigned movedSource(Wave &wave, const Opcode &opcode) {
-  if (!opcode.has(Opcode::ReversedSubtract) &&
-      !opcode.has(Opcode::ReversedShift))
-    return 0;
+/// LLVM treats the 16-bit opcodes alike.
+static unsigned movedSource(const Wave &wave, const Opcode &opcode) {
   bool swaps = opcode.has(Opcode::ReversedSubtract) ||
-               wave.has(ChipFeature::DppMovesShiftedValue);
-  if (opcode.result->bits == 16 &&
-      wave.readings.takesOther(Rule::DppReversed16Bit))
-    swaps = !swaps;
+               (opcode.has(Opcode::ReversedShift) &&
+                wave.has(ChipFeature::DppMovesShiftedValue));
   return swaps ? 1 : 0;
 }
 

@@ -7,6 +7,14 @@ namespace lanefuzz::gcn {
 /// What a lane gets from a source lane that is inactive.
 enum class Inactive { Zero, Fetch, NoWrite };
 
+/// A permlane has FI and BC in op_sel. The pseudocode in the manuals leaves
+/// them out.
+static Inactive inactiveSourceOf(const Operation &operation) {
+  return operation.immediate & 1   ? Inactive::Fetch
+         : operation.immediate & 2 ? Inactive::Zero
+                                   : Inactive::NoWrite;
+}
+
 /// Each active lane takes `data` from the lane that `sourceOf` names for it.
 template <typename SourceOf>
 static void gather(Wave &wave, const Operand &result, const Operand &data,
@@ -45,10 +53,6 @@ static void writeLane(Wave &wave, const Operation &operation) {
 /// selectors are in two scalars or, in the var forms, in a VGPR.
 template <bool Across>
 static void permlane16(Wave &wave, const Operation &operation) {
-  // op_sel holds FI and BC, which the pseudocode in the manuals leaves out.
-  Inactive inactive = operation.immediate & 1   ? Inactive::Fetch
-                      : operation.immediate & 2 ? Inactive::Zero
-                                                : Inactive::NoWrite;
   Lanes selectors = wave.readLanes(operation.sources[1]);
   if (operation.sources.size() == 3) {
     u64 all =
@@ -56,8 +60,8 @@ static void permlane16(Wave &wave, const Operation &operation) {
     for (unsigned lane = 0; lane < wave.size; ++lane)
       selectors[lane] = all >> 4 * (lane % 16);
   }
-  gather(wave, operation.result, operation.sources[0], inactive,
-         [&](unsigned lane) {
+  gather(wave, operation.result, operation.sources[0],
+         inactiveSourceOf(operation), [&](unsigned lane) {
            return ((lane & ~15) ^ (Across ? 16 : 0)) + selectors[lane] % 16;
          });
 }
@@ -76,22 +80,29 @@ static void permlaneSwap(Wave &wave, const Operation &operation) {
       Distance == 16 ? 0xffff0000'ffff0000 : 0xffffffff'00000000;
   const Operand &a = operation.result, &b = operation.sources[0];
   const Lanes fromA = wave.readLanes(a), fromB = wave.readLanes(b);
-  Lanes toA, toB;
-  LaneMask changed = 0;
-  for (unsigned lane = 0; lane < wave.size; ++lane) {
-    toA[lane] = fromB[lane ^ Distance];
-    toB[lane] = fromA[lane ^ Distance];
-    bool differs = hasLane(upper, lane) ? toA[lane] != fromA[lane]
-                                        : toB[lane] != fromB[lane];
-    changed |= LaneMask(differs) << lane;
-  }
-  LaneMask written = wave.readings.decide([&] {
-    return wave.readings.takesOther(Rule::PermlaneSwapExec)
-               ? changed
-               : changed & wave.exec();
+  // What each lane then holds in the register that it trades.
+  Lanes traded = wave.readings.decide([&] {
+    LaneMask exec = wave.readings.takesOther(Rule::PermlaneSwapExec)
+                        ? wave.allLanes()
+                        : wave.exec();
+    Inactive inactive = inactiveSourceOf(operation);
+    Lanes values{};
+    for (unsigned lane = 0; lane < wave.size; ++lane) {
+      const Lanes &own = hasLane(upper, lane) ? fromA : fromB;
+      const Lanes &other = hasLane(upper, lane) ? fromB : fromA;
+      unsigned source = lane ^ Distance;
+      values[lane] = own[lane];
+      if (!hasLane(exec, lane))
+        continue;
+      if (hasLane(exec, source) || inactive == Inactive::Fetch)
+        values[lane] = other[source];
+      else if (inactive == Inactive::Zero)
+        values[lane] = 0;
+    }
+    return values;
   });
-  wave.writeLanes(a, toA, written & upper);
-  wave.writeLanes(b, toB, written & ~upper);
+  wave.writeLanes(a, traded, wave.allLanes() & upper);
+  wave.writeLanes(b, traded, wave.allLanes() & ~upper);
 }
 
 /// The lane that a byte address names. In a wave64 of gfx10 or gfx11 each half
@@ -167,6 +178,7 @@ void addCrossLaneOpcodes(OpcodeTable &table) {
           special("ds_swizzle_b32", 1, 1, swizzle),
       });
 
+  // The decoder reads FI and BC from the instruction's own bits.
   for (auto [name, function] :
        {std::pair("v_permlane16_swap_b32", &permlaneSwap<16>),
         std::pair("v_permlane32_swap_b32", &permlaneSwap<32>)})

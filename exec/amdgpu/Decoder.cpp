@@ -117,6 +117,10 @@ static Error decodeStatement(Statement &statement, ArrayRef<uint32_t> words,
     return error;
   if (isSwizzle || instruction.opcode().family == Opcode::Family::Hint)
     instruction.operations.front().immediate = words[0] & 0xffff;
+  // Only the VOP3 form of a swap has FI and BC, as the low bits of op_sel.
+  if (mnemonic.starts_with("v_permlane") &&
+      instruction.opcode().has(Opcode::Swaps) && words.size() == 2)
+    instruction.operations.front().immediate = words[0] >> 11 & 3;
   return Error::success();
 }
 

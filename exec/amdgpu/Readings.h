@@ -13,7 +13,6 @@ namespace lanefuzz::gcn {
 enum class Rule {
   Gfx9DppInactiveSource,
   RowBcastLowRows,
-  DppReversed16Bit,
   DppUnwrittenFlag,
   RcpRounding,
   ScalarLoadAlignment,
@@ -24,15 +23,10 @@ enum class Rule {
 
 /// In the order of Rule.
 constexpr std::string_view ruleNames[] = {
-    "gfx9-dpp-inactive-source",
-    "row-bcast-low-rows",
-    "dpp-reversed-16-bit",
-    "dpp-unwritten-flag",
-    "rcp-rounding",
-    "scalar-load-alignment",
-    "permlane-swap-exec",
-    "gfx10-permlane-after-cmpx",
-    "v-nop-before-permlane",
+    "gfx9-dpp-inactive-source",  "row-bcast-low-rows",
+    "dpp-unwritten-flag",        "rcp-rounding",
+    "scalar-load-alignment",     "permlane-swap-exec",
+    "gfx10-permlane-after-cmpx", "v-nop-before-permlane",
 };
 
 class Readings {

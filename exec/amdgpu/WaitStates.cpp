@@ -131,7 +131,7 @@ void WaitStates::checkPermlane(Wave &wave, const Instruction &instruction) {
       return (wave.has(VcmpxPermlaneHazard) ||
               readings.takesOther(Rule::Gfx10PermlaneAfterCmpx)) &&
              (last == Last::Cmpx ||
-              readings.takesOther(Rule::NopBeforePermlane));
+              !readings.takesOther(Rule::NopBeforePermlane));
     });
     if (isHazard)
       return wave.end(LaunchResult::Status::Invalid,

@@ -51,7 +51,8 @@ static void permlane(Step &step) {
   }
 }
 
-/// What the swaps do under a partial EXEC is not documented.
+/// Under a partial EXEC the swaps follow MLIR's documentation here. AMD's
+/// manual has them ignore EXEC.
 static State certaintyOfSwap(const Step &step) {
   return step.active.size() == step.target.waveSize ? State::Defined
                                                     : State::Disputed;
@@ -71,19 +72,31 @@ static void permlane64(Step &step) {
 template <unsigned RowLength>
 static void swapRows(Step &step) {
   const Lane *own = step.in[step.element], *other = step.in[1 - step.element];
+  SmallVector<int64_t> flags = step.immediates();
+  bool fetchesInactive = flags[0], boundCtrl = flags[1];
   for (unsigned lane : step.active) {
     bool trades = lane / RowLength % 2 != step.element;
-    step.out[0][lane] =
-        (trades ? readIfActive(step, other, lane ^ RowLength) : own[lane])
-            .atBest(certaintyOfSwap(step));
+    unsigned source = lane ^ RowLength;
+    Lane value = !trades                        ? own[lane]
+                 : step.active.contains(source) ? other[source]
+                 : fetchesInactive              ? Lane()
+                 : boundCtrl                    ? Lane::defined(0)
+                                                : own[lane];
+    step.out[0][lane] = value.atBest(certaintyOfSwap(step));
   }
 }
 
+/// It has no `old`, so a lane that is not written is unspecified.
 static void swapOwnRows(Step &step) {
-  int64_t rowLength = step.immediates().front();
-  for (unsigned lane : step.active)
-    step.out[0][lane] = readIfActive(step, step.in[0], lane ^ rowLength)
-                            .atBest(certaintyOfSwap(step));
+  SmallVector<int64_t> immediates = step.immediates();
+  bool fetchesInactive = immediates[1], boundCtrl = immediates[2];
+  for (unsigned lane : step.active) {
+    int64_t source = lane ^ immediates[0];
+    Lane value = step.active.contains(source)    ? step.in[0][source]
+                 : boundCtrl && !fetchesInactive ? Lane::defined(0)
+                                                 : Lane();
+    step.out[0][lane] = value.atBest(certaintyOfSwap(step));
+  }
 }
 
 /// A swizzle stays within 32 lanes.

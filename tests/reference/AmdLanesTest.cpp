@@ -101,6 +101,28 @@ TEST(PermlaneSwap, TradesRows) {
             "99 31? 99 1?");
 }
 
+TEST(PermlaneSwap, TheFlagsSayWhatAnInactiveSourceGives) {
+  // Only the first row is active, and it trades its second operand.
+  auto inFirstRow = [](const std::string &swap) {
+    return run("%sixteen = arith.constant 16 : i32\n"
+               "%first = arith.cmpi ult, %id, %sixteen : i32\n" +
+                   under("%first", swap),
+               "i32", {.target = "gfx1250", .first = 15, .count = 2});
+  };
+  auto withFlags = [&](const std::string &flags) {
+    return inFirstRow(
+        "%p = rocdl.permlane16.swap %c99, %id, " + flags +
+        " : (i32, i32) -> !llvm.struct<(i32, i32)>\n"
+        "%v = llvm.extractvalue %p[1] : !llvm.struct<(i32, i32)>");
+  };
+  EXPECT_EQ(withFlags("false, false"), "15? 99");
+  EXPECT_EQ(withFlags("false, true"), "0? 99");
+  EXPECT_EQ(withFlags("true, true"), "- 99");
+  EXPECT_EQ(
+      inFirstRow("%v = amdgpu.permlane_swap %id 16 {bound_ctrl = true} : i32"),
+      "0? 99");
+}
+
 TEST(Swizzle, EachModeInTheUpperHalf) {
   const std::pair<uint32_t, const char *> examples[] = {
       {0x041f, "33 32 35 34"},
