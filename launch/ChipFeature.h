@@ -60,6 +60,9 @@ enum class ChipFeature : uint8_t {
   /// A flat address reaches scratch through the wave's base and the number of a
   /// lane, and not through an aperture.
   GloballyAddressableScratch,
+  /// Whatever field of MODE a constant is written to, its bits 12 to 19 become
+  /// the upper bits of the numbers of VGPRs.
+  SetregClobbersVgprMsb,
 
   /// The hardware locates scratch, and not the kernel from its user SGPRs.
   ArchitectedFlatScratch,

@@ -42,8 +42,9 @@ static constexpr uint64_t rdna3 =
     sinceGfx11 | setOf({HalfWavePermute, IeeeMode, ContiguousVmcnt});
 static constexpr uint64_t rdna4 = sinceGfx12 | setOf({DppReversalCaptured});
 static constexpr uint64_t cdna5 =
-    sinceGfx12 | setOf({Permlane16Swap, SramEcc, PackedFp32SingleSgpr,
-                        SignedGvsOffset, GloballyAddressableScratch});
+    sinceGfx12 |
+    setOf({Permlane16Swap, SramEcc, PackedFp32SingleSgpr, SignedGvsOffset,
+           GloballyAddressableScratch, SetregClobbersVgprMsb});
 
 static constexpr Chip gfx90a = {"gfx90a", amdgpuBackend, cdna2};
 static constexpr Chip gfx942 = {"gfx942", amdgpuBackend, cdna3};

@@ -38,14 +38,23 @@ static void setVgprMsb(Wave &wave, const Operation &operation) {
   wave.vgprMsb = operation.sources[0].constant & 0xff;
 }
 
-/// Any write to MODE on gfx1250 also takes bits 12 to 19 of the constant for
-/// the MSBs, with the result's first. The one field of MODE that is known as an
-/// operand has no register here.
-static void setRegisterToConstant(Wave &wave, const Operation &operation) {
-  uint32_t value = operation.sources[0].constant;
-  if (operation.result.kind == Operand::Kind::None)
+/// Of the hardware registers it can set only MODE. It may choose how accesses
+/// are replayed after a page fault, and ask for rounding to nearest.
+static void setMode(Wave &wave, const Operation &operation) {
+  constexpr unsigned modeRegister = 1;
+  constexpr uint64_t rounding = 0xf, replay = 1 << 25;
+  unsigned id = operation.immediate & 63,
+           offset = operation.immediate >> 6 & 31;
+  unsigned width = (operation.immediate >> 11) + 1;
+  uint64_t field = llvm::maskTrailingOnes<uint64_t>(width) << offset;
+  uint64_t value = operation.sources[0].constant;
+  if (id != modeRegister || (field & ~(rounding | replay)))
+    return wave.end(Status::Unsupported, "this field of a hardware register");
+  if (value << offset & field & rounding)
+    wave.hasDefaultFloatMode = false;
+  // MODE has the result's bits first.
+  if (wave.has(ChipFeature::SetregClobbersVgprMsb))
     wave.vgprMsb = std::rotr(uint8_t(value >> 12), 2);
-  wave.writeScalar(operation.result, value);
 }
 
 static void finish(Wave &wave, const Operation &) {
@@ -69,7 +78,7 @@ void addControlOpcodes(OpcodeTable &table) {
                    special("s_getpc_b64 s_get_pc_i64", 1, 0, getPc),
                    special("s_setpc_b64 s_set_pc_i64", 0, 1, setPc),
                    special("s_set_vgpr_msb", 0, 1, setVgprMsb),
-                   special("s_setreg_imm32_b32", 1, 1, setRegisterToConstant),
+                   special("s_setreg_imm32_b32", 0, 1, setMode),
                    special("s_endpgm", 0, 0, finish),
                    special("s_trap", 0, 1, trap),
                    special("s_code_end", 0, 0, trap),

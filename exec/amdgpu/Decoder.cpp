@@ -113,9 +113,13 @@ static Error decodeStatement(Statement &statement, ArrayRef<uint32_t> words,
   bool isSwizzle = mnemonic == "ds_swizzle_b32";
   if (isSwizzle)
     statement.take("offset");
+  bool setsMode = mnemonic == "s_setreg_imm32_b32";
+  if (setsMode)
+    statement.operands.erase(statement.operands.begin());
   if (Error error = bindStatement(statement, target, instruction))
     return error;
-  if (isSwizzle || instruction.opcode().family == Opcode::Family::Hint)
+  if (isSwizzle || setsMode ||
+      instruction.opcode().family == Opcode::Family::Hint)
     instruction.operations.front().immediate = words[0] & 0xffff;
   // Only the VOP3 form of a swap has FI and BC, as the low bits of op_sel.
   if (mnemonic.starts_with("v_permlane") &&
@@ -150,11 +154,13 @@ static std::string whyDppIsIllegal(const Instruction &instruction,
 }
 
 /// The manuals leave NEG undefined on an integer. LLVM's printer hides it
-/// there, so only the bits tell.
+/// there, so only the bits tell. v_bitop3 keeps part of its table in those
+/// bits.
 static bool hidesNegation(const Instruction &instruction,
                           ArrayRef<uint32_t> words, const Target &target) {
   constexpr unsigned vop3 = 0x35, firstNegBit = 29;
   return target.has(ChipFeature::NegNeedsFloat) && words[0] >> 26 == vop3 &&
+         instruction.opcode().immediate != "bitop3" &&
          popcount(words[1] >> firstNegBit) >
              count_if(instruction.operations.front().sources,
                       std::mem_fn(&Operand::neg));

@@ -101,8 +101,6 @@ static std::optional<Operand> parseName(StringRef text) {
       .Case("hwreg(HW_REG_FLAT_SCR_HI)", Operand::scalar(FlatScratch + 1))
       .Case("src_flat_scratch_base_lo", Operand::scalar(FlatScratch, 2))
       .Case("src_flat_scratch_base_hi", Operand::scalar(FlatScratch + 1))
-      // How the wave replays accesses after a page fault. None happens here.
-      .Case("hwreg(HW_REG_WAVE_MODE, 25, 1)", Operand())
       // The workgroup's cluster. A launch has none.
       .Case("hwreg(HW_REG_IB_STS2, 6, 4)", constant(0))
       .Case("src_scc", Operand{Kind::Scc})
