@@ -35,7 +35,9 @@ static void calculate(Wave &wave, const Operation &operation, Calculation &in,
   for (auto [index, source] : enumerate(operation.sources)) {
     if (source.isHalf)
       for (uint64_t &bits : MutableArrayRef(in.sources[index].data(), in.count))
-        bits = std::bit_cast<uint32_t>(float(widen(Half(bits))));
+        bits = std::bit_cast<uint32_t>(float(opcode.has(Opcode::MixesBFloat)
+                                                 ? widen(BFloat(bits))
+                                                 : widen(Half(bits))));
     if (!source.neg && !source.abs)
       continue;
     uint64_t sign = uint64_t(1) << (opcode.sources[index].bits - 1);
@@ -49,7 +51,7 @@ static void calculate(Wave &wave, const Operation &operation, Calculation &in,
   opcode.formula(in, effect.results);
   if (operation.clamp && opcode.result->kind == Type::Kind::Float)
     for (uint64_t &bits : MutableArrayRef(effect.results.data(), in.count))
-      bits = clampFloat(bits, opcode.result->bits);
+      bits = clampFloat(bits, opcode.result->bits, opcode.result->isBFloat);
 
   effect.flags = 0;
   if (opcode.hasFlag)
@@ -82,14 +84,11 @@ void executeScalar(Wave &wave, const Operation &operation) {
 
 /// The manuals say that DPP always moves src0. Hardware swaps the sources of a
 /// reversed opcode first, as the captures of gfx1201 and gfx1036 show.
-static unsigned movedSource(Wave &wave, const Opcode &opcode) {
-  if (!opcode.has(Opcode::ReversedSubtract) &&
-      !opcode.has(Opcode::ReversedShift))
-    return 0;
-  bool swaps = opcode.has(Opcode::ReversedSubtract) || wave.generation < 11;
-  if (opcode.result->bits == 16 &&
-      wave.readings.takesOther(Rule::DppReversed16Bit))
-    swaps = !swaps;
+/// LLVM treats the 16-bit opcodes alike.
+static unsigned movedSource(const Wave &wave, const Opcode &opcode) {
+  bool swaps = opcode.has(Opcode::ReversedSubtract) ||
+               (opcode.has(Opcode::ReversedShift) &&
+                wave.has(ChipFeature::DppMovesShiftedValue));
   return swaps ? 1 : 0;
 }
 
@@ -99,7 +98,8 @@ static LaneMask unwrittenFlags(Wave &wave, const Operation &operation,
                                const Dpp &dpp, LaneMask written) {
   LaneMask doubtful = wave.exec() & ~written;
   // The manuals settle it for a comparison in a lane that a mask removes.
-  if (!operation.opcode->result && wave.generation >= 11)
+  if (!operation.opcode->result &&
+      wave.has(ChipFeature::DppMaskedCompareIsZero))
     doubtful &= enabledLanes(dpp);
   if (doubtful == 0 || !wave.readings.takesOther(Rule::DppUnwrittenFlag))
     return 0;

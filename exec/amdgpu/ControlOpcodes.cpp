@@ -1,5 +1,5 @@
-// Branches, the ends of a program, and the instructions that affect timing
-// only.
+// Branches, the ends of a program, the mode of a wave, and the instructions
+// that affect timing only.
 
 #include "exec/amdgpu/Opcode.h"
 
@@ -29,6 +29,34 @@ static void setPc(Wave &wave, const Operation &operation) {
   wave.pc = wave.readScalar(operation.sources[0]);
 }
 
+static void addToPc(Wave &wave, const Operation &operation) {
+  wave.pc += wave.readScalar(operation.sources[0]);
+}
+
+/// The operand's upper byte repeats the previous bits, for a trap handler.
+static void setVgprMsb(Wave &wave, const Operation &operation) {
+  wave.vgprMsb = operation.sources[0].constant & 0xff;
+}
+
+/// Of the hardware registers it can set only MODE. It may choose how accesses
+/// are replayed after a page fault, and ask for rounding to nearest.
+static void setMode(Wave &wave, const Operation &operation) {
+  constexpr unsigned modeRegister = 1;
+  constexpr uint64_t rounding = 0xf, replay = 1 << 25;
+  unsigned id = operation.immediate & 63,
+           offset = operation.immediate >> 6 & 31;
+  unsigned width = (operation.immediate >> 11) + 1;
+  uint64_t field = llvm::maskTrailingOnes<uint64_t>(width) << offset;
+  uint64_t value = operation.sources[0].constant;
+  if (id != modeRegister || (field & ~(rounding | replay)))
+    return wave.end(Status::Unsupported, "this field of a hardware register");
+  if (value << offset & field & rounding)
+    wave.hasDefaultFloatMode = false;
+  // MODE has the result's bits first.
+  if (wave.has(ChipFeature::SetregClobbersVgprMsb))
+    wave.vgprMsb = std::rotr(uint8_t(value >> 12), 2);
+}
+
 static void finish(Wave &wave, const Operation &) {
   wave.end(Status::Finished);
 }
@@ -47,12 +75,16 @@ void addControlOpcodes(OpcodeTable &table) {
                    special("s_cbranch_vccnz", 0, 1, branch<anyVcc>),
                    special("s_cbranch_execz", 0, 1, branch<anyExec, false>),
                    special("s_cbranch_execnz", 0, 1, branch<anyExec>),
-                   special("s_getpc_b64", 1, 0, getPc),
-                   special("s_setpc_b64", 0, 1, setPc),
+                   special("s_getpc_b64 s_get_pc_i64", 1, 0, getPc),
+                   special("s_setpc_b64 s_set_pc_i64", 0, 1, setPc),
+                   special("s_set_vgpr_msb", 0, 1, setVgprMsb),
+                   special("s_setreg_imm32_b32", 0, 1, setMode),
                    special("s_endpgm", 0, 0, finish),
                    special("s_trap", 0, 1, trap),
                    special("s_code_end", 0, 0, trap),
                });
+  table.emplace_back(special("s_add_pc_i64", 0, 1, addToPc)).sources = {
+      {Type::Kind::Signed, 64}};
 
   for (auto [names, wait] :
        {std::pair("s_waitcnt", Wait::Shared),
@@ -63,14 +95,16 @@ void addControlOpcodes(OpcodeTable &table) {
     table.push_back(
         {.names = names, .family = Opcode::Family::Hint, .wait = wait});
 
-  // Waits that no load depends on, and hints to the scheduler. The only message
-  // that a compute kernel sends on its own releases its VGPRs just before it
-  // ends.
+  // Waits that no load depends on, and hints to the scheduler and the caches.
+  // The only message that a compute kernel sends on its own releases its VGPRs
+  // just before it ends.
   for (const char *names :
        {"s_nop v_nop", "s_waitcnt_vscnt s_wait_storecnt",
         "s_wait_expcnt s_wait_samplecnt s_wait_bvhcnt",
-        "s_waitcnt_depctr s_wait_alu", "s_delay_alu", "s_clause",
-        "s_inst_prefetch s_set_inst_prefetch_distance", "s_sendmsg"})
+        "s_waitcnt_depctr s_wait_alu", "s_wait_xcnt",
+        "s_wait_asynccnt s_wait_tensorcnt", "global_prefetch_b8", "s_delay_alu",
+        "s_clause", "s_inst_prefetch s_set_inst_prefetch_distance",
+        "s_sendmsg"})
     table.push_back({names, Opcode::Family::Hint});
 }
 

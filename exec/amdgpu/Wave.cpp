@@ -8,14 +8,14 @@ namespace lanefuzz::gcn {
 
 using Kind = Operand::Kind;
 
-/// The vector registers take their own numbers as parts of the garbage.
-enum GarbagePart { SgprPart = vectorRegisterCount, ScratchPart };
+/// The first 512 vector registers take their own numbers as parts of the
+/// garbage.
+enum GarbagePart { SgprPart = 512, ScratchPart, UpperVgprPart };
 
 Wave::Wave(const Target &target, Memory &memory, Readings &readings,
            Garbage garbage)
-    : generation(generationOf(target)), size(target.waveSize),
-      hasArchitectedScratch(target.chip.name != "gfx90a" && generation != 10),
-      memory(memory), readings(readings), garbage(garbage) {
+    : target(target), size(target.waveSize), memory(memory), readings(readings),
+      garbage(garbage) {
   garbage.fork(SgprPart).fill<uint32_t>(sgprs);
   scc = sgprs[Exec] & 1;
   sgprs[Exec] = sgprs[Exec + 1] = 0;
@@ -24,7 +24,8 @@ Wave::Wave(const Target &target, Memory &memory, Readings &readings,
 Wave::Register &Wave::vgpr(unsigned index) {
   if (!touched[index]) {
     touched[index] = true;
-    garbage.fork(index).fill<uint32_t>(vgprs[index]);
+    garbage.fork(index < SgprPart ? index : UpperVgprPart + index)
+        .fill<uint32_t>(vgprs[index]);
   }
   return vgprs[index];
 }
@@ -33,7 +34,7 @@ void Wave::allocateScratch(unsigned bytesPerLane, unsigned waveIndex) {
   scratch.resize(alignTo(bytesPerLane, 4) * size);
   garbage.fork(ScratchPart).fill<uint8_t>(scratch);
   scratchOffset = waveIndex * scratch.size();
-  if (hasArchitectedScratch)
+  if (has(ChipFeature::ArchitectedFlatScratch))
     writeScalar(Operand::scalar(FlatScratch, 2),
                 scratchAddress + scratchOffset);
 }

@@ -7,6 +7,7 @@
 #include "exec/amdgpu/Instruction.h"
 #include "exec/amdgpu/Readings.h"
 #include "exec/common/Memory.h"
+#include "launch/ChipFeature.h"
 #include "launch/Target.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -41,6 +42,8 @@ public:
   Wave(const Target &target, Memory &memory, Readings &readings,
        Garbage garbage);
 
+  bool has(ChipFeature feature) const { return target.has(feature); }
+
   LaneMask allLanes() const { return llvm::maskTrailingOnes<LaneMask>(size); }
   Operand laneMask(unsigned index) const {
     return Operand::scalar(index, size / 32);
@@ -70,10 +73,8 @@ public:
     ending = {status, std::move(reason)};
   }
 
-  const unsigned generation;
+  const Target target;
   const unsigned size;
-  /// Whether the hardware locates scratch, or the kernel from its user SGPRs.
-  const bool hasArchitectedScratch;
   Memory &memory;
   Readings &readings;
 
@@ -81,6 +82,9 @@ public:
   uint64_t pc = 0;
   std::array<uint32_t, ScalarRegisterCount> sgprs;
   bool scc = false;
+  /// Bits 8 and 9 of the numbers of VGPRs. From the lowest, two bits each are
+  /// for src0, src1, src2 and the result.
+  uint8_t vgprMsb = 0;
   /// Where this wave's scratch begins, from `scratchAddress`.
   uint64_t scratchOffset = 0;
   /// Rounding to nearest, with denormals and IEEE NaNs. No other mode is

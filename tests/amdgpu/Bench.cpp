@@ -2,6 +2,8 @@
 
 #include "tests/amdgpu/Bench.h"
 
+#include "exec/amdgpu/VgprMsb.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmBackend.h"
 #include "llvm/MC/MCAsmInfo.h"
@@ -88,13 +90,14 @@ std::vector<uint8_t> assemble(const Target &target, StringRef text) {
 
 Bench::Bench(const Target &target, const UnverifiedRules &other)
     : decoder(target), readings(other),
-      wave(target, memory, readings, Garbage(2)), waits(target) {
+      wave(target, memory, readings, Garbage(2)) {
   wave.setExec(wave.allLanes());
 }
 
 void Bench::run(ArrayRef<uint8_t> code, bool checksWaits) {
   while (!wave.ending && wave.pc < code.size()) {
-    Instruction instruction = decoder.decode(code.drop_front(wave.pc));
+    Instruction instruction =
+        withVgprMsb(decoder.decode(code.drop_front(wave.pc)), wave.vgprMsb);
     if (checksWaits)
       waits.checkAndExecute(wave, instruction);
     else
