@@ -81,11 +81,6 @@ static constexpr Target targets[] = {
     {"spirv-w128", vulkan, 128},
 };
 
-unsigned generationOf(const Target &target) {
-  std::string name(target.chip.name);
-  return std::stoi(name.substr(3, name.size() - (name[0] == 'g' ? 5 : 4)));
-}
-
 std::span<const Target> allTargets() { return targets; }
 
 const Target *findTarget(std::string_view name) {

@@ -37,9 +37,6 @@ struct Target {
   }
 };
 
-/// The major version: 9 for gfx942 and for sm_90, 12 for gfx1201.
-unsigned generationOf(const Target &target);
-
 std::span<const Target> allTargets();
 
 /// Null if there is no such target.

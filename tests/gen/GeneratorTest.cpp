@@ -3,9 +3,11 @@
 #include "gen/Generator.h"
 #include "exec/reference/Reference.h"
 #include "ir/OpTable.h"
+#include "tests/gen/DigestOperations.h"
 #include "tests/support/Cases.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
 #include <gtest/gtest.h>
@@ -119,6 +121,16 @@ INSTANTIATE_TEST_SUITE_P(Generator, OnEachTarget,
                                          "sm_90", "spirv-w8", "spirv-w64",
                                          "spirv-w128"));
 
+static SupportedOps opsOfTheDigest(const Target &target) {
+  llvm::SmallVector<llvm::StringRef> names;
+  llvm::SplitString(digestOperations, names);
+  SupportedOps supported = linkedOps(target);
+  for (const OpRow &row : opTable())
+    if (!llvm::is_contained(names, row.opName))
+      supported.lacking.insert(row.name());
+  return supported;
+}
+
 // This fails if the compiler of lanefuzz, or its standard library, has a say in
 // the programs. After a change to the generator, update the number.
 TEST(Generator, TheSameSeedGivesTheSameProgramsOnEveryMachine) {
@@ -128,8 +140,14 @@ TEST(Generator, TheSameSeedGivesTheSameProgramsOnEveryMachine) {
   for (const char *name :
        {"gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1030-w64", "gfx1100",
         "gfx1100-w64", "gfx1201", "gfx1201-w64", "sm_80", "sm_90", "spirv-w4",
-        "spirv-w8", "spirv-w16", "spirv-w32", "spirv-w64", "spirv-w128"})
+        "spirv-w8", "spirv-w16", "spirv-w32", "spirv-w64", "spirv-w128"}) {
+    SupportedOps supported = opsOfTheDigest(target(name));
+    auto source = [&](const Pipeline &) -> const SupportedOps & {
+      return supported;
+    };
     for (uint64_t number : llvm::seq(100))
-      all += generateCase(context(), flags, target(name), number).print();
+      all +=
+          generateCase(context(), flags, target(name), number, source).print();
+  }
   EXPECT_EQ(llvm::xxh3_64bits(all), 69885546453576935U);
 }
