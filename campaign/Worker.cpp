@@ -99,12 +99,13 @@ void Worker::assign(const Assignment &assignment) {
 Expected<WorkReport> Worker::collect() {
   if (std::optional<std::string> message = child.channel().receive())
     return decode(*cantFail(json::parse(*message)).getAsObject());
-  Death death = child.wait();
-  if (death.wasKilled() || death.exitStatus == ExitCannotCheck)
+  ExitInfo exitInfo = child.wait();
+  if (exitInfo.wasKilled() || exitInfo.exitStatus == ExitCannotCheck)
     return makeError("a worker was stopped ({0}); is the machine out of "
                      "memory? {1}",
-                     death.describe(), death.output);
-  internalError("a worker died (" + death.describe() + "):\n" + death.output);
+                     exitInfo.describe(), exitInfo.output);
+  internalError("a worker died (" + exitInfo.describe() + "):\n" +
+                exitInfo.output);
 }
 
 } // namespace lanefuzz

@@ -139,16 +139,16 @@ Error Loader::checkInChildren(ArrayRef<Chunk> chunks) {
       if (last == Trial::Valid)
         chunks = chunks.drop_front();
     }
-    Death death = child.wait();
+    ExitInfo exitInfo = child.wait();
     if (last == Trial::CrashesVerifier) {
       chunks = chunks.drop_front();
     } else if (last == Trial::CrashesParser) {
       return makeError("{0}:{1}: error: MLIR's parser died ({2}) on the text "
                        "that starts here; does it nest more than {3} deep?",
-                       name, chunks.front().linesBefore + 1, death.describe(),
-                       maxNesting);
+                       name, chunks.front().linesBefore + 1,
+                       exitInfo.describe(), maxNesting);
     } else if (last == Trial::Rejected) {
-      StringRef message = StringRef(death.output).rtrim();
+      StringRef message = StringRef(exitInfo.output).rtrim();
       if (message.starts_with(name))
         return llvm::createStringError(message);
       // The error is at a loc(...) that names some other file.

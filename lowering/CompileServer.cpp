@@ -280,21 +280,21 @@ Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
     }
   }
 
-  Death death = child.wait();
-  death.output += stack;
-  StringRef log = StringRef(death.output).trim();
-  if (death.wasKilled())
+  ExitInfo exitInfo = child.wait();
+  exitInfo.output += stack;
+  StringRef log = StringRef(exitInfo.output).trim();
+  if (exitInfo.wasKilled())
     return makeError("the compiler's process was killed ({0}); is the machine "
                      "out of memory?",
-                     death.describe());
-  if (death.exitStatus == ExitInternalError)
+                     exitInfo.describe());
+  if (exitInfo.exitStatus == ExitInternalError)
     internalError(log);
   if (tool.empty())
     return makeError("the compiler rejects its options: {0}", log);
-  if (isParsing && !death.signal)
+  if (isParsing && !exitInfo.signal)
     internalError("the kernel around a case is not valid: " + log);
-  account() += death.cpuSeconds - secondsReported;
-  result.failure = classifyFailure(tool, pass, death);
+  account() += exitInfo.cpuSeconds - secondsReported;
+  result.failure = classifyFailure(tool, pass, exitInfo);
   return result;
 }
 

@@ -124,20 +124,21 @@ Error ExternalToolchain::runTool(Compilation &state, Command command) const {
     return Error::success();
   std::string tool = command.program;
   ToolRun result = prefix.run(std::move(command), state.output);
-  const Death &death = result.death;
-  StringRef log = death.output;
+  const ExitInfo &exitInfo = result.exitInfo;
+  StringRef log = exitInfo.output;
   state.continueWith({std::move(result.output),
                       std::nullopt,
-                      {{tool, death.cpuSeconds}},
+                      {{tool, exitInfo.cpuSeconds}},
                       optionalPassesIn(log)});
   if (result.succeeded())
     return Error::success();
-  if (death.wasKilled() || death.exitStatus == 126 || death.exitStatus == 127)
+  if (exitInfo.wasKilled() || exitInfo.exitStatus == 126 ||
+      exitInfo.exitStatus == 127)
     return makeError("'{0}' was stopped or could not start ({1}): {2}",
-                     prefix.pathOf(tool), death.describe(), log.trim());
-  if (!death.signal && log.contains("Unknown command line argument"))
+                     prefix.pathOf(tool), exitInfo.describe(), log.trim());
+  if (!exitInfo.signal && log.contains("Unknown command line argument"))
     return makeError("the compiler rejects its options: {0}", log.trim());
-  state.failure = classifyFailure(tool, "", death);
+  state.failure = classifyFailure(tool, "", exitInfo);
   return Error::success();
 }
 

@@ -85,10 +85,10 @@ static std::string runningPass(StringRef log) {
 }
 
 CompileFailure classifyFailure(StringRef tool, StringRef pass,
-                               const Death &death) {
+                               const ExitInfo &exitInfo) {
   // This is how clang passes on a fatal error of LLVM's.
-  std::string text = join(split(death.output, "fatal error: error in backend:"),
-                          "LLVM ERROR:");
+  std::string text = join(
+      split(exitInfo.output, "fatal error: error in backend:"), "LLVM ERROR:");
   StringRef log = text;
   CompileFailure failure = {Kind::Crash, tool.str(),
                             pass.empty() ? runningPass(log) : pass.str(), "",
@@ -99,10 +99,10 @@ CompileFailure classifyFailure(StringRef tool, StringRef pass,
     return failure;
   };
 
-  if (death.ranOutOfCpuTime())
+  if (exitInfo.ranOutOfCpuTime())
     return because(Kind::Hang, tool + " did not finish");
   // The text is llc's own, so whatever the assembler minds is llc's fault.
-  if (tool == "llvm-mc" && !death.signal)
+  if (tool == "llvm-mc" && !exitInfo.signal)
     return because(Kind::InvalidOutput,
                    "does not assemble: " + firstGroup("error: (.*)", log));
   for (const KnownMessage &known : knownMessages) {
@@ -113,10 +113,10 @@ CompileFailure classifyFailure(StringRef tool, StringRef pass,
     bool ofInput = pass.empty() && known.pattern.contains(" op .*") &&
                    tool == "mlir-opt" && log.contains("<stdin>:");
     if (!message.empty() && !ofInput &&
-        (known.kind != Kind::Declined || isFatal || !death.signal))
+        (known.kind != Kind::Declined || isFatal || !exitInfo.signal))
       return because(known.kind, message + " " + rejectedInstruction(log));
   }
-  if (!death.signal) {
+  if (!exitInfo.signal) {
     std::string message = firstGroup("error: (.*)", log);
     if (!message.empty())
       return because(Kind::Declined, message);
@@ -125,7 +125,7 @@ CompileFailure classifyFailure(StringRef tool, StringRef pass,
       return because(Kind::InvalidOutput, log.split('\n').first);
   }
   std::string function = faultingFunction(log);
-  return because(Kind::Crash, death.describe() +
+  return because(Kind::Crash, exitInfo.describe() +
                                   (function.empty() ? "" : " in ") + function);
 }
 

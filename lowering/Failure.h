@@ -11,7 +11,7 @@ namespace lanefuzz {
 /// Classifies the end of a tool that gave no output. `pass` is the one that was
 /// running, where the tool's own report does not name it.
 CompileFailure classifyFailure(llvm::StringRef tool, llvm::StringRef pass,
-                               const Death &death);
+                               const ExitInfo &exitInfo);
 
 } // namespace lanefuzz
 

@@ -39,8 +39,8 @@ Error Prefix::readVersion(StringRef tool, std::string &version) {
   ToolRun asked = runTool({pathOf(tool), "--version"}, "", cpuLimit);
   if (!asked.succeeded())
     return makeError("'{0} --version' fails ({1}): {2}", pathOf(tool),
-                     asked.death.describe(),
-                     StringRef(asked.death.output).trim());
+                     asked.exitInfo.describe(),
+                     StringRef(asked.exitInfo.output).trim());
   SmallVector<StringRef> groups;
   if (Regex("version ([0-9][^ \n]*)").match(asked.output, &groups))
     version = groups[1];

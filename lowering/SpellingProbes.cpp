@@ -31,7 +31,7 @@ static bool takesMachine(const Prefix &prefix, const Recipe &recipe) {
   return all_of(std::array{"llc", "opt"}, [&](const char *tool) {
     ToolRun tried = prefix.run({tool, machineArguments(recipe)});
     // Of a chip or an architecture that they do not know, the tools only warn.
-    StringRef log = tried.death.output;
+    StringRef log = tried.exitInfo.output;
     return tried.succeeded() && !log.contains("not a recognized processor") &&
            !log.contains("unrecognized architecture");
   });

@@ -48,10 +48,11 @@ ToolRun runTool(const Strings &command, llvm::StringRef input,
     else if (errno != EINTR)
       break;
   }
-  run.death = child.wait();
+  run.exitInfo = child.wait();
   // This is how a shell script passes a signal on.
-  if (int signal = run.death.exitStatus - 128; signal > 0 && signal < SIGRTMIN)
-    run.death.signal = signal;
+  if (int signal = run.exitInfo.exitStatus - 128;
+      signal > 0 && signal < SIGRTMIN)
+    run.exitInfo.signal = signal;
   return run;
 }
 

@@ -9,11 +9,11 @@
 namespace lanefuzz {
 
 struct ToolRun {
-  /// Its standard output. Standard error is in `death`.
+  /// Its standard output. Standard error is in `exitInfo`.
   std::string output;
-  Death death;
+  ExitInfo exitInfo;
 
-  bool succeeded() const { return !death.signal && !death.exitStatus; }
+  bool succeeded() const { return !exitInfo.signal && !exitInfo.exitStatus; }
 };
 
 /// `command` starts with the program's path. No shell is involved.

@@ -61,14 +61,15 @@ static Panel convene(device::DevicePool &devices, const Target &target,
   return panel;
 }
 
-Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
+Error Oracle::judgeBatch(ArrayRef<Job> jobs, JudgeOptions judgeOptions) {
   const Pipeline &pipeline = jobs.front().program->config.pipeline;
   KernelModule module = timed(times, "wrap", [&] {
     return toolchain.wrap(
         map_to_vector(jobs, [](Job job) { return job.program; }));
   });
-  Expected<Compilation> compilation = toolchain.compile(
-      {module.text, pipeline, kinds::kernels, kinds::binary, rigour.verify});
+  Expected<Compilation> compilation =
+      toolchain.compile({module.text, pipeline, kinds::kernels, kinds::binary,
+                         judgeOptions.verify});
   if (!compilation)
     return compilation.takeError();
   for (const auto &[stage, seconds] : compilation->cpuSeconds) {
@@ -87,19 +88,19 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
     ofAll = {Verdict::Unsupported, toString(std::move(error))};
 
   if (!executor && jobs.size() > 1)
-    return judgeInParts(jobs, module.kernels, ofAll, rigour);
+    return judgeInParts(jobs, module.kernels, ofAll, judgeOptions);
   for (Job job : jobs)
     suspects.note(*job.program, /*compiled=*/!compilation->failure);
 
   Panel panel;
-  if (executor && devices && rigour.useDevices)
+  if (executor && devices && judgeOptions.useDevices)
     panel = convene(*devices, *pipeline.target, compilation->output);
   if (panel.brokenSetUp)
     return makeError("{0}", *panel.brokenSetUp);
   // A device refuses a whole module for what one of its kernels needs.
   if (!panel.allLoaded && jobs.size() > 1) {
     for (Job job : jobs)
-      if (Error error = judgeBatch(job, rigour))
+      if (Error error = judgeBatch(job, judgeOptions))
         return error;
     return Error::success();
   }
@@ -107,7 +108,7 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
   for (auto [job, kernel] : zip_equal(jobs, module.kernels)) {
     *job.outcome = executor
                        ? runAndCompare(*job.program, kernel, *executor, times,
-                                       panel.witnesses, rigour.traces)
+                                       panel.witnesses, judgeOptions.traces)
                        : ofAll;
     job.outcome->stoodIn =
         !toolchain.mlirSpelling().hasGpuBallot && needsStandIn(*job.program);
@@ -118,12 +119,12 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
       device.endTurn();
 
   // This comes last, since it loads other modules on the devices.
-  if (!rigour.confirm || (rigour.verify && jobs.size() == 1))
+  if (!judgeOptions.confirm || (judgeOptions.verify && jobs.size() == 1))
     return Error::success();
-  rigour.verify = true;
+  judgeOptions.verify = true;
   for (Job job : jobs)
     if (job.outcome->verdict != Verdict::Agree)
-      if (Error error = judgeBatch(job, rigour))
+      if (Error error = judgeBatch(job, judgeOptions))
         return error;
   return Error::success();
 }
@@ -131,7 +132,7 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, Rigour rigour) {
 /// Splits a batch that did not compile: by what the compiler wrote, or else by
 /// what has never compiled, or else in halves.
 Error Oracle::judgeInParts(ArrayRef<Job> jobs, const Strings &kernels,
-                           const Outcome &ofAll, Rigour rigour) {
+                           const Outcome &ofAll, JudgeOptions judgeOptions) {
   StringRef log =
       ofAll.compileFailure ? StringRef(ofAll.compileFailure->log) : "";
   const std::function<bool(size_t)> splits[] = {
@@ -155,7 +156,7 @@ Error Oracle::judgeInParts(ArrayRef<Job> jobs, const Strings &kernels,
       parts = {others, suspected};
   }
   for (ArrayRef<Job> part : parts)
-    if (Error error = judgeBatch(part, rigour))
+    if (Error error = judgeBatch(part, judgeOptions))
       return error;
   return Error::success();
 }
@@ -174,7 +175,7 @@ formBatches(ArrayRef<const Case *> programs, size_t limit) {
 }
 
 Expected<std::vector<Outcome>> Oracle::judge(ArrayRef<Case> programs,
-                                             Rigour rigour) {
+                                             JudgeOptions judgeOptions) {
   std::vector<Case> restated;
   if (!programs.empty() &&
       programs.front().mlirVersion != toolchain.mlirMajorVersion()) {
@@ -199,7 +200,7 @@ Expected<std::vector<Outcome>> Oracle::judge(ArrayRef<Case> programs,
     auto jobs = map_to_vector(batch, [&](const Case *program) {
       return Job{program, &outcomes[program - programs.data()]};
     });
-    if (Error error = judgeBatch(jobs, rigour))
+    if (Error error = judgeBatch(jobs, judgeOptions))
       return error;
   }
   return outcomes;

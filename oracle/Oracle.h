@@ -13,7 +13,7 @@ class DevicePool;
 } // namespace device
 
 /// The default is what `check` does. The rest trades checks for speed.
-struct Rigour {
+struct JudgeOptions {
   /// Whether the compiler's output is verified.
   bool verify = true;
   /// Whether a case that fails in company is judged again, alone and verified.
@@ -35,7 +35,7 @@ public:
 
   /// Cases with the same pipeline are compiled together, which halves the cost.
   llvm::Expected<std::vector<Outcome>> judge(llvm::ArrayRef<Case> programs,
-                                             Rigour rigour = {});
+                                             JudgeOptions judgeOptions = {});
 
   /// Returns the time spent since the last call.
   CpuTimes takeCpuTimes() { return std::exchange(times, {}); }
@@ -49,9 +49,9 @@ private:
     Outcome *outcome;
   };
 
-  llvm::Error judgeBatch(llvm::ArrayRef<Job> jobs, Rigour rigour);
+  llvm::Error judgeBatch(llvm::ArrayRef<Job> jobs, JudgeOptions judgeOptions);
   llvm::Error judgeInParts(llvm::ArrayRef<Job> jobs, const Strings &kernels,
-                           const Outcome &ofAll, Rigour rigour);
+                           const Outcome &ofAll, JudgeOptions judgeOptions);
 
   Toolchain &toolchain;
   device::DevicePool *devices;

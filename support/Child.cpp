@@ -64,16 +64,16 @@ std::optional<std::string> Channel::receive() const {
   return message;
 }
 
-bool Death::ranOutOfCpuTime() const {
+bool ExitInfo::ranOutOfCpuTime() const {
   return signal == SIGPROF || signal == SIGXCPU || signal == SIGALRM;
 }
 
-bool Death::wasKilled() const {
+bool ExitInfo::wasKilled() const {
   return signal == SIGKILL || signal == SIGTERM || signal == SIGINT ||
          signal == SIGHUP;
 }
 
-std::string Death::describe() const {
+std::string ExitInfo::describe() const {
   if (signal)
     return std::string("SIG") + sigabbrev_np(signal);
   return "exit status " + std::to_string(exitStatus);
@@ -130,24 +130,24 @@ Child::~Child() {
   close(outputFile);
 }
 
-Death Child::wait() {
+ExitInfo Child::wait() {
   int status = 0;
   rusage usage{};
   while (wait4(pid, &status, 0, &usage) < 0 && errno == EINTR) {
   }
   pid = 0;
 
-  Death death;
+  ExitInfo exitInfo;
   for (timeval time : {usage.ru_utime, usage.ru_stime})
-    death.cpuSeconds += double(time.tv_sec) + double(time.tv_usec) * 1e-6;
+    exitInfo.cpuSeconds += double(time.tv_sec) + double(time.tv_usec) * 1e-6;
   if (WIFSIGNALED(status))
-    death.signal = WTERMSIG(status);
+    exitInfo.signal = WTERMSIG(status);
   else
-    death.exitStatus = WEXITSTATUS(status);
-  death.output.resize(lseek(outputFile, 0, SEEK_END));
+    exitInfo.exitStatus = WEXITSTATUS(status);
+  exitInfo.output.resize(lseek(outputFile, 0, SEEK_END));
   lseek(outputFile, 0, SEEK_SET);
-  receiveAll(outputFile, death.output.data(), death.output.size());
-  return death;
+  receiveAll(outputFile, exitInfo.output.data(), exitInfo.output.size());
+  return exitInfo;
 }
 
 void limitCpuTime(unsigned seconds) {

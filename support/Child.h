@@ -27,7 +27,7 @@ private:
   int fd;
 };
 
-struct Death {
+struct ExitInfo {
   /// The signal that ended the child, or 0 if it exited.
   int signal = 0;
   int exitStatus = 0;
@@ -53,7 +53,7 @@ public:
   const Channel &channel() const { return toChild; }
 
   /// Waits for the child to end.
-  Death wait();
+  ExitInfo wait();
 
 private:
   int pid = 0;

@@ -8,9 +8,9 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-Judge Triager::judgeWith(Rigour rigour) {
-  return [this, rigour](ArrayRef<Case> programs) {
-    return oracle.judge(programs, rigour);
+Judge Triager::judgeWith(JudgeOptions judgeOptions) {
+  return [this, judgeOptions](ArrayRef<Case> programs) {
+    return oracle.judge(programs, judgeOptions);
   };
 }
 
@@ -76,7 +76,7 @@ Triager::reduceFaithfully(const Failure &failure) {
           failure, wanted ? insistOn(*wanted, steps, toolchain) : steps, quick);
     };
     auto result = attempt(quick);
-    return result && !*result ? attempt(judgeWith(Rigour()))
+    return result && !*result ? attempt(judgeWith(JudgeOptions()))
                               : std::move(result);
   };
   auto result = reduceHeldTo(std::nullopt);

@@ -44,7 +44,7 @@ private:
     std::optional<Blame> blame;
   };
 
-  Judge judgeWith(Rigour rigour);
+  Judge judgeWith(JudgeOptions judgeOptions);
   llvm::Expected<std::optional<Reduction>>
   reduceAndBlame(const Failure &failure, const Judge &steps,
                  const Judge &experiments);

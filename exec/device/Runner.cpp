@@ -47,14 +47,14 @@ static std::string lastLineOf(std::string text) {
 }
 
 Reply Runner::explainDeath() {
-  Death death = child.wait();
-  std::string lastWords = lastLineOf(death.output);
-  if (death.exitStatus == ExitCannotCheck)
+  ExitInfo exitInfo = child.wait();
+  std::string lastWords = lastLineOf(exitInfo.output);
+  if (exitInfo.exitStatus == ExitCannotCheck)
     return {{Status::Unsupported, lastWords}};
-  if (death.wasKilled())
-    return {{Status::Unsupported, "the runner got " + death.describe()}};
+  if (exitInfo.wasKilled())
+    return {{Status::Unsupported, "the runner got " + exitInfo.describe()}};
   // This is how HIP reports a bad address, among others.
-  return {{Status::Fault, "the driver died (" + death.describe() + ")" +
+  return {{Status::Fault, "the driver died (" + exitInfo.describe() + ")" +
                               (lastWords.empty() ? "" : ": " + lastWords)}};
 }
 

@@ -17,9 +17,9 @@ static CompileFailure crashIn(void (*work)()) {
     work();
   });
   std::string stack = describeStack(child.channel().receive()->substr(1));
-  Death death = child.wait();
-  death.output += stack;
-  return classifyFailure("llc", "", death);
+  ExitInfo exitInfo = child.wait();
+  exitInfo.output += stack;
+  return classifyFailure("llc", "", exitInfo);
 }
 
 TEST(CrashReport, NamesThePassAndTheFunction) {
