@@ -40,6 +40,18 @@ static void countBits(Step &step) {
   });
 }
 
+static void addLanes(Step &step) {
+  StringRef kind = step.row.variant;
+  for (unsigned lane : step.active) {
+    LaneSet summed = step.active.where([&](unsigned other) {
+      return kind == "Reduce" || other < lane ||
+             (other == lane && kind == "InclusiveScan");
+    });
+    step.out[0][lane] =
+        summed.empty() ? Lane::defined(0) : reduceLanes(step, "add", summed);
+  }
+}
+
 template <auto End>
 static void findBit(Step &step) {
   mapBallot(step, [](const LaneSet &named, unsigned) {
@@ -86,6 +98,7 @@ void addSpirvMeanings(Meanings &meanings) {
       {"BallotBitCount", countBits},
       {"BallotFindLSB", findBit<&LaneSet::lowest>},
       {"BallotFindMSB", findBit<&LaneSet::highest>},
+      {"IAdd", addLanes},
       {"Shuffle", shuffle<namedLane>},
       {"ShuffleXor", shuffle<std::bit_xor{}>},
       {"ShuffleUp", shuffle<std::minus{}>},

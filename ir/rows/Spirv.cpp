@@ -46,6 +46,13 @@ void addSpirvRows(Rows &rows) {
     row.immediates.push_back(
         fixed<spirv::GroupOperationAttr>("group_operation", kind));
   }
+  for (spirv::GroupOperation kind : {Reduce, InclusiveScan, ExclusiveScan}) {
+    OpRow &row = add("spirv.GroupNonUniformIAdd", {{T}}, T, kind == Reduce);
+    row.variant = stringifyEnum(kind);
+    row.hasTypes = integersOf<8, 16, 32, 64>;
+    row.immediates.push_back(
+        fixed<spirv::GroupOperationAttr>("group_operation", kind));
+  }
   add("spirv.GroupNonUniformBallotFindLSB", {{Words, Precondition::NotEmpty}},
       I32);
   add("spirv.GroupNonUniformBallotFindMSB", {{Words, Precondition::NotEmpty}},

@@ -108,3 +108,13 @@ TEST(SpirvIndex, IsSpecifiedOnlyWhereItFitsEitherWidth) {
                     "index"),
             "- - 0 1 2 3 4 5");
 }
+
+TEST(SpirvSum, TakesTheActiveLanes) {
+  auto sum = [](const std::string &kind) {
+    return onEight(under("%odd", "%v = spirv.GroupNonUniformIAdd <Subgroup> <" +
+                                     kind + "> %id : i32 -> i32"));
+  };
+  EXPECT_EQ(sum("Reduce"), "99 16 99 16 99 16 99 16");
+  EXPECT_EQ(sum("InclusiveScan"), "99 1 99 4 99 9 99 16");
+  EXPECT_EQ(sum("ExclusiveScan"), "99 0 99 1 99 4 99 9");
+}
