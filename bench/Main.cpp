@@ -1,8 +1,8 @@
 // lanefuzz-bench: the measurements of bench/run that need lanefuzz's libraries.
 // Each prints one JSON object.
 
-#include "bench/Rehearsal.h"
-#include "bench/Saboteur.h"
+#include "bench/FaultInjector.h"
+#include "bench/InProcessCampaign.h"
 #include "support/ExitStatus.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -26,10 +26,10 @@ static json::Value measureFaults(const Setting &setting, double limit) {
   for (const Fault &fault : allFaults())
     if (fault.target == StringRef(setting.target->name))
       faults[fault.name] = nullptr;
-  Rehearsal campaign(setting);
-  Saboteur saboteur(*setting.target);
-  while (saboteur.countHidden() && campaign.seconds < limit)
-    for (auto [fault, verdict] : saboteur.tryFaults(campaign.runBatch()))
+  InProcessCampaign campaign(setting);
+  FaultInjector injector(*setting.target);
+  while (injector.countHidden() && campaign.seconds < limit)
+    for (auto [fault, verdict] : injector.tryFaults(campaign.runBatch()))
       faults[fault->name] = json::Object{{"seconds", campaign.seconds},
                                          {"programs", campaign.tally.programs},
                                          {"verdict", verdictName(verdict)}};
@@ -39,7 +39,7 @@ static json::Value measureFaults(const Setting &setting, double limit) {
 
 static json::Value measureFeatures(Setting setting, size_t seconds) {
   setting.traces = true;
-  Rehearsal campaign(setting);
+  InProcessCampaign campaign(setting);
   std::vector<size_t> features;
   while (features.size() < seconds) {
     size_t before = campaign.countFeatures();
@@ -51,7 +51,7 @@ static json::Value measureFeatures(Setting setting, size_t seconds) {
 }
 
 static json::Value measureScale(const Setting &setting, uint64_t programs) {
-  Rehearsal campaign(setting);
+  InProcessCampaign campaign(setting);
   uint64_t operations = 0;
   while (campaign.tally.programs < programs)
     for (const Case &program : campaign.runBatch())

@@ -36,8 +36,8 @@ private:
     size_t stream;
     uint64_t next, end;
   };
-  struct Shift {
-    explicit Shift(const CampaignOptions &options) : worker(options) {}
+  struct WorkerSlot {
+    explicit WorkerSlot(const CampaignOptions &options) : worker(options) {}
 
     Worker worker;
     Assignment assignment = {};
@@ -46,8 +46,8 @@ private:
 
   Cursor *nextCursor();
   Error openKeptCases();
-  Error assign(Shift &shift, Cursor &cursor);
-  Error record(Shift &shift);
+  Error assign(WorkerSlot &slot, Cursor &cursor);
+  Error record(WorkerSlot &slot);
 
   const CampaignOptions &options;
   CampaignObserver &observer;
@@ -161,26 +161,26 @@ Scheduler::Cursor *Scheduler::nextCursor() {
   return chosen;
 }
 
-Error Scheduler::assign(Shift &shift, Cursor &cursor) {
+Error Scheduler::assign(WorkerSlot &slot, Cursor &cursor) {
   auto [first, end] = summary.streams[cursor.stream].nextGap(cursor.next);
   cursor.next =
       std::min({end, cursor.end, alignTo(first + 1, programsPerPipeline)});
-  shift.assignment = {cursor.target, first, cursor.next};
-  shift.stream = cursor.stream;
+  slot.assignment = {cursor.target, first, cursor.next};
+  slot.stream = cursor.stream;
   if (options.guidance)
     if (Error error = kept[cursor.target]
                           .chooseParents(randomForMutants(
                               options.flags, *cursor.target, first))
-                          .moveInto(shift.assignment.parents))
+                          .moveInto(slot.assignment.parents))
       return error;
-  shift.worker.assign(shift.assignment);
+  slot.worker.assign(slot.assignment);
   return Error::success();
 }
 
 /// The findings go to disk ahead of the summary. A run that is killed between
 /// the two does those programs again, and loses nothing.
-Error Scheduler::record(Shift &shift) {
-  Expected<WorkReport> report = shift.worker.collect();
+Error Scheduler::record(WorkerSlot &slot) {
+  Expected<WorkReport> report = slot.worker.collect();
   if (!report)
     return report.takeError();
   for (const Finding &finding : report->findings) {
@@ -190,7 +190,7 @@ Error Scheduler::record(Shift &shift) {
     if (*isNew)
       observer.onNewFinding(finding, findings);
   }
-  const Assignment &done = shift.assignment;
+  const Assignment &done = slot.assignment;
   Tally &tally = summary.targets[std::string(done.target->name)];
   tally += report->tally;
   if (options.guidance) {
@@ -201,7 +201,7 @@ Error Scheduler::record(Shift &shift) {
     tally.guidance.features = cases.countFeatures();
     tally.guidance.keptCases = cases.countCases();
   }
-  summary.streams[shift.stream].markDone(done.first, done.end);
+  summary.streams[slot.stream].markDone(done.first, done.end);
   return writeJson(summaryPath(options), toJSON(summary));
 }
 
@@ -209,28 +209,28 @@ Error Scheduler::run() {
   if (options.guidance)
     if (Error error = openKeptCases())
       return error;
-  std::list<Shift> shifts;
-  for (Cursor *cursor; shifts.size() < options.jobs && (cursor = nextCursor());)
-    if (Error error = assign(shifts.emplace_back(options), *cursor))
+  std::list<WorkerSlot> slots;
+  for (Cursor *cursor; slots.size() < options.jobs && (cursor = nextCursor());)
+    if (Error error = assign(slots.emplace_back(options), *cursor))
       return error;
 
-  while (!shifts.empty() && observer.onProgress(summary, findings)) {
+  while (!slots.empty() && observer.onProgress(summary, findings)) {
     std::vector<pollfd> waits;
-    for (const Shift &shift : shifts)
-      waits.push_back({shift.worker.descriptor(), POLLIN, 0});
+    for (const WorkerSlot &slot : slots)
+      waits.push_back({slot.worker.descriptor(), POLLIN, 0});
     poll(waits.data(), waits.size(), /*timeout=*/200);
 
-    auto next = shifts.begin();
+    auto next = slots.begin();
     for (const pollfd &wait : waits) {
-      auto shift = next++;
+      auto slot = next++;
       if (!wait.revents)
         continue;
-      if (Error error = record(*shift))
+      if (Error error = record(*slot))
         return error;
       Cursor *cursor = nextCursor();
       if (!cursor)
-        shifts.erase(shift);
-      else if (Error error = assign(*shift, *cursor))
+        slots.erase(slot);
+      else if (Error error = assign(*slot, *cursor))
         return error;
     }
   }

@@ -81,13 +81,13 @@ static constexpr unsigned secondsToDraw = 600;
 Worker::Worker(const CampaignOptions &options)
     : child([&](const Channel &parent) {
         reportCrashesOfChild();
-        Labour labour(options);
+        BatchRunner runner(options);
         while (std::optional<std::string> request = parent.receive()) {
           Assignment assignment = decodeAssignment(*request);
           limitCpuTime(secondsToDraw);
-          std::vector<Case> programs = labour.draw(assignment);
+          std::vector<Case> programs = runner.draw(assignment);
           limitCpuTime(0);
-          Expected<WorkReport> report = labour.check(assignment, programs);
+          Expected<WorkReport> report = runner.check(assignment, programs);
           parent.send(formatv("{0}", encode(std::move(report))).str());
         }
       }) {}

@@ -4,7 +4,7 @@
 #ifndef LANEFUZZ_CAMPAIGN_WORKER_H
 #define LANEFUZZ_CAMPAIGN_WORKER_H
 
-#include "campaign/Labour.h"
+#include "campaign/BatchRunner.h"
 #include "support/Child.h"
 
 namespace lanefuzz {

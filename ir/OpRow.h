@@ -104,7 +104,7 @@ struct Immediate {
 };
 
 /// Where an operation stands, as far as the generator can be sure.
-struct Circumstances {
+struct OpContext {
   const Target &target;
   bool wholeWaveActive;
 };
@@ -131,7 +131,7 @@ struct OpRow {
   TargetRule onTarget = nullptr;
   /// Whether a lane may be disputed or unspecified although every operand is
   /// defined. Null stands for never.
-  std::function<bool(const Circumstances &, mlir::Operation *)> mayBeDisputed;
+  std::function<bool(const OpContext &, mlir::Operation *)> mayBeDisputed;
   /// All active lanes get the same result.
   bool uniformResult = false;
   /// The targets on which it is undefined under divergence. Null stands for

@@ -46,15 +46,15 @@ enum Tag : char {
 };
 
 /// What the steps have made so far. IR stays in memory from one to the next.
-struct Product {
+struct CurrentIr {
   std::string bytes;
   mlir::OwningOpRef<mlir::ModuleOp> kernels;
   std::unique_ptr<Module> module;
 };
 
-class Service {
+class RequestHandler {
 public:
-  explicit Service(const Channel &parent)
+  explicit RequestHandler(const Channel &parent)
       : parent(parent), mlir([this](StringRef pass) { say(NextPass, pass); }),
         llvm([this](const Strings &names) {
           say(OptionalPasses, join(names, "\n"));
@@ -67,9 +67,9 @@ private:
     parent.send((Twine(char(tag)) + text).str());
   }
   void timed(function_ref<void()> work);
-  void parse(Product &product, const CompileStep &step, LLVMContext &context);
-  void perform(const CompileStep &step, Product &product, const Recipe &recipe,
-               bool verify, LLVMContext &context);
+  void parse(CurrentIr &current, const CompileStep &step, LLVMContext &context);
+  void perform(const CompileStep &step, CurrentIr &current,
+               const Recipe &recipe, bool verify, LLVMContext &context);
   std::string serve(const CompileRequest &request);
 
   const Channel &parent;
@@ -87,30 +87,31 @@ static void exitUnless(bool succeeded) {
     std::_Exit(EXIT_FAILURE);
 }
 
-void Service::timed(function_ref<void()> work) {
+void RequestHandler::timed(function_ref<void()> work) {
   work();
   double now = cpuSeconds();
   say(Seconds, std::to_string(now - std::exchange(secondsReported, now)));
 }
 
 /// Reads the input of a request, if its first step works on IR.
-void Service::parse(Product &product, const CompileStep &step,
-                    LLVMContext &context) {
+void RequestHandler::parse(CurrentIr &current, const CompileStep &step,
+                           LLVMContext &context) {
   if (step.readsMlir()) {
     say(Parsing);
-    timed([&] { product.kernels = mlir.parse(product.bytes); });
-    exitUnless(bool(product.kernels));
+    timed([&] { current.kernels = mlir.parse(current.bytes); });
+    exitUnless(bool(current.kernels));
   } else if (step.hasOptionalPasses) {
     SMDiagnostic diagnostic;
-    product.module = parseAssemblyString(product.bytes, diagnostic, context);
-    if (!product.module)
+    current.module = parseAssemblyString(current.bytes, diagnostic, context);
+    if (!current.module)
       internalError("LLVM cannot read its own IR: " + diagnostic.getMessage());
   }
 }
 
-void Service::perform(const CompileStep &step, Product &product,
-                      const Recipe &recipe, bool verify, LLVMContext &context) {
-  auto &[bytes, kernels, module] = product;
+void RequestHandler::perform(const CompileStep &step, CurrentIr &current,
+                             const Recipe &recipe, bool verify,
+                             LLVMContext &context) {
+  auto &[bytes, kernels, module] = current;
   switch (step.action) {
   case Action::RunMlirPasses: {
     mlir::PassManager *passes = mlir.passManager(recipe.passPipeline);
@@ -157,7 +158,7 @@ void Service::perform(const CompileStep &step, Product &product,
   }
 }
 
-std::string Service::serve(const CompileRequest &request) {
+std::string RequestHandler::serve(const CompileRequest &request) {
   Recipe recipe = makeRecipe(request.pipeline, request.input);
   Route route = *recipe.route(request.from, request.to);
   if (route.front()->action == Action::RunMlirPasses) {
@@ -166,34 +167,34 @@ std::string Service::serve(const CompileRequest &request) {
   }
 
   LLVMContext context;
-  Product product = {request.input.str()};
-  parse(product, *route.front(), context);
+  CurrentIr current = {request.input.str()};
+  parse(current, *route.front(), context);
   for (const CompileStep *step : route) {
     say(NextStep, step->responsibleTool());
     timed([&] {
       Route detour = request.verify ? recipe.verifyingRoute(*step) : Route();
       if (!detour.empty()) {
-        Product copy = {.module = CloneModule(*product.module)};
+        CurrentIr copy = {.module = CloneModule(*current.module)};
         for (const CompileStep *each : detour)
           perform(*each, copy, recipe, /*verify=*/true, context);
       }
-      perform(*step, product, recipe, request.verify && detour.empty(),
+      perform(*step, current, recipe, request.verify && detour.empty(),
               context);
     });
   }
 
   Language language = route.back()->language;
   if (language == Language::Mlir)
-    return printUnverified(*product.kernels, request.forOtherVersion) + "\n";
+    return printUnverified(*current.kernels, request.forOtherVersion) + "\n";
   if (language != Language::LlvmIr)
-    return std::move(product.bytes);
+    return std::move(current.bytes);
   if (request.forOtherVersion)
-    LlvmTools::dropDerivedParts(*product.module);
-  return to_string(*product.module);
+    LlvmTools::dropDerivedParts(*current.module);
+  return to_string(*current.module);
 }
 
-void Service::run(const Strings &options, unsigned cpuLimit,
-                  void (*afterRequest)()) {
+void RequestHandler::run(const Strings &options, unsigned cpuLimit,
+                         void (*afterRequest)()) {
   sendStackOnCrash(parent, Stack);
 
   say(Options);
@@ -224,7 +225,7 @@ void Service::run(const Strings &options, unsigned cpuLimit,
 CompileServer::CompileServer(const Strings &options, unsigned cpuLimit,
                              void (*afterRequest)())
     : child([&](const Channel &parent) {
-        Service(parent).run(options, cpuLimit, afterRequest);
+        RequestHandler(parent).run(options, cpuLimit, afterRequest);
       }) {}
 
 Expected<Compilation> CompileServer::compile(const CompileRequest &request) {

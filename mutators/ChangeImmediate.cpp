@@ -35,7 +35,7 @@ static int64_t drawOther(Random &random, int64_t old, int64_t min,
   }
 }
 
-bool changeImmediate(Workbench &bench) {
+bool changeImmediate(CaseEditor &bench) {
   Operation *op = bench.chooseOperation([&](Operation *op) {
     const OpRow *row = bench.constraints.rowOf(op);
     return bench.mayChange(op) &&

@@ -6,7 +6,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool changeOperand(Workbench &bench) {
+bool changeOperand(CaseEditor &bench) {
   OpOperand *use = bench.chooseOperand();
   if (!use)
     return false;

@@ -27,7 +27,7 @@ static bool canStandFor(const OpRow &other, const OpRow &row) {
                             });
 }
 
-bool changeOperation(Workbench &bench) {
+bool changeOperation(CaseEditor &bench) {
   Operation *op =
       bench.chooseOperation([&](Operation *op) { return bench.mayChange(op); });
   if (!op)

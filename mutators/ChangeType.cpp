@@ -8,7 +8,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-static bool mayRetype(const Workbench &bench, Operation *op) {
+static bool mayRetype(const CaseEditor &bench, Operation *op) {
   if (!bench.mayChange(op))
     return false;
   const OpRow &row = *bench.constraints.rowOf(op);
@@ -30,7 +30,7 @@ static bool mayRetype(const Workbench &bench, Operation *op) {
                        !isa<VectorType>(row.typeOf(Slot::T, op)));
 }
 
-bool changeType(Workbench &bench) {
+bool changeType(CaseEditor &bench) {
   Operation *op = bench.chooseOperation(
       [&](Operation *op) { return mayRetype(bench, op); });
   if (!op)

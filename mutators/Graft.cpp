@@ -15,7 +15,7 @@ struct Importer {
   Value bind(Value loose);
   Value import(Value value);
 
-  Workbench &bench;
+  CaseEditor &bench;
   const Case &donor;
   const Constraints &ofDonor;
   /// The operand that the piece replaces. Null once it feeds the piece.
@@ -67,7 +67,7 @@ Value Importer::import(Value value) {
   return mapping.lookup(value);
 }
 
-bool graft(Workbench &bench, const Case &donor, Value root, unsigned size) {
+bool graft(CaseEditor &bench, const Case &donor, Value root, unsigned size) {
   Constraints ofDonor(donor);
   bool needsItsLanes = ofDonor.needsItsLanes(donor.function());
   unsigned waveSize = bench.features.target.waveSize;

@@ -3,14 +3,14 @@
 #ifndef LANEFUZZ_MUTATORS_GRAFT_H
 #define LANEFUZZ_MUTATORS_GRAFT_H
 
-#include "mutators/Workbench.h"
+#include "mutators/CaseEditor.h"
 
 namespace lanefuzz {
 
 /// Puts `root`, a plain result in the outermost block of `donor`, in the place
 /// of an operand. About `size` of the operations that lead to it come along.
 /// The old operand and other values of the host feed them.
-bool graft(Workbench &bench, const Case &donor, mlir::Value root,
+bool graft(CaseEditor &bench, const Case &donor, mlir::Value root,
            unsigned size);
 
 } // namespace lanefuzz

@@ -6,7 +6,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool hoistOutOfRegion(Workbench &bench) {
+bool hoistOutOfRegion(CaseEditor &bench) {
   Operation *op = bench.chooseOperation([&](Operation *op) {
     return !isa<func::FuncOp>(op->getParentOp()) && bench.mayChange(op) &&
            bench.mayMove(op) &&

@@ -9,7 +9,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool insertIdiom(Workbench &bench) {
+bool insertIdiom(CaseEditor &bench) {
   Case idiom = generateIdiom(*bench.builder.getContext(), bench.random,
                              bench.program.config, bench.features.supported);
   Value result = idiom.function().front().getTerminator()->getOperand(0);

@@ -8,7 +8,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool makeConstant(Workbench &bench) {
+bool makeConstant(CaseEditor &bench) {
   OpOperand *use = bench.chooseOperand();
   if (!use)
     return false;

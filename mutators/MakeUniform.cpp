@@ -6,7 +6,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool makeUniform(Workbench &bench) {
+bool makeUniform(CaseEditor &bench) {
   OpOperand *use = bench.chooseOperand(
       [&](OpOperand &use) { return !bench.pool.factsOf(use.get()).uniform; });
   if (use)

@@ -67,7 +67,7 @@ static unsigned countUndefinedSets(const Case &program) {
 }
 
 /// On all its inputs, unless its parent is not.
-bool Breeder::isDefined(const Case &mutant, const Case &parent) {
+bool MutationEngine::isDefined(const Case &mutant, const Case &parent) {
   unsigned undefined = countUndefinedSets(mutant);
   bool defined = undefined == 0 || (undefined < countInputSets(mutant) &&
                                     undefined <= countUndefinedSets(parent));
@@ -77,9 +77,10 @@ bool Breeder::isDefined(const Case &mutant, const Case &parent) {
 }
 
 /// Leaves `program` as it is unless it succeeds.
-bool Breeder::step(Case &program, const Case *donor, const Mutator &mutator) {
+bool MutationEngine::step(Case &program, const Case *donor,
+                          const Mutator &mutator) {
   Case changed = program.clone();
-  Workbench bench(changed, donor, random, supported);
+  CaseEditor bench(changed, donor, random, supported);
   if (!mutator.apply(bench))
     return false;
   removeDeadCode(changed.function());
@@ -91,8 +92,9 @@ bool Breeder::step(Case &program, const Case *donor, const Mutator &mutator) {
   return true;
 }
 
-std::optional<Case> Breeder::mutate(const Case &parent, const Case *donor,
-                                    const Mutator *only) {
+std::optional<Case> MutationEngine::mutate(const Case &parent,
+                                           const Case *donor,
+                                           const Mutator *only) {
   for (unsigned attempt = 0; attempt < attempts; ++attempt) {
     Case mutant = parent.clone();
     bool changed = false;

@@ -9,11 +9,11 @@
 
 namespace lanefuzz {
 
-class Workbench;
+class CaseEditor;
 
 struct Mutator {
   llvm::StringRef name;
-  bool (*apply)(Workbench &);
+  bool (*apply)(CaseEditor &);
   /// How often it is drawn.
   unsigned weight;
 };
@@ -26,9 +26,10 @@ struct MutantCounts {
   uint64_t made = 0, undefined = 0;
 };
 
-class Breeder {
+class MutationEngine {
 public:
-  Breeder(Random &random, const SupportedOps &supported, MutantCounts &counts)
+  MutationEngine(Random &random, const SupportedOps &supported,
+                 MutantCounts &counts)
       : random(random), supported(supported), counts(counts) {}
 
   /// Applies a few mutators, or `only` once, and tries again a few times if

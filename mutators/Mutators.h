@@ -4,24 +4,24 @@
 #ifndef LANEFUZZ_MUTATORS_MUTATORS_H
 #define LANEFUZZ_MUTATORS_MUTATORS_H
 
-#include "mutators/Workbench.h"
+#include "mutators/CaseEditor.h"
 
 namespace lanefuzz {
 
-bool changeImmediate(Workbench &bench);
-bool changeOperand(Workbench &bench);
-bool changeType(Workbench &bench);
-bool changeOperation(Workbench &bench);
-bool swapOperands(Workbench &bench);
-bool makeUniform(Workbench &bench);
-bool makeConstant(Workbench &bench);
-bool wrapInBranch(Workbench &bench);
-bool wrapInLoop(Workbench &bench);
-bool sinkIntoRegion(Workbench &bench);
-bool hoistOutOfRegion(Workbench &bench);
-bool insertIdiom(Workbench &bench);
-bool spliceDonor(Workbench &bench);
-bool removeOperation(Workbench &bench);
+bool changeImmediate(CaseEditor &bench);
+bool changeOperand(CaseEditor &bench);
+bool changeType(CaseEditor &bench);
+bool changeOperation(CaseEditor &bench);
+bool swapOperands(CaseEditor &bench);
+bool makeUniform(CaseEditor &bench);
+bool makeConstant(CaseEditor &bench);
+bool wrapInBranch(CaseEditor &bench);
+bool wrapInLoop(CaseEditor &bench);
+bool sinkIntoRegion(CaseEditor &bench);
+bool hoistOutOfRegion(CaseEditor &bench);
+bool insertIdiom(CaseEditor &bench);
+bool spliceDonor(CaseEditor &bench);
+bool removeOperation(CaseEditor &bench);
 
 } // namespace lanefuzz
 

@@ -6,7 +6,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool removeOperation(Workbench &bench) {
+bool removeOperation(CaseEditor &bench) {
   Operation *op = bench.chooseOperation([&](Operation *op) {
     return bench.constraints.rowOf(op) &&
            !op->hasTrait<OpTrait::ConstantLike>() &&

@@ -6,7 +6,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool sinkIntoRegion(Workbench &bench) {
+bool sinkIntoRegion(CaseEditor &bench) {
   OpOperand *use = bench.chooseOperand([&](OpOperand &use) {
     Operation *source = use.get().getDefiningOp();
     return source && source->getBlock() != use.getOwner()->getBlock() &&

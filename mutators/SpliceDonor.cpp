@@ -8,7 +8,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool spliceDonor(Workbench &bench) {
+bool spliceDonor(CaseEditor &bench) {
   if (!bench.donor)
     return false;
   SmallVector<Value> roots;

@@ -6,7 +6,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool swapOperands(Workbench &bench) {
+bool swapOperands(CaseEditor &bench) {
   auto partnerOf = [&](OpOperand &use) -> OpOperand * {
     for (OpOperand &other : use.getOwner()->getOpOperands())
       if (other.get() != use.get() &&

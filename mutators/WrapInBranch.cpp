@@ -7,7 +7,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool wrapInBranch(Workbench &bench) {
+bool wrapInBranch(CaseEditor &bench) {
   std::optional<Stretch> stretch = bench.chooseStretch();
   if (!stretch)
     return false;

@@ -9,7 +9,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool wrapInLoop(Workbench &bench) {
+bool wrapInLoop(CaseEditor &bench) {
   std::optional<Stretch> stretch = bench.chooseStretch();
   if (!stretch)
     return false;

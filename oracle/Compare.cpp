@@ -111,10 +111,11 @@ namespace {
 
 /// Has devices repeat the emulator's runs of one kernel, and weighs what they
 /// show.
-class Hearing {
+class RunComparer {
 public:
-  Hearing(ArrayRef<Port> ports, Executor &emulator, ArrayRef<Witness> witnesses)
-      : ports(ports), emulator(emulator), witnesses(witnesses) {}
+  RunComparer(ArrayRef<Port> ports, Executor &emulator,
+              ArrayRef<DeviceExecutor> gpus)
+      : ports(ports), emulator(emulator), gpus(gpus) {}
 
   Outcome judge(const Evaluation &expected, const Launch &launch);
 
@@ -122,14 +123,14 @@ public:
   void sign(Outcome &outcome) const;
 
 private:
-  std::optional<Outcome> ask(const Witness &witness, const Evaluation &expected,
-                             const Launch &launch);
+  std::optional<Outcome> ask(const DeviceExecutor &gpu,
+                             const Evaluation &expected, const Launch &launch);
   bool dependsOnGarbage(const Mismatch &mismatch, const Evaluation &expected,
                         Launch launch);
 
   ArrayRef<Port> ports;
   Executor &emulator;
-  ArrayRef<Witness> witnesses;
+  ArrayRef<DeviceExecutor> gpus;
   bool emulated = false;
   std::vector<Feature> features;
   std::set<std::string> ran;
@@ -139,20 +140,20 @@ private:
 } // namespace
 
 /// Nothing if the device cannot run the launch, or promises nothing of it.
-std::optional<Outcome> Hearing::ask(const Witness &witness,
-                                    const Evaluation &expected,
-                                    const Launch &launch) {
-  if (expected.ranDiverged && !witness.reconverges) {
-    reasons.try_emplace(witness.name, device::divergenceNotPromised);
+std::optional<Outcome> RunComparer::ask(const DeviceExecutor &gpu,
+                                        const Evaluation &expected,
+                                        const Launch &launch) {
+  if (expected.ranDiverged && !gpu.reconverges) {
+    reasons.try_emplace(gpu.name, device::divergenceNotPromised);
     return std::nullopt;
   }
-  LaunchResult result = witness.executor->run(launch);
+  LaunchResult result = gpu.executor->run(launch);
   Outcome outcome = judgeRun(ports, expected, launch, result);
   if (outcome.verdict == Verdict::Unsupported) {
-    reasons[witness.name] = outcome.reason;
+    reasons[gpu.name] = outcome.reason;
     return std::nullopt;
   }
-  ran.insert(witness.name);
+  ran.insert(gpu.name);
   // The fault may be the driver's, so the code is not blamed.
   if (result.status != LaunchResult::Status::Finished)
     outcome.reason = result.reason;
@@ -161,8 +162,8 @@ std::optional<Outcome> Hearing::ask(const Witness &witness,
 
 /// Code that reads what it never wrote is wrong, even on a device that happens
 /// to have the right value there.
-bool Hearing::dependsOnGarbage(const Mismatch &mismatch,
-                               const Evaluation &expected, Launch launch) {
+bool RunComparer::dependsOnGarbage(const Mismatch &mismatch,
+                                   const Evaluation &expected, Launch launch) {
   // Enough for a single bit of garbage to change, but for one time in 65,536.
   for (int attempt = 0; attempt < 16; ++attempt) {
     ++launch.garbageSeed;
@@ -178,7 +179,7 @@ bool Hearing::dependsOnGarbage(const Mismatch &mismatch,
   return false;
 }
 
-Outcome Hearing::judge(const Evaluation &expected, const Launch &launch) {
+Outcome RunComparer::judge(const Evaluation &expected, const Launch &launch) {
   Outcome outcome =
       judgeAllReadings(ports, expected, launch, emulator, features);
   emulated |= outcome.verdict != Verdict::Unsupported;
@@ -190,14 +191,14 @@ Outcome Hearing::judge(const Evaluation &expected, const Launch &launch) {
 
   Strings failing, passing;
   std::optional<Outcome> worst;
-  for (const Witness &witness : witnesses) {
-    std::optional<Outcome> seen = ask(witness, expected, launch);
+  for (const DeviceExecutor &gpu : gpus) {
+    std::optional<Outcome> seen = ask(gpu, expected, launch);
     if (!seen)
       continue;
-    (isFinding(seen->verdict) ? failing : passing).push_back(witness.name);
+    (isFinding(seen->verdict) ? failing : passing).push_back(gpu.name);
     if (seen->verdict < (worst ? worst->verdict : Verdict::Agree)) {
       worst = std::move(seen);
-      worst->device = witness.name;
+      worst->device = gpu.name;
       worst->rules = outcome.rules;
     }
   }
@@ -233,14 +234,14 @@ Outcome Hearing::judge(const Evaluation &expected, const Launch &launch) {
   return *worst;
 }
 
-void Hearing::sign(Outcome &outcome) const {
+void RunComparer::sign(Outcome &outcome) const {
   outcome.features = features;
   if (emulated)
     outcome.ranOn.push_back("emulator");
-  for (const Witness &witness : witnesses) {
-    if (ran.contains(witness.name))
-      outcome.ranOn.push_back(witness.name);
-    else if (auto reason = reasons.find(witness.name); reason != reasons.end())
+  for (const DeviceExecutor &gpu : gpus) {
+    if (ran.contains(gpu.name))
+      outcome.ranOn.push_back(gpu.name);
+    else if (auto reason = reasons.find(gpu.name); reason != reasons.end())
       outcome.declinedBy.insert(*reason);
   }
 }
@@ -267,11 +268,11 @@ Launch makeLaunch(const Case &program, StringRef kernel, unsigned set,
 }
 
 Outcome runAndCompare(const Case &program, StringRef kernel, Executor &emulator,
-                      CpuTimes &times, ArrayRef<Witness> witnesses,
+                      CpuTimes &times, ArrayRef<DeviceExecutor> gpus,
                       bool traces) {
   Reference reference(program);
   std::vector<Port> ports = portsOf(program.function());
-  Hearing hearing(ports, emulator, witnesses);
+  RunComparer comparer(ports, emulator, gpus);
   Outcome gravest = {Verdict::Undefined,
                      "no output lane has a value to compare"};
   std::optional<Outcome> notUnderstood;
@@ -296,7 +297,7 @@ Outcome runAndCompare(const Case &program, StringRef kernel, Executor &emulator,
     Outcome outcome = timed(times, "execute", [&] {
       Launch launch = makeLaunch(program, kernel, set, inputs, expected);
       launch.traces = traces;
-      return hearing.judge(expected, launch);
+      return comparer.judge(expected, launch);
     });
     if (outcome.verdict < Verdict::Agree)
       outcome.inputSet = set;
@@ -311,7 +312,7 @@ Outcome runAndCompare(const Case &program, StringRef kernel, Executor &emulator,
   // What could not be run on some inputs is no pass.
   if (notUnderstood && !isFinding(gravest.verdict))
     gravest = std::move(*notUnderstood);
-  hearing.sign(gravest);
+  comparer.sign(gravest);
   gravest.lanes = lanes;
   gravest.ranWithLanesOff = ranWithLanesOff;
   return gravest;

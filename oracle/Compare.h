@@ -9,7 +9,7 @@
 namespace lanefuzz {
 
 /// A device that has the emulator's binary loaded.
-struct Witness {
+struct DeviceExecutor {
   std::string name;
   Executor *executor;
   /// Whether it promises which lanes are active together under divergence.
@@ -22,7 +22,7 @@ Launch makeLaunch(const Case &program, llvm::StringRef kernel, unsigned set,
 /// Tries each set of inputs, up to the first that gives a finding.
 Outcome runAndCompare(const Case &program, llvm::StringRef kernel,
                       Executor &emulator, CpuTimes &times,
-                      llvm::ArrayRef<Witness> witnesses = {},
+                      llvm::ArrayRef<DeviceExecutor> gpus = {},
                       bool traces = false);
 
 } // namespace lanefuzz

@@ -29,8 +29,8 @@ static Outcome outcomeOf(CompileFailure failure) {
 namespace {
 
 /// The devices for a target, with one binary loaded.
-struct Panel {
-  std::vector<Witness> witnesses;
+struct LoadedDevices {
+  std::vector<DeviceExecutor> gpus;
   /// The devices that the binary cannot be given to, with the reason.
   std::map<std::string, std::string> absent;
   bool allLoaded = true;
@@ -39,26 +39,26 @@ struct Panel {
 
 } // namespace
 
-static Panel convene(device::DevicePool &devices, const Target &target,
-                     StringRef binary) {
-  Panel panel;
+static LoadedDevices loadOnDevices(device::DevicePool &devices,
+                                   const Target &target, StringRef binary) {
+  LoadedDevices loaded;
   std::list<device::Device> &trusted = devices.survey(target).trusted;
   if (trusted.empty())
-    return panel;
+    return loaded;
   std::string image;
   std::string problem =
       toString(descriptorOf(target).linkForDevice(binary).moveInto(image));
   for (device::Device &device : trusted) {
     const device::DeviceInfo &info = device.info();
     if (problem.empty())
-      panel.witnesses.push_back({info.name, &device, info.reconverges});
+      loaded.gpus.push_back({info.name, &device, info.reconverges});
     else
-      panel.absent[info.name] = problem;
-    panel.allLoaded &= problem.empty() && device.load(image);
+      loaded.absent[info.name] = problem;
+    loaded.allLoaded &= problem.empty() && device.load(image);
     if (device.brokenSetUp())
-      panel.brokenSetUp = device.brokenSetUp();
+      loaded.brokenSetUp = device.brokenSetUp();
   }
-  return panel;
+  return loaded;
 }
 
 Error Oracle::judgeBatch(ArrayRef<Job> jobs, JudgeOptions judgeOptions) {
@@ -90,15 +90,15 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, JudgeOptions judgeOptions) {
   if (!executor && jobs.size() > 1)
     return judgeInParts(jobs, module.kernels, ofAll, judgeOptions);
   for (Job job : jobs)
-    suspects.note(*job.program, /*compiled=*/!compilation->failure);
+    history.note(*job.program, /*compiled=*/!compilation->failure);
 
-  Panel panel;
+  LoadedDevices loaded;
   if (executor && devices && judgeOptions.useDevices)
-    panel = convene(*devices, *pipeline.target, compilation->output);
-  if (panel.brokenSetUp)
-    return makeError("{0}", *panel.brokenSetUp);
+    loaded = loadOnDevices(*devices, *pipeline.target, compilation->output);
+  if (loaded.brokenSetUp)
+    return makeError("{0}", *loaded.brokenSetUp);
   // A device refuses a whole module for what one of its kernels needs.
-  if (!panel.allLoaded && jobs.size() > 1) {
+  if (!loaded.allLoaded && jobs.size() > 1) {
     for (Job job : jobs)
       if (Error error = judgeBatch(job, judgeOptions))
         return error;
@@ -108,13 +108,13 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, JudgeOptions judgeOptions) {
   for (auto [job, kernel] : zip_equal(jobs, module.kernels)) {
     *job.outcome = executor
                        ? runAndCompare(*job.program, kernel, *executor, times,
-                                       panel.witnesses, judgeOptions.traces)
+                                       loaded.gpus, judgeOptions.traces)
                        : ofAll;
     job.outcome->stoodIn =
         !toolchain.mlirSpelling().hasGpuBallot && needsStandIn(*job.program);
-    job.outcome->declinedBy.insert(panel.absent.begin(), panel.absent.end());
+    job.outcome->declinedBy.insert(loaded.absent.begin(), loaded.absent.end());
   }
-  if (!panel.witnesses.empty())
+  if (!loaded.gpus.empty())
     for (device::Device &device : devices->survey(*pipeline.target).trusted)
       device.endTurn();
 
@@ -137,7 +137,7 @@ Error Oracle::judgeInParts(ArrayRef<Job> jobs, const Strings &kernels,
       ofAll.compileFailure ? StringRef(ofAll.compileFailure->log) : "";
   const std::function<bool(size_t)> splits[] = {
       [&](size_t index) { return namesKernel(log, kernels[index]); },
-      [&](size_t index) { return suspects.isUnproven(*jobs[index].program); },
+      [&](size_t index) { return history.isUnproven(*jobs[index].program); },
       [&](size_t index) { return index >= jobs.size() / 2; }};
 
   std::vector<SmallVector<Job>> parts;
@@ -191,7 +191,7 @@ Expected<std::vector<Outcome>> Oracle::judge(ArrayRef<Case> programs,
     if (Error error = program.checkSupported())
       outcome = {Verdict::Unsupported, toString(std::move(error))};
     else
-      (suspects.isLikelyToFail(program) ? doubtful : supported)
+      (history.isLikelyToFail(program) ? doubtful : supported)
           .push_back(&program);
   }
   auto batches = formBatches(supported, batchSize);

@@ -3,8 +3,8 @@
 #ifndef LANEFUZZ_ORACLE_ORACLE_H
 #define LANEFUZZ_ORACLE_ORACLE_H
 
+#include "oracle/CompileHistory.h"
 #include "oracle/Outcome.h"
-#include "oracle/Suspects.h"
 
 namespace lanefuzz {
 
@@ -55,7 +55,7 @@ private:
 
   Toolchain &toolchain;
   device::DevicePool *devices;
-  Suspects suspects;
+  CompileHistory history;
   CpuTimes times;
   double inCompiler = 0;
 };

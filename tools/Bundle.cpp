@@ -2,7 +2,7 @@
 // lanefuzz-runner on another machine.
 
 #include "campaign/Bundler.h"
-#include "campaign/Importer.h"
+#include "campaign/ResultImporter.h"
 #include "ir/Context.h"
 #include "report/ReproFiles.h"
 #include "support/Error.h"
@@ -19,12 +19,11 @@ namespace lanefuzz {
 static Error fill(Bundler &bundler, Toolchain &toolchain,
                   const Options &options) {
   if (options.files.empty()) {
-    Expected<Abilities> abilities = findAbilities(toolchain, options.flags);
-    if (!abilities)
-      return abilities.takeError();
-    return bundler.addGenerated(abilities->flags,
-                                options.programs.value_or(1000),
-                                abilities->supportedOps());
+    Expected<ProbedTargets> probed = probeTargets(toolchain, options.flags);
+    if (!probed)
+      return probed.takeError();
+    return bundler.addGenerated(probed->flags, options.programs.value_or(1000),
+                                probed->supportedOps());
   }
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   std::vector<LoadedCase> all;
@@ -72,11 +71,12 @@ CommandResult runImport(const Options &options) {
     return error;
   std::unique_ptr<device::DevicePool> devices = openDevices(options);
   Oracle oracle(toolchain, devices.get());
-  Importer importer(*store, oracle, toolchain,
-                    {.reduces = !options.noTriage,
-                     .addReport = addReproFiles,
-                     .known = &tested->known,
-                     .others = ArrayRef(tested->toolchains).drop_front()});
+  ResultImporter importer(
+      *store, oracle, toolchain,
+      {.reduces = !options.noTriage,
+       .addReport = addReproFiles,
+       .known = &tested->known,
+       .others = ArrayRef(tested->toolchains).drop_front()});
   for (const std::string &file : options.files)
     if (Error error = importer.import(file))
       return error;

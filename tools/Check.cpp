@@ -28,7 +28,7 @@ static CommandResult checkFiles(const Options &options) {
       badFile = true;
       continue;
     }
-    if (Error error = checkAll(*cases, oracle, [&](const Checked &checked) {
+    if (Error error = checkAll(*cases, oracle, [&](const CheckResult &checked) {
           (options.json ? printJson : printText)(file, checked);
           outs().flush();
           Verdict verdict = checked.outcome().verdict;

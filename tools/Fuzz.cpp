@@ -158,11 +158,11 @@ CommandResult runFuzz(const Options &given) {
   if (!tested)
     return tested.takeError();
   Toolchain &toolchain = tested->toolchain();
-  Expected<Abilities> abilities = findAbilities(toolchain, given.flags);
-  if (!abilities)
-    return abilities.takeError();
+  Expected<ProbedTargets> probed = probeTargets(toolchain, given.flags);
+  if (!probed)
+    return probed.takeError();
   Options options = given;
-  options.flags = abilities->flags;
+  options.flags = probed->flags;
   if (!options.seconds && !options.programs)
     options.seconds = 600;
   Expected<Seeds> seeds = seedsOf(options);
@@ -170,11 +170,11 @@ CommandResult runFuzz(const Options &given) {
     return seeds.takeError();
   std::optional<Guidance> guidance;
   if (options.guided || !seeds->empty())
-    guidance = {abilities->supportedOps(), std::move(*seeds)};
-  return runPrograms(options,
-                     generatedPrograms(options.flags, abilities->supportedOps(),
-                                       &tested->known),
-                     tested->known, std::move(guidance));
+    guidance = {probed->supportedOps(), std::move(*seeds)};
+  return runPrograms(
+      options,
+      generatedPrograms(options.flags, probed->supportedOps(), &tested->known),
+      tested->known, std::move(guidance));
 }
 
 } // namespace lanefuzz

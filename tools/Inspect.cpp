@@ -17,16 +17,16 @@ CommandResult runGen(const Options &options) {
   auto toolchain = openToolchain(options);
   if (!toolchain)
     return toolchain.takeError();
-  Expected<Abilities> abilities = findAbilities(**toolchain, options.flags);
-  if (!abilities)
-    return abilities.takeError();
+  Expected<ProbedTargets> probed = probeTargets(**toolchain, options.flags);
+  if (!probed)
+    return probed.takeError();
   Expected<KnownFindings> known =
       KnownFindings::load(options.known, **toolchain);
   if (!known)
     return known.takeError();
   ProgramSource source =
-      generatedPrograms(options.flags, abilities->supportedOps(), &*known);
-  const std::vector<const Target *> &targets = abilities->flags.targets;
+      generatedPrograms(options.flags, probed->supportedOps(), &*known);
+  const std::vector<const Target *> &targets = probed->flags.targets;
   for (uint64_t index : seq(options.programs.value_or(1)))
     outs() << (index ? "\n// -----\n\n" : "")
            << source

@@ -55,7 +55,8 @@ static Error saveFinding(const Failure &failure, TriageOptions options,
 /// Configurations can fail alike for different reasons. This gives the plainest
 /// one for each part of the compiler that is to blame.
 static Expected<std::vector<Failure>>
-distinctFailures(const Checked &checked, Oracle &oracle, Toolchain &toolchain) {
+distinctFailures(const CheckResult &checked, Oracle &oracle,
+                 Toolchain &toolchain) {
   Judge judge = [&](ArrayRef<Case> programs) {
     return oracle.judge(
         programs,
@@ -108,19 +109,20 @@ CommandResult runReduce(const Options &options) {
   Oracle oracle(toolchain, devices.get());
   Standing standing;
   catchInterrupts();
-  Error error = checkAll(*cases, oracle, [&](const Checked &checked) -> Error {
-    printText(file, checked);
-    outs().flush();
-    standing.note(checked.outcome().verdict, options.strict);
-    auto failures = distinctFailures(checked, oracle, toolchain);
-    if (!failures)
-      return failures.takeError();
-    for (const Failure &failure : *failures)
-      if (Error error = saveFinding(failure, triage, oracle, toolchain, *store,
-                                    options.out + "/reducing.mlir"))
-        return error;
-    return interrupted ? makeError("interrupted") : Error::success();
-  });
+  Error error =
+      checkAll(*cases, oracle, [&](const CheckResult &checked) -> Error {
+        printText(file, checked);
+        outs().flush();
+        standing.note(checked.outcome().verdict, options.strict);
+        auto failures = distinctFailures(checked, oracle, toolchain);
+        if (!failures)
+          return failures.takeError();
+        for (const Failure &failure : *failures)
+          if (Error error = saveFinding(failure, triage, oracle, toolchain,
+                                        *store, options.out + "/reducing.mlir"))
+            return error;
+        return interrupted ? makeError("interrupted") : Error::success();
+      });
   if (error)
     return error;
   return standing.status();

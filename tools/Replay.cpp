@@ -27,7 +27,7 @@ public:
 private:
   void add(const std::string &file, LoadedCase source,
            const Expectation &expectation);
-  void record(StringRef file, const Checked &checked,
+  void record(StringRef file, const CheckResult &checked,
               std::optional<Verdict> recorded);
 
   const Options &options;
@@ -76,7 +76,7 @@ void Replay::load(const std::string &path) {
         add(file, std::move(source), expectation);
 }
 
-void Replay::record(StringRef file, const Checked &checked,
+void Replay::record(StringRef file, const CheckResult &checked,
                     std::optional<Verdict> recorded) {
   Verdict expected = recorded.value_or(Verdict::Agree);
   const Outcome &outcome = checked.outcome();
@@ -106,7 +106,7 @@ void Replay::record(StringRef file, const Checked &checked,
 }
 
 Error Replay::run(Oracle &oracle, const Toolchain &toolchain) {
-  return checkAll(cases, oracle, [&](const Checked &checked) {
+  return checkAll(cases, oracle, [&](const CheckResult &checked) {
     const auto &[file, expectation] = origins[checked.source - cases.data()];
     record(file, checked, expectation.recordedFor(toolchain));
     return Error::success();

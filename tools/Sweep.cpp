@@ -1,7 +1,7 @@
 // The command `sweep`.
 
 #include "gen/Sweep.h"
-#include "campaign/Refusals.h"
+#include "campaign/InvalidForms.h"
 #include "ir/Context.h"
 #include "tools/Fuzz.h"
 #include "tools/Toolchains.h"
@@ -21,16 +21,16 @@ static void printCoverage(const Target &target, const Sweep &sweep) {
 }
 
 /// Returns whether any form crashes the toolchain.
-static bool printRefusals(ArrayRef<Refusal> refusals) {
+static bool printInvalidForms(ArrayRef<InvalidForm> invalidForms) {
   constexpr StringLiteral labels[] = {"declined", "accepted", "CRASH"};
-  if (!refusals.empty())
+  if (!invalidForms.empty())
     outs() << "  Forms that need not compile:\n";
-  for (const Refusal &refusal : refusals)
-    outs() << formatv("    {0,-9} {1}{2}{3}\n", labels[int(refusal.kind)],
-                      refusal.form, refusal.reason.empty() ? "" : ": ",
-                      refusal.reason);
-  return is_contained(map_range(refusals, std::mem_fn(&Refusal::kind)),
-                      Refusal::Kind::Crash);
+  for (const InvalidForm &tried : invalidForms)
+    outs() << formatv("    {0,-9} {1}{2}{3}\n", labels[int(tried.kind)],
+                      tried.form, tried.reason.empty() ? "" : ": ",
+                      tried.reason);
+  return is_contained(map_range(invalidForms, std::mem_fn(&InvalidForm::kind)),
+                      InvalidForm::Kind::Crash);
 }
 
 CommandResult runSweep(const Options &given) {
@@ -40,25 +40,25 @@ CommandResult runSweep(const Options &given) {
   Toolchain &toolchain = tested->toolchain();
   Options options = given;
   options.flags.selector = options.flags.selector.value_or(Selector::Dag);
-  Expected<Abilities> abilities = findAbilities(toolchain, options.flags);
-  if (!abilities)
-    return abilities.takeError();
-  options.flags = abilities->flags;
+  Expected<ProbedTargets> probed = probeTargets(toolchain, options.flags);
+  if (!probed)
+    return probed.takeError();
+  options.flags = probed->flags;
 
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   std::map<const Target *, Sweep> sweeps;
-  ExitStatus ofRefusals = ExitNothingFound;
+  ExitStatus ofInvalidForms = ExitNothingFound;
   for (const Target *target : options.flags.targets) {
     Config config = options.flags.plainest(*target);
-    const SupportedOps &supported = abilities->supportedOps()(config.pipeline);
+    const SupportedOps &supported = probed->supportedOps()(config.pipeline);
     printCoverage(
         *target,
         sweeps.try_emplace(target, *context, config, supported).first->second);
-    auto refusals = tryRefusals(toolchain, config);
-    if (!refusals)
-      return refusals.takeError();
-    if (printRefusals(*refusals))
-      ofRefusals = ExitFinding;
+    auto invalidForms = tryInvalidForms(toolchain, config);
+    if (!invalidForms)
+      return invalidForms.takeError();
+    if (printInvalidForms(*invalidForms))
+      ofInvalidForms = ExitFinding;
     outs() << "\n";
   }
   outs().flush();
@@ -73,7 +73,7 @@ CommandResult runSweep(const Options &given) {
       tested->known);
   if (!status)
     return status;
-  return std::max(*status, ofRefusals);
+  return std::max(*status, ofInvalidForms);
 }
 
 } // namespace lanefuzz

@@ -47,7 +47,7 @@ Expected<UnderTest> openUnderTest(const Options &options) {
   return tested;
 }
 
-SupportedOpsSource Abilities::supportedOps() const {
+SupportedOpsSource ProbedTargets::supportedOps() const {
   return [this](const Pipeline &pipeline) -> const SupportedOps & {
     return probes.at({pipeline.target, pipeline.selector}).supported;
   };
@@ -63,13 +63,13 @@ std::set<Selector> selectorsFor(const PartialConfig &flags,
 
 /// Says in `lack` why the target is of no use, if so.
 static Error probeTarget(Toolchain &toolchain, const Target &target,
-                         Abilities &abilities, std::string &lack) {
+                         ProbedTargets &probed, std::string &lack) {
   lack = toString(toolchain.checkTarget(target));
   std::map<std::string, std::set<std::string>> formsByCrash;
-  for (Selector selector : selectorsFor(abilities.flags, target)) {
+  for (Selector selector : selectorsFor(probed.flags, target)) {
     if (!lack.empty())
       break;
-    Probe &result = abilities.probes[{&target, selector}];
+    Probe &result = probed.probes[{&target, selector}];
     if (Error error = probe(toolchain, target, selector).moveInto(result))
       return error;
     for (const auto &[form, reason] : result.crashes)
@@ -87,24 +87,24 @@ static Error probeTarget(Toolchain &toolchain, const Target &target,
   return Error::success();
 }
 
-Expected<Abilities> findAbilities(Toolchain &toolchain,
-                                  const PartialConfig &flags) {
-  Abilities abilities = {flags};
-  abilities.flags.targets.clear();
+Expected<ProbedTargets> probeTargets(Toolchain &toolchain,
+                                     const PartialConfig &flags) {
+  ProbedTargets probed = {flags};
+  probed.flags.targets.clear();
   for (const Target *target : flags.targetsOrAll()) {
     std::string lack;
-    if (Error error = probeTarget(toolchain, *target, abilities, lack))
+    if (Error error = probeTarget(toolchain, *target, probed, lack))
       return error;
     if (lack.empty())
-      abilities.flags.targets.push_back(target);
+      probed.flags.targets.push_back(target);
     else if (flags.targets.empty())
       errs() << "lanefuzz: warning: " << lack << ", which is left out\n";
     else
       return createStringError(lack);
   }
-  if (abilities.flags.targets.empty())
+  if (probed.flags.targets.empty())
     return makeError("the toolchain has none of lanefuzz's targets");
-  return abilities;
+  return probed;
 }
 
 } // namespace lanefuzz

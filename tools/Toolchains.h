@@ -31,7 +31,7 @@ struct UnderTest {
 
 llvm::Expected<UnderTest> openUnderTest(const Options &options);
 
-struct Abilities {
+struct ProbedTargets {
   /// The user's flags, less the targets that the toolchain lacks.
   PartialConfig flags;
   std::map<std::pair<const Target *, Selector>, Probe> probes;
@@ -45,8 +45,8 @@ std::set<Selector> selectorsFor(const PartialConfig &flags,
                                 const Target &target);
 
 /// A target that the toolchain lacks is an error only if the flags name it.
-llvm::Expected<Abilities> findAbilities(Toolchain &toolchain,
-                                        const PartialConfig &flags);
+llvm::Expected<ProbedTargets> probeTargets(Toolchain &toolchain,
+                                           const PartialConfig &flags);
 
 } // namespace lanefuzz
 

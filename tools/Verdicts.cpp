@@ -12,14 +12,14 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-static std::map<Verdict, unsigned> countVerdicts(const Checked &checked) {
+static std::map<Verdict, unsigned> countVerdicts(const CheckResult &checked) {
   std::map<Verdict, unsigned> counts;
   for (const Outcome &outcome : checked.outcomes)
     ++counts[outcome.verdict];
   return counts;
 }
 
-json::Object toJSON(StringRef file, const Checked &checked) {
+json::Object toJSON(StringRef file, const CheckResult &checked) {
   const Outcome &outcome = checked.outcome();
   json::Object counts;
   for (auto [verdict, count] : countVerdicts(checked))
@@ -49,11 +49,11 @@ json::Object toJSON(StringRef file, const Checked &checked) {
   return object;
 }
 
-void printJson(StringRef file, const Checked &checked) {
+void printJson(StringRef file, const CheckResult &checked) {
   outs() << json::Value(toJSON(file, checked)) << "\n";
 }
 
-void printText(StringRef file, const Checked &checked) {
+void printText(StringRef file, const CheckResult &checked) {
   const Outcome &outcome = checked.outcome();
   outs() << formatv("{0}: @{1} on {2}: ", file, checked.source->name(),
                     checked.target->name);

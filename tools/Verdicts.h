@@ -6,13 +6,13 @@
 
 #include "support/Error.h"
 #include "tools/Commands.h"
-#include "triage/Checked.h"
+#include "triage/CheckResult.h"
 
 namespace lanefuzz {
 
-llvm::json::Object toJSON(llvm::StringRef file, const Checked &checked);
-void printJson(llvm::StringRef file, const Checked &checked);
-void printText(llvm::StringRef file, const Checked &checked);
+llvm::json::Object toJSON(llvm::StringRef file, const CheckResult &checked);
+void printJson(llvm::StringRef file, const CheckResult &checked);
+void printText(llvm::StringRef file, const CheckResult &checked);
 
 /// Works out the exit status.
 struct Standing {

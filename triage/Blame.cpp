@@ -6,7 +6,7 @@
 
 #include "ir/OpTable.h"
 #include "lowering/backends/Descriptor.h"
-#include "triage/Traits.h"
+#include "triage/CaseTraits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"

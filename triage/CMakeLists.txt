@@ -1,6 +1,6 @@
 lanefuzz_library(triage MLIR
   SOURCES
-    Blame.cpp Checked.cpp Cleanup.cpp Corpus.cpp Edits.cpp Expectation.cpp
+    Blame.cpp CheckResult.cpp Cleanup.cpp Corpus.cpp Edits.cpp Expectation.cpp
     Finding.cpp FindingStore.cpp Known.cpp Reducer.cpp Retype.cpp Signature.cpp
-    Traits.cpp Triager.cpp Trigger.cpp Uniformity.cpp
+    CaseTraits.cpp Triager.cpp Trigger.cpp Uniformity.cpp
   DEPENDS oracle)

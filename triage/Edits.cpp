@@ -4,7 +4,7 @@
 
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
-#include "triage/Traits.h"
+#include "triage/CaseTraits.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -3,7 +3,7 @@
 #include "triage/Known.h"
 
 #include "ir/Context.h"
-#include "triage/Checked.h"
+#include "triage/CheckResult.h"
 #include "triage/Corpus.h"
 #include "triage/Triager.h"
 
@@ -57,7 +57,7 @@ static Error sign(const LoadedCase &source, Expectation &expectation,
   expectation.signatures.clear();
   expectation.triggers.clear();
   Oracle oracle(toolchain);
-  return checkAll(source, oracle, [&](const Checked &checked) -> Error {
+  return checkAll(source, oracle, [&](const CheckResult &checked) -> Error {
     if (checked.outcome().verdict != expectation.recordedFor(toolchain))
       return Error::success();
     Expected<Finding> finding =

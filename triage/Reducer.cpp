@@ -3,9 +3,9 @@
 #include "triage/Reducer.h"
 
 #include "ir/OpTable.h"
+#include "triage/CaseTraits.h"
 #include "triage/Cleanup.h"
 #include "triage/Retype.h"
-#include "triage/Traits.h"
 
 #include "llvm/ADT/StringSet.h"
 
@@ -46,7 +46,7 @@ private:
   const Judge &judge;
   const ReduceOptions &options;
   /// Those of `best`.
-  Traits traits;
+  CaseTraits traits;
   bool stopped = false;
   /// Nothing if the case was undefined on some inputs to begin with.
   std::optional<uint64_t> stepBudget;

@@ -4,7 +4,7 @@
 
 #include "ir/OpTable.h"
 #include "ir/Ports.h"
-#include "triage/Traits.h"
+#include "triage/CaseTraits.h"
 #include "triage/Uniformity.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -122,7 +122,7 @@ static Strings wordsForSubject(const Case &program, const Blame &blame,
   // By then operands have long been folded, and variants are mere immediates.
   if (blame.kind == Kind::MachinePass)
     return words;
-  Traits traits = traitsOf(program);
+  CaseTraits traits = traitsOf(program);
   if (traits.farOffset)
     words.push_back("far offset");
   else if (!subject.variant.empty())

@@ -4,7 +4,7 @@
 
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
-#include "triage/Traits.h"
+#include "triage/CaseTraits.h"
 #include "triage/Uniformity.h"
 
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -14,9 +14,9 @@ using namespace mlir;
 namespace lanefuzz {
 namespace {
 
-class Describer {
+class StatementCollector {
 public:
-  explicit Describer(const Case &program)
+  explicit StatementCollector(const Case &program)
       : pipeline(program.config.pipeline), uniformity(program) {
     if (pipeline.selector == Selector::Global)
       said.insert("GlobalISel");
@@ -39,7 +39,7 @@ private:
 
 } // namespace
 
-void Describer::describe(Operation *op, bool withUsers) {
+void StatementCollector::describe(Operation *op, bool withUsers) {
   const OpRow *row = findRow(op, *pipeline.target);
   if (!row || row->category == Category::Constant)
     return;
@@ -77,17 +77,17 @@ void Describer::describe(Operation *op, bool withUsers) {
 }
 
 Trigger statementsAbout(const Case &program) {
-  Describer describer(program);
+  StatementCollector collector(program);
   program.function().getBody().walk([&](Operation *op) {
-    describer.describe(op, /*withUsers=*/true);
+    collector.describe(op, /*withUsers=*/true);
     if (const OpRow *row = findRow(op, *program.config.pipeline.target))
-      describer.said.insert("row " + row->name());
+      collector.said.insert("row " + row->name());
   });
-  return describer.said;
+  return collector.said;
 }
 
 Trigger triggerOf(const Case &reduced, bool subjectMatters) {
-  Describer describer(reduced);
+  StatementCollector collector(reduced);
   Operation *subject = subjectOf(reduced);
   const OpRow *row =
       subject ? findRow(subject, *reduced.config.pipeline.target) : nullptr;
@@ -95,24 +95,24 @@ Trigger triggerOf(const Case &reduced, bool subjectMatters) {
       (!subjectMatters || !row || row->category == Category::Scalar)) {
     reduced.function().getBody().walk([&](Operation *op) {
       if (op->getNumRegions())
-        describer.describe(op, /*withUsers=*/false);
+        collector.describe(op, /*withUsers=*/false);
     });
-    return describer.said;
+    return collector.said;
   }
   if (!row)
-    return describer.said;
+    return collector.said;
 
   // Where control flow touches the subject, any user will do.
   bool touched = subject->getBlock() != &reduced.function().front() ||
                  subject->isUsedOutsideOfBlock(subject->getBlock());
-  describer.describe(subject, /*withUsers=*/!touched);
+  collector.describe(subject, /*withUsers=*/!touched);
   // If the plainest form of the operation had failed, that would be left.
   if (!touched && row != rowsOf(row->opName).begin())
-    describer.said.insert("row " + row->name());
+    collector.said.insert("row " + row->name());
   // The subject alone would cover far too much.
   if (!touched && hasControlFlow(reduced))
-    describer.said.merge(triggerOf(reduced, /*subjectMatters=*/false));
-  return describer.said;
+    collector.said.merge(triggerOf(reduced, /*subjectMatters=*/false));
+  return collector.said;
 }
 
 void addTrigger(std::vector<Trigger> &triggers, const Trigger &trigger) {

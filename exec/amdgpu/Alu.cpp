@@ -47,7 +47,7 @@ static void calculate(Wave &wave, const Operation &operation, Calculation &in,
   }
   in.clamp = operation.clamp;
   in.truncate = opcode.has(Opcode::Approximates) &&
-                wave.readings.takesOther(Rule::RcpRounding);
+                wave.assumptions.takesOther(Rule::RcpRounding);
   opcode.formula(in, effect.results);
   if (operation.clamp && opcode.result->kind == Type::Kind::Float)
     for (uint64_t &bits : MutableArrayRef(effect.results.data(), in.count))
@@ -61,7 +61,7 @@ static void calculate(Wave &wave, const Operation &operation, Calculation &in,
 }
 
 void executeScalar(Wave &wave, const Operation &operation) {
-  Effect effect = wave.readings.decide([&] {
+  Effect effect = wave.assumptions.decide([&] {
     Calculation in;
     in.count = 1;
     for (auto [index, source] : enumerate(operation.sources))
@@ -101,7 +101,7 @@ static LaneMask unwrittenFlags(Wave &wave, const Operation &operation,
   if (!operation.opcode->result &&
       wave.has(ChipFeature::DppMaskedCompareIsZero))
     doubtful &= enabledLanes(dpp);
-  if (doubtful == 0 || !wave.readings.takesOther(Rule::DppUnwrittenFlag))
+  if (doubtful == 0 || !wave.assumptions.takesOther(Rule::DppUnwrittenFlag))
     return 0;
   return wave.readScalar(operation.flag) & doubtful;
 }
@@ -137,7 +137,7 @@ static void executeTogether(Wave &wave, ArrayRef<Operation> operations,
                             const std::optional<Dpp> &dpp) {
   const Operation &operation = operations.back();
   Effect effect =
-      wave.readings.decide([&] { return evaluate(wave, operation, dpp); });
+      wave.assumptions.decide([&] { return evaluate(wave, operation, dpp); });
   if (operations.size() > 1)
     executeTogether(wave, operations.drop_back(), dpp);
 

@@ -2,7 +2,7 @@ lanefuzz_library(amdgpu
   SOURCES
     Alu.cpp Binder.cpp CodeObject.cpp Counters.cpp Coverage.cpp Decoder.cpp
     Dispatch.cpp Dpp.cpp Emulator.cpp Floats.cpp Footprint.cpp
-    InstructionCache.cpp Metadata.cpp Opcode.cpp Readings.cpp Syntax.cpp
+    InstructionCache.cpp Metadata.cpp Opcode.cpp HardwareAssumptions.cpp Syntax.cpp
     VgprMsb.cpp WaitStates.cpp Wave.cpp
     CompareOpcodes.cpp ControlOpcodes.cpp ConversionOpcodes.cpp
     CrossLaneOpcodes.cpp FloatOpcodes.cpp MemoryOpcodes.cpp ScalarOpcodes.cpp

@@ -81,8 +81,8 @@ static void permlaneSwap(Wave &wave, const Operation &operation) {
   const Operand &a = operation.result, &b = operation.sources[0];
   const Lanes fromA = wave.readLanes(a), fromB = wave.readLanes(b);
   // What each lane then holds in the register that it trades.
-  Lanes traded = wave.readings.decide([&] {
-    LaneMask exec = wave.readings.takesOther(Rule::PermlaneSwapExec)
+  Lanes traded = wave.assumptions.decide([&] {
+    LaneMask exec = wave.assumptions.takesOther(Rule::PermlaneSwapExec)
                         ? wave.allLanes()
                         : wave.exec();
     Inactive inactive = inactiveSourceOf(operation);

@@ -120,7 +120,8 @@ LaneMask applyDpp(Wave &wave, const Dpp &dpp, Lanes &values) {
     int source = control->source(lane, n);
     if (source != lowRow)
       return source;
-    return wave.readings.takesOther(Rule::RowBcastLowRows) ? outOfRange : lane;
+    return wave.assumptions.takesOther(Rule::RowBcastLowRows) ? outOfRange
+                                                              : lane;
   };
   LaneMask exec = wave.exec();
   auto canRead = [&](int source) {
@@ -130,7 +131,7 @@ LaneMask applyDpp(Wave &wave, const Dpp &dpp, Lanes &values) {
       return false;
     return hasLane(exec, source) || dpp.fetchInactive ||
            (!wave.has(DppFetchInactive) &&
-            wave.readings.takesOther(Rule::Gfx9DppInactiveSource));
+            wave.assumptions.takesOther(Rule::Gfx9DppInactiveSource));
   };
 
   const Lanes before = values;

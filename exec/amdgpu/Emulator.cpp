@@ -95,12 +95,12 @@ LaunchResult Emulator::run(const Launch &launch) {
   }
 
   Dispatch dispatch(kernel->second, launch, result.arguments);
-  Readings readings(launch.otherReadings);
+  HardwareAssumptions assumptions(launch.otherReadings);
   common::Tracer tracer;
   for (unsigned index = 0; index * target.waveSize < launch.threads &&
                            result.status == Status::Finished;
        ++index) {
-    Wave wave(target, dispatch.memory, readings,
+    Wave wave(target, dispatch.memory, assumptions,
               Garbage(launch.garbageSeed).fork(index));
     dispatch.enter(wave, index);
     runWave(kernel->second, wave, launch.instructionBudget,
@@ -108,7 +108,7 @@ LaunchResult Emulator::run(const Launch &launch) {
     result.status = wave.ending->status;
     result.reason = wave.ending->reason;
   }
-  result.rulesUsed = readings.namesUsed();
+  result.rulesUsed = assumptions.namesUsed();
   result.features = tracer.features();
   return result;
 }

@@ -179,8 +179,8 @@ static void loadScalar(Wave &wave, const Operation &operation) {
   if (operation.scalesOffset &&
       operation.sources[1].kind == Operand::Kind::Scalar)
     offset *= F.bytes;
-  uint64_t address = wave.readings.decide([&] {
-    if (wave.readings.takesOther(Rule::ScalarLoadAlignment))
+  uint64_t address = wave.assumptions.decide([&] {
+    if (wave.assumptions.takesOther(Rule::ScalarLoadAlignment))
       return (base + offset + operation.immediate) & aligned;
     return (base & aligned) + (offset & aligned) +
            (operation.immediate & aligned);

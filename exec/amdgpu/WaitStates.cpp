@@ -126,12 +126,12 @@ void WaitStates::checkPermlane(Wave &wave, const Instruction &instruction) {
   if (!runsOn(instruction, Unit::Valu))
     return;
   if (last != Last::Other && isPermlane(instruction)) {
-    Readings &readings = wave.readings;
-    bool isHazard = readings.decide([&] {
+    HardwareAssumptions &assumptions = wave.assumptions;
+    bool isHazard = assumptions.decide([&] {
       return (wave.has(VcmpxPermlaneHazard) ||
-              readings.takesOther(Rule::Gfx10PermlaneAfterCmpx)) &&
+              assumptions.takesOther(Rule::Gfx10PermlaneAfterCmpx)) &&
              (last == Last::Cmpx ||
-              !readings.takesOther(Rule::NopBeforePermlane));
+              !assumptions.takesOther(Rule::NopBeforePermlane));
     });
     if (isHazard)
       return wave.end(LaunchResult::Status::Invalid,

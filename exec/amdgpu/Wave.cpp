@@ -12,10 +12,10 @@ using Kind = Operand::Kind;
 /// garbage.
 enum GarbagePart { SgprPart = 512, ScratchPart, UpperVgprPart };
 
-Wave::Wave(const Target &target, Memory &memory, Readings &readings,
-           Garbage garbage)
-    : target(target), size(target.waveSize), memory(memory), readings(readings),
-      garbage(garbage) {
+Wave::Wave(const Target &target, Memory &memory,
+           HardwareAssumptions &assumptions, Garbage garbage)
+    : target(target), size(target.waveSize), memory(memory),
+      assumptions(assumptions), garbage(garbage) {
   garbage.fork(SgprPart).fill<uint32_t>(sgprs);
   scc = sgprs[Exec] & 1;
   sgprs[Exec] = sgprs[Exec + 1] = 0;

@@ -4,8 +4,8 @@
 #define LANEFUZZ_EXEC_AMDGPU_WAVE_H
 
 #include "exec/amdgpu/Addresses.h"
+#include "exec/amdgpu/HardwareAssumptions.h"
 #include "exec/amdgpu/Instruction.h"
-#include "exec/amdgpu/Readings.h"
 #include "exec/common/Memory.h"
 #include "launch/ChipFeature.h"
 #include "launch/Target.h"
@@ -39,7 +39,7 @@ public:
   };
 
   /// All registers start as garbage, except that no lane is active.
-  Wave(const Target &target, Memory &memory, Readings &readings,
+  Wave(const Target &target, Memory &memory, HardwareAssumptions &assumptions,
        Garbage garbage);
 
   bool has(ChipFeature feature) const { return target.has(feature); }
@@ -76,7 +76,7 @@ public:
   const Target target;
   const unsigned size;
   Memory &memory;
-  Readings &readings;
+  HardwareAssumptions &assumptions;
 
   /// While an instruction executes, the address of the next.
   uint64_t pc = 0;

@@ -78,8 +78,8 @@ static OpRow dppRow(StringRef opName, TypeRule types, const DppPattern &pattern,
   masks[0].usual = 15 & ~pattern.undocumentedRows;
   masks[1].usual = 15;
   llvm::append_range(immediates, masks);
-  auto mayBeDisputed = [rowMask = masks[0],
-                        &pattern](const Circumstances &where, Operation *op) {
+  auto mayBeDisputed = [rowMask = masks[0], &pattern](const OpContext &where,
+                                                      Operation *op) {
     return (!where.target.has(ChipFeature::DppFetchInactive) &&
             !where.wholeWaveActive) ||
            (rowMask.read(op).value_or(0) & pattern.undocumentedRows);
@@ -133,8 +133,7 @@ static void addDppRows(Rows &rows) {
         intrinsicDppRow("llvm.amdgcn.mov.dpp", integersOf<32, 64>, pattern, 1));
     row.operands.pop_back();
     row.immediates.back().usual = 1;
-    row.mayBeDisputed = [whole = row](const Circumstances &where,
-                                      Operation *op) {
+    row.mayBeDisputed = [whole = row](const OpContext &where, Operation *op) {
       return whole.mayBeDisputed(where, op) ||
              llvm::any_of(llvm::drop_begin(whole.immediates),
                           [&](const Immediate &mask) {

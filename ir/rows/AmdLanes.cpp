@@ -12,7 +12,7 @@ using enum Slot;
 using enum Precondition;
 using enum ChipFeature;
 
-static bool underDivergence(const Circumstances &where, Operation *) {
+static bool underDivergence(const OpContext &where, Operation *) {
   return !where.wholeWaveActive;
 }
 
@@ -40,7 +40,7 @@ static void addPermlaneRows(Rows &rows) {
       flags = {{"fi", asInteger<1>, 0, 1},
                {"boundControl", asInteger<1>, 0, 1}};
     add(rows, name, types, selectors, T, onTarget, flags).mayBeDisputed =
-        [fetchesInactive = flags.front()](const Circumstances &where,
+        [fetchesInactive = flags.front()](const OpContext &where,
                                           Operation *op) {
           return !where.wholeWaveActive && fetchesInactive.read(op) == 1;
         };

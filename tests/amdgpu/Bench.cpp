@@ -89,8 +89,8 @@ std::vector<uint8_t> assemble(const Target &target, StringRef text) {
 }
 
 Bench::Bench(const Target &target, const UnverifiedRules &other)
-    : decoder(target), readings(other),
-      wave(target, memory, readings, Garbage(2)) {
+    : decoder(target), assumptions(other),
+      wave(target, memory, assumptions, Garbage(2)) {
   wave.setExec(wave.allLanes());
 }
 

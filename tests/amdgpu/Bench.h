@@ -26,7 +26,7 @@ struct Bench {
 
   Decoder decoder;
   Memory memory{Garbage(1)};
-  Readings readings;
+  HardwareAssumptions assumptions;
   Wave wave;
   Waits waits;
 };

@@ -108,7 +108,7 @@ static unsigned replay(const Target &target, const Capture &capture) {
     ++reproduced;
   }
   EXPECT_EQ(wave.pc, code.size());
-  EXPECT_EQ(bench.readings.namesUsed(), UnverifiedRules());
+  EXPECT_EQ(bench.assumptions.namesUsed(), UnverifiedRules());
   return reproduced;
 }
 

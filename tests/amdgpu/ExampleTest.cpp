@@ -154,7 +154,7 @@ static void check(const Example &example) {
 
   bench.run(assemble(target, example.program), checksWaits);
   ASSERT_EQ(describeEnding(wave), ending.str());
-  EXPECT_EQ(bench.readings.namesUsed(), takeRules(outputs, "uses"));
+  EXPECT_EQ(bench.assumptions.namesUsed(), takeRules(outputs, "uses"));
   for (const Assignment &output : outputs)
     expectAssigned(wave, output);
 }

@@ -1,7 +1,7 @@
 // A fault in the compiler's output is found by a blind campaign, and reduced to
 // the operation that it is in.
 
-#include "campaign/Refusals.h"
+#include "campaign/InvalidForms.h"
 #include "gen/Sweep.h"
 #include "ir/OpTable.h"
 #include "tests/support/Cases.h"

@@ -1,7 +1,7 @@
 // Which programs a guided campaign draws, and what it counts.
 
 #include "campaign/Campaign.h"
-#include "guidance/Brood.h"
+#include "guidance/MutantSource.h"
 #include "tests/support/Cases.h"
 #include "triage/Known.h"
 
@@ -32,9 +32,9 @@ protected:
 
   /// Prints the programs of two batches whose parent is `movesByDpp`.
   Strings draw() {
-    Labour labour(options);
+    BatchRunner runner(options);
     Strings texts;
-    for (const Case &program : labour.draw({&target("gfx942"),
+    for (const Case &program : runner.draw({&target("gfx942"),
                                             0,
                                             2 * programsPerPipeline,
                                             {parseCase(movesByDpp).print()}}))

@@ -53,7 +53,8 @@ TEST(Mutators, EachMakesItsKindOfChange) {
       Random random{seed};
       MutantCounts counts;
       auto mutant =
-          Breeder(random, linkedOps(*parent.config.pipeline.target), counts)
+          MutationEngine(random, linkedOps(*parent.config.pipeline.target),
+                         counts)
               .mutate(parent, &donor, &mutator);
       return mutant && std::regex_search(mutant->print(), change);
     })) << mutator.name.str();
@@ -76,7 +77,7 @@ TEST(Mutators, TheReferenceDiscardsWhatIsUndefined) {
         return each.name == "constant";
       });
   EXPECT_FALSE(
-      Breeder(random, linkedOps(*parent.config.pipeline.target), counts)
+      MutationEngine(random, linkedOps(*parent.config.pipeline.target), counts)
           .mutate(parent, nullptr, operand));
   EXPECT_GT(counts.made, 0U);
   EXPECT_EQ(counts.undefined, counts.made);
@@ -100,7 +101,8 @@ TEST_P(MutantsOf, EachMutatorAreValidAndMostlyDefined) {
     for (uint64_t number : llvm::seq(60)) {
       Case donor = generate(number + 1000);
       if (auto mutant =
-              Breeder(random, linkedOps(*donor.config.pipeline.target), counts)
+              MutationEngine(random, linkedOps(*donor.config.pipeline.target),
+                             counts)
                   .mutate(generate(number), &donor, &mutator)) {
         ASSERT_TRUE(isValid(*mutant)) << mutator.name.str() << mutant->print();
       }
@@ -120,7 +122,8 @@ TEST_P(MutantsOf, ManyGenerationsAreValidAndMostlyDefined) {
     Case &parent = family[random.below(family.size())];
     const Case &donor = family[random.below(family.size())];
     if (auto mutant =
-            Breeder(random, linkedOps(*parent.config.pipeline.target), counts)
+            MutationEngine(random, linkedOps(*parent.config.pipeline.target),
+                           counts)
                 .mutate(parent, &donor)) {
       ASSERT_TRUE(isValid(*mutant)) << mutant->print();
       ASSERT_LE(mutant->countOperations(),
@@ -137,7 +140,8 @@ TEST_P(MutantsOf, ASavedCaseAreThoseOfTheCaseItself) {
       Random random{number};
       MutantCounts counts;
       auto mutant =
-          Breeder(random, linkedOps(*parent.config.pipeline.target), counts)
+          MutationEngine(random, linkedOps(*parent.config.pipeline.target),
+                         counts)
               .mutate(parent, &parent);
       return mutant ? mutant->print() : "";
     };

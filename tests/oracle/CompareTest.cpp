@@ -83,12 +83,12 @@ TEST(Compare, UnspecifiedLanesAreNoPass) {
 
 TEST(Compare, AFindingMustHoldUnderEveryReading) {
   // The second rule comes into play only under the other reading of the first.
-  auto rightUnder = [](const UnverifiedRules &readings) {
+  auto rightUnder = [](const UnverifiedRules &assumptions) {
     return judge([&](const Launch &launch, LaunchResult &result) {
              result.rulesUsed = {"first"};
              if (launch.otherReadings.contains("first"))
                result.rulesUsed.insert("second");
-             if (launch.otherReadings != readings)
+             if (launch.otherReadings != assumptions)
                spoil(result, 63);
            })
         .verdict;
@@ -136,7 +136,7 @@ static Outcome judgeBeside(const Copier::Meddle &onEmulator,
   Copier emulator(onEmulator), device(onDevice);
   CpuTimes times;
   return runAndCompare(parseCase(text), "kernel", emulator, times,
-                       Witness{"gpu", &device, reconverges});
+                       DeviceExecutor{"gpu", &device, reconverges});
 }
 
 TEST(Compare, OneExecutorAloneIsAnExecutorMismatch) {

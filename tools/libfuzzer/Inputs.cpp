@@ -2,7 +2,7 @@
 
 #include "tools/libfuzzer/Inputs.h"
 
-#include "guidance/Brood.h"
+#include "guidance/MutantSource.h"
 #include "ir/Context.h"
 #include "ir/Load.h"
 
@@ -76,10 +76,10 @@ std::optional<Case> FuzzerInputs::draw(std::optional<Case> &parent,
   if (random.percent(newPipelines))
     config.pipeline = generatePipeline(seeded, *config.pipeline.target, 0);
   MutantCounts counts;
-  Breeder breeder(random, linkedOps(*config.pipeline.target), counts);
+  MutationEngine engine(random, linkedOps(*config.pipeline.target), counts);
   if (donor && donor->config.pipeline.target == config.pipeline.target)
-    return breeder.mutate(*parent, &*donor, &spliceMutator());
-  return breeder.mutate(*parent, &*parent);
+    return engine.mutate(*parent, &*donor, &spliceMutator());
+  return engine.mutate(*parent, &*parent);
 }
 
 std::string FuzzerInputs::mutate(StringRef input,

@@ -1,6 +1,6 @@
 // Finds the traits and the subject of a case.
 
-#include "triage/Traits.h"
+#include "triage/CaseTraits.h"
 
 #include "exec/reference/Reference.h"
 #include "ir/ControlFlow.h"
@@ -71,9 +71,9 @@ static bool reachesAWave(const Case &program, ArrayRef<Value> offsets) {
   return false;
 }
 
-Traits traitsOf(const Case &program) {
+CaseTraits traitsOf(const Case &program) {
   Uniformity uniformity(program);
-  Traits traits;
+  CaseTraits traits;
   SmallVector<Value> offsets;
   program.function().getBody().walk([&](Operation *op) {
     const OpRow *row = findRow(op, *program.config.pipeline.target);

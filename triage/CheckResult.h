@@ -1,7 +1,7 @@
 // Judges a user's cases in every configuration that they leave open.
 
-#ifndef LANEFUZZ_TRIAGE_CHECKED_H
-#define LANEFUZZ_TRIAGE_CHECKED_H
+#ifndef LANEFUZZ_TRIAGE_CHECKRESULT_H
+#define LANEFUZZ_TRIAGE_CHECKRESULT_H
 
 #include "ir/Load.h"
 #include "oracle/Oracle.h"
@@ -10,7 +10,7 @@
 namespace lanefuzz {
 
 /// One function on one target.
-struct Checked {
+struct CheckResult {
   const LoadedCase *source;
   const Target *target;
   std::vector<Config> configs;
@@ -37,8 +37,8 @@ struct Checked {
 /// and yet results appear as they come.
 llvm::Error
 checkAll(llvm::ArrayRef<LoadedCase> cases, Oracle &oracle,
-         llvm::function_ref<llvm::Error(const Checked &)> onChecked);
+         llvm::function_ref<llvm::Error(const CheckResult &)> onChecked);
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_TRIAGE_CHECKED_H
+#endif // LANEFUZZ_TRIAGE_CHECKRESULT_H

@@ -1,8 +1,8 @@
 // The hardware rules that no capture settles, and the reading of each that a
 // launch takes. docs/amdgpu-emulator.md gives both readings of each.
 
-#ifndef LANEFUZZ_EXEC_AMDGPU_READINGS_H
-#define LANEFUZZ_EXEC_AMDGPU_READINGS_H
+#ifndef LANEFUZZ_EXEC_AMDGPU_HARDWAREASSUMPTIONS_H
+#define LANEFUZZ_EXEC_AMDGPU_HARDWAREASSUMPTIONS_H
 
 #include "launch/Launch.h"
 
@@ -29,9 +29,9 @@ constexpr std::string_view ruleNames[] = {
     "gfx10-permlane-after-cmpx", "v-nop-before-permlane",
 };
 
-class Readings {
+class HardwareAssumptions {
 public:
-  explicit Readings(const UnverifiedRules &otherReadings);
+  explicit HardwareAssumptions(const UnverifiedRules &otherReadings);
 
   /// Whether to take the less likely reading. Call it only within `decide`.
   bool takesOther(Rule rule) {
@@ -71,4 +71,4 @@ private:
 
 } // namespace lanefuzz::gcn
 
-#endif // LANEFUZZ_EXEC_AMDGPU_READINGS_H
+#endif // LANEFUZZ_EXEC_AMDGPU_HARDWAREASSUMPTIONS_H

@@ -1,6 +1,6 @@
 // Does the parts of both the scheduler and the worker.
 
-#include "bench/Rehearsal.h"
+#include "bench/InProcessCampaign.h"
 
 using namespace llvm;
 
@@ -25,12 +25,12 @@ static CampaignOptions optionsFor(const Setting &setting) {
   return options;
 }
 
-Rehearsal::Rehearsal(const Setting &setting)
-    : mutates(setting.guided), options(optionsFor(setting)), labour(options),
+InProcessCampaign::InProcessCampaign(const Setting &setting)
+    : mutates(setting.guided), options(optionsFor(setting)), runner(options),
       kept(orExit(KeptCases::open(setting.folder))) {}
 
-ArrayRef<Case> Rehearsal::runBatch() {
-  double start = labour.secondsSpent();
+ArrayRef<Case> InProcessCampaign::runBatch() {
+  double start = runner.secondsSpent();
   programs.clear();
   const Target &target = *options.flags.targets.front();
   uint64_t first = tally.programs;
@@ -38,12 +38,12 @@ ArrayRef<Case> Rehearsal::runBatch() {
   if (mutates)
     assignment.parents = orExit(
         kept.chooseParents(randomForMutants(options.flags, target, first)));
-  programs = labour.draw(assignment);
-  WorkReport report = orExit(labour.check(assignment, programs));
+  programs = runner.draw(assignment);
+  WorkReport report = orExit(runner.check(assignment, programs));
   for (const Candidate &candidate : report.candidates)
     orExit(kept.offer(candidate));
   tally += report.tally;
-  seconds += labour.secondsSpent() - start;
+  seconds += runner.secondsSpent() - start;
   return programs;
 }
 

@@ -1,10 +1,10 @@
 // A campaign of one job, as `fuzz --no-triage --opt 2 --isel dag` runs it, but
 // batch by batch in this process, so that its programs can be looked at.
 
-#ifndef LANEFUZZ_BENCH_REHEARSAL_H
-#define LANEFUZZ_BENCH_REHEARSAL_H
+#ifndef LANEFUZZ_BENCH_INPROCESSCAMPAIGN_H
+#define LANEFUZZ_BENCH_INPROCESSCAMPAIGN_H
 
-#include "campaign/Labour.h"
+#include "campaign/BatchRunner.h"
 
 namespace lanefuzz::bench {
 
@@ -20,9 +20,9 @@ struct Setting {
   bool traces = false;
 };
 
-class Rehearsal {
+class InProcessCampaign {
 public:
-  explicit Rehearsal(const Setting &setting);
+  explicit InProcessCampaign(const Setting &setting);
 
   /// Returns the programs, which last until the next call.
   llvm::ArrayRef<Case> runBatch();
@@ -36,11 +36,11 @@ public:
 private:
   bool mutates;
   CampaignOptions options;
-  Labour labour;
+  BatchRunner runner;
   KeptCases kept;
   std::vector<Case> programs;
 };
 
 } // namespace lanefuzz::bench
 
-#endif // LANEFUZZ_BENCH_REHEARSAL_H
+#endif // LANEFUZZ_BENCH_INPROCESSCAMPAIGN_H

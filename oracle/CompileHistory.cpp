@@ -1,6 +1,6 @@
 // Remembers which forms have compiled.
 
-#include "oracle/Suspects.h"
+#include "oracle/CompileHistory.h"
 
 #include "ir/OpTable.h"
 #include "ir/Ports.h"
@@ -28,19 +28,19 @@ static SmallVector<size_t, 64> formsOf(const Case &program) {
   return forms;
 }
 
-void Suspects::note(const Case &program, bool compiled) {
+void CompileHistory::note(const Case &program, bool compiled) {
   for (size_t form : formsOf(program))
     hasCompiled[form] |= compiled;
 }
 
-bool Suspects::isUnproven(const Case &program) const {
+bool CompileHistory::isUnproven(const Case &program) const {
   return llvm::any_of(formsOf(program), [&](size_t form) {
     auto known = hasCompiled.find(form);
     return known == hasCompiled.end() || !known->second;
   });
 }
 
-bool Suspects::isLikelyToFail(const Case &program) const {
+bool CompileHistory::isLikelyToFail(const Case &program) const {
   return llvm::any_of(formsOf(program), [&](size_t form) {
     auto known = hasCompiled.find(form);
     return known != hasCompiled.end() && !known->second;

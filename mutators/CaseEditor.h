@@ -1,8 +1,8 @@
 // A case that is about to be changed once, with what mutators need to choose a
 // place in it and to write new operations there.
 
-#ifndef LANEFUZZ_MUTATORS_WORKBENCH_H
-#define LANEFUZZ_MUTATORS_WORKBENCH_H
+#ifndef LANEFUZZ_MUTATORS_CASEEDITOR_H
+#define LANEFUZZ_MUTATORS_CASEEDITOR_H
 
 #include "gen/Pool.h"
 #include "mutators/Constraints.h"
@@ -20,10 +20,10 @@ struct Stretch {
   void moveInto(mlir::Block &body) const;
 };
 
-class Workbench {
+class CaseEditor {
 public:
-  Workbench(Case &program, const Case *donor, Random &random,
-            const SupportedOps &supported);
+  CaseEditor(Case &program, const Case *donor, Random &random,
+             const SupportedOps &supported);
 
   /// Whether the pool can convert to and from this type.
   bool isPlain(mlir::Type type) const;
@@ -70,4 +70,4 @@ private:
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_MUTATORS_WORKBENCH_H
+#endif // LANEFUZZ_MUTATORS_CASEEDITOR_H

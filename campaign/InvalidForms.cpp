@@ -1,6 +1,6 @@
 // Compiles forms that the table does not claim.
 
-#include "campaign/Refusals.h"
+#include "campaign/InvalidForms.h"
 
 #include "ir/Context.h"
 #include "ir/Load.h"
@@ -29,14 +29,14 @@ static std::string caseAround(StringRef form) {
                  form, form.rsplit(' ').second);
 }
 
-Expected<std::vector<Refusal>> tryRefusals(Toolchain &toolchain,
-                                           const Config &config) {
+Expected<std::vector<InvalidForm>> tryInvalidForms(Toolchain &toolchain,
+                                                   const Config &config) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
-  std::vector<Refusal> refusals;
+  std::vector<InvalidForm> invalidForms;
   for (const std::string &form : formsFor(
            *config.pipeline.target, toolchain.mlirSpelling().hasGpuBallot)) {
-    Refusal &refusal =
-        refusals.emplace_back(Refusal{form, Refusal::Kind::Declined});
+    InvalidForm &tried = invalidForms.emplace_back(
+        InvalidForm{form, InvalidForm::Kind::Declined});
     std::string text = caseAround(form);
     auto cases = expectedToOptional(loadCases({text, "refusal"}, {}, *context));
     if (!cases)
@@ -47,13 +47,13 @@ Expected<std::vector<Refusal>> tryRefusals(Toolchain &toolchain,
     if (!compilation)
       return compilation.takeError();
     if (!compilation->failure)
-      refusal.kind = Refusal::Kind::Accepted;
+      tried.kind = InvalidForm::Kind::Accepted;
     else if (!compilation->failure->isRefusal())
-      refusal = {form, Refusal::Kind::Crash,
-                 compilation->failure->tool + ": " +
-                     compilation->failure->reason};
+      tried = {form, InvalidForm::Kind::Crash,
+               compilation->failure->tool + ": " +
+                   compilation->failure->reason};
   }
-  return refusals;
+  return invalidForms;
 }
 
 } // namespace lanefuzz

@@ -1,8 +1,8 @@
 // What a worker does with an assignment: it draws the programs, judges them and
 // triages those that fail.
 
-#ifndef LANEFUZZ_CAMPAIGN_LABOUR_H
-#define LANEFUZZ_CAMPAIGN_LABOUR_H
+#ifndef LANEFUZZ_CAMPAIGN_BATCHRUNNER_H
+#define LANEFUZZ_CAMPAIGN_BATCHRUNNER_H
 
 #include "campaign/Options.h"
 #include "campaign/Tally.h"
@@ -27,9 +27,9 @@ struct WorkReport {
   std::vector<Candidate> candidates;
 };
 
-class Labour {
+class BatchRunner {
 public:
-  explicit Labour(const CampaignOptions &options);
+  explicit BatchRunner(const CampaignOptions &options);
 
   /// The programs of the last assignment must be gone by now.
   std::vector<Case> draw(const Assignment &assignment);
@@ -59,4 +59,4 @@ private:
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_CAMPAIGN_LABOUR_H
+#endif // LANEFUZZ_CAMPAIGN_BATCHRUNNER_H

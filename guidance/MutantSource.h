@@ -1,7 +1,7 @@
 // The mutants that stand in for generated programs in one batch.
 
-#ifndef LANEFUZZ_GUIDANCE_BROOD_H
-#define LANEFUZZ_GUIDANCE_BROOD_H
+#ifndef LANEFUZZ_GUIDANCE_MUTANTSOURCE_H
+#define LANEFUZZ_GUIDANCE_MUTANTSOURCE_H
 
 #include "gen/Generator.h"
 #include "mutators/Mutate.h"
@@ -16,11 +16,11 @@ bool isPlaceOfMutant(uint64_t number);
 std::optional<Case> readPrinted(llvm::StringRef text,
                                 mlir::MLIRContext &context);
 
-class Brood {
+class MutantSource {
 public:
   /// `parents` are printed cases of one target.
-  Brood(mlir::MLIRContext &context, const Strings &parents,
-        const PartialConfig &flags, SupportedOpsSource supportedOps);
+  MutantSource(mlir::MLIRContext &context, const Strings &parents,
+               const PartialConfig &flags, SupportedOpsSource supportedOps);
 
   /// A mutant with the pipeline of the generated program of this number, so
   /// that both fit one module. Each `attempt` gives another.
@@ -36,4 +36,4 @@ private:
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_GUIDANCE_BROOD_H
+#endif // LANEFUZZ_GUIDANCE_MUTANTSOURCE_H

@@ -1,6 +1,6 @@
 // Which failures are judged again when there is no triage.
 
-#include "campaign/Labour.h"
+#include "campaign/BatchRunner.h"
 #include "tests/support/Cases.h"
 #include "tests/support/Planted.h"
 
@@ -37,19 +37,19 @@ static Result checkWithFaultFrom(size_t kernels) {
       return count < kernels ? text : replacing("v_add_u32", "v_sub_u32")(text);
     });
   };
-  Labour labour(options);
+  BatchRunner runner(options);
   Assignment assignment = {&target("gfx942"), 0, 8};
-  WorkReport report = orDie(labour.check(assignment, labour.draw(assignment)));
+  WorkReport report = orDie(runner.check(assignment, runner.draw(assignment)));
   return {report.tally.count(Verdict::Miscompile), compiledAlone};
 }
 
-TEST(Labour, ARepeatThatWouldNotBeSavedIsOnlyCounted) {
+TEST(BatchRunner, ARepeatThatWouldNotBeSavedIsOnlyCounted) {
   Result result = checkWithFaultFrom(1);
   EXPECT_EQ(result.miscompiles, 8U);
   EXPECT_EQ(result.compiledAlone, 1U);
 }
 
-TEST(Labour, AFailureThatNeedsCompanyIsNotSaved) {
+TEST(BatchRunner, AFailureThatNeedsCompanyIsNotSaved) {
   Result result = checkWithFaultFrom(2);
   EXPECT_EQ(result.miscompiles, 0U);
   EXPECT_EQ(result.compiledAlone, 8U);

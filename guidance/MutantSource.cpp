@@ -1,6 +1,6 @@
 // Reads parents, and fits their mutants into a stream of programs.
 
-#include "guidance/Brood.h"
+#include "guidance/MutantSource.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
@@ -29,8 +29,9 @@ std::optional<Case> readPrinted(StringRef text, MLIRContext &context) {
   return program;
 }
 
-Brood::Brood(MLIRContext &context, const Strings &texts,
-             const PartialConfig &flags, SupportedOpsSource supportedOps)
+MutantSource::MutantSource(MLIRContext &context, const Strings &texts,
+                           const PartialConfig &flags,
+                           SupportedOpsSource supportedOps)
     : flags(flags), supportedOps(std::move(supportedOps)) {
   for (const std::string &text : texts)
     // A case counts on its number of threads, and may stem from other flags.
@@ -39,7 +40,7 @@ Brood::Brood(MLIRContext &context, const Strings &texts,
       parents.push_back(std::move(*parent));
 }
 
-std::optional<Case> Brood::mutant(uint64_t number, unsigned attempt) {
+std::optional<Case> MutantSource::mutant(uint64_t number, unsigned attempt) {
   if (parents.empty())
     return std::nullopt;
   const Target &target = *parents.front().config.pipeline.target;
@@ -50,8 +51,8 @@ std::optional<Case> Brood::mutant(uint64_t number, unsigned attempt) {
   parent.config.seed = random.below(1'000'000);
 
   std::optional<Case> mutant =
-      Breeder(random, supportedOpsFor(supportedOps, parent.config.pipeline),
-              counts)
+      MutationEngine(
+          random, supportedOpsFor(supportedOps, parent.config.pipeline), counts)
           .mutate(parent, &donor);
   if (mutant)
     mutant->function().setName(

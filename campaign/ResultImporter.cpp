@@ -1,7 +1,7 @@
 // Judges each notable program again: the emulator runs the very binary, and a
 // recording plays the part of the device.
 
-#include "campaign/Importer.h"
+#include "campaign/ResultImporter.h"
 
 #include "ir/Context.h"
 #include "ir/Load.h"
@@ -14,9 +14,10 @@ using namespace llvm;
 namespace lanefuzz {
 namespace {
 
-class Recording : public Executor {
+class RecordedDevice : public Executor {
 public:
-  explicit Recording(const ProgramResults &recorded) : recorded(recorded) {}
+  explicit RecordedDevice(const ProgramResults &recorded)
+      : recorded(recorded) {}
 
   LaunchResult run(const Launch &launch) override {
     auto sameSize = [](const Argument &a, const Argument &b) {
@@ -54,21 +55,21 @@ static Expected<Failure> judgeAgain(const ModuleResults &module,
   if (!emulator)
     return emulator.takeError();
 
-  Recording recording(recorded);
+  RecordedDevice recording(recorded);
   CpuTimes ignored;
   Outcome outcome =
       runAndCompare(program, packed.trials.front().launch.kernel, **emulator,
-                    ignored, Witness{module.device, &recording});
+                    ignored, DeviceExecutor{module.device, &recording});
   return Failure{std::move(program), std::move(outcome)};
 }
 
-Importer::Importer(FindingStore &store, Oracle &oracle, Toolchain &toolchain,
-                   TriageOptions options)
+ResultImporter::ResultImporter(FindingStore &store, Oracle &oracle,
+                               Toolchain &toolchain, TriageOptions options)
     : store(store), oracle(oracle), reduces(options.reduces),
       triager(oracle, toolchain, std::move(options)), context(createContext()) {
 }
 
-Expected<Finding> Importer::examine(const Failure &failure) {
+Expected<Finding> ResultImporter::examine(const Failure &failure) {
   if (!reduces)
     return triager.describe(failure);
   Expected<std::vector<Outcome>> here = oracle.judge(failure.program);
@@ -79,7 +80,7 @@ Expected<Finding> Importer::examine(const Failure &failure) {
   return triager.examine(failure);
 }
 
-Error Importer::importModule(const ModuleResults &module) {
+Error ResultImporter::importModule(const ModuleResults &module) {
   Tally &tally = tallies[module.target + " on " + module.device];
   auto count = [&](Verdict verdict, uint64_t programs) {
     tally.programs += programs;
@@ -106,7 +107,7 @@ Error Importer::importModule(const ModuleResults &module) {
   return Error::success();
 }
 
-Error Importer::import(const std::string &path) {
+Error ResultImporter::import(const std::string &path) {
   Problem problem = readResults(path, [&](const ModuleResults &module) {
     Error error = importModule(module);
     return error ? Problem(toString(std::move(error))) : std::nullopt;

@@ -1,12 +1,12 @@
 // Expands configurations, and sums up their outcomes.
 
-#include "triage/Checked.h"
+#include "triage/CheckResult.h"
 
 using namespace llvm;
 
 namespace lanefuzz {
 
-Strings Checked::ranOn() const {
+Strings CheckResult::ranOn() const {
   Strings names;
   for (const Outcome &each : outcomes)
     for (const std::string &name : each.ranOn)
@@ -15,7 +15,7 @@ Strings Checked::ranOn() const {
   return names;
 }
 
-std::map<std::string, std::string> Checked::declinedBy() const {
+std::map<std::string, std::string> CheckResult::declinedBy() const {
   std::map<std::string, std::string> reasons = outcome().declinedBy;
   for (const std::string &name : ranOn())
     reasons.erase(name);
@@ -23,10 +23,10 @@ std::map<std::string, std::string> Checked::declinedBy() const {
 }
 
 Error checkAll(ArrayRef<LoadedCase> cases, Oracle &oracle,
-               function_ref<Error(const Checked &)> onChecked) {
+               function_ref<Error(const CheckResult &)> onChecked) {
   for (; !cases.empty();
        cases = cases.drop_front(cases.take_front(16).size())) {
-    std::vector<Checked> all;
+    std::vector<CheckResult> all;
     std::vector<Case> programs;
     for (const LoadedCase &source : cases.take_front(16))
       for (const Target *target : source.config.targetsOrAll()) {
@@ -38,7 +38,7 @@ Error checkAll(ArrayRef<LoadedCase> cases, Oracle &oracle,
     if (!outcomes)
       return outcomes.takeError();
     auto next = outcomes->begin();
-    for (Checked &checked : all) {
+    for (CheckResult &checked : all) {
       while (checked.outcomes.size() < checked.configs.size())
         checked.outcomes.push_back(std::move(*next++));
       if (Error error = onChecked(checked))

@@ -1,8 +1,8 @@
 // What a case has that compilers tend to trip over, said without its spelling.
 // The reducer must not add any, and a signature names those that are left.
 
-#ifndef LANEFUZZ_TRIAGE_TRAITS_H
-#define LANEFUZZ_TRIAGE_TRAITS_H
+#ifndef LANEFUZZ_TRIAGE_CASETRAITS_H
+#define LANEFUZZ_TRIAGE_CASETRAITS_H
 
 #include "ir/Case.h"
 #include "ir/OpRow.h"
@@ -22,20 +22,20 @@ bool movesUniformValue(mlir::Operation *op, const OpRow &row,
 bool mergesUniformValue(mlir::Operation *construct,
                         const Uniformity &uniformity);
 
-struct Traits {
+struct CaseTraits {
   /// Whether the functions above hold for any operation.
   bool uniformSource = false, uniformMerge = false;
   /// The distance to a source lane is a whole wave or more.
   bool farOffset = false;
 
-  bool isWithin(const Traits &other) const {
+  bool isWithin(const CaseTraits &other) const {
     return uniformSource <= other.uniformSource &&
            uniformMerge <= other.uniformMerge && farOffset <= other.farOffset;
   }
 };
 
 /// The case must be supported.
-Traits traitsOf(const Case &program);
+CaseTraits traitsOf(const Case &program);
 
 /// The operation that a reduced case is about: a cross-lane one if it has any,
 /// and of several the least plain. Null if it has only control flow and memory.
@@ -45,4 +45,4 @@ bool hasControlFlow(const Case &program);
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_TRIAGE_TRAITS_H
+#endif // LANEFUZZ_TRIAGE_CASETRAITS_H

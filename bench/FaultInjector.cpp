@@ -1,6 +1,6 @@
 // Compiles a batch to assembly once, and rewrites that for each fault.
 
-#include "bench/Saboteur.h"
+#include "bench/FaultInjector.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -22,13 +22,13 @@ static std::string distinctInstructions(const StringMap<Compilation> &modules) {
   return code;
 }
 
-Saboteur::Saboteur(const Target &target) {
+FaultInjector::FaultInjector(const Target &target) {
   for (const Fault &fault : allFaults())
     if (fault.target == StringRef(target.name))
       hidden.push_back({&fault, std::regex(fault.pattern)});
 }
 
-Expected<Compilation> Saboteur::compile(const CompileRequest &request) {
+Expected<Compilation> FaultInjector::compile(const CompileRequest &request) {
   auto [entry, isNew] = assemblies.try_emplace(request.input);
   Compilation &assembly = entry->second;
   if (isNew)
@@ -46,16 +46,16 @@ Expected<Compilation> Saboteur::compile(const CompileRequest &request) {
        request.pipeline, kinds::assembly});
 }
 
-std::vector<Outcome> Saboteur::judge(ArrayRef<Case> programs,
-                                     const Planted *with) {
+std::vector<Outcome> FaultInjector::judge(ArrayRef<Case> programs,
+                                          const Planted *with) {
   active = with;
   return ExitOnError("lanefuzz-bench: error: ")(
       oracle.judge(programs, {.verify = false, .confirm = false}));
 }
 
-std::optional<Verdict> Saboteur::tryFault(const Planted &planted,
-                                          ArrayRef<Case> programs,
-                                          ArrayRef<Outcome> without) {
+std::optional<Verdict> FaultInjector::tryFault(const Planted &planted,
+                                               ArrayRef<Case> programs,
+                                               ArrayRef<Outcome> without) {
   if (!std::regex_search(code, planted.pattern))
     return std::nullopt;
   std::vector<Outcome> with = judge(programs, &planted);
@@ -67,7 +67,7 @@ std::optional<Verdict> Saboteur::tryFault(const Planted &planted,
 }
 
 std::vector<std::pair<const Fault *, Verdict>>
-Saboteur::tryFaults(ArrayRef<Case> programs) {
+FaultInjector::tryFaults(ArrayRef<Case> programs) {
   assemblies.clear();
   std::vector<Outcome> without = judge(programs, nullptr);
   code = distinctInstructions(assemblies);

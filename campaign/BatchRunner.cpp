@@ -1,8 +1,8 @@
 // Draws, judges and triages one batch after another.
 
-#include "campaign/Labour.h"
+#include "campaign/BatchRunner.h"
 
-#include "guidance/Brood.h"
+#include "guidance/MutantSource.h"
 #include "ir/Context.h"
 #include "oracle/Stopwatch.h"
 #include "report/ReproFiles.h"
@@ -23,7 +23,7 @@ static constexpr unsigned batchesPerVerified = 16;
 /// After this many that lead to known findings, a generated program will do.
 static constexpr unsigned mutantsPerPlace = 4;
 
-Labour::Labour(const CampaignOptions &options)
+BatchRunner::BatchRunner(const CampaignOptions &options)
     : options(options), toolchain(options.createToolchain()),
       others(
           map_range(options.otherToolchains,
@@ -35,37 +35,38 @@ Labour::Labour(const CampaignOptions &options)
                                                     .known = options.known,
                                                     .others = others}) {}
 
-double Labour::secondsSpent() const {
+double BatchRunner::secondsSpent() const {
   return cpuSeconds() + oracle.compilerSeconds();
 }
 
-static std::optional<Case> steeredMutant(Brood &brood, uint64_t number,
+static std::optional<Case> steeredMutant(MutantSource &mutantSource,
+                                         uint64_t number,
                                          const KnownFindings *known) {
   for (unsigned attempt : seq(mutantsPerPlace))
-    if (std::optional<Case> mutant = brood.mutant(number, attempt);
+    if (std::optional<Case> mutant = mutantSource.mutant(number, attempt);
         !mutant || !known || !known->avoids(*mutant))
       return mutant;
   return std::nullopt;
 }
 
-std::vector<Case> Labour::draw(const Assignment &assignment) {
+std::vector<Case> BatchRunner::draw(const Assignment &assignment) {
   if (assignments++ % assignmentsPerContext == 0)
     context = createContext();
   drawing = {};
   CpuTimes &times = drawing.cpuSeconds;
-  std::optional<Brood> brood;
+  std::optional<MutantSource> mutantSource;
   if (options.guidance)
-    brood.emplace(timed(times, "mutate", [&] {
-      return Brood(*context, assignment.parents, options.flags,
-                   options.guidance->supportedOps);
+    mutantSource.emplace(timed(times, "mutate", [&] {
+      return MutantSource(*context, assignment.parents, options.flags,
+                          options.guidance->supportedOps);
     }));
 
   std::vector<Case> programs;
   for (uint64_t number : seq(assignment.first, assignment.end)) {
     std::optional<Case> program;
-    if (brood && isPlaceOfMutant(number))
+    if (mutantSource && isPlaceOfMutant(number))
       program = timed(times, "mutate", [&] {
-        return steeredMutant(*brood, number, options.known);
+        return steeredMutant(*mutantSource, number, options.known);
       });
     drawing.guidance.mutants += program.has_value();
     programs.push_back(
@@ -73,16 +74,16 @@ std::vector<Case> Labour::draw(const Assignment &assignment) {
           return options.source.make(*context, *assignment.target, number);
         }));
   }
-  if (brood) {
-    drawing.guidance.vetted = brood->counts.made;
-    drawing.guidance.undefined = brood->counts.undefined;
+  if (mutantSource) {
+    drawing.guidance.vetted = mutantSource->counts.made;
+    drawing.guidance.undefined = mutantSource->counts.undefined;
   }
   return programs;
 }
 
 /// Without triage only the smallest case of a signature is saved, and the rest
 /// are counted. To judge each of those again would cost a quarter of the run.
-Error Labour::confirmIfReported(const Case &program, Outcome &outcome) {
+Error BatchRunner::confirmIfReported(const Case &program, Outcome &outcome) {
   unsigned size = program.countOperations();
   auto best = [&]() -> unsigned & {
     return smallest
@@ -102,8 +103,8 @@ Error Labour::confirmIfReported(const Case &program, Outcome &outcome) {
   return Error::success();
 }
 
-Expected<WorkReport> Labour::check(const Assignment &assignment,
-                                   ArrayRef<Case> programs) {
+Expected<WorkReport> BatchRunner::check(const Assignment &assignment,
+                                        ArrayRef<Case> programs) {
   Expected<std::vector<Outcome>> outcomes = oracle.judge(
       programs,
       {.verify =

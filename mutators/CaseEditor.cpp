@@ -1,6 +1,6 @@
 // Chooses places in a case, and stocks the generator's pool from it.
 
-#include "mutators/Workbench.h"
+#include "mutators/CaseEditor.h"
 
 #include "ir/ControlFlow.h"
 #include "ir/Ports.h"
@@ -25,8 +25,8 @@ void Stretch::moveInto(Block &body) const {
         [&](OpOperand &use) { return !parent->isAncestor(use.getOwner()); });
 }
 
-Workbench::Workbench(Case &program, const Case *donor, Random &random,
-                     const SupportedOps &supported)
+CaseEditor::CaseEditor(Case &program, const Case *donor, Random &random,
+                       const SupportedOps &supported)
     : program(program), donor(donor), random(random),
       features(drawFeatures(random, *program.config.pipeline.target, supported,
                             *program.function().getContext())),
@@ -42,7 +42,7 @@ Workbench::Workbench(Case &program, const Case *donor, Random &random,
 }
 
 /// Nothing is taken for sure of what comes out of memory or a region.
-void Workbench::recordFacts(Operation *op) {
+void CaseEditor::recordFacts(Operation *op) {
   const OpRow *row = constraints.rowOf(op);
   if (!row)
     return;
@@ -65,7 +65,7 @@ void Workbench::recordFacts(Operation *op) {
       pool.record(argument, anyValue);
 }
 
-bool Workbench::isPlain(Type type) const {
+bool CaseEditor::isPlain(Type type) const {
   if (!isValueType(type) || getElementTypeOrSelf(type).isIndex())
     return false;
   return !isa<VectorType>(type) ||
@@ -73,19 +73,19 @@ bool Workbench::isPlain(Type type) const {
           llvm::is_contained(vectorTypes(*type.getContext()), type));
 }
 
-bool Workbench::crossesLanes(Operation *op) const {
+bool CaseEditor::crossesLanes(Operation *op) const {
   const OpRow *row = constraints.rowOf(op);
   return row && row->category == Category::CrossLane;
 }
 
-bool Workbench::mayChange(Operation *op) const {
+bool CaseEditor::mayChange(Operation *op) const {
   const OpRow *row = constraints.rowOf(op);
   return row && row->hasTypes && row->category != Category::WholeWave &&
          !constraints.isFixed(op) &&
          !(crossesLanes(op) && constraints.mustBeDefined(op));
 }
 
-bool Workbench::mayMove(Operation *op) const {
+bool CaseEditor::mayMove(Operation *op) const {
   return constraints.rowOf(op) && !op->hasTrait<OpTrait::ConstantLike>() &&
          !constraints.isFixed(op) && !constraints.needsItsLanes(op) &&
          !op->walk([&](Operation *inner) {
@@ -95,7 +95,7 @@ bool Workbench::mayMove(Operation *op) const {
             }).wasInterrupted();
 }
 
-void Workbench::standBefore(Operation *op) {
+void CaseEditor::standBefore(Operation *op) {
   if (Operation *parent = op->getParentOp(); !isa<func::FuncOp>(parent))
     standBefore(parent);
   SmallVector<Value> inScope(op->getBlock()->getArguments());
@@ -115,7 +115,7 @@ void Workbench::standBefore(Operation *op) {
   builder.setInsertionPoint(op);
 }
 
-Operation *Workbench::chooseOperation(function_ref<bool(Operation *)> suits) {
+Operation *CaseEditor::chooseOperation(function_ref<bool(Operation *)> suits) {
   SmallVector<Operation *, 64> choices;
   program.function().getBody().walk([&](Operation *op) {
     if (!suits(op))
@@ -133,7 +133,7 @@ Operation *Workbench::chooseOperation(function_ref<bool(Operation *)> suits) {
   return chosen;
 }
 
-OpOperand *Workbench::chooseOperand(function_ref<bool(OpOperand &)> suits) {
+OpOperand *CaseEditor::chooseOperand(function_ref<bool(OpOperand &)> suits) {
   auto usesOf = [&](Operation *op) {
     SmallVector<OpOperand *> uses;
     for (OpOperand &use : op->getOpOperands())
@@ -146,7 +146,7 @@ OpOperand *Workbench::chooseOperand(function_ref<bool(OpOperand &)> suits) {
   return op ? random.pick(usesOf(op)) : nullptr;
 }
 
-std::optional<Stretch> Workbench::chooseStretch() {
+std::optional<Stretch> CaseEditor::chooseStretch() {
   Operation *next = chooseOperation([&](Operation *op) { return mayMove(op); });
   if (!next)
     return std::nullopt;
@@ -170,8 +170,8 @@ std::optional<Stretch> Workbench::chooseStretch() {
   return stretch;
 }
 
-void Workbench::rebuild(Operation *op, const OpRow &row,
-                        ArrayRef<int64_t> immediates) {
+void CaseEditor::rebuild(Operation *op, const OpRow &row,
+                         ArrayRef<int64_t> immediates) {
   op->replaceAllUsesWith(
       row.build(builder, op->getOperands().take_front(row.operands.size()),
                 op->getResultTypes(), immediates));

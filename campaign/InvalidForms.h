@@ -1,14 +1,14 @@
 // Forms that no compiler need accept, but none may crash on: ballots of odd
 // widths, and DPP arguments out of range.
 
-#ifndef LANEFUZZ_CAMPAIGN_REFUSALS_H
-#define LANEFUZZ_CAMPAIGN_REFUSALS_H
+#ifndef LANEFUZZ_CAMPAIGN_INVALIDFORMS_H
+#define LANEFUZZ_CAMPAIGN_INVALIDFORMS_H
 
 #include "lowering/Toolchain.h"
 
 namespace lanefuzz {
 
-struct Refusal {
+struct InvalidForm {
   enum class Kind { Declined, Accepted, Crash };
 
   /// The operation, as MLIR.
@@ -18,9 +18,9 @@ struct Refusal {
   std::string reason;
 };
 
-llvm::Expected<std::vector<Refusal>> tryRefusals(Toolchain &toolchain,
-                                                 const Config &config);
+llvm::Expected<std::vector<InvalidForm>> tryInvalidForms(Toolchain &toolchain,
+                                                         const Config &config);
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_CAMPAIGN_REFUSALS_H
+#endif // LANEFUZZ_CAMPAIGN_INVALIDFORMS_H

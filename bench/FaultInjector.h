@@ -2,8 +2,8 @@
 // shows it, a campaign goes the same way with a fault as without. So one
 // campaign can stand for those against all faults of its target.
 
-#ifndef LANEFUZZ_BENCH_SABOTEUR_H
-#define LANEFUZZ_BENCH_SABOTEUR_H
+#ifndef LANEFUZZ_BENCH_FAULTINJECTOR_H
+#define LANEFUZZ_BENCH_FAULTINJECTOR_H
 
 #include "bench/Faults.h"
 #include "oracle/Oracle.h"
@@ -13,9 +13,9 @@
 
 namespace lanefuzz::bench {
 
-class Saboteur : private Toolchain {
+class FaultInjector : private Toolchain {
 public:
-  explicit Saboteur(const Target &target);
+  explicit FaultInjector(const Target &target);
 
   /// Returns each fault that these programs are the first to show, with the
   /// verdict. A program shows one if it agrees without it, and is a finding
@@ -53,4 +53,4 @@ private:
 
 } // namespace lanefuzz::bench
 
-#endif // LANEFUZZ_BENCH_SABOTEUR_H
+#endif // LANEFUZZ_BENCH_FAULTINJECTOR_H

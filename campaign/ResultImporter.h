@@ -1,7 +1,7 @@
 // Turns what a device made of a bundle into verdicts and findings.
 
-#ifndef LANEFUZZ_CAMPAIGN_IMPORTER_H
-#define LANEFUZZ_CAMPAIGN_IMPORTER_H
+#ifndef LANEFUZZ_CAMPAIGN_RESULTIMPORTER_H
+#define LANEFUZZ_CAMPAIGN_RESULTIMPORTER_H
 
 #include "campaign/Tally.h"
 #include "launch/Bundle.h"
@@ -10,11 +10,11 @@
 
 namespace lanefuzz {
 
-class Importer {
+class ResultImporter {
 public:
   /// A failure that `oracle` shows too is reduced, if `options` allow.
-  Importer(FindingStore &store, Oracle &oracle, Toolchain &toolchain,
-           TriageOptions options);
+  ResultImporter(FindingStore &store, Oracle &oracle, Toolchain &toolchain,
+                 TriageOptions options);
 
   llvm::Error import(const std::string &path);
 
@@ -34,4 +34,4 @@ private:
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_CAMPAIGN_IMPORTER_H
+#endif // LANEFUZZ_CAMPAIGN_RESULTIMPORTER_H
