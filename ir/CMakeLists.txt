@@ -1,6 +1,7 @@
 lanefuzz_library(ir MLIR
   SOURCES AttributeJson.cpp Case.cpp Config.cpp ConfigFormat.cpp
           Context.cpp ControlFlow.cpp GpuBallot.cpp Inputs.cpp
+          IntrinsicCalls.cpp
           Load.cpp OpRow.cpp OpTable.cpp Ports.cpp TrunkSyntax.cpp
           WholeWave.cpp
           rows/Amd.cpp rows/AmdLanes.cpp rows/Gpu.cpp rows/Nvidia.cpp

@@ -106,28 +106,38 @@ Config PartialConfig::plainest(const Target &target) const {
 
 std::vector<Config> PartialConfig::expand(const Target &target) const {
   std::vector<Config> configs;
-  auto add = [&](unsigned level, Selector isel, unsigned waves,
-                 const Strings &mlirPasses = {}) {
-    Config config = {{&target, level, isel, mlirPasses},
-                     waves * target.waveSize};
-    // These two matter to few cases, so they get no configurations of their
-    // own.
-    config.knownSize = waves == 1;
-    config.pipeline.nativeReductions = waves == 2;
-    config = complete(config);
+  auto add = [&](const Pipeline &pipeline, unsigned size, bool isKnown) {
+    Config config = complete({pipeline, size, /*seed=*/0, isKnown});
     if (!is_contained(configs, config))
       configs.push_back(std::move(config));
   };
+  // Native reductions matter to few cases, and would double the compilations.
+  // So they go with one of the sizes.
+  auto addSmall = [&](Pipeline pipeline, unsigned waves) {
+    pipeline.nativeReductions = waves == 2;
+    add(pipeline, waves * target.waveSize, /*isKnown=*/waves == 1);
+  };
+  constexpr Selector selectors[] = {Selector::Dag, Selector::Global};
   for (unsigned waves : {1, 2})
-    for (Selector isel : {Selector::Dag, Selector::Global})
+    for (Selector isel : selectors)
       for (unsigned level : {2, 3, 1, 0})
-        add(level, isel, waves);
+        addSmall({&target, level, isel}, waves);
   for (const Strings &mlirPasses :
        {optionalPasses(), Strings{branchesFirstPass}})
-    for (Selector isel : {Selector::Dag, Selector::Global}) {
-      add(2, isel, 1, mlirPasses);
-      add(0, isel, 2, mlirPasses);
+    for (Selector isel : selectors) {
+      addSmall({&target, 2, isel, mlirPasses}, 1);
+      addSmall({&target, 0, isel, mlirPasses}, 2);
     }
+
+  // The size is no part of a pipeline, so these need no further compilation.
+  unsigned wave = target.waveSize, partial = wave - wave / 4 - 1;
+  for (Selector isel : selectors) {
+    for (unsigned level : {2, 3, 1, 0})
+      add({&target, level, isel}, 2 * wave, /*isKnown=*/true);
+    for (unsigned size : {wave, 2 * wave, 4 * wave, partial, wave + partial})
+      for (bool isKnown : {true, false})
+        add({&target, 2, isel}, size, isKnown);
+  }
   return configs;
 }
 

@@ -47,6 +47,10 @@ struct Pipeline {
   bool nativeReductions = false;
 
   bool operator==(const Pipeline &) const = default;
+
+  bool hasUserArguments() const {
+    return !mlirArgs.empty() || !optArgs.empty() || !llcArgs.empty();
+  }
 };
 
 struct Config {
@@ -75,6 +79,8 @@ struct PartialConfig {
   std::optional<bool> nativeReductions, knownSize;
 
   bool operator==(const PartialConfig &) const = default;
+
+  bool hasUserArguments() const { return mlirArgs || optArgs || llcArgs; }
 
   /// Takes from `other` what this leaves open.
   PartialConfig orElse(const PartialConfig &other) const;

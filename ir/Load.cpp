@@ -3,15 +3,18 @@
 #include "ir/Load.h"
 
 #include "ir/Inputs.h"
+#include "ir/IntrinsicCalls.h"
 #include "ir/TrunkSyntax.h"
 #include "support/Child.h"
 #include "support/Error.h"
+#include "support/Files.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -207,6 +210,7 @@ Error Loader::addCase(FunctionOpInterface function) {
   }
 
   OwningOpRef<func::FuncOp> copy = copyAsFunc(function);
+  replaceIntrinsicCalls(*copy);
   std::optional<unsigned> pinned;
   if (Error error = checkInputAttributes(*copy).moveInto(pinned))
     return errorAt(function, toString(std::move(error)));
@@ -264,11 +268,20 @@ Expected<std::vector<LoadedCase>> loadCases(MemoryBufferRef buffer,
 
 Expected<std::vector<LoadedCase>>
 loadFile(StringRef path, const PartialConfig &flags, MLIRContext &context) {
-  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(path);
-  if (!buffer)
-    return makeError("{0}: error: cannot read it: {1}", path,
-                     buffer.getError().message());
-  return loadCases(**buffer, flags, context);
+  std::string file = path.str();
+  if (llvm::sys::fs::is_directory(path)) {
+    file = (path.rtrim('/') + "/case.mlir").str();
+    if (!llvm::sys::fs::exists(file))
+      return makeError("{0}: error: this is a folder, and not that of a "
+                       "finding; name a file in it",
+                       path);
+  }
+  Expected<std::string> text = readFileUpTo(file, maxFileMebibytes << 20);
+  if (!text)
+    return makeError("{0}: error: cannot read it: {1}", file,
+                     toString(text.takeError()));
+  return loadCases({*text, file == "-" ? "<stdin>" : StringRef(file)}, flags,
+                   context);
 }
 
 } // namespace lanefuzz

@@ -34,7 +34,7 @@ llvm::Expected<std::vector<LoadedCase>> loadCases(llvm::MemoryBufferRef buffer,
                                                   const PartialConfig &flags,
                                                   mlir::MLIRContext &context);
 
-/// The path "-" is standard input.
+/// The path "-" is standard input. A finding's folder stands for its case.
 llvm::Expected<std::vector<LoadedCase>> loadFile(llvm::StringRef path,
                                                  const PartialConfig &flags,
                                                  mlir::MLIRContext &context);

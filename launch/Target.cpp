@@ -4,6 +4,9 @@
 
 #include "launch/ChipFeature.h"
 
+#include <algorithm>
+#include <cctype>
+
 namespace lanefuzz {
 
 using enum ChipFeature;
@@ -85,7 +88,9 @@ std::span<const Target> allTargets() { return targets; }
 
 const Target *findTarget(std::string_view name) {
   for (const Target &target : targets)
-    if (target.name == name)
+    if (std::ranges::equal(target.name, name, {}, {}, [](unsigned char letter) {
+          return char(std::tolower(letter));
+        }))
       return &target;
   return nullptr;
 }

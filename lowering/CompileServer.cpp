@@ -10,6 +10,7 @@
 #include "lowering/MlirTools.h"
 #include "lowering/Ptxas.h"
 #include "lowering/SpirvTools.h"
+#include "lowering/Tool.h"
 #include "support/Error.h"
 
 #include "mlir/IR/Verifier.h"
@@ -196,6 +197,9 @@ std::string RequestHandler::serve(const CompileRequest &request) {
 void RequestHandler::run(const Strings &options, unsigned cpuLimit,
                          void (*afterRequest)()) {
   sendStackOnCrash(parent, Stack);
+  ToolLimits limits;
+  limitGrowth(uint64_t(limits.memoryMebibytes) << 20,
+              uint64_t(limits.outputMebibytes) << 20);
 
   say(Options);
   std::vector<const char *> argv = {"LLVM"};
@@ -285,9 +289,7 @@ Expected<Compilation> CompileServer::compile(const CompileRequest &request) {
   exitInfo.output += stack;
   StringRef log = StringRef(exitInfo.output).trim();
   if (exitInfo.wasKilled())
-    return makeError("the compiler's process was killed ({0}); is the machine "
-                     "out of memory?",
-                     exitInfo.describe());
+    tool = tool.empty() ? "mlir-opt" : tool;
   if (exitInfo.exitStatus == ExitInternalError)
     internalError(log);
   if (tool.empty())

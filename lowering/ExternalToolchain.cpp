@@ -5,9 +5,11 @@
 #include "lowering/SpellingProbes.h"
 #include "lowering/backends/Descriptor.h"
 #include "support/Error.h"
+#include "support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -28,6 +30,9 @@ public:
   std::string describe() const override;
   std::optional<std::string> identity() const override {
     return prefix.identity();
+  }
+  std::string hashBinaries() const override {
+    return hashFiles(prefix.binaries());
   }
   std::optional<std::string> toolFolder() const override;
 
@@ -65,6 +70,8 @@ private:
                 const CompileRequest &request, const Recipe &recipe) const;
   Error runLinked(Compilation &state, CompileRequest request, IrKind from,
                   IrKind to);
+  void reviewRejection(CompileFailure &failure, const CompileStep &step,
+                       StringRef input, const CompileRequest &request) const;
 
   Prefix prefix;
   /// It runs the steps for which the prefix has no tool.
@@ -132,10 +139,9 @@ Error ExternalToolchain::runTool(Compilation &state, Command command) const {
                       optionalPassesIn(log)});
   if (result.succeeded())
     return Error::success();
-  if (exitInfo.wasKilled() || exitInfo.exitStatus == 126 ||
-      exitInfo.exitStatus == 127)
-    return makeError("'{0}' was stopped or could not start ({1}): {2}",
-                     prefix.pathOf(tool), exitInfo.describe(), log.trim());
+  if (exitInfo.exitStatus == 126 || exitInfo.exitStatus == 127)
+    return makeError("'{0}' could not start ({1}): {2}", prefix.pathOf(tool),
+                     exitInfo.describe(), log.trim());
   if (!exitInfo.signal && log.contains("Unknown command line argument"))
     return makeError("the compiler rejects its options: {0}", log.trim());
   state.failure = classifyFailure(tool, "", exitInfo);
@@ -157,6 +163,43 @@ static void selectKernels(Compilation &state, const Target &target,
   if (recipe.statesRequirements)
     module->completeSpirvRequirements();
   state.output = module->printKernels();
+}
+
+/// A tool that rejects its input is not always the one at fault. An older MLIR
+/// may reject valid kernels, and an earlier tool may have written invalid IR.
+void ExternalToolchain::reviewRejection(CompileFailure &failure,
+                                        const CompileStep &step,
+                                        StringRef input,
+                                        const CompileRequest &request) const {
+  using Kind = CompileFailure::Kind;
+  auto isValidMlir = [&] {
+    ToolRun tried = prefix.run({"mlir-opt"}, input);
+    return tried.succeeded() || tried.exitInfo.signal;
+  };
+  if (step.reads == kinds::kernels) {
+    if (failure.kind == Kind::InvalidOutput && !isValidMlir())
+      failure.kind = Kind::Declined;
+    return;
+  }
+  if (failure.kind != Kind::Declined || step.reads == request.from ||
+      failure.tool == "llvm-mc")
+    return;
+
+  static const Regex unreadable("(<stdin>|-):([0-9]+:[0-9]+:)? error: |"
+                                "input module (is broken|cannot be verified)");
+  StringRef writer;
+  if (step.reads == kinds::converted) {
+    bool lostKernels =
+        !input.contains(descriptorOf(*request.pipeline.target).kernelModuleOp);
+    if (lostKernels ? !request.pipeline.hasUserArguments() : !isValidMlir())
+      writer = "mlir-opt";
+  } else if (unreadable.match(failure.log)) {
+    writer = step.reads == kinds::optimized ? "opt" : "mlir-translate";
+  }
+  // What the linked MLIR writes may be too new for an older LLVM.
+  if (!writer.empty() && prefix.has(writer))
+    failure = {Kind::InvalidOutput, writer.str(), "",
+               "its output is rejected: " + failure.reason, failure.log};
 }
 
 Error ExternalToolchain::runStep(Compilation &state, const CompileStep &step,
@@ -182,13 +225,19 @@ Error ExternalToolchain::runStep(Compilation &state, const CompileStep &step,
   if (step.generatesCode() && request.verify && detour.empty())
     command.arguments.push_back(machineVerifierOption);
 
+  if (state.failure)
+    return Error::success();
+  std::string input = state.output;
   if (step.reads == kinds::converted) {
     if (request.from == step.reads)
       if (Error error = runTool(state, {"mlir-opt", {genericFormOption}}))
         return error;
     selectKernels(state, *request.pipeline.target, recipe);
   }
-  return runTool(state, std::move(command));
+  Error error = runTool(state, std::move(command));
+  if (!error && state.failure)
+    reviewRejection(*state.failure, step, input, request);
+  return error;
 }
 
 Error ExternalToolchain::runLinked(Compilation &state, CompileRequest request,

@@ -41,8 +41,13 @@ static constexpr KnownMessage knownMessages[] = {
     {"LLVM ERROR: (.*)", Kind::Crash},
     {"(.*)\nUNREACHABLE executed", Kind::Crash},
     {"error: (failed to legalize operation '[^']*')", Kind::Declined},
-    // A verifier's complaint. The input had passed it.
+    // MLIR's verifier. The input had passed it.
     {"error: ('[^']*' op .*)", Kind::InvalidOutput},
+    {"error: (operand #[0-9]+ does not dominate this use|null operand found|"
+     "block with no terminator|empty block: expect at least a terminator|"
+     "branching to block of a different region|redefinition of symbol|"
+     "type mismatch for bb argument|branch has [0-9]+ operands)",
+     Kind::InvalidOutput},
 };
 
 static std::string firstGroup(StringRef pattern, StringRef text) {
@@ -67,13 +72,14 @@ static std::string rejectedInstruction(StringRef log) {
   return firstGroup("LLVM ERROR: Cannot select: [^=]*= ([A-Za-z_:]+)", log);
 }
 
-/// The innermost function of a stack dump that is not part of dying.
+/// The innermost function of a stack dump that does not handle the crash.
 static std::string faultingFunction(StringRef log) {
   static const Regex frame("^ *#?[0-9]+ .*0x[0-9a-f]+ ((llvm|mlir)::[^(<]*)");
-  static const Regex dying("llvm::sys::|report_fatal|reportFatal|unreachable");
+  static const Regex handler(
+      "llvm::sys::|report_fatal|reportFatal|unreachable");
   SmallVector<StringRef> groups;
   for (StringRef line : split(log, '\n'))
-    if (frame.match(line, &groups) && !dying.match(groups[1]))
+    if (frame.match(line, &groups) && !handler.match(groups[1]))
       return groups[1].str();
   return "";
 }
@@ -101,7 +107,13 @@ CompileFailure classifyFailure(StringRef tool, StringRef pass,
 
   if (exitInfo.ranOutOfCpuTime())
     return because(Kind::Hang, tool + " did not finish");
-  // The text is llc's own, so whatever the assembler minds is llc's fault.
+  if (!exitInfo.exceededLimit.empty())
+    return because(Kind::Crash, exitInfo.exceededLimit);
+  failure.wasKilled = exitInfo.wasKilled();
+  if (failure.wasKilled)
+    return because(Kind::Crash, "killed by " + exitInfo.describe() +
+                                    " in two runs; is memory short?");
+  // llc wrote the text, so an error of the assembler is llc's fault.
   if (tool == "llvm-mc" && !exitInfo.signal)
     return because(Kind::InvalidOutput,
                    "does not assemble: " + firstGroup("error: (.*)", log));
@@ -109,10 +121,7 @@ CompileFailure classifyFailure(StringRef tool, StringRef pass,
     std::string message = firstGroup(known.pattern, log);
     bool isFatal = known.pattern.starts_with("LLVM ERROR");
     // A refusal does not excuse a crash that follows it.
-    // An older MLIR may reject the input itself, before any pass.
-    bool ofInput = pass.empty() && known.pattern.contains(" op .*") &&
-                   tool == "mlir-opt" && log.contains("<stdin>:");
-    if (!message.empty() && !ofInput &&
+    if (!message.empty() &&
         (known.kind != Kind::Declined || isFatal || !exitInfo.signal))
       return because(known.kind, message + " " + rejectedInstruction(log));
   }
@@ -120,7 +129,7 @@ CompileFailure classifyFailure(StringRef tool, StringRef pass,
     std::string message = firstGroup("error: (.*)", log);
     if (!message.empty())
       return because(Kind::Declined, message);
-    // LLVM's verifier speaks for it, and does not say that this is an error.
+    // It prints what LLVM's verifier says, without the word "error".
     if (tool == "mlir-translate" && !log.empty())
       return because(Kind::InvalidOutput, log.split('\n').first);
   }

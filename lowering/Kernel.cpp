@@ -2,6 +2,7 @@
 
 #include "lowering/Kernel.h"
 
+#include "ir/IntrinsicCalls.h"
 #include "ir/TrunkSyntax.h"
 #include "lowering/Arguments.h"
 #include "lowering/StandIn.h"
@@ -177,6 +178,7 @@ KernelModule wrapInKernels(ArrayRef<const Case *> programs,
     KernelBuilder(*program, kernels.getBody()).build(names.back());
   }
   const Target &target = *programs.front()->config.pipeline.target;
+  restoreIntrinsicCalls(kernels, target);
   if (!spelling.hasGpuBallot)
     standInForBallots(kernels, target);
   descriptorOf(target).annotateModule(*module, target);

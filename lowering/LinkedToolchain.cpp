@@ -3,9 +3,13 @@
 #include "lowering/CompileServer.h"
 #include "lowering/Toolchain.h"
 #include "support/Error.h"
+#include "support/Files.h"
 
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/VCSRevision.h"
+
+#include <link.h>
 
 using namespace llvm;
 
@@ -27,8 +31,10 @@ public:
     return std::nullopt;
 #endif
   }
+  std::string hashBinaries() const override;
 
 private:
+  Expected<Compilation> compileOnce(const CompileRequest &request);
   Expected<Compilation> compileToolByTool(const CompileRequest &request,
                                           const Route &route);
 
@@ -73,7 +79,33 @@ LinkedToolchain::compileToolByTool(const CompileRequest &request,
   return result;
 }
 
+std::string LinkedToolchain::hashBinaries() const {
+  std::set<std::string> libraries;
+  dl_iterate_phdr(
+      [](dl_phdr_info *library, size_t, void *found) {
+        StringRef name = sys::path::filename(library->dlpi_name);
+        if (name.starts_with("libLLVM") || name.starts_with("libMLIR"))
+          static_cast<std::set<std::string> *>(found)->insert(
+              library->dlpi_name);
+        return 0;
+      },
+      &libraries);
+  // Then LLVM is linked statically.
+  if (libraries.empty())
+    libraries.insert("/proc/self/exe");
+  return hashFiles(libraries);
+}
+
 Expected<Compilation> LinkedToolchain::compile(const CompileRequest &request) {
+  Expected<Compilation> first = compileOnce(request);
+  // One kill from outside says nothing about the compiler.
+  if (first && first->failure && first->failure->wasKilled)
+    return compileOnce(request);
+  return first;
+}
+
+Expected<Compilation>
+LinkedToolchain::compileOnce(const CompileRequest &request) {
   Recipe recipe = recipeFor(request.pipeline);
   Expected<Route> route = routeOf(request, recipe);
   if (!route)

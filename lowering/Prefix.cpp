@@ -27,7 +27,11 @@ bool Prefix::has(StringRef tool) const {
 ToolRun Prefix::run(Command stock, StringRef input) const {
   Strings words = {pathOf(stock.program)};
   append_range(words, commandFor(std::move(stock)).arguments);
-  return runTool(words, input, cpuLimit);
+  ToolRun first = runTool(words, input, {cpuLimit});
+  // One kill from outside says nothing about the tool.
+  if (first.exitInfo.wasKilled())
+    return runTool(words, input, {cpuLimit});
+  return first;
 }
 
 Error Prefix::readVersion(StringRef tool, std::string &version) {
@@ -36,7 +40,7 @@ Error Prefix::readVersion(StringRef tool, std::string &version) {
                      tool, pathOf(tool),
                      tool.starts_with("mlir-") ? ""
                                                : ", and no clang beside it");
-  ToolRun asked = runTool({pathOf(tool), "--version"}, "", cpuLimit);
+  ToolRun asked = runTool({pathOf(tool), "--version"}, "", {cpuLimit});
   if (!asked.succeeded())
     return makeError("'{0} --version' fails ({1}): {2}", pathOf(tool),
                      asked.exitInfo.describe(),
@@ -68,7 +72,7 @@ Expected<Prefix> Prefix::open(StringRef path, unsigned cpuLimit) {
   return prefix;
 }
 
-std::string Prefix::identity() const {
+std::set<std::string> Prefix::binaries() const {
   std::set<std::string> files;
   for (StringRef tool : {"mlir-opt", "mlir-translate", "opt", "llc", "llvm-mc"})
     files.insert(pathOf(tool));
@@ -77,9 +81,12 @@ std::string Prefix::identity() const {
        !code && entry != end; entry.increment(code))
     if (StringRef(entry->path()).contains(".so"))
       files.insert(entry->path());
+  return files;
+}
 
+std::string Prefix::identity() const {
   std::string text = llvmVersion;
-  for (const std::string &file : files)
+  for (const std::string &file : binaries())
     if (sys::fs::file_status status; !sys::fs::status(file, status))
       text +=
           formatv("\n{0} {1} {2} {3}", file, status.getUniqueID().getFile(),

@@ -7,6 +7,8 @@
 #include "lowering/Tool.h"
 #include "lowering/Toolchain.h"
 
+#include <set>
+
 namespace lanefuzz {
 
 class Prefix {
@@ -23,7 +25,9 @@ public:
   std::string pathOf(llvm::StringRef tool) const;
   ToolRun run(Command stock, llvm::StringRef input = "") const;
 
-  /// Changes whenever its programs or its shared libraries do.
+  /// The paths of its programs and its shared libraries.
+  std::set<std::string> binaries() const;
+  /// Changes whenever those do. It reads none of them.
   std::string identity() const;
 
   std::string path;

@@ -2,11 +2,13 @@
 
 #include "lowering/Ptxas.h"
 
+#include "lowering/Tool.h"
 #include "support/Files.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
-#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Regex.h"
 
@@ -21,24 +23,23 @@ const std::optional<std::string> &findPtxas() {
 }
 
 std::optional<std::string> ptxasComplaint(StringRef ptx, StringRef chip) {
-  SmallString<128> input, log;
-  if (!findPtxas() || sys::fs::createTemporaryFile("lanefuzz", "ptx", input) ||
-      sys::fs::createTemporaryFile("lanefuzz", "log", log))
+  SmallString<128> input;
+  if (!findPtxas() || sys::fs::createTemporaryFile("lanefuzz", "ptx", input))
     return std::nullopt;
-  FileRemover removeInput(input), removeLog(log);
+  FileRemover removeInput(input);
   if (errorToBool(writeFile(std::string(input), ptx)))
     return std::nullopt;
-  sys::ExecuteAndWait(
-      *findPtxas(),
-      {"ptxas", "-O0", "--gpu-name", chip, "-o", "/dev/null", input},
-      std::nullopt, {StringRef(), log.str(), log.str()},
-      /*SecondsToWait=*/60);
+  ToolRun run = runTool({*findPtxas(), "-O0", "--gpu-name", chip.str(), "-o",
+                         "/dev/null", std::string(input)},
+                        "", {.seconds = 60});
 
-  auto written = MemoryBuffer::getFile(log);
+  // The name of the file is random, and some messages repeat it.
+  std::string log = run.output + run.exitInfo.output;
+  for (StringRef name : {input.str(), sys::path::filename(input)})
+    log = join(split(log, name), "kernel.ptx");
   SmallVector<StringRef> groups;
-  if (!written ||
-      !Regex(", line [0-9]+; (error|fatal) *: (.*)", Regex::Newline)
-           .match((*written)->getBuffer(), &groups) ||
+  if (!Regex(", line [0-9]+; (error|fatal) *: (.*)", Regex::Newline)
+           .match(log, &groups) ||
       groups[2].starts_with("Unsupported ."))
     return std::nullopt;
   return groups[2].str();

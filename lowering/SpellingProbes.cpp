@@ -30,9 +30,13 @@ MlirSpelling probeMlirSpelling(const Prefix &prefix) {
 static bool takesMachine(const Prefix &prefix, const Recipe &recipe) {
   return all_of(std::array{"llc", "opt"}, [&](const char *tool) {
     ToolRun tried = prefix.run({tool, machineArguments(recipe)});
-    // Of a chip or an architecture that they do not know, the tools only warn.
+    // The tools only warn about a chip or an architecture that they lack.
     StringRef log = tried.exitInfo.output;
-    return tried.succeeded() && !log.contains("not a recognized processor") &&
+    // A crash is no lack, and the first compilation will report it.
+    bool crashed = tried.exitInfo.signal && !log.contains("LLVM ERROR") &&
+                   !log.contains("Assertion") && !log.contains("UNREACHABLE");
+    return (tried.succeeded() || crashed) &&
+           !log.contains("not a recognized processor") &&
            !log.contains("unrecognized architecture");
   });
 }

@@ -16,9 +16,21 @@ struct ToolRun {
   bool succeeded() const { return !exitInfo.signal && !exitInfo.exitStatus; }
 };
 
-/// `command` starts with the program's path. No shell is involved.
+/// Each holds for a program together with all that it starts.
+struct ToolLimits {
+  /// CPU time, plus the time in which they all sleep. Waiting for a core does
+  /// not count, so a busy machine causes no hang.
+  unsigned seconds = 30;
+  unsigned memoryMebibytes = 4096;
+  unsigned outputMebibytes = 256;
+  /// Of more standard error than this, the middle is dropped.
+  unsigned logMebibytes = 8;
+};
+
+/// `command` starts with the program's path. No shell is involved. Nothing that
+/// the program starts outlives it, or the caller.
 ToolRun runTool(const Strings &command, llvm::StringRef input,
-                unsigned cpuLimit);
+                const ToolLimits &limits);
 
 } // namespace lanefuzz
 

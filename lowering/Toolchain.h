@@ -27,6 +27,9 @@ struct CompileFailure {
   /// What the tool wrote.
   std::string log;
 
+  /// Whether something else killed the tool, twice in a row.
+  bool wasKilled = false;
+
   /// For a form that the compiler need not take. llc refuses by aborting with a
   /// message.
   bool isRefusal() const {
@@ -76,8 +79,8 @@ class Toolchain {
 public:
   virtual ~Toolchain() = default;
 
-  /// An error says nothing of the compiler: an option is wrong, or its process
-  /// was killed.
+  /// An error says nothing about the compiler: an option is wrong, or a tool
+  /// cannot start.
   virtual llvm::Expected<Compilation>
   compile(const CompileRequest &request) = 0;
 
@@ -90,6 +93,9 @@ public:
   }
   /// Changes whenever its tools do. The linked toolchain has none.
   virtual std::optional<std::string> identity() const { return std::nullopt; }
+  /// A hash of its programs and libraries. Unlike `identity`, it survives a
+  /// copy to another folder or machine.
+  virtual std::string hashBinaries() const { return ""; }
   /// The absolute path of its programs. The linked toolchain runs none.
   virtual std::optional<std::string> toolFolder() const { return std::nullopt; }
 
@@ -119,6 +125,15 @@ public:
   /// Fails, with a message that names the target, if it was built without it.
   virtual llvm::Error checkTarget(const Target &) {
     return llvm::Error::success();
+  }
+
+  /// Whether it is at least as new as the linked toolchain, and so should
+  /// compile what that does.
+  bool isAsNewAsLinked() const {
+    unsigned major = 0;
+    std::string text = version();
+    return !llvm::StringRef(text).consumeInteger(10, major) &&
+           std::min(major, mlirMajorVersion()) >= LLVM_VERSION_MAJOR;
   }
 };
 

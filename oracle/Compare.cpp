@@ -96,8 +96,9 @@ static Outcome judgeAllReadings(ArrayRef<Port> ports,
     result = executor.run(launch);
     if (!isFinding(judgeRun(ports, expected, launch, result).verdict)) {
       outcome.verdict = Verdict::SpecGap;
-      outcome.reason += ", but not under the other reading of: " +
-                        join(launch.otherReadings, ", ");
+      outcome.reason +=
+          ", but not with the alternative behaviour of the unverified rule " +
+          join(launch.otherReadings, ", ");
       break;
     }
     for (const std::string &rule : result.rulesUsed)

@@ -9,12 +9,20 @@
 #include "oracle/Stopwatch.h"
 #include "support/Error.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 
 namespace lanefuzz {
 
 /// Larger modules save little more, and lose more when one kernel crashes.
 static constexpr size_t batchSize = 64;
+
+/// A batch whose kernels take this long one by one may well reach the limit.
+static constexpr double secondsOfLargeBatch = 20;
+
+/// Each costs the whole time limit. See `skippedAfterHangs`.
+static constexpr unsigned hangsPerBatch = 2;
 
 static Outcome outcomeOf(CompileFailure failure) {
   constexpr Verdict verdicts[] = {Verdict::Unsupported, Verdict::Crash,
@@ -61,12 +69,31 @@ static LoadedDevices loadOnDevices(device::DevicePool &devices,
   return loaded;
 }
 
+/// A binary that the emulator cannot run is the compiler's fault if it is
+/// damaged, or lacks the kernel. A user's option can rightly cause either.
+static void blameIfDamaged(Outcome &outcome, StringRef binary,
+                           ArrayRef<std::string> kernels,
+                           const Pipeline &pipeline) {
+  if (outcome.verdict != Verdict::Unsupported || pipeline.hasUserArguments())
+    return;
+  std::optional<std::string> damage =
+      binary.empty() ? "it is empty"
+                     : descriptorOf(*pipeline.target).findDamage(binary);
+  if (!damage && !all_of(kernels, [&](StringRef kernel) {
+        return binary.contains(kernel);
+      }))
+    damage = "a kernel is missing";
+  if (damage)
+    outcome = outcomeOf(
+        {CompileFailure::Kind::InvalidOutput,
+         pipeline.target->backend().usesLlvm ? "llc" : "mlir-translate", "",
+         "the output is damaged: " + *damage});
+}
+
 Error Oracle::judgeBatch(ArrayRef<Job> jobs, JudgeOptions judgeOptions) {
   const Pipeline &pipeline = jobs.front().program->config.pipeline;
-  KernelModule module = timed(times, "wrap", [&] {
-    return toolchain.wrap(
-        map_to_vector(jobs, [](Job job) { return job.program; }));
-  });
+  KernelModule module =
+      timed(times, "wrap", [&] { return toolchain.wrap(programsOf(jobs)); });
   Expected<Compilation> compilation =
       toolchain.compile({module.text, pipeline, kinds::kernels, kinds::binary,
                          judgeOptions.verify});
@@ -86,9 +113,24 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, JudgeOptions judgeOptions) {
                  .moveInto(executor);
            }))
     ofAll = {Verdict::Unsupported, toString(std::move(error))};
+  if (!compilation->failure)
+    blameIfDamaged(ofAll, compilation->output, module.kernels, pipeline);
 
-  if (!executor && jobs.size() > 1)
-    return judgeInParts(jobs, module.kernels, ofAll, judgeOptions);
+  if (!executor && jobs.size() > 1) {
+    if (!judgeOptions.splits) {
+      for (Job job : jobs)
+        *job.outcome = ofAll;
+      return Error::success();
+    }
+    double before = inCompiler;
+    if (Error error = judgeInParts(jobs, module.kernels, ofAll, judgeOptions))
+      return error;
+    // Large kernels can use up the time together, and nothing is wrong.
+    if (ofAll.verdict == Verdict::Hang &&
+        inCompiler - before > secondsOfLargeBatch)
+      return Error::success();
+    return keepBatchFailure(jobs, module, std::move(ofAll), judgeOptions);
+  }
   for (Job job : jobs)
     history.note(*job.program, /*compiled=*/!compilation->failure);
 
@@ -110,6 +152,8 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, JudgeOptions judgeOptions) {
                        ? runAndCompare(*job.program, kernel, *executor, times,
                                        loaded.gpus, judgeOptions.traces)
                        : ofAll;
+    if (executor)
+      blameIfDamaged(*job.outcome, compilation->output, kernel, pipeline);
     job.outcome->stoodIn =
         !toolchain.mlirSpelling().hasGpuBallot && needsStandIn(*job.program);
     job.outcome->declinedBy.insert(loaded.absent.begin(), loaded.absent.end());
@@ -119,13 +163,93 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, JudgeOptions judgeOptions) {
       device.endTurn();
 
   // This comes last, since it loads other modules on the devices.
-  if (!judgeOptions.confirm || (judgeOptions.verify && jobs.size() == 1))
+  if (!judgeOptions.confirm || (judgeOptions.verify && jobs.size() == 1) ||
+      ofAll.verdict == Verdict::Hang)
     return Error::success();
-  judgeOptions.verify = true;
-  for (Job job : jobs)
-    if (job.outcome->verdict != Verdict::Agree)
-      if (Error error = judgeBatch(job, judgeOptions))
+  return confirmAlone(jobs, module, judgeOptions);
+}
+
+void markIntermittent(Outcome &outcome, bool repeatsInBatch,
+                      ArrayRef<const Case *> batch,
+                      const KernelModule &module) {
+  outcome.reason = (repeatsInBatch ? "only in a batch: " : "only sometimes: ") +
+                   outcome.reason;
+  outcome.intermittent = {
+      repeatsInBatch,
+      join(map_range(batch, std::mem_fn(&Case::print)), "\n// -----\n\n"),
+      module.text};
+}
+
+/// A failure that is gone when its case is alone stays a failure.
+Error Oracle::confirmAlone(ArrayRef<Job> jobs, const KernelModule &module,
+                           JudgeOptions judgeOptions) {
+  JudgeOptions alone = judgeOptions, once = judgeOptions;
+  alone.verify = true;
+  once.confirm = once.splits = false;
+  std::vector<Outcome> again;
+  for (auto [index, job] : enumerate(jobs)) {
+    if (job.outcome->verdict == Verdict::Agree)
+      continue;
+    Outcome first = std::move(*job.outcome);
+    if (Error error = judgeBatch(job, alone))
+      return error;
+    if (!isFinding(first.verdict) || isFinding(job.outcome->verdict))
+      continue;
+    if (again.empty())
+      if (Error error = repeat(jobs, once).moveInto(again))
         return error;
+    markIntermittent(first,
+                     jobs.size() > 1 && again[index].verdict == first.verdict,
+                     programsOf(jobs), module);
+    *job.outcome = std::move(first);
+  }
+  return Error::success();
+}
+
+/// If the batch did not compile although all its parts do, the first case that
+/// has no failure of its own gets that of the batch.
+Error Oracle::keepBatchFailure(ArrayRef<Job> jobs, const KernelModule &module,
+                               Outcome ofAll, JudgeOptions judgeOptions) {
+  const Job *carrier =
+      find_if(jobs, [](Job job) { return !isFinding(job.outcome->verdict); });
+  // A batch needs more memory than its parts, so a kill is no sign of a bug.
+  if (!isFinding(ofAll.verdict) || ofAll.compileFailure->wasKilled ||
+      carrier == jobs.end() || any_of(jobs, [](Job job) {
+        return job.outcome->compileFailure.has_value();
+      }))
+    return Error::success();
+  judgeOptions.confirm = judgeOptions.splits = false;
+  Expected<std::vector<Outcome>> again = repeat(jobs, judgeOptions);
+  if (!again)
+    return again.takeError();
+  markIntermittent(ofAll, again->front().verdict == ofAll.verdict,
+                   programsOf(jobs), module);
+  *carrier->outcome = std::move(ofAll);
+  return Error::success();
+}
+
+/// Judges the cases again, and leaves the jobs' outcomes as they are.
+Expected<std::vector<Outcome>> Oracle::repeat(ArrayRef<Job> jobs,
+                                              JudgeOptions judgeOptions) {
+  std::vector<Outcome> outcomes(jobs.size());
+  SmallVector<Job> copies;
+  for (auto [job, outcome] : zip_equal(jobs, outcomes))
+    copies.push_back({job.program, &outcome});
+  if (Error error = judgeBatch(copies, judgeOptions))
+    return error;
+  return outcomes;
+}
+
+/// It gives up after a few hangs of the compiler.
+Error Oracle::judgeOneByOne(ArrayRef<Job> jobs, JudgeOptions judgeOptions) {
+  unsigned hangs = 0;
+  for (Job job : jobs) {
+    if (hangs == hangsPerBatch)
+      *job.outcome = {Verdict::Unsupported, skippedAfterHangs};
+    else if (Error error = judgeBatch(job, judgeOptions))
+      return error;
+    hangs += job.outcome->isCompilerHang();
+  }
   return Error::success();
 }
 
@@ -133,6 +257,9 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, JudgeOptions judgeOptions) {
 /// what has never compiled, or else in halves.
 Error Oracle::judgeInParts(ArrayRef<Job> jobs, const Strings &kernels,
                            const Outcome &ofAll, JudgeOptions judgeOptions) {
+  // Each half that holds a hang would cost the whole time limit.
+  if (ofAll.verdict == Verdict::Hang)
+    return judgeOneByOne(jobs, judgeOptions);
   StringRef log =
       ofAll.compileFailure ? StringRef(ofAll.compileFailure->log) : "";
   const std::function<bool(size_t)> splits[] = {
@@ -141,10 +268,6 @@ Error Oracle::judgeInParts(ArrayRef<Job> jobs, const Strings &kernels,
       [&](size_t index) { return index >= jobs.size() / 2; }};
 
   std::vector<SmallVector<Job>> parts;
-  // Each part that holds a hang costs the whole time limit.
-  if (ofAll.verdict == Verdict::Hang)
-    for (Job job : jobs)
-      parts.push_back({job});
   for (const auto &isSuspect : splits) {
     if (!parts.empty())
       break;
@@ -194,15 +317,16 @@ Expected<std::vector<Outcome>> Oracle::judge(ArrayRef<Case> programs,
       (history.isLikelyToFail(program) ? doubtful : supported)
           .push_back(&program);
   }
-  auto batches = formBatches(supported, batchSize);
-  append_range(batches, formBatches(doubtful, 1));
-  for (ArrayRef<const Case *> batch : batches) {
-    auto jobs = map_to_vector(batch, [&](const Case *program) {
+  auto jobsOf = [&](ArrayRef<const Case *> batch) {
+    return map_to_vector(batch, [&](const Case *program) {
       return Job{program, &outcomes[program - programs.data()]};
     });
-    if (Error error = judgeBatch(jobs, judgeOptions))
+  };
+  for (ArrayRef<const Case *> batch : formBatches(supported, batchSize))
+    if (Error error = judgeBatch(jobsOf(batch), judgeOptions))
       return error;
-  }
+  if (Error error = judgeOneByOne(jobsOf(doubtful), judgeOptions))
+    return error;
   return outcomes;
 }
 

@@ -16,13 +16,24 @@ class DevicePool;
 struct JudgeOptions {
   /// Whether the compiler's output is verified.
   bool verify = true;
-  /// Whether a case that fails in company is judged again, alone and verified.
+  /// Whether a case that fails in a batch is judged again, alone and verified.
   bool confirm = true;
   /// Whether devices run the code too, if the oracle has any.
   bool useDevices = true;
   /// Whether outcomes have their features.
   bool traces = false;
+  /// Whether a batch that does not compile is split.
+  bool splits = true;
 };
+
+/// The reason of a case that is `unsupported` since it was not tried.
+inline constexpr const char *skippedAfterHangs =
+    "not compiled, since the compiler hung on two other programs of its batch";
+
+/// Says in a failure's outcome that its case can pass, and saves its batch.
+void markIntermittent(Outcome &outcome, bool repeatsInBatch,
+                      llvm::ArrayRef<const Case *> batch,
+                      const KernelModule &module);
 
 /// Groups cases that have the same pipeline, up to `limit` in a batch.
 std::vector<std::vector<const Case *>>
@@ -49,9 +60,22 @@ private:
     Outcome *outcome;
   };
 
+  static llvm::SmallVector<const Case *> programsOf(llvm::ArrayRef<Job> jobs) {
+    return llvm::map_to_vector(jobs, [](Job job) { return job.program; });
+  }
+
+  llvm::Expected<std::vector<Outcome>> repeat(llvm::ArrayRef<Job> jobs,
+                                              JudgeOptions judgeOptions);
   llvm::Error judgeBatch(llvm::ArrayRef<Job> jobs, JudgeOptions judgeOptions);
   llvm::Error judgeInParts(llvm::ArrayRef<Job> jobs, const Strings &kernels,
                            const Outcome &ofAll, JudgeOptions judgeOptions);
+  llvm::Error judgeOneByOne(llvm::ArrayRef<Job> jobs,
+                            JudgeOptions judgeOptions);
+  llvm::Error confirmAlone(llvm::ArrayRef<Job> jobs, const KernelModule &module,
+                           JudgeOptions judgeOptions);
+  llvm::Error keepBatchFailure(llvm::ArrayRef<Job> jobs,
+                               const KernelModule &module, Outcome ofAll,
+                               JudgeOptions judgeOptions);
 
   Toolchain &toolchain;
   device::DevicePool *devices;

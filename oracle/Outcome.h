@@ -36,12 +36,21 @@ struct LaneCounts {
   }
 };
 
+/// A failure that did not repeat when its case was compiled alone.
+struct Intermittent {
+  /// Whether its batch failed again. If not, it shows only sometimes.
+  bool repeatsInBatch;
+  /// The batch, as a file of cases and as `mlir-opt` got it.
+  std::string cases, module;
+};
+
 struct Outcome {
   Verdict verdict = Verdict::Agree;
   /// One line. It is empty for `agree`.
   std::string reason;
 
   std::optional<CompileFailure> compileFailure;
+  std::optional<Intermittent> intermittent;
   /// The set of inputs on which the run went wrong.
   std::optional<unsigned> inputSet;
   std::optional<Mismatch> mismatch;
@@ -66,6 +75,10 @@ struct Outcome {
   bool ranWithLanesOff = false;
   /// Of what the emulator ran, in ascending order, if it was asked to trace.
   std::vector<Feature> features;
+
+  bool isCompilerHang() const {
+    return verdict == Verdict::Hang && compileFailure;
+  }
 };
 
 } // namespace lanefuzz

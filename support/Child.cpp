@@ -12,6 +12,7 @@
 #include <cstring>
 #include <ctime>
 
+#include <fstream>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -154,6 +155,16 @@ void limitCpuTime(unsigned seconds) {
   itimerval timer{};
   timer.it_value.tv_sec = seconds;
   setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
+void limitGrowth(uint64_t memoryBytes, uint64_t fileBytes) {
+  // A sanitizer has reserved terabytes by now.
+  uint64_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  uint64_t total = pages * getpagesize() + memoryBytes;
+  rlimit memory = {total, total}, file = {fileBytes, fileBytes};
+  setrlimit(RLIMIT_AS, &memory);
+  setrlimit(RLIMIT_FSIZE, &file);
 }
 
 double cpuSeconds() {

@@ -4,6 +4,7 @@
 #ifndef LANEFUZZ_SUPPORT_CHILD_H
 #define LANEFUZZ_SUPPORT_CHILD_H
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
@@ -34,6 +35,8 @@ struct ExitInfo {
   /// All that it wrote to its standard output and error.
   std::string output;
   double cpuSeconds = 0;
+  /// Such as "used more than 4096 MiB of memory", if it was stopped for that.
+  std::string exceededLimit;
 
   bool ranOutOfCpuTime() const;
   /// Whether somebody else ended it, such as the kernel when memory ran out.
@@ -64,6 +67,10 @@ private:
 /// Ends the calling process after it has used this much more CPU time. Unlike a
 /// limit on the wall clock, this does not trip on a busy machine.
 void limitCpuTime(unsigned seconds);
+
+/// Lets the calling process allocate this much more, and write as much to a
+/// file. The second covers the output of a `Child`.
+void limitGrowth(uint64_t memoryBytes, uint64_t fileBytes);
 
 /// The CPU time that the calling process has used.
 double cpuSeconds();

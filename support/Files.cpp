@@ -4,9 +4,12 @@
 
 #include "support/Error.h"
 
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -14,6 +17,39 @@
 using namespace llvm;
 
 namespace lanefuzz {
+
+Expected<std::string> readFileUpTo(const Twine &path, size_t maxBytes) {
+  bool isStdin = path.str() == "-";
+  Expected<sys::fs::file_t> file = isStdin
+                                       ? sys::fs::getStdinHandle()
+                                       : sys::fs::openNativeFileForRead(path);
+  if (!file)
+    return file.takeError();
+  scope_exit closer([&] {
+    if (!isStdin)
+      std::ignore = sys::fs::closeFile(*file);
+  });
+  std::string text;
+  std::array<char, 65536> buffer;
+  for (size_t count = 1; count && text.size() <= maxBytes;
+       text.append(buffer.data(), count))
+    if (Error error = sys::fs::readNativeFile(*file, buffer).moveInto(count))
+      return error;
+  return text;
+}
+
+std::string hashFiles(const std::set<std::string> &paths) {
+  // A library has several names.
+  std::set<sys::fs::UniqueID> seen;
+  std::set<std::string> hashes;
+  for (const std::string &path : paths)
+    if (sys::fs::UniqueID file;
+        !sys::fs::getUniqueID(path, file) && seen.insert(file).second)
+      if (auto buffer = MemoryBuffer::getFile(path, /*IsText=*/false,
+                                              /*RequiresNullTerminator=*/false))
+        hashes.insert(utohexstr(xxh3_64bits((*buffer)->getBuffer())));
+  return utohexstr(xxh3_64bits(join(hashes, " ")), /*LowerCase=*/true);
+}
 
 Error createFolder(const Twine &path) {
   if (std::error_code code = sys::fs::create_directories(path))
@@ -89,10 +125,10 @@ Error writeJson(const std::string &path, const json::Value &value) {
 
 Expected<json::Value> readVersionedJson(const std::string &path,
                                         int64_t format) {
-  auto buffer = MemoryBuffer::getFile(path);
-  if (!buffer)
-    return createFileError(path, buffer.getError());
-  Expected<json::Value> value = json::parse((*buffer)->getBuffer());
+  Expected<std::string> text = readFileUpTo(path, /*maxBytes=*/256 << 20);
+  if (!text)
+    return createFileError(path, text.takeError());
+  Expected<json::Value> value = json::parse(*text);
   if (!value)
     return createFileError(path, value.takeError());
   const json::Object *object = value->getAsObject();

@@ -7,7 +7,16 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
 
+#include <set>
+
 namespace lanefuzz {
+
+/// The path "-" is standard input. It stops reading just past `maxBytes`, so a
+/// longer result means that the file is too long.
+llvm::Expected<std::string> readFileUpTo(const llvm::Twine &path,
+                                         size_t maxBytes);
+/// A hash of the contents of the files that can be read.
+std::string hashFiles(const std::set<std::string> &paths);
 
 llvm::Error createFolder(const llvm::Twine &path);
 llvm::Error writeFile(const std::string &path, llvm::StringRef contents);

@@ -6,6 +6,7 @@
 #include "lowering/Lld.h"
 #include "lowering/backends/Descriptor.h"
 
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -21,9 +22,13 @@ public:
     conversionTests = "GPUToROCDL";
   }
 
-  /// Without this, a kernel at O0 asks HIP for a hostcall buffer, which needs
-  /// PCIe atomics. MLIR reads the first name up to 22, and the second on trunk.
-  void annotateKernel(gpu::GPUFuncOp kernel, unsigned) const override {
+  void annotateKernel(gpu::GPUFuncOp kernel, unsigned threads) const override {
+    // MLIR limits a kernel of unknown size to 256 threads, unless it is told.
+    if (threads > 256 && !kernel.getKnownBlockSize())
+      kernel->setAttr("rocdl.max_flat_work_group_size",
+                      Builder(kernel).getI32IntegerAttr(maxThreads));
+    // Without this, a kernel at O0 asks HIP for a hostcall buffer, which needs
+    // PCIe atomics. MLIR reads the first name up to 22, and trunk the second.
     for (StringRef attribute : {"passthrough", "llvm.passthrough"})
       kernel->setAttr(attribute, Builder(kernel).getStrArrayAttr(
                                      {"amdgpu-no-hostcall-ptr"}));
@@ -67,6 +72,8 @@ public:
     return gcn::createEmulator(target, binary);
   }
 
+  std::optional<std::string> findDamage(StringRef binary) const override;
+
   llvm::Expected<std::string> linkForDevice(StringRef binary) const override {
     return linkCodeObject(binary);
   }
@@ -101,6 +108,19 @@ void Amdgpu::addSteps(Recipe &recipe, const Pipeline &pipeline) const {
                           .language = Language::Binary,
                           .file = "kernel.o",
                           .chargedTo = "llc"});
+}
+
+std::optional<std::string> Amdgpu::findDamage(StringRef binary) const {
+  // The ELF reader needs its input aligned.
+  auto copy = llvm::MemoryBuffer::getMemBufferCopy(binary);
+  auto file = llvm::object::ObjectFile::createELFObjectFile(*copy);
+  auto isUnreadable = [](const llvm::object::SectionRef &section) {
+    return errorToBool(section.getContents().takeError());
+  };
+  if (errorToBool(file.takeError()) ||
+      llvm::any_of((*file)->sections(), isUnreadable))
+    return "it is truncated, or not an ELF file";
+  return std::nullopt;
 }
 
 Strings Amdgpu::formsToRefuse() const {

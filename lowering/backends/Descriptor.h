@@ -57,6 +57,11 @@ public:
 
   virtual llvm::Expected<std::unique_ptr<Executor>>
   createEmulator(const Target &target, llvm::StringRef binary) const = 0;
+  /// What makes a binary unreadable for any consumer, such as a missing end.
+  /// It does not ask the emulator, which may only lack a feature.
+  virtual std::optional<std::string> findDamage(llvm::StringRef) const {
+    return std::nullopt;
+  }
   /// Makes it fit for a driver to load.
   virtual llvm::Expected<std::string>
   linkForDevice(llvm::StringRef binary) const {

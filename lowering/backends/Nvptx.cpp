@@ -64,6 +64,12 @@ public:
   createEmulator(const Target &target, StringRef binary) const override {
     return ptx::createInterpreter(target, binary);
   }
+
+  std::optional<std::string> findDamage(StringRef binary) const override {
+    if (binary.contains('}') && binary.count('{') == binary.count('}'))
+      return std::nullopt;
+    return "the PTX ends inside a kernel, or before one";
+  }
 };
 
 } // namespace
