@@ -6,7 +6,6 @@
 #include "ir/Context.h"
 #include "oracle/Stopwatch.h"
 #include "report/ReproFiles.h"
-#include "triage/Known.h"
 
 using namespace llvm;
 
@@ -40,19 +39,32 @@ double BatchRunner::secondsSpent() const {
 }
 
 static std::optional<Case> steeredMutant(MutantSource &mutantSource,
-                                         uint64_t number,
-                                         const KnownFindings *known) {
+                                         uint64_t number, Steering *steering) {
   for (unsigned attempt : seq(mutantsPerPlace))
     if (std::optional<Case> mutant = mutantSource.mutant(number, attempt);
-        !mutant || !known || !known->avoids(*mutant))
+        !mutant || !steering || !steering->removes(*mutant))
       return mutant;
   return std::nullopt;
+}
+
+std::vector<Case> BatchRunner::loadProbeCrashes(const Assignment &assignment) {
+  std::vector<Case> programs;
+  for (uint64_t number : seq(assignment.first, assignment.end)) {
+    StringRef text = options.probeCrashes.at(assignment.target)[number];
+    std::vector<LoadedCase> cases =
+        cantFail(loadCases({text, "probe"}, {}, *context));
+    programs.push_back(
+        cases.front().in(cases.front().config.plainest(*assignment.target)));
+  }
+  return programs;
 }
 
 std::vector<Case> BatchRunner::draw(const Assignment &assignment) {
   if (assignments++ % assignmentsPerContext == 0)
     context = createContext();
   drawing = {};
+  if (assignment.isOfProbe)
+    return loadProbeCrashes(assignment);
   CpuTimes &times = drawing.cpuSeconds;
   std::optional<MutantSource> mutantSource;
   if (options.guidance)
@@ -66,7 +78,7 @@ std::vector<Case> BatchRunner::draw(const Assignment &assignment) {
     std::optional<Case> program;
     if (mutantSource && isPlaceOfMutant(number))
       program = timed(times, "mutate", [&] {
-        return steeredMutant(*mutantSource, number, options.known);
+        return steeredMutant(*mutantSource, number, options.steering);
       });
     drawing.guidance.mutants += program.has_value();
     programs.push_back(
@@ -78,45 +90,77 @@ std::vector<Case> BatchRunner::draw(const Assignment &assignment) {
     drawing.guidance.vetted = mutantSource->counts.made;
     drawing.guidance.undefined = mutantSource->counts.undefined;
   }
+  if (options.steering)
+    drawing.removed = options.steering->takeRemoved();
   return programs;
 }
 
 /// Without triage only the smallest case of a signature is saved, and the rest
 /// are counted. To judge each of those again would cost a quarter of the run.
-Error BatchRunner::confirmIfReported(const Case &program, Outcome &outcome) {
+/// Returns false if a failure is gone when its case is alone.
+Expected<bool> BatchRunner::confirmIfReported(const Case &program,
+                                              Outcome &outcome) {
   unsigned size = program.countOperations();
   auto best = [&]() -> unsigned & {
     return smallest
         .try_emplace(unreducedSignatureOf({program.clone(), outcome}), UINT_MAX)
         .first->second;
   };
-  if (outcome.verdict == Verdict::Agree ||
+  if (outcome.verdict == Verdict::Agree || outcome.intermittent ||
+      outcome.isCompilerHang() || outcome.reason == skippedAfterHangs ||
       (outcome.verdict < Verdict::Agree && best() <= size))
-    return Error::success();
+    return true;
   Expected<std::vector<Outcome>> alone =
       oracle.judge(program, {.traces = options.guidance.has_value()});
   if (!alone)
     return alone.takeError();
+  if (isFinding(outcome.verdict) && !isFinding(alone->front().verdict))
+    return false;
   outcome = std::move(alone->front());
   if (outcome.verdict < Verdict::Agree)
     best() = std::min(best(), size);
-  return Error::success();
+  return true;
+}
+
+Expected<std::vector<Outcome>> BatchRunner::judge(ArrayRef<Case> programs,
+                                                  bool verify) {
+  JudgeOptions judgeOptions = {.verify = verify,
+                               .confirm = options.reduces,
+                               .traces = options.guidance.has_value()};
+  Expected<std::vector<Outcome>> outcomes =
+      oracle.judge(programs, judgeOptions);
+  if (!outcomes || options.reduces)
+    return outcomes;
+  // The oracle finds out whether such a failure needs its batch.
+  judgeOptions.confirm = true;
+  std::vector<Outcome> confirmed;
+  for (auto [index, outcome] : enumerate(*outcomes)) {
+    Expected<bool> holds = confirmIfReported(programs[index], outcome);
+    if (!holds)
+      return holds.takeError();
+    if (*holds)
+      continue;
+    if (confirmed.empty())
+      if (Error error =
+              oracle.judge(programs, judgeOptions).moveInto(confirmed))
+        return error;
+    auto batch = to_vector(make_pointer_range(programs));
+    if (isFinding(confirmed[index].verdict))
+      outcome = confirmed[index];
+    else
+      markIntermittent(outcome, /*repeatsInBatch=*/false, batch,
+                       toolchain->wrap(batch));
+  }
+  return outcomes;
 }
 
 Expected<WorkReport> BatchRunner::check(const Assignment &assignment,
                                         ArrayRef<Case> programs) {
-  Expected<std::vector<Outcome>> outcomes = oracle.judge(
-      programs,
-      {.verify =
-           assignment.first / programsPerPipeline % batchesPerVerified == 0,
-       .confirm = options.reduces,
-       .traces = options.guidance.has_value()});
+  Expected<std::vector<Outcome>> outcomes =
+      judge(programs,
+            assignment.first / programsPerPipeline % batchesPerVerified == 0);
   if (!outcomes)
     return outcomes.takeError();
-  if (!options.reduces)
-    for (auto [program, outcome] : zip_equal(programs, *outcomes))
-      if (Error error = confirmIfReported(program, outcome))
-        return error;
 
   WorkReport report = {std::move(drawing)};
   CpuTimes &times = report.tally.cpuSeconds;

@@ -17,6 +17,8 @@ struct Assignment {
   uint64_t first, end;
   /// The cases to mutate, if the campaign is guided.
   Strings parents;
+  /// Whether the numbers are those of `CampaignOptions::probeCrashes`.
+  bool isOfProbe = false;
 };
 
 struct WorkReport {
@@ -41,7 +43,10 @@ public:
   double secondsSpent() const;
 
 private:
-  llvm::Error confirmIfReported(const Case &program, Outcome &outcome);
+  std::vector<Case> loadProbeCrashes(const Assignment &assignment);
+  llvm::Expected<bool> confirmIfReported(const Case &program, Outcome &outcome);
+  llvm::Expected<std::vector<Outcome>> judge(llvm::ArrayRef<Case> programs,
+                                             bool verify);
 
   const CampaignOptions &options;
   std::unique_ptr<Toolchain> toolchain;

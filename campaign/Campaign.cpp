@@ -5,7 +5,6 @@
 #include "exec/device/DevicePool.h"
 #include "support/Error.h"
 #include "support/Random.h"
-#include "triage/Known.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -35,6 +34,7 @@ private:
     const Target *target;
     size_t stream;
     uint64_t next, end;
+    bool isOfProbe = false;
   };
   struct WorkerSlot {
     explicit WorkerSlot(const CampaignOptions &options) : worker(options) {}
@@ -48,6 +48,7 @@ private:
   Error openKeptCases();
   Error assign(WorkerSlot &slot, Cursor &cursor);
   Error record(WorkerSlot &slot);
+  Error count(const Target &target, const WorkReport &report);
 
   const CampaignOptions &options;
   CampaignObserver &observer;
@@ -75,7 +76,7 @@ static PartialConfig flagsToRedraw(PartialConfig flags,
 
 ProgramSource generatedPrograms(const PartialConfig &flags,
                                 const SupportedOpsSource &supportedOps,
-                                const KnownFindings *known) {
+                                Steering *steering) {
   constexpr unsigned maxAttempts = 64;
   return {
       "fuzz",
@@ -84,8 +85,7 @@ ProgramSource generatedPrograms(const PartialConfig &flags,
             generateCase(context, flags, target, number, supportedOps);
         StringRef name = program.function().getName();
         for (unsigned attempt = 1;
-             known && attempt < maxAttempts &&
-             (attempt == 1 ? known->avoids(program) : known->matches(program));
+             steering && attempt < maxAttempts && steering->removes(program);
              ++attempt) {
           program = generateCase(
               context, flagsToRedraw(flags, program.config.pipeline, attempt),
@@ -135,27 +135,33 @@ Scheduler::Scheduler(const CampaignOptions &options, CampaignObserver &observer,
                        summary.findStream(streamName(options, *target), flags),
                        0, end});
   }
+  for (const auto &[target, cases] : options.probeCrashes)
+    cursors.insert(
+        cursors.begin(),
+        {target,
+         summary.findStream("probe " + utohexstr(xxh3_64bits(join(cases, ""))),
+                            {{target}}),
+         0, cases.size(), /*isOfProbe=*/true});
 }
 
 Error Scheduler::openKeptCases() {
-  for (const Cursor &cursor : cursors)
-    if (Error error =
-            KeptCases::open(
-                formatv("{0}/kept/{1}", options.folder, cursor.target->name),
-                seedsFor(*options.guidance, *cursor.target))
-                .moveInto(kept[cursor.target]))
+  for (const Target *target : options.flags.targetsOrAll())
+    if (Error error = KeptCases::open(
+                          formatv("{0}/kept/{1}", options.folder, target->name),
+                          seedsFor(*options.guidance, *target))
+                          .moveInto(kept[target]))
       return error;
   return Error::success();
 }
 
 /// The target that is furthest behind. Null when the campaign is over.
 Scheduler::Cursor *Scheduler::nextCursor() {
-  if (options.time && Clock::now() - start >= *options.time)
-    return nullptr;
+  bool isTimeUp = options.time && Clock::now() - start >= *options.time;
   Cursor *chosen = nullptr;
   for (Cursor &cursor : cursors) {
     cursor.next = summary.streams[cursor.stream].nextGap(cursor.next).first;
-    if (cursor.next < cursor.end && (!chosen || cursor.next < chosen->next))
+    if (cursor.next < cursor.end && (cursor.isOfProbe || !isTimeUp) &&
+        (!chosen || cursor.next < chosen->next))
       chosen = &cursor;
   }
   return chosen;
@@ -166,8 +172,9 @@ Error Scheduler::assign(WorkerSlot &slot, Cursor &cursor) {
   cursor.next =
       std::min({end, cursor.end, alignTo(first + 1, programsPerPipeline)});
   slot.assignment = {cursor.target, first, cursor.next};
+  slot.assignment.isOfProbe = cursor.isOfProbe;
   slot.stream = cursor.stream;
-  if (options.guidance)
+  if (options.guidance && !cursor.isOfProbe)
     if (Error error = kept[cursor.target]
                           .chooseParents(randomForMutants(
                               options.flags, *cursor.target, first))
@@ -178,31 +185,39 @@ Error Scheduler::assign(WorkerSlot &slot, Cursor &cursor) {
 }
 
 /// The findings go to disk ahead of the summary. A run that is killed between
-/// the two does those programs again, and loses nothing.
+/// the two does those programs again, loses nothing and counts nothing twice.
 Error Scheduler::record(WorkerSlot &slot) {
   Expected<WorkReport> report = slot.worker.collect();
   if (!report)
     return report.takeError();
+  ++summary.batches;
   for (const Finding &finding : report->findings) {
-    Expected<bool> isNew = findings.add(finding);
+    Expected<bool> isNew = findings.add(finding, summary.batches);
     if (!isNew)
       return isNew.takeError();
     if (*isNew)
       observer.onNewFinding(finding, findings);
   }
   const Assignment &done = slot.assignment;
-  Tally &tally = summary.targets[std::string(done.target->name)];
-  tally += report->tally;
-  if (options.guidance) {
-    KeptCases &cases = kept[done.target];
-    for (const Candidate &candidate : report->candidates)
-      if (Error error = cases.offer(candidate))
-        return error;
-    tally.guidance.features = cases.countFeatures();
-    tally.guidance.keptCases = cases.countCases();
-  }
+  if (!done.isOfProbe)
+    if (Error error = count(*done.target, *report))
+      return error;
   summary.streams[slot.stream].markDone(done.first, done.end);
   return writeJson(summaryPath(options), toJSON(summary));
+}
+
+Error Scheduler::count(const Target &target, const WorkReport &report) {
+  Tally &tally = summary.targets[std::string(target.name)];
+  tally += report.tally;
+  if (!options.guidance)
+    return Error::success();
+  KeptCases &cases = kept[&target];
+  for (const Candidate &candidate : report.candidates)
+    if (Error error = cases.offer(candidate))
+      return error;
+  tally.guidance.features = cases.countFeatures();
+  tally.guidance.keptCases = cases.countCases();
+  return Error::success();
 }
 
 Error Scheduler::run() {
@@ -237,19 +252,45 @@ Error Scheduler::run() {
   return writeJson(summaryPath(options), toJSON(summary));
 }
 
-static Expected<Summary> openSummary(const CampaignOptions &options) {
-  std::unique_ptr<Toolchain> toolchain = options.createToolchain();
-  Summary fresh = {toolchain->version(), toolchain->revision()};
+static Expected<Summary> openSummary(const CampaignOptions &options,
+                                     const Toolchain &toolchain) {
+  Summary fresh = {toolchain.version(), toolchain.revision(),
+                   toolchain.hashBinaries()};
   std::string path = summaryPath(options);
   if (!sys::fs::exists(path))
     return fresh;
   Expected<Summary> saved = readJson<Summary>(path, summaryFormat);
-  if (saved && (saved->toolchainVersion != fresh.toolchainVersion ||
-                saved->toolchainRevision != fresh.toolchainRevision))
-    return makeError("'{0}' holds a campaign on another build of LLVM ({1}); "
-                     "choose a new folder",
-                     options.folder, saved->toolchainVersion);
+  if (!saved)
+    return saved;
+  // The first release recorded no hash.
+  if (!saved->toolchainBinaries)
+    saved->toolchainBinaries = fresh.toolchainBinaries;
+  if (saved->toolchainVersion != fresh.toolchainVersion ||
+      saved->toolchainRevision != fresh.toolchainRevision ||
+      saved->toolchainBinaries != fresh.toolchainBinaries)
+    return makeError("'{0}' holds a campaign on another build of LLVM ({1}), "
+                     "whose binaries differ from those of {2}; give the same "
+                     "--toolchain as before, or choose a new folder",
+                     options.folder, saved->toolchainVersion,
+                     toolchain.describe());
   return saved;
+}
+
+/// The known bugs may have changed since the findings were saved.
+static Error recognizeSaved(FindingStore &findings,
+                            const CampaignOptions &options,
+                            Toolchain &toolchain) {
+  if (findings.all().empty())
+    return Error::success();
+  auto others =
+      map_to_vector(options.otherToolchains,
+                    [](const ToolchainFactory &create) { return create(); });
+  Oracle oracle(toolchain, options.devices);
+  Triager triager(oracle, toolchain,
+                  {.known = options.known, .others = others});
+  return findings.update([&](Finding &finding, StringRef folder) {
+    return triager.recognizeSaved(finding, folder);
+  });
 }
 
 Expected<CampaignResult> runCampaign(const CampaignOptions &options,
@@ -257,11 +298,15 @@ Expected<CampaignResult> runCampaign(const CampaignOptions &options,
   Expected<FindingStore> findings = FindingStore::open(options.folder);
   if (!findings)
     return findings.takeError();
-  if (Error error = findings->markKnown(options.known))
-    return error;
-  Expected<Summary> summary = openSummary(options);
+  std::unique_ptr<Toolchain> toolchain = options.createToolchain();
+  Expected<Summary> summary = openSummary(options, *toolchain);
   if (!summary)
     return summary.takeError();
+  if (Error error = findings->forgetHitsAfter(summary->batches))
+    return error;
+  if (Error error = recognizeSaved(*findings, options, *toolchain))
+    return error;
+  toolchain.reset();
   // Once for all workers, each of which then starts runners of its own.
   if (options.devices) {
     for (const Target *target : options.flags.targetsOrAll())

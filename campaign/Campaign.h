@@ -11,11 +11,11 @@
 
 namespace lanefuzz {
 
-/// The generator's programs. One that `known` avoids is drawn again.
+/// The generator's programs. One that `steering` removes is drawn again.
 ProgramSource
 generatedPrograms(const PartialConfig &flags,
                   const SupportedOpsSource &supportedOps = nullptr,
-                  const KnownFindings *known = nullptr);
+                  Steering *steering = nullptr);
 
 /// Hears how a campaign goes.
 class CampaignObserver {

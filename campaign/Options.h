@@ -7,12 +7,11 @@
 #include "gen/Generator.h"
 #include "guidance/Seeds.h"
 #include "oracle/Oracle.h"
+#include "triage/Steering.h"
 
 #include <chrono>
 
 namespace lanefuzz {
-
-class KnownFindings;
 
 using ToolchainFactory = std::function<std::unique_ptr<Toolchain>()>;
 
@@ -36,8 +35,13 @@ struct CampaignOptions {
   ProgramSource source;
   /// If given, its devices run each program beside the emulator.
   device::DevicePool *devices = nullptr;
-  /// If given, these are marked. It is for `source` to steer away from them.
-  const KnownFindings *known = nullptr;
+  /// If given, a failure that is one of these is marked as known.
+  const KnownBugs *known = nullptr;
+  /// The one that `source` uses, if any. Each worker has its own copy.
+  Steering *steering = nullptr;
+  /// Cases that crashed the compiler in the probe. They are checked first, and
+  /// are not counted as programs.
+  std::map<const Target *, Strings> probeCrashes;
   /// Further toolchains, on which the case of each finding is tried.
   std::vector<ToolchainFactory> otherToolchains;
   std::optional<Guidance> guidance;

@@ -6,6 +6,7 @@
 #include "gen/SingleOpCase.h"
 #include "ir/Context.h"
 #include "ir/OpTable.h"
+#include "support/Error.h"
 #include "support/Files.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -40,63 +41,94 @@ public:
   Expected<Probe> run();
 
 private:
-  Expected<std::optional<CompileFailure>>
-  compile(ArrayRef<const Trial *> trials);
+  static Expected<std::optional<CompileFailure>>
+  compile(Toolchain &compiler, ArrayRef<const Trial *> trials);
   Error narrow(ArrayRef<const Trial *> trials);
-  void record(const Trial &trial, const CompileFailure &failure);
+  Error record(const Trial &trial, const CompileFailure &failure);
 
   Toolchain &toolchain;
   ArrayRef<Trial> all;
   Probe result;
+  std::unique_ptr<Toolchain> linked = createLinkedToolchain();
+  size_t hangs = 0;
 };
 
 } // namespace
 
-static constexpr int64_t probeFormat = 1;
+static constexpr int64_t probeFormat = 2;
+
+/// Each costs the whole time limit.
+static constexpr size_t maxHangs = 3;
 
 // Found by argument-dependent lookup, so it cannot be static.
 bool fromJSON(const json::Value &value, Probe &probe, json::Path path) {
   json::ObjectMapper object(value, path);
   Strings lacking;
   if (!object || !object.map("lacking", lacking) ||
-      !object.map("crashes", probe.crashes))
+      !object.map("crashes", probe.crashes) ||
+      !object.map("crashing_cases", probe.crashingCases) ||
+      !object.map("lost", probe.lost))
     return false;
   probe.supported.lacking.insert(lacking.begin(), lacking.end());
   return true;
 }
 
 Expected<std::optional<CompileFailure>>
-Prober::compile(ArrayRef<const Trial *> trials) {
-  KernelModule module = toolchain.wrap(map_to_vector(
+Prober::compile(Toolchain &compiler, ArrayRef<const Trial *> trials) {
+  KernelModule module = compiler.wrap(map_to_vector(
       trials, [](const Trial *trial) { return &trial->program; }));
   Expected<Compilation> compilation =
-      toolchain.compile({module.text, trials.front()->program.config.pipeline});
+      compiler.compile({module.text, trials.front()->program.config.pipeline});
   if (!compilation)
     return compilation.takeError();
   return compilation->failure;
 }
 
-void Prober::record(const Trial &trial, const CompileFailure &failure) {
+Error Prober::record(const Trial &trial, const CompileFailure &failure) {
   std::string form = trial.formOn(*trial.row);
   result.supported.lacking.insert(form);
-  if (!failure.isRefusal())
-    result.crashes[form] = json::fixUTF8(failure.tool + ": " + failure.reason);
+  // An older llc aborts on an intrinsic that it lacks. A newer one must not.
+  bool isLost = false;
+  if (failure.isRefusal() && toolchain.isAsNewAsLinked()) {
+    Expected<std::optional<CompileFailure>> there = compile(*linked, &trial);
+    if (!there)
+      return there.takeError();
+    isLost = !*there;
+  }
+  if (failure.kind == CompileFailure::Kind::Declined) {
+    if (isLost)
+      result.lost.push_back(form);
+  } else if (isLost || !failure.isRefusal()) {
+    std::string reason = json::fixUTF8(failure.tool + ": " + failure.reason);
+    result.crashes[form] = reason;
+    result.crashingCases.try_emplace(trial.row->opName.str() + ": " + reason,
+                                     trial.program.print());
+  }
+  if (failure.kind == CompileFailure::Kind::Hang && ++hangs == maxHangs)
+    return makeError("{0} hangs on {1} cases of a single operation, the last "
+                     "of them {2}; `lanefuzz check` shows such a hang",
+                     failure.tool, hangs, form);
+  return Error::success();
 }
 
 /// Halves a list of trials until each failure stands alone.
 Error Prober::narrow(ArrayRef<const Trial *> trials) {
   if (trials.empty())
     return Error::success();
-  Expected<std::optional<CompileFailure>> failure = compile(trials);
+  Expected<std::optional<CompileFailure>> failure = compile(toolchain, trials);
   if (!failure || !*failure)
     return failure.takeError();
-  if (trials.size() == 1) {
-    record(*trials.front(), **failure);
-    return Error::success();
-  }
-  if (Error error = narrow(trials.take_front(trials.size() / 2)))
-    return error;
-  return narrow(trials.drop_front(trials.size() / 2));
+  if (trials.size() == 1)
+    return record(*trials.front(), **failure);
+  // Each half that holds a hang would cost the whole time limit.
+  size_t size = (*failure)->kind == CompileFailure::Kind::Hang
+                    ? 1
+                    : divideCeil(trials.size(), 2);
+  for (; !trials.empty();
+       trials = trials.drop_front(trials.take_front(size).size()))
+    if (Error error = narrow(trials.take_front(size)))
+      return error;
+  return Error::success();
 }
 
 /// Most of what a toolchain lacks is a whole operation. So the plainest form of
@@ -211,7 +243,9 @@ Expected<Probe> probe(Toolchain &toolchain, const Target &target,
     consumeError(writeJson(
         path, json::Object{{"format", probeFormat},
                            {"lacking", json::Array(result->supported.lacking)},
-                           {"crashes", toObject(result->crashes)}}));
+                           {"crashes", toObject(result->crashes)},
+                           {"crashing_cases", toObject(result->crashingCases)},
+                           {"lost", result->lost}}));
   return result;
 }
 

@@ -11,8 +11,14 @@ namespace lanefuzz {
 
 struct Probe {
   SupportedOps supported;
-  /// The forms on which a tool crashed, with the reason. They count as lacking.
+  /// The forms on which a tool failed, other than by declining them, with the
+  /// reason. They count as lacking.
   std::map<std::string, std::string> crashes;
+  /// A case for each such reason and operation.
+  std::map<std::string, std::string> crashingCases;
+  /// The forms that it declines, although the linked toolchain compiles them
+  /// and is no newer.
+  Strings lost;
 };
 
 /// The result is cached by the toolchain's identity. The linked toolchain has

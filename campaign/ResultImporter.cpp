@@ -71,12 +71,12 @@ ResultImporter::ResultImporter(FindingStore &store, Oracle &oracle,
 
 Expected<Finding> ResultImporter::examine(const Failure &failure) {
   if (!reduces)
-    return triager.describe(failure);
+    return describeFailure(failure);
   Expected<std::vector<Outcome>> here = oracle.judge(failure.program);
   if (!here)
     return here.takeError();
   if (!isSameFailure(here->front(), failure.outcome))
-    return triager.describe(failure);
+    return describeFailure(failure);
   return triager.examine(failure);
 }
 

@@ -58,7 +58,9 @@ json::Object toJSON(const Summary &summary) {
   json::Object object = toJSON(summary.total());
   object["format"] = summaryFormat;
   object["toolchain"] = json::Object{{"version", summary.toolchainVersion},
-                                     {"revision", summary.toolchainRevision}};
+                                     {"revision", summary.toolchainRevision},
+                                     {"binaries", summary.toolchainBinaries}};
+  object["batches"] = summary.batches;
   object["targets"] = std::move(targets);
   object["streams"] = std::move(streams);
   return object;
@@ -83,7 +85,9 @@ bool fromJSON(const json::Value &value, Summary &summary, json::Path path) {
     return false;
   summary.toolchainVersion = toolchain["version"].value_or("");
   summary.toolchainRevision = toolchain["revision"];
-  return object.map("targets", summary.targets) &&
+  summary.toolchainBinaries = toolchain["binaries"];
+  return object.mapOptional("batches", summary.batches) &&
+         object.map("targets", summary.targets) &&
          object.map("streams", summary.streams);
 }
 

@@ -26,6 +26,10 @@ struct Stream {
 struct Summary {
   std::string toolchainVersion;
   std::optional<std::string> toolchainRevision;
+  /// See `Toolchain::hashBinaries`.
+  std::optional<std::string> toolchainBinaries;
+  /// How many have been counted.
+  uint64_t batches = 0;
   /// By the target's name.
   std::map<std::string, Tally> targets;
   std::vector<Stream> streams;

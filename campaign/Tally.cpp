@@ -21,6 +21,10 @@ void Tally::add(const Case &program, const Outcome &outcome) {
   ++verdicts[verdictName(outcome.verdict).str()];
   if (outcome.verdict == Verdict::Unsupported)
     ++unsupported[json::fixUTF8(outcome.reason)];
+  declinedByGlobalISel += outcome.verdict == Verdict::Unsupported &&
+                          outcome.compileFailure &&
+                          outcome.compileFailure->tool == "llc" &&
+                          program.config.pipeline.selector == Selector::Global;
   for (const std::string &executor : outcome.ranOn)
     ++ranOn[executor];
   for (const auto &[device, reason] : outcome.declinedBy)
@@ -41,6 +45,7 @@ Tally &Tally::operator+=(const Tally &other) {
   programs += other.programs;
   addAll(verdicts, other.verdicts);
   addAll(unsupported, other.unsupported);
+  declinedByGlobalISel += other.declinedByGlobalISel;
   addAll(ranOn, other.ranOn);
   for (const auto &[device, reasons] : other.declinedBy)
     addAll(declinedBy[device], reasons);
@@ -49,6 +54,8 @@ Tally &Tally::operator+=(const Tally &other) {
     addAll(cells[row], types);
   for (auto [key, count] : guidanceKeys)
     guidance.*count += other.guidance.*count;
+  removed.programs += other.removed.programs;
+  addAll(removed.byRow, other.removed.byRow);
   lanes += other.lanes;
   withLanesOff += other.withLanesOff;
   addAll(cpuSeconds, other.cpuSeconds);
@@ -77,16 +84,27 @@ json::Object toJSON(const Tally &tally) {
       {"programs", tally.programs},
       {"verdicts", std::move(verdicts)},
       {"unsupported", toObject(tally.unsupported)},
+      {"declined_by_globalisel", tally.declinedByGlobalISel},
       {"ran_on", toObject(tally.ranOn)},
       {"unsupported_on", nested(tally.declinedBy)},
       {"rows", toObject(tally.rows)},
       {"coverage", nested(tally.cells)},
       {"guidance", std::move(guidance)},
+      {"steering", json::Object{{"removed", tally.removed.programs},
+                                {"rows", toObject(tally.removed.byRow)}}},
       {"lanes", json::Object{{"defined", tally.lanes.defined},
                              {"disputed", tally.lanes.disputed},
                              {"unspecified", tally.lanes.unspecified}}},
       {"programs_with_lanes_off", tally.withLanesOff},
       {"cpu_seconds", toObject(tally.cpuSeconds)}};
+}
+
+// Found by argument-dependent lookup, so it cannot be static.
+bool fromJSON(const json::Value &value, RemovedPrograms &removed,
+              json::Path path) {
+  json::ObjectMapper object(value, path);
+  return object && object.map("removed", removed.programs) &&
+         object.map("rows", removed.byRow);
 }
 
 bool fromJSON(const json::Value &value, Tally &tally, json::Path path) {
@@ -101,9 +119,12 @@ bool fromJSON(const json::Value &value, Tally &tally, json::Path path) {
   return object.map("programs", tally.programs) &&
          object.map("verdicts", tally.verdicts) &&
          object.map("unsupported", tally.unsupported) &&
+         object.mapOptional("declined_by_globalisel",
+                            tally.declinedByGlobalISel) &&
          object.mapOptional("ran_on", tally.ranOn) &&
          object.mapOptional("unsupported_on", tally.declinedBy) &&
          object.map("rows", tally.rows) &&
+         object.mapOptional("steering", tally.removed) &&
          object.mapOptional("coverage", tally.cells) &&
          object.map("programs_with_lanes_off", tally.withLanesOff) &&
          object.map("cpu_seconds", tally.cpuSeconds);

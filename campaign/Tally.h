@@ -1,10 +1,11 @@
-// What a number of programs came to.
+// The counts of a number of programs: their verdicts, rows and CPU time.
 
 #ifndef LANEFUZZ_CAMPAIGN_TALLY_H
 #define LANEFUZZ_CAMPAIGN_TALLY_H
 
 #include "guidance/Cells.h"
 #include "oracle/Outcome.h"
+#include "triage/Steering.h"
 
 namespace lanefuzz {
 
@@ -24,6 +25,8 @@ struct Tally {
   Counts verdicts;
   /// By reason.
   Counts unsupported;
+  /// Those of them that `llc` declined with GlobalISel.
+  uint64_t declinedByGlobalISel = 0;
   /// The programs that the emulator and each device ran.
   Counts ranOn;
   /// For each device, the programs that it could not run, by reason.
@@ -33,6 +36,8 @@ struct Tally {
   /// Of the programs that were checked.
   Cells cells;
   GuidanceCounts guidance;
+  /// Those that steering drew again. They are in no other count.
+  RemovedPrograms removed;
   LaneCounts lanes;
   /// The programs that ran a cross-lane operation with some lanes off.
   uint64_t withLanesOff = 0;

@@ -14,7 +14,8 @@ static json::Value encode(const Assignment &assignment) {
   return json::Object{{"target", StringRef(assignment.target->name)},
                       {"first", assignment.first},
                       {"end", assignment.end},
-                      {"parents", assignment.parents}};
+                      {"parents", assignment.parents},
+                      {"probe", assignment.isOfProbe}};
 }
 
 static Assignment decodeAssignment(StringRef message) {
@@ -25,7 +26,8 @@ static Assignment decodeAssignment(StringRef message) {
   Assignment assignment = {};
   if (!object.map("target", target) || !object.map("first", assignment.first) ||
       !object.map("end", assignment.end) ||
-      !object.map("parents", assignment.parents))
+      !object.map("parents", assignment.parents) ||
+      !object.map("probe", assignment.isOfProbe))
     internalError("a worker's assignment: " + toString(root.getError()));
   assignment.target = findTarget(target);
   return assignment;

@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -32,7 +33,7 @@ static std::string span(StringRef text) {
                           : fence + line + fence;
 }
 
-/// A compiler's last words count the most, so the middle is what goes.
+/// The end of a compiler's log matters most, so the middle is cut.
 static std::string block(StringRef text, StringRef language) {
   std::string kept = text.rtrim().str();
   if (kept.size() > maxBlockBytes)
@@ -92,6 +93,22 @@ static std::string howToReproduce(StepOutputs &outputs,
                  block(commands, "sh"));
 }
 
+static std::string describeKnownBug(const Finding &finding) {
+  if (!finding.bug)
+    return "";
+  const auto &[name, title, link] = *finding.bug;
+  std::string text = (finding.known ? "This is the known bug "
+                                    : "This resembles the known bug ") +
+                     span(name) + (title ? ", " + span(*title) : "");
+  static const Regex plainLink("^https?://[-A-Za-z0-9._~/#?&=%:+]+$");
+  if (link)
+    text += plainLink.match(*link) ? " (<" + *link + ">)"
+                                   : " (" + span(*link) + ")";
+  if (!finding.known)
+    text += ". It is taken to be new: " + span(finding.difference);
+  return text + ".\n\n";
+}
+
 std::string writeReport(StepOutputs &outputs, const Finding &finding) {
   std::string text = titleOf(outputs, finding);
   text += block(finding.evidence.getString("explanation").value_or(""), "text");
@@ -101,6 +118,7 @@ std::string writeReport(StepOutputs &outputs, const Finding &finding) {
     version += " " + *revision;
   text += formatv("lanefuzz found this in LLVM {0}, with {1}.\n\n",
                   span(version), span(finding.config.describe()));
+  text += describeKnownBug(finding);
   for (const auto &[toolchain, verdict] : finding.toolchains)
     text += formatv("- {0}: {1}\n", span(toolchain), span(verdict));
   if (!finding.toolchains.empty())

@@ -116,15 +116,25 @@ mlir::Value StepOutputs::wrongValue() const {
 
 static std::string describe(const Blame &blame, const Outcome &outcome) {
   if (blame.kind == Blame::Kind::Tool)
-    return formatv("It is put down to {0}, but to no one pass.", blame.name);
+    return formatv("The fault is in {0}, but no single pass could be blamed.",
+                   blame.name);
   if (blame.kind == Blame::Kind::Selector)
-    return formatv("It is put down to {0} in {1}.", blame.name, blame.tool);
+    return formatv("It is blamed on {0} in {1}.", blame.name, blame.tool);
+  if (blame.confirmed == true)
+    return formatv("It first goes wrong at {0} in {1}, and is right when only "
+                   "that pass is left out.",
+                   blame.name, blame.tool);
+  if (blame.confirmed == false)
+    return formatv("It first goes wrong at {0} in {1}, but is still wrong when "
+                   "only that pass is left out. So that pass only sets the "
+                   "stage, or a later pass makes the same mistake.",
+                   blame.name, blame.tool);
   if (blame.bracket || outcome.compileFailure)
     return formatv("It first goes wrong at {0} in {1}.", blame.name,
                    blame.tool);
-  return formatv(
-      "It is put down to {0} in {1}, since it stays without any optional pass.",
-      blame.name, blame.tool);
+  return formatv("It is blamed on {0} in {1}, since it is wrong even without "
+                 "any optional pass.",
+                 blame.name, blame.tool);
 }
 
 std::string StepOutputs::summary() const {

@@ -7,6 +7,7 @@
 #include "report/ReproFiles.h"
 #include "support/Error.h"
 #include "tools/Devices.h"
+#include "tools/StatusFile.h"
 #include "tools/Tables.h"
 #include "tools/Toolchains.h"
 
@@ -67,16 +68,18 @@ CommandResult runImport(const Options &options) {
   if (!tested)
     return tested.takeError();
   Toolchain &toolchain = tested->toolchain();
-  if (Error error = store->markKnown(&tested->known))
-    return error;
   std::unique_ptr<device::DevicePool> devices = openDevices(options);
   Oracle oracle(toolchain, devices.get());
-  ResultImporter importer(
-      *store, oracle, toolchain,
-      {.reduces = !options.noTriage,
-       .addReport = addReproFiles,
-       .known = &tested->known,
-       .others = ArrayRef(tested->toolchains).drop_front()});
+  TriageOptions triage = {.reduces = !options.noTriage,
+                          .addReport = addReproFiles,
+                          .known = &tested->known,
+                          .others = ArrayRef(tested->toolchains).drop_front()};
+  Triager triager(oracle, toolchain, triage);
+  if (Error error = store->update([&](Finding &finding, StringRef folder) {
+        return triager.recognizeSaved(finding, folder);
+      }))
+    return error;
+  ResultImporter importer(*store, oracle, toolchain, triage);
   for (const std::string &file : options.files)
     if (Error error = importer.import(file))
       return error;
@@ -86,7 +89,7 @@ CommandResult runImport(const Options &options) {
   if (all_of(make_second_range(importer.tallies), [](const Tally &tally) {
         return tally.count(Verdict::Unsupported) == tally.programs;
       }))
-    return makeError("nothing could be checked");
+    return nothingChecked();
   return countFindings(*store, options.strict) ? ExitFinding : ExitNothingFound;
 }
 

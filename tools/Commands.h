@@ -18,7 +18,7 @@ struct Options {
   Strings toolchains;
   Strings known;
   Strings seeds;
-  std::optional<std::string> junit;
+  std::optional<std::string> junit, statusFile;
   std::optional<double> seconds;
   std::optional<uint64_t> programs;
   unsigned jobs = 0;

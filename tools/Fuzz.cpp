@@ -6,6 +6,7 @@
 #include "support/Error.h"
 #include "tools/Devices.h"
 #include "tools/Interrupt.h"
+#include "tools/StatusFile.h"
 #include "tools/Tables.h"
 #include "tools/Toolchains.h"
 #include "triage/Corpus.h"
@@ -78,25 +79,51 @@ private:
 
 } // namespace
 
-/// A campaign must not go green by testing nothing.
-static Error checkCoverage(const Summary &summary, const Options &options) {
+/// Some flags rightly leave many programs undefined, such as an odd --threads.
+static constexpr double leastMaxUnchecked = 50;
+
+/// A campaign must not pass by testing nothing.
+static Error checkCoverage(const Summary &summary, const Options &options,
+                           bool hasFindings) {
   uint64_t checked = 0;
   for (const Target *target : options.flags.targetsOrAll()) {
-    const Tally &tally = summary.targets.at(std::string(target->name));
-    uint64_t unsupported = tally.count(Verdict::Unsupported);
-    if (double(unsupported) * 100 >
-        options.maxUnsupported * double(tally.programs))
-      return makeError("{0} of {1} programs for {2} are unsupported, which is "
-                       "more than --max-unsupported ({3}%)",
-                       unsupported, tally.programs, target->name,
-                       options.maxUnsupported);
-    checked += tally.programs - unsupported - tally.count(Verdict::Undefined);
+    Tally tally = summary.targets.at(std::string(target->name));
+    uint64_t unsupported = tally.count(Verdict::Unsupported),
+             undefined = tally.count(Verdict::Undefined);
+    checked += tally.programs - unsupported - undefined;
+    // Then the hang is the news.
+    if (hasFindings)
+      unsupported -= tally.unsupported[skippedAfterHangs];
+    auto exceeds = [&](uint64_t count, double percent) {
+      return double(count) * 100 > percent * double(tally.programs);
+    };
+    // GlobalISel is incomplete by design, and one batch can be all of a short
+    // campaign. What it declines counts only if the user has chosen it.
+    uint64_t counted =
+        unsupported - (options.flags.selector ? 0 : tally.declinedByGlobalISel);
+    if (exceeds(counted, options.maxUnsupported))
+      return errorWithCause(
+          Cause::TooManyUnchecked,
+          formatv("{0} of {1} programs for {2} are unsupported, which is more "
+                  "than --max-unsupported ({3}%)",
+                  counted, tally.programs, target->name,
+                  options.maxUnsupported));
+    if (double limit = std::max(options.maxUnsupported, leastMaxUnchecked);
+        exceeds(unsupported + undefined, limit))
+      return errorWithCause(
+          Cause::TooManyUnchecked,
+          formatv("{0} of {1} programs for {2} are undefined or unsupported, "
+                  "which is more than {3}%; change the flags, or raise "
+                  "--max-unsupported",
+                  unsupported + undefined, tally.programs, target->name,
+                  limit));
   }
-  return checked ? Error::success() : makeError("nothing could be checked");
+  return checked ? Error::success() : nothingChecked();
 }
 
 CommandResult runPrograms(const Options &options, const ProgramSource &source,
-                          const KnownFindings &known,
+                          const KnownBugs &known, const ProbedTargets &probed,
+                          Steering *steering,
                           std::optional<Guidance> guidance) {
   CampaignOptions campaign = {options.out, options.flags};
   campaign.source = source;
@@ -106,6 +133,8 @@ CommandResult runPrograms(const Options &options, const ProgramSource &source,
   campaign.jobs = hardware_concurrency(options.jobs).compute_thread_count();
   campaign.reduces = !options.noTriage;
   campaign.known = &known;
+  campaign.steering = steering;
+  campaign.probeCrashes = probed.crashingCases();
   campaign.guidance = std::move(guidance);
   ExitOnError orExit("lanefuzz: error: ", ExitCannotCheck);
   campaign.createToolchain = [&] {
@@ -132,10 +161,13 @@ CommandResult runPrograms(const Options &options, const ProgramSource &source,
   if (!interrupted)
     printCoverage(result->summary.targets);
   printFindings(result->findings);
-  if (Error error = checkCoverage(result->summary, options))
+  if (interrupted)
+    return errorWithCause(Cause::Interrupted,
+                          "the campaign was interrupted before its end");
+  bool hasFindings = countFindings(result->findings, options.strict);
+  if (Error error = checkCoverage(result->summary, options, hasFindings))
     return error;
-  return countFindings(result->findings, options.strict) ? ExitFinding
-                                                         : ExitNothingFound;
+  return hasFindings ? ExitFinding : ExitNothingFound;
 }
 
 static Expected<Seeds> seedsOf(const Options &options) {
@@ -171,10 +203,11 @@ CommandResult runFuzz(const Options &given) {
   std::optional<Guidance> guidance;
   if (options.guided || !seeds->empty())
     guidance = {probed->supportedOps(), std::move(*seeds)};
+  Steering steering(tested->known);
   return runPrograms(
       options,
-      generatedPrograms(options.flags, probed->supportedOps(), &tested->known),
-      tested->known, std::move(guidance));
+      generatedPrograms(options.flags, probed->supportedOps(), &steering),
+      tested->known, *probed, &steering, std::move(guidance));
 }
 
 } // namespace lanefuzz

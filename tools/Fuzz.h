@@ -5,14 +5,14 @@
 #define LANEFUZZ_TOOLS_FUZZ_H
 
 #include "campaign/Options.h"
-#include "tools/Commands.h"
-#include "triage/Known.h"
+#include "tools/Toolchains.h"
 
 namespace lanefuzz {
 
 /// `options.flags` name only targets that the toolchain has.
 CommandResult runPrograms(const Options &options, const ProgramSource &source,
-                          const KnownFindings &known,
+                          const KnownBugs &known, const ProbedTargets &probed,
+                          Steering *steering = nullptr,
                           std::optional<Guidance> guidance = {});
 
 } // namespace lanefuzz

@@ -6,7 +6,7 @@
 #include "oracle/LaneGrid.h"
 #include "support/Error.h"
 #include "tools/Toolchains.h"
-#include "triage/Known.h"
+#include "triage/KnownBugs.h"
 
 using namespace llvm;
 
@@ -20,12 +20,12 @@ CommandResult runGen(const Options &options) {
   Expected<ProbedTargets> probed = probeTargets(**toolchain, options.flags);
   if (!probed)
     return probed.takeError();
-  Expected<KnownFindings> known =
-      KnownFindings::load(options.known, **toolchain);
+  Expected<KnownBugs> known = KnownBugs::load(options.known, **toolchain);
   if (!known)
     return known.takeError();
+  Steering steering(*known);
   ProgramSource source =
-      generatedPrograms(options.flags, probed->supportedOps(), &*known);
+      generatedPrograms(options.flags, probed->supportedOps(), &steering);
   const std::vector<const Target *> &targets = probed->flags.targets;
   for (uint64_t index : seq(options.programs.value_or(1)))
     outs() << (index ? "\n// -----\n\n" : "")
@@ -118,8 +118,7 @@ CommandResult runLower(const Options &options) {
   // One module has one pipeline: that of the first case.
   const PartialConfig &first = cases->front().config;
   if (any_of(*cases, [&](const LoadedCase &source) {
-        return source.config.targets.size() != 1 ||
-               source.config.targets != first.targets;
+        return source.config.targets.size() != 1;
       }))
     return makeError("a module is for one target; choose it with --target");
   const Target &target = *first.targets.front();
@@ -128,7 +127,12 @@ CommandResult runLower(const Options &options) {
   std::vector<Case> programs;
   for (const LoadedCase &source : *cases) {
     Case program = source.in(source.config.plainest(target));
-    if (Error error = program.checkSupported())
+    if (source.config.targets != first.targets)
+      errs() << formatv("{0}: @{1} is left out, since it is for {2}; "
+                        "--target lowers all cases for one target\n",
+                        file, source.name(),
+                        source.config.targets.front()->name);
+    else if (Error error = program.checkSupported())
       errs() << formatv("{0}: @{1} is left out as unsupported: {2}\n", file,
                         source.name(), toString(std::move(error)));
     else

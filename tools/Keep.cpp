@@ -62,7 +62,7 @@ static void record(const std::map<std::vector<unsigned>, Verdict> &verdicts,
   }
 }
 
-/// Finds out how the case fares on each toolchain.
+/// Finds out what the case does on each toolchain.
 static Error observe(const Case &program, Toolchains toolchains,
                      device::DevicePool *devices, Expectation &expectation) {
   // Only reduction gives triggers.
@@ -101,6 +101,10 @@ static Error keep(StringRef file, const std::string &path,
   Expected<CorpusFile> loaded = loadCorpusFile(file, *context);
   if (!loaded)
     return loaded.takeError();
+  if (loaded->finding && loaded->finding->reproduces != Reproduces::Always)
+    return makeError("{0}: error: a corpus cannot hold a failure that shows "
+                     "only in a batch or only sometimes; keep its folder",
+                     file);
   const LoadedCase &source = loaded->cases.front();
   if (loaded->cases.size() != 1 || source.config.targets.size() != 1)
     return makeError("{0}: error: not one case for one target; `reduce` makes "
@@ -110,13 +114,22 @@ static Error keep(StringRef file, const std::string &path,
   Case program = source.in(source.config.plainest(target));
 
   const Expectation &before = loaded->expectations.front();
-  Expectation expectation = {.seenOn = before.seenOn};
+  Expectation expectation = before;
+  expectation.verdicts.clear();
+  expectation.inMlir = false;
   if (!is_contained(expectation.seenOn, target.name))
     expectation.seenOn.emplace_back(target.name);
-  if (before.signedIn == signatureVersion) {
-    expectation.signatures = before.signatures;
-    expectation.triggers = before.triggers;
-  }
+  if (std::exchange(expectation.signedIn, signatureVersion) != signatureVersion)
+    expectation.signatures.clear();
+  // For the user to reword, and to give a link.
+  if (const std::optional<Finding> &finding = loaded->finding;
+      finding && !expectation.title)
+    expectation.title = formatv(
+        "{0}{1}{2}", verdictName(finding->verdict),
+        finding->blame ? " in " + *finding->blame : "",
+        finding->rows.empty()
+            ? ""
+            : " with " + join(ArrayRef(finding->rows).take_front(3), ", "));
   outs() << path << "\n";
   if (Error error = observe(program, toolchains, devices, expectation))
     return createFileError(file, std::move(error));
@@ -124,15 +137,6 @@ static Error keep(StringRef file, const std::string &path,
     if (Error error = createFolder(sys::path::parent_path(path)))
       return error;
   return writeFile(path, printWith(program, expectation));
-}
-
-/// A finding's case is named after its folder.
-static std::string nameOf(StringRef file) {
-  SmallString<128> whole(file);
-  std::ignore = sys::fs::real_path(file, whole);
-  if (sys::path::filename(whole) == "case.mlir")
-    return sys::path::filename(sys::path::parent_path(whole)).str();
-  return sys::path::stem(whole).str();
 }
 
 CommandResult runKeep(const Options &options) {
@@ -145,7 +149,7 @@ CommandResult runKeep(const Options &options) {
       return makeError("'{0}' holds no finding", path);
     append_range(files, *found);
   }
-  bool named = StringRef(options.out).ends_with(".mlir");
+  bool named = isCaseFileName(options.out);
   if (named && files.size() > 1)
     return makeError("{0} findings need a folder for --out, not a file",
                      files.size());
@@ -157,7 +161,8 @@ CommandResult runKeep(const Options &options) {
   ExitStatus status = ExitNothingFound;
   for (const std::string &file : files) {
     std::string path =
-        named ? options.out : options.out + "/" + nameOf(file) + ".mlir";
+        named ? options.out
+              : options.out + "/" + nameOfCorpusFile(file) + ".mlir";
     if (Error error =
             sys::fs::exists(path)
                 ? makeError("'{0}' is there already, and stays as it is", path)

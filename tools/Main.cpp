@@ -2,6 +2,7 @@
 
 #include "support/Error.h"
 #include "tools/Commands.h"
+#include "tools/StatusFile.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
@@ -65,22 +66,29 @@ static CLI::Option *addNumber(CLI::App *command, const char *name, T &value,
       ->type_name("N");
 }
 
+/// A last number without a unit has the next smaller one, as in 1h30.
 static double readDuration(const std::string &text) {
   static const std::map<std::string, double> units = {
-      {"", 1}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
+      {"ms", 1e-3}, {"s", 1},    {"m", 60},
+      {"min", 60},  {"h", 3600}, {"d", 86400}};
+  static const std::map<double, std::string> below = {
+      {60, "s"}, {3600, "m"}, {86400, "h"}};
   double seconds = 0;
+  std::string implied = "s";
   for (llvm::StringRef rest = text; !rest.empty();) {
     llvm::StringRef digits = rest.take_until(llvm::isAlpha);
-    llvm::StringRef unit =
+    llvm::StringRef written =
         rest.drop_front(digits.size()).take_while(llvm::isAlpha);
+    auto unit = units.find(written.empty() ? implied : written.lower());
     double amount = 0;
-    if (digits.getAsDouble(amount) || amount < 0 ||
-        !units.contains(unit.str())) {
+    if (digits.trim().getAsDouble(amount) || amount < 0 ||
+        unit == units.end()) {
       seconds = 0;
       break;
     }
-    seconds += amount * units.at(unit.str());
-    rest = rest.drop_front(digits.size() + unit.size());
+    seconds += amount * unit->second;
+    implied = below.contains(unit->second) ? below.at(unit->second) : "";
+    rest = rest.drop_front(digits.size() + written.size());
   }
   if (seconds <= 0)
     throw CLI::ValidationError(
@@ -168,7 +176,7 @@ void CommandLine::addKnownFlag(CLI::App *command) {
   command
       ->add_option(
           "--known", options.known,
-          "Findings or a corpus, whose failures are not new; repeatable")
+          "A corpus or earlier findings, whose bugs are not new; repeatable")
       ->allow_extra_args(false)
       ->type_name("DIR");
 }
@@ -255,7 +263,8 @@ void CommandLine::addCampaignFlags(CLI::App *command) {
                                      "'" + text + "' is not a percentage");
       },
       "Exit with 2 if more than this percentage of a target's programs are "
-      "unsupported (default: 5)");
+      "unsupported (default: 5). With undefined ones they may be 50, or this "
+      "if it is more");
   allowSeveralToolchains(command);
   addKnownFlag(command);
   addStrictFlag(command);
@@ -265,7 +274,8 @@ void CommandLine::addCampaignFlags(CLI::App *command) {
 void CommandLine::addCheck() {
   CLI::App *check = addCommand(
       "check", "Lower, run and compare, in every open configuration", runCheck);
-  check->add_option("files", options.files)->required();
+  check->add_option("files", options.files, "Files, or folders of them")
+      ->required();
   check->add_flag("--json", options.json, "One object for each line");
   CLI::Option *bisect = check->add_flag(
       "--bisect", options.bisects,
@@ -283,6 +293,7 @@ void CommandLine::addCheck() {
           "The verdict to bisect for; another failure cannot be judged")
       ->check(CLI::IsMember(failures))
       ->needs(bisect);
+  addKnownFlag(check);
   addStrictFlag(check);
   addDeviceFlags(check);
 }
@@ -339,6 +350,7 @@ CommandLine::CommandLine() {
   reduce->add_option("file", options.files)->required()->expected(1);
   reduce->add_option("--out", options.out, "The output folder")->required();
   allowSeveralToolchains(reduce);
+  addKnownFlag(reduce);
   addStrictFlag(reduce);
   addDeviceFlags(reduce);
 
@@ -362,6 +374,12 @@ CommandLine::CommandLine() {
                    "List the table of operations");
   doctor->add_flag("--json", options.json, "One object");
   addDeviceFlags(doctor);
+
+  for (CLI::App *command : app.get_subcommands(/*filter=*/nullptr))
+    command
+        ->add_option("--status-file", options.statusFile,
+                     "Write as JSON how the command ended")
+        ->type_name("FILE");
 }
 
 int CommandLine::run(int argc, char **argv) {
@@ -380,6 +398,8 @@ int CommandLine::run(int argc, char **argv) {
     llvm::outs().clear_error();
     status = llvm::createFileError("standard output", code);
   }
+  if (options.statusFile)
+    status = writeStatusFile(*options.statusFile, std::move(status));
   if (status)
     return *status;
   report(status.takeError());
@@ -395,7 +415,7 @@ void lanefuzz::report(llvm::Error error) {
   llvm::errs() << message << "\n";
 }
 
-static void dieOfOwnFault(int signal) {
+static void reportOwnCrash(int signal) {
   llvm::errs() << "lanefuzz: internal error: signal " << signal << "\n";
   llvm::sys::PrintStackTrace(llvm::errs());
   std::_Exit(ExitInternalError);
@@ -403,7 +423,7 @@ static void dieOfOwnFault(int signal) {
 
 int main(int argc, char **argv) {
   for (int signal : {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP})
-    std::signal(signal, dieOfOwnFault);
+    std::signal(signal, reportOwnCrash);
   try {
     return CommandLine().run(argc, argv);
   } catch (const std::exception &error) {

@@ -21,7 +21,11 @@ static void printFinding(const Finding &finding, StringRef folder) {
                     finding.operations, finding.operations == 1 ? "" : "s",
                     folder, finding.caseText());
   if (finding.blameKind)
-    outs() << formatv("blame: {0} ({1})\n", *finding.blame, *finding.blameKind);
+    outs() << formatv(
+        "blame: {0} ({1}){2}\n", *finding.blame, *finding.blameKind,
+        finding.blameConfirmed == false ? ", which may only set the stage"
+                                        : "");
+  printKnownBug(finding);
   for (const auto &[toolchain, verdict] : finding.toolchains)
     outs() << formatv("  {0} on {1}\n", verdict, toolchain);
   if (std::optional<StringRef> text = finding.evidence.getString("explanation"))
@@ -30,9 +34,11 @@ static void printFinding(const Finding &finding, StringRef folder) {
 
 /// Until the finding is saved, the best case so far has a file of its own,
 /// which outlasts even `kill -9`.
-static Error saveFinding(const Failure &failure, TriageOptions options,
-                         Oracle &oracle, Toolchain &toolchain,
-                         FindingStore &store, const std::string &draft) {
+/// Returns whether the failure is known.
+static Expected<bool> saveFinding(const Failure &failure, TriageOptions options,
+                                  Oracle &oracle, Toolchain &toolchain,
+                                  FindingStore &store,
+                                  const std::string &draft) {
   std::string problem;
   options.reduce.onProgress = [&](const Failure &best, bool improved) {
     if (improved)
@@ -49,42 +55,7 @@ static Error saveFinding(const Failure &failure, TriageOptions options,
     return error;
   std::ignore = sys::fs::remove(draft);
   printFinding(*finding, store.folderOf(*finding));
-  return Error::success();
-}
-
-/// Configurations can fail alike for different reasons. This gives the plainest
-/// one for each part of the compiler that is to blame.
-static Expected<std::vector<Failure>>
-distinctFailures(const CheckResult &checked, Oracle &oracle,
-                 Toolchain &toolchain) {
-  Judge judge = [&](ArrayRef<Case> programs) {
-    return oracle.judge(
-        programs,
-        {checked.outcome().verdict == Verdict::InvalidOutput, false, false});
-  };
-  std::vector<Failure> failures;
-  std::set<std::string> blamed;
-  // The other levels, and the other sizes, go through much the same passes.
-  std::set<std::tuple<bool, Selector, Strings>> tried;
-  for (auto [config, outcome] : zip_equal(checked.configs, checked.outcomes)) {
-    if (!checked.fails() || outcome.verdict != checked.outcome().verdict ||
-        (interrupted && !failures.empty()))
-      continue;
-    const Pipeline &pipeline = config.pipeline;
-    if (!outcome.compileFailure &&
-        !tried.emplace(pipeline.opt == 0, pipeline.selector, pipeline.passes)
-             .second)
-      continue;
-    Failure failure = {checked.source->in(config), outcome};
-    std::optional<Blame> blame;
-    if (!outcome.compileFailure && checked.configs.size() > 1)
-      if (Error error = findBlame(failure, judge, toolchain).moveInto(blame))
-        return error;
-    if (blamed.insert(blame ? blame->name : unreducedSignatureOf(failure))
-            .second)
-      failures.push_back(std::move(failure));
-  }
-  return failures;
+  return finding->known;
 }
 
 CommandResult runReduce(const Options &options) {
@@ -96,36 +67,48 @@ CommandResult runReduce(const Options &options) {
   Expected<FindingStore> store = FindingStore::open(options.out);
   if (!store)
     return store.takeError();
-  auto toolchains = openToolchains(options);
-  if (!toolchains)
-    return toolchains.takeError();
+  Expected<UnderTest> tested = openUnderTest(options);
+  if (!tested)
+    return tested.takeError();
 
-  TriageOptions triage = {{options.flags}};
-  triage.reducesHangs = true;
-  triage.addReport = addReproFiles;
-  triage.others = ArrayRef(*toolchains).drop_front();
-  Toolchain &toolchain = *toolchains->front();
+  TriageOptions triage = {.reduce = {options.flags},
+                          .reducesHangs = true,
+                          .addReport = addReproFiles,
+                          .known = &tested->known,
+                          .reportsKnown = true,
+                          .others = ArrayRef(tested->toolchains).drop_front()};
+  Toolchain &toolchain = tested->toolchain();
   std::unique_ptr<device::DevicePool> devices = openDevices(options);
   Oracle oracle(toolchain, devices.get());
-  Standing standing;
+  VerdictCounts counts(options.strict);
   catchInterrupts();
-  Error error =
-      checkAll(*cases, oracle, [&](const CheckResult &checked) -> Error {
-        printText(file, checked);
-        outs().flush();
-        standing.note(checked.outcome().verdict, options.strict);
-        auto failures = distinctFailures(checked, oracle, toolchain);
-        if (!failures)
-          return failures.takeError();
-        for (const Failure &failure : *failures)
-          if (Error error = saveFinding(failure, triage, oracle, toolchain,
-                                        *store, options.out + "/reducing.mlir"))
-            return error;
-        return interrupted ? makeError("interrupted") : Error::success();
-      });
-  if (error)
+  auto reduceOne = [&](const CheckResult &checked) -> Error {
+    printText(file, checked);
+    outs().flush();
+    Verdict verdict = checked.outcome().verdict;
+    std::vector<Failure> failures;
+    if (checked.fails())
+      if (Error error = distinctFailures(checked, verdict, oracle, toolchain)
+                            .moveInto(failures))
+        return error;
+    bool allKnown = checked.fails();
+    for (const Failure &failure : failures) {
+      Expected<bool> isKnown =
+          saveFinding(failure, triage, oracle, toolchain, *store,
+                      options.out + "/reducing.mlir");
+      if (!isKnown)
+        return isKnown.takeError();
+      allKnown &= *isKnown;
+      if (interrupted)
+        break;
+    }
+    counts.add(verdict, allKnown);
+    return interrupted ? errorWithCause(Cause::Interrupted, "interrupted")
+                       : Error::success();
+  };
+  if (Error error = checkAll(*cases, oracle, reduceOne))
     return error;
-  return standing.status();
+  return counts.status();
 }
 
 } // namespace lanefuzz

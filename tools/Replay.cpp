@@ -18,25 +18,31 @@ namespace {
 
 class Replay {
 public:
-  explicit Replay(const Options &options) : options(options) {}
+  Replay(const Options &options, const Toolchain &toolchain)
+      : options(options), toolchain(toolchain) {}
 
   void load(const std::string &path);
-  Error run(Oracle &oracle, const Toolchain &toolchain);
+  Error run(Oracle &oracle);
   CommandResult finish() const;
 
 private:
   void add(const std::string &file, LoadedCase source,
            const Expectation &expectation);
-  void record(StringRef file, const CheckResult &checked,
-              std::optional<Verdict> recorded);
+  Expected<std::optional<std::string>>
+  findLostCoverage(const CheckResult &checked, std::optional<Verdict> recorded);
+  Error record(StringRef file, const CheckResult &checked,
+               std::optional<Verdict> recorded);
 
   const Options &options;
+  const Toolchain &toolchain;
+  std::unique_ptr<Toolchain> linked = createLinkedToolchain();
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   std::vector<LoadedCase> cases;
   /// The file and the expectation of each case.
   std::vector<std::pair<std::string, Expectation>> origins;
   std::vector<Replayed> results;
   bool badInput = false;
+  size_t lostCoverage = 0;
 };
 
 } // namespace
@@ -76,17 +82,60 @@ void Replay::load(const std::string &path) {
         add(file, std::move(source), expectation);
 }
 
-void Replay::record(StringRef file, const CheckResult &checked,
-                    std::optional<Verdict> recorded) {
+/// A case has lost coverage if the corpus says that this version checks it, and
+/// it does not. Where the corpus is silent, the linked toolchain decides.
+Expected<std::optional<std::string>>
+Replay::findLostCoverage(const CheckResult &checked,
+                         std::optional<Verdict> recorded) {
+  const Outcome &outcome = checked.outcome();
+  if (recorded && !wasChecked(*recorded))
+    return std::nullopt;
+  if (recorded && !wasChecked(outcome.verdict))
+    return outcome.reason;
+  if (!toolchain.isAsNewAsLinked() ||
+      (!toolchain.toolFolder() && !options.flags.hasUserArguments()))
+    return std::nullopt;
+
+  for (auto [config, each] : zip_equal(checked.configs, checked.outcomes)) {
+    // GlobalISel is incomplete by design, so it counts only on its own.
+    if (wasChecked(each.verdict) ||
+        (config.pipeline.selector == Selector::Global &&
+         wasChecked(outcome.verdict)))
+      continue;
+    Case program = checked.source->in(config);
+    Pipeline &pipeline = program.config.pipeline;
+    pipeline.mlirArgs = pipeline.optArgs = pipeline.llcArgs = {};
+    Expected<std::vector<Outcome>> there = Oracle(*linked).judge(program);
+    if (!there)
+      return there.takeError();
+    if (wasChecked(there->front().verdict))
+      return formatv("{0} with {1}: {2}", verdictName(each.verdict),
+                     config.describe(), each.reason)
+          .str();
+  }
+  return std::nullopt;
+}
+
+Error Replay::record(StringRef file, const CheckResult &checked,
+                     std::optional<Verdict> recorded) {
   Verdict expected = recorded.value_or(Verdict::Agree);
   const Outcome &outcome = checked.outcome();
   Status status = statusOf(outcome.verdict, recorded, options.strict);
+  std::optional<std::string> lost;
+  if (Error error = findLostCoverage(checked, recorded).moveInto(lost))
+    return error;
+  lostCoverage += lost.has_value();
+  if (lost && expected == Verdict::Agree)
+    status = Status::New;
   std::string message =
       formatv("{0}: {1}", statusName(status), verdictName(outcome.verdict));
   if (outcome.verdict != expected)
     message += formatv(", where {0} was expected", verdictName(expected));
   if (!outcome.reason.empty())
     message += ": " + outcome.reason;
+  if (lost)
+    message += *lost == outcome.reason ? " (lost coverage)"
+                                       : " (lost coverage: " + *lost + ")";
   std::string name =
       formatv("@{0} on {1}", checked.source->name(), checked.target->name);
   results.push_back({file.str(), name, status, message});
@@ -95,22 +144,42 @@ void Replay::record(StringRef file, const CheckResult &checked,
     json::Object object = toJSON(file, checked);
     object["expected"] = verdictName(expected);
     object["status"] = statusName(status);
+    object["lost_coverage"] =
+        lost ? json::Value(json::fixUTF8(*lost)) : nullptr;
     outs() << json::Value(std::move(object)) << "\n";
   } else if (status == Status::New) {
     printText(file, checked);
+    if (lost)
+      outs() << "  lost coverage: " << *lost << "\n";
     outs() << formatv("  new: {0} was expected\n", verdictName(expected));
-  } else if (status == Status::Fixed || status == Status::Skipped) {
+  } else if (status == Status::Fixed || status == Status::Skipped || lost) {
     outs() << formatv("{0}: {1}: {2}\n", file, name, message);
   }
   outs().flush();
+  return Error::success();
 }
 
-Error Replay::run(Oracle &oracle, const Toolchain &toolchain) {
-  return checkAll(cases, oracle, [&](const CheckResult &checked) {
+Error Replay::run(Oracle &oracle) {
+  auto onChecked = [&](const CheckResult &checked) -> Error {
     const auto &[file, expectation] = origins[checked.source - cases.data()];
-    record(file, checked, expectation.recordedFor(toolchain));
-    return Error::success();
-  });
+    if (expectation.fillsBatch)
+      return Error::success();
+    return record(file, checked, expectation.recordedFor(toolchain));
+  };
+  // A saved batch must be compiled with nothing else.
+  auto batchOf = [&](const LoadedCase &source) {
+    StringRef file = origins[&source - cases.data()].first;
+    return file.ends_with("batch.mlir") ? file : "";
+  };
+  for (ArrayRef rest(cases); !rest.empty();) {
+    ArrayRef<LoadedCase> part = rest.take_while([&](const LoadedCase &source) {
+      return batchOf(source) == batchOf(rest.front());
+    });
+    if (Error error = checkAll(part, oracle, onChecked))
+      return error;
+    rest = rest.drop_front(part.size());
+  }
+  return Error::success();
 }
 
 CommandResult Replay::finish() const {
@@ -122,27 +191,30 @@ CommandResult Replay::finish() const {
                         Status::Skipped})
     counts.push_back(formatv("{0} {1}", count(status), statusName(status)));
   if (!options.json)
-    outs() << join(counts, ", ") << "\n";
+    outs() << join(counts, ", ")
+           << (lostCoverage ? formatv("; {0} lost coverage", lostCoverage).str()
+                            : "")
+           << "\n";
   if (options.junit)
     if (Error error = writeFile(*options.junit, toJUnit(results)))
       return error;
   if (badInput)
     return ExitCannotCheck;
-  return Standing{count(Status::New) > 0,
-                  count(Status::Skipped) < results.size()}
-      .status();
+  if (count(Status::Skipped) == results.size())
+    return nothingChecked();
+  return count(Status::New) ? ExitFinding : ExitNothingFound;
 }
 
 CommandResult runReplay(const Options &options) {
   auto toolchain = openToolchain(options);
   if (!toolchain)
     return toolchain.takeError();
-  Replay replay(options);
+  Replay replay(options, **toolchain);
   for (const std::string &path : options.files)
     replay.load(path);
   std::unique_ptr<device::DevicePool> devices = openDevices(options);
   Oracle oracle(**toolchain, devices.get());
-  if (Error error = replay.run(oracle, **toolchain))
+  if (Error error = replay.run(oracle))
     return error;
   return replay.finish();
 }

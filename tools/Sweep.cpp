@@ -70,7 +70,7 @@ CommandResult runSweep(const Options &given) {
          return sweeps.at(&target).makeCase(into, number);
        },
        [&](const Target &target) { return sweeps.at(&target).size(); }},
-      tested->known);
+      tested->known, *probed);
   if (!status)
     return status;
   return std::max(*status, ofInvalidForms);

@@ -1,6 +1,7 @@
 // Prints counts and findings.
 
 #include "tools/Tables.h"
+#include "tools/Verdicts.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -38,6 +39,21 @@ static void printDevices(const Tally &tally) {
     printReasons(reasons, "unsupported on " + device);
 }
 
+static void printSteering(const Tally &tally) {
+  if (!tally.removed.programs)
+    return;
+  std::pair<double, StringRef> largest;
+  for (const auto &[row, removed] : tally.removed.byRow) {
+    auto kept = tally.rows.find(row);
+    uint64_t drawn = removed + (kept == tally.rows.end() ? 0 : kept->second);
+    largest = std::max(largest, {double(removed) / double(drawn), row});
+  }
+  outs() << formatv("Steering replaced {0:N} programs that were likely to hit "
+                    "a known bug, and at most {1:P0} of those with any one "
+                    "operation ({2}).\n",
+                    tally.removed.programs, largest.first, largest.second);
+}
+
 void printTallies(const std::map<std::string, Tally> &tallies) {
   Tally total;
   for (const auto &[name, tally] : tallies) {
@@ -47,6 +63,7 @@ void printTallies(const std::map<std::string, Tally> &tallies) {
     total += tally;
   }
   printReasons(total.unsupported, "unsupported");
+  printSteering(total);
 }
 
 void printCoverage(const std::map<std::string, Tally> &tallies) {
@@ -82,6 +99,7 @@ void printCoverage(const std::map<std::string, Tally> &tallies) {
 void printFindings(const FindingStore &store) {
   std::multimap<std::pair<Verdict, int64_t>, const Finding *> ordered;
   uint64_t known = 0, knownHits = 0;
+  std::map<std::string, uint64_t> hitsByBug;
   for (const Finding &finding : make_second_range(store.all())) {
     if (!finding.known) {
       ordered.insert({{finding.verdict, -int64_t(finding.hits)}, &finding});
@@ -89,21 +107,29 @@ void printFindings(const FindingStore &store) {
     }
     ++known;
     knownHits += finding.hits;
+    if (finding.bug)
+      hitsByBug[finding.bug->describe()] += finding.hits;
   }
   if (known)
     outs() << formatv("\nKnown findings: {0}, with {1:N} hits\n", known,
                       knownHits);
+  for (const auto &[bug, hits] : hitsByBug)
+    outs() << formatv("  {0,6:N} {1}\n", hits, bug);
   if (ordered.empty()) {
     outs() << (known ? "\nNo new findings.\n" : "\nNo findings.\n");
     return;
   }
   constexpr const char *row = "{0,-17} {1,6} {2,4}  {3,-11} {4}\n";
   outs() << "\n" << formatv(row, "VERDICT", "HITS", "OPS", "TARGET", "CASE");
-  for (const Finding *finding : make_second_range(ordered))
+  for (const Finding *finding : make_second_range(ordered)) {
     outs() << formatv(row, verdictName(finding->verdict), finding->hits,
                       finding->operations,
                       finding->config.pipeline.target->name,
                       store.folderOf(*finding) + "/case.mlir");
+    if (finding->reproduces != Reproduces::Always)
+      outs() << "  " << finding->reason << "\n";
+    printKnownBug(*finding);
+  }
 }
 
 } // namespace lanefuzz

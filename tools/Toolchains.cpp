@@ -41,7 +41,7 @@ Expected<UnderTest> openUnderTest(const Options &options) {
   UnderTest tested;
   if (Error error = openToolchains(options).moveInto(tested.toolchains))
     return error;
-  if (Error error = KnownFindings::load(options.known, tested.toolchain())
+  if (Error error = KnownBugs::load(options.known, tested.toolchain())
                         .moveInto(tested.known))
     return error;
   return tested;
@@ -51,6 +51,29 @@ SupportedOpsSource ProbedTargets::supportedOps() const {
   return [this](const Pipeline &pipeline) -> const SupportedOps & {
     return probes.at({pipeline.target, pipeline.selector}).supported;
   };
+}
+
+std::map<const Target *, Strings> ProbedTargets::crashingCases() const {
+  std::map<const Target *, Strings> cases;
+  std::set<std::pair<unsigned, std::string>> seen;
+  for (const auto &[key, result] : probes)
+    for (const auto &[crash, text] : result.crashingCases)
+      if (seen.emplace(key.first->backend().number, crash).second)
+        cases[key.first].push_back(text);
+  return cases;
+}
+
+/// One line for all targets. GlobalISel is incomplete by design.
+static void warnOfLostForms(const ProbedTargets &probed) {
+  std::set<std::string> lost;
+  for (const auto &[key, result] : probed.probes)
+    if (key.second == Selector::Dag)
+      lost.insert(result.lost.begin(), result.lost.end());
+  if (!lost.empty())
+    errs() << formatv("lanefuzz: warning: lost coverage: the toolchain "
+                      "declines {0} forms that the linked one compiles, such "
+                      "as {1}; `lanefuzz doctor` lists them\n",
+                      lost.size(), *lost.begin());
 }
 
 std::set<Selector> selectorsFor(const PartialConfig &flags,
@@ -74,8 +97,14 @@ static Error probeTarget(Toolchain &toolchain, const Target &target,
       return error;
     for (const auto &[form, reason] : result.crashes)
       formsByCrash[reason].insert(form);
-    if (!result.supported.suffices(target))
-      lack = formatv("the toolchain compiles too little for {0}", target.name);
+    if (result.supported.suffices(target))
+      continue;
+    lack = formatv("the toolchain compiles too little for {0}", target.name);
+    // Leaving the target out would hide this.
+    if (!result.crashes.empty())
+      return makeError("{0}, and fails on {1}: {2}", lack,
+                       result.crashes.begin()->first,
+                       result.crashes.begin()->second);
   }
   for (const auto &[reason, forms] : formsByCrash)
     errs() << formatv(
@@ -104,6 +133,7 @@ Expected<ProbedTargets> probeTargets(Toolchain &toolchain,
   }
   if (probed.flags.targets.empty())
     return makeError("the toolchain has none of lanefuzz's targets");
+  warnOfLostForms(probed);
   return probed;
 }
 

@@ -1,4 +1,4 @@
-// How the commands come by the toolchain under test, and learn what it can do.
+// Opens the toolchain under test, and finds out what it can compile.
 
 #ifndef LANEFUZZ_TOOLS_TOOLCHAINS_H
 #define LANEFUZZ_TOOLS_TOOLCHAINS_H
@@ -6,7 +6,7 @@
 #include "campaign/Probe.h"
 #include "gen/Generator.h"
 #include "tools/Commands.h"
-#include "triage/Known.h"
+#include "triage/KnownBugs.h"
 
 namespace lanefuzz {
 
@@ -24,7 +24,7 @@ createToolchain(llvm::StringRef name);
 /// The toolchains, and what --known says of the first.
 struct UnderTest {
   std::vector<std::unique_ptr<Toolchain>> toolchains;
-  KnownFindings known;
+  KnownBugs known;
 
   Toolchain &toolchain() const { return *toolchains.front(); }
 };
@@ -36,6 +36,8 @@ struct ProbedTargets {
   PartialConfig flags;
   std::map<std::pair<const Target *, Selector>, Probe> probes;
 
+  /// One case for each way in which a backend's probes crashed.
+  std::map<const Target *, Strings> crashingCases() const;
   /// It refers to this object.
   SupportedOpsSource supportedOps() const;
 };

@@ -49,10 +49,6 @@ json::Object toJSON(StringRef file, const CheckResult &checked) {
   return object;
 }
 
-void printJson(StringRef file, const CheckResult &checked) {
-  outs() << json::Value(toJSON(file, checked)) << "\n";
-}
-
 void printText(StringRef file, const CheckResult &checked) {
   const Outcome &outcome = checked.outcome();
   outs() << formatv("{0}: @{1} on {2}: ", file, checked.source->name(),
@@ -81,6 +77,12 @@ void printText(StringRef file, const CheckResult &checked) {
       outs() << entry.second << " " << verdictName(entry.first);
     });
     outs() << "\n";
+    std::set<std::pair<Verdict, std::string>> shown;
+    for (auto [config, each] : zip_equal(checked.configs, checked.outcomes))
+      if (!wasChecked(each.verdict) && each.verdict != outcome.verdict &&
+          shown.emplace(each.verdict, each.reason).second)
+        outs() << formatv("  {0} with {1}: {2}\n", verdictName(each.verdict),
+                          config.describe(), each.reason);
   }
   if (outcome.verdict >= Verdict::Agree)
     return;
@@ -94,6 +96,41 @@ void printText(StringRef file, const CheckResult &checked) {
            << join(outcome.rules, ", ") << "\n";
   if (outcome.mismatch)
     printMismatch(outs(), *outcome.mismatch, checked.target->waveSize);
+}
+
+void printKnownBug(const Finding &finding) {
+  if (finding.bug && finding.known)
+    outs() << "  known as " << finding.bug->describe() << "\n";
+  else if (finding.bug)
+    outs() << formatv("  resembles {0}\n  but is new: {1}\n",
+                      finding.bug->describe(), finding.difference);
+}
+
+void VerdictCounts::add(Verdict verdict, bool isKnown) {
+  ++counts[verdict];
+  known += isKnown;
+  found |= isFinding(verdict, strict) && !isKnown;
+}
+
+CommandResult VerdictCounts::status() const {
+  if (none_of(make_first_range(counts), wasChecked))
+    return nothingChecked();
+  return found ? ExitFinding : ExitNothingFound;
+}
+
+std::string VerdictCounts::describe() const {
+  unsigned total = 0;
+  Strings parts;
+  for (auto [verdict, count] : counts) {
+    total += count;
+    parts.push_back(formatv("{0} {1}", count, verdictName(verdict)));
+  }
+  std::string text = formatv("{0} result{1}", total, total == 1 ? "" : "s");
+  if (total)
+    text += ": " + join(parts, ", ");
+  if (known)
+    text += formatv("; {0} of the failures known", known);
+  return text;
 }
 
 } // namespace lanefuzz

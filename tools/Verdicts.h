@@ -5,30 +5,35 @@
 #define LANEFUZZ_TOOLS_VERDICTS_H
 
 #include "support/Error.h"
-#include "tools/Commands.h"
+#include "tools/StatusFile.h"
 #include "triage/CheckResult.h"
+#include "triage/Finding.h"
 
 namespace lanefuzz {
 
 llvm::json::Object toJSON(llvm::StringRef file, const CheckResult &checked);
-void printJson(llvm::StringRef file, const CheckResult &checked);
 void printText(llvm::StringRef file, const CheckResult &checked);
 
-/// Works out the exit status.
-struct Standing {
-  void note(Verdict verdict, bool strict) {
-    found |= isFinding(verdict, strict);
-    checked |= wasChecked(verdict);
-  }
+/// Counts the verdicts of a command, and works out its exit status.
+class VerdictCounts {
+public:
+  explicit VerdictCounts(bool strict) : strict(strict) {}
 
-  CommandResult status() const {
-    if (!checked)
-      return makeError("nothing could be checked");
-    return found ? ExitFinding : ExitNothingFound;
-  }
+  void add(Verdict verdict, bool isKnown = false);
 
-  bool found = false, checked = false;
+  bool hasNewFinding() const { return found; }
+  CommandResult status() const;
+  /// Such as "3 results: 1 miscompile, 1 agree, 1 unsupported".
+  std::string describe() const;
+
+private:
+  bool strict, found = false;
+  std::map<Verdict, unsigned> counts;
+  unsigned known = 0;
 };
+
+/// Says which known bug a finding is or resembles, if any.
+void printKnownBug(const Finding &finding);
 
 } // namespace lanefuzz
 

@@ -32,6 +32,7 @@ public:
 
   Blame findBlame();
   bool accountsFor(const Blame &blame);
+  std::optional<bool> confirm(const Blame &blame);
 
   template <typename T>
   Expected<T> finish(T result) {
@@ -60,7 +61,6 @@ private:
   std::optional<Blame> trySelector(const Pipeline &bad);
   Blame bisect(const CompileStep &step, const Pipeline &pipeline);
   Blame blameMlir(const Pipeline &bare);
-  Strings newInstructions(const Blame::Bracket &bracket);
 
   const Failure &failure;
   const Judge &judge;
@@ -105,7 +105,7 @@ static Pipeline limited(const CompileStep &step, Pipeline pipeline, int count) {
   return pipeline;
 }
 
-/// A tool that dies of its passes names them all when it leaves them out.
+/// If a pass crashes the tool, a run that skips all passes still names them.
 Strings BlameSearch::passesOf(const CompileStep &step,
                               const Pipeline &pipeline) {
   Compilation whole = compile(limited(step, pipeline, -1), step.writes);
@@ -149,29 +149,6 @@ static bool selects(StringRef name) {
   return pattern.match(name);
 }
 
-static SmallVector<StringRef> instructionsIn(StringRef assembly) {
-  SmallVector<StringRef> lines;
-  for (StringRef line : split(assembly, '\n'))
-    if (line.consume_front("\t") && !line.empty() && isAlpha(line.front()))
-      lines.push_back(line.split(';').first.trim());
-  return lines;
-}
-
-/// Registers differ all over, so instructions are compared by their mnemonics.
-Strings BlameSearch::newInstructions(const Blame::Bracket &bracket) {
-  std::string good = compile(bracket.good, kinds::assembly).output,
-              bad = compile(bracket.bad, kinds::assembly).output;
-  StringMap<int> surplus;
-  for (auto [text, weight] : {std::pair(&bad, 1), std::pair(&good, -1)})
-    for (StringRef line : instructionsIn(*text))
-      surplus[getToken(line).first] += weight;
-  Strings lines;
-  for (StringRef line : instructionsIn(bad))
-    if (surplus.lookup(getToken(line).first) > 0)
-      lines.push_back(line.str());
-  return lines;
-}
-
 /// The case fails in `pipeline`, and not with none of the tool's passes.
 Blame BlameSearch::bisect(const CompileStep &step, const Pipeline &pipeline) {
   Strings names = passesOf(step, pipeline);
@@ -192,7 +169,6 @@ Blame BlameSearch::bisect(const CompileStep &step, const Pipeline &pipeline) {
     return selectorOf(bracket.bad, bracket.good);
   if (any_of(ArrayRef(names).take_front(good), selects)) {
     blame.kind = Kind::MachinePass;
-    blame.instructions = newInstructions(bracket);
     return blame;
   }
   return trySelector(bracket.bad).value_or(blame);
@@ -242,7 +218,7 @@ Blame BlameSearch::blameMlir(const Pipeline &bare) {
     lowest.opt = 0;
     if (bare.opt > 0 && isRight(lowest))
       return {Kind::Tool, "llc", "llc", Blame::Bracket{bare, lowest}};
-    // No optimization mends what a conversion has got wrong.
+    // No optimization fixes what a conversion has got wrong.
     Pipeline optimized = given;
     optimized.opt = 2;
     if (given.opt == 0 && isRight(optimized))
@@ -256,7 +232,7 @@ Blame BlameSearch::blameMlir(const Pipeline &bare) {
   return {Kind::Conversion, conversion, "mlir-opt"};
 }
 
-/// The compiler has said where it died.
+/// The compiler has said where it crashed.
 static Blame placeOf(const CompileFailure &where, const Pipeline &pipeline) {
   if (where.pass.empty())
     return {Kind::Tool, where.tool, where.tool};
@@ -292,6 +268,31 @@ Blame BlameSearch::findBlame() {
     pipeline = without;
   }
   return blameMlir(pipeline);
+}
+
+std::optional<bool> BlameSearch::confirm(const Blame &blame) {
+  if (!blame.bracket)
+    return std::nullopt;
+  Pipeline without = given;
+  if (blame.kind == Kind::MlirPass) {
+    std::erase(without.passes, blame.name);
+    without.mlirArgs = blame.bracket->good.mlirArgs;
+  } else if (blame.kind == Kind::LlvmPass || blame.kind == Kind::MachinePass) {
+    // llc repeats some passes of opt.
+    for (const CompileStep *step : llvmSteps)
+      (without.*step->userArguments).push_back("-opt-disable=" + blame.name);
+    // Then it is an older LLVM, which rejects the option.
+    if (errorToBool(
+            toolchain.compile({toolchain.wrap(&failure.program).text, without})
+                .takeError()))
+      return std::nullopt;
+  } else {
+    return std::nullopt;
+  }
+  Outcome outcome = run(without);
+  if (!wasChecked(outcome.verdict))
+    return std::nullopt;
+  return !isSameFailure(outcome, failure.outcome);
 }
 
 bool BlameSearch::accountsFor(const Blame &blame) {
@@ -332,6 +333,12 @@ findBlame(const Failure &failure, const Judge &judge, Toolchain &toolchain) {
     return std::nullopt;
   BlameSearch search(failure, judge, toolchain);
   return search.finish(std::optional(search.findBlame()));
+}
+
+Error confirmBlame(Blame &blame, const Failure &failure, const Judge &judge,
+                   Toolchain &toolchain) {
+  BlameSearch search(failure, judge, toolchain);
+  return search.finish(search.confirm(blame)).moveInto(blame.confirmed);
 }
 
 Expected<bool> accountsFor(const Blame &blame, const Failure &other,

@@ -34,8 +34,9 @@ struct Blame {
     Pipeline bad, good;
   };
   std::optional<Bracket> bracket;
-  /// For a machine pass: the instructions that are emitted only with it.
-  Strings instructions;
+  /// Whether the case is right with only this pass left out. If it is not, the
+  /// pass may only set the stage. Nothing if that has not been tried.
+  std::optional<bool> confirmed;
 };
 
 /// Such as "machine-pass".
@@ -45,6 +46,11 @@ llvm::StringRef kindName(Blame::Kind kind);
 /// out. `judge` must use `toolchain`.
 llvm::Expected<std::optional<Blame>>
 findBlame(const Failure &failure, const Judge &judge, Toolchain &toolchain);
+
+/// Tries to fill in `blame.confirmed`. LLVM can leave out a single pass from
+/// version 22 on.
+llvm::Error confirmBlame(Blame &blame, const Failure &failure,
+                         const Judge &judge, Toolchain &toolchain);
 
 /// Whether the blamed part has a share in another failure too: that one changes
 /// without it.

@@ -1,6 +1,6 @@
 lanefuzz_library(triage MLIR
   SOURCES
     Blame.cpp CheckResult.cpp Cleanup.cpp Corpus.cpp Edits.cpp Expectation.cpp
-    Finding.cpp FindingStore.cpp Known.cpp Reducer.cpp Retype.cpp Signature.cpp
+    Finding.cpp FindingStore.cpp KnownBugs.cpp Recognizer.cpp Reducer.cpp Retype.cpp Signature.cpp Steering.cpp
     CaseTraits.cpp Triager.cpp Trigger.cpp Uniformity.cpp
   DEPENDS oracle)

@@ -1,6 +1,7 @@
 // Expands configurations, and sums up their outcomes.
 
 #include "triage/CheckResult.h"
+#include "triage/Signature.h"
 
 using namespace llvm;
 
@@ -22,18 +23,53 @@ std::map<std::string, std::string> CheckResult::declinedBy() const {
   return reasons;
 }
 
+Expected<std::vector<Failure>> distinctFailures(const CheckResult &checked,
+                                                Verdict verdict, Oracle &oracle,
+                                                Toolchain &toolchain) {
+  Judge judge = [&](ArrayRef<Case> programs) {
+    return oracle.judge(programs,
+                        {verdict == Verdict::InvalidOutput, false, false});
+  };
+  std::vector<Failure> failures;
+  std::set<std::string> blamed;
+  // The other levels, and the other sizes, go through much the same passes.
+  std::set<std::tuple<bool, Selector, Strings>> tried;
+  for (auto [config, outcome] : zip_equal(checked.configs, checked.outcomes)) {
+    const Pipeline &pipeline = config.pipeline;
+    if (outcome.verdict != verdict ||
+        (!outcome.compileFailure &&
+         !tried.emplace(pipeline.opt == 0, pipeline.selector, pipeline.passes)
+              .second))
+      continue;
+    Failure failure = {checked.source->in(config), outcome};
+    std::optional<Blame> blame;
+    if (!outcome.compileFailure && checked.configs.size() > 1)
+      if (Error error = findBlame(failure, judge, toolchain).moveInto(blame))
+        return error;
+    if (blamed.insert(blame ? blame->name : unreducedSignatureOf(failure))
+            .second)
+      failures.push_back(std::move(failure));
+  }
+  return failures;
+}
+
 Error checkAll(ArrayRef<LoadedCase> cases, Oracle &oracle,
                function_ref<Error(const CheckResult &)> onChecked) {
-  for (; !cases.empty();
-       cases = cases.drop_front(cases.take_front(16).size())) {
+  // Enough for the saved batch of a finding to be one module again.
+  constexpr size_t leastFunctions = 16, leastPrograms = 64;
+  while (!cases.empty()) {
     std::vector<CheckResult> all;
     std::vector<Case> programs;
-    for (const LoadedCase &source : cases.take_front(16))
+    for (size_t taken = 0; !cases.empty() && (taken < leastFunctions ||
+                                              programs.size() < leastPrograms);
+         ++taken) {
+      const LoadedCase &source = cases.consume_front();
       for (const Target *target : source.config.targetsOrAll()) {
         all.push_back({&source, target, source.config.expand(*target)});
         for (const Config &config : all.back().configs)
           programs.push_back(source.in(config));
       }
+    }
     Expected<std::vector<Outcome>> outcomes = oracle.judge(programs);
     if (!outcomes)
       return outcomes.takeError();

@@ -33,6 +33,12 @@ struct CheckResult {
   std::map<std::string, std::string> declinedBy() const;
 };
 
+/// Configurations can fail alike for different reasons. Of those with this
+/// verdict, it gives the simplest for each part of the compiler that is blamed.
+llvm::Expected<std::vector<Failure>>
+distinctFailures(const CheckResult &checked, Verdict verdict, Oracle &oracle,
+                 Toolchain &toolchain);
+
 /// Judges the functions a few at a time, so that they share their compilations
 /// and yet results appear as they come.
 llvm::Error

@@ -4,7 +4,6 @@
 
 #include "support/Error.h"
 #include "support/Files.h"
-#include "triage/Finding.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -20,6 +19,10 @@ static std::string inFolder(StringRef folder, StringRef name) {
   return path.str().str();
 }
 
+bool isCaseFileName(StringRef path) {
+  return is_contained({".mlir", ".mlirbc"}, sys::path::extension(path).lower());
+}
+
 /// Links can lead to a folder twice, or in a circle.
 static Error search(StringRef folder, std::set<sys::fs::UniqueID> &visited,
                     Strings &files) {
@@ -29,7 +32,9 @@ static Error search(StringRef folder, std::set<sys::fs::UniqueID> &visited,
   if (!visited.insert(identity).second)
     return Error::success();
   if (sys::fs::exists(inFolder(folder, "finding.json"))) {
-    files.push_back(inFolder(folder, "case.mlir"));
+    std::string batch = inFolder(folder, "batch.mlir");
+    files.push_back(sys::fs::exists(batch) ? batch
+                                           : inFolder(folder, "case.mlir"));
     return Error::success();
   }
 
@@ -45,7 +50,7 @@ static Error search(StringRef folder, std::set<sys::fs::UniqueID> &visited,
     if (sys::fs::is_directory(path)) {
       if (Error error = search(path, visited, files))
         return error;
-    } else if (is_contained({".mlir", ".mlirbc"}, sys::path::extension(path))) {
+    } else if (isCaseFileName(path)) {
       files.push_back(path);
     }
   return Error::success();
@@ -61,39 +66,67 @@ Expected<Strings> listCorpus(StringRef path) {
   return files;
 }
 
-Expected<std::optional<Expectation>> expectationOfFinding(StringRef file) {
+static Expected<std::optional<Finding>> findingOf(StringRef file) {
   std::string path = inFolder(sys::path::parent_path(file), "finding.json");
-  if (sys::path::filename(file) != "case.mlir" || !sys::fs::exists(path))
+  if (!is_contained({"case.mlir", "batch.mlir"}, sys::path::filename(file)) ||
+      !sys::fs::exists(path))
     return std::nullopt;
-  Expected<Finding> finding = readJson<Finding>(path, findingFormat);
-  if (!finding)
-    return finding.takeError();
-  Expectation expectation = {{{finding->verdict, {"0+"}}},
+  return readJson<Finding>(path, findingFormat);
+}
+
+static Expectation expectationOf(const Finding &finding) {
+  Expectation expectation = {{{finding.verdict, {"0+"}}},
                              /*inMlir=*/false,
-                             {finding->signature},
-                             finding->signedIn,
-                             finding->triggers};
-  append_range(expectation.seenOn, make_first_range(finding->hitsByTarget));
+                             {finding.signature},
+                             finding.signedIn,
+                             finding.triggers};
+  append_range(expectation.seenOn, make_first_range(finding.hitsByTarget));
+  if (finding.known && finding.bug) {
+    expectation.title = finding.bug->title;
+    expectation.link = finding.bug->link;
+  }
   return expectation;
+}
+
+/// Of the cases of a finding's batch, only the finding's own expects anything.
+static Error markBatch(StringRef folder, CorpusFile &batch,
+                       mlir::MLIRContext &context) {
+  auto own = loadFile(inFolder(folder, "case.mlir"), {}, context);
+  if (!own)
+    return own.takeError();
+  for (auto [source, expectation] : zip_equal(batch.cases, batch.expectations))
+    expectation.fillsBatch = source.name() != own->front().name() ||
+                             source.config != own->front().config;
+  return Error::success();
+}
+
+std::string nameOfCorpusFile(StringRef file) {
+  SmallString<128> whole(file);
+  std::ignore = sys::fs::real_path(file, whole);
+  if (sys::path::filename(whole) == "case.mlir")
+    return sys::path::filename(sys::path::parent_path(whole)).str();
+  return sys::path::stem(file).str();
 }
 
 Expected<CorpusFile> loadCorpusFile(StringRef file,
                                     mlir::MLIRContext &context) {
   CorpusFile result;
-  std::optional<Expectation> ofFinding;
-  if (Error error = expectationOfFinding(file).moveInto(ofFinding))
+  if (Error error = findingOf(file).moveInto(result.finding))
     return error;
   if (Error error = loadFile(file, {}, context).moveInto(result.cases))
     return error;
   for (const LoadedCase &source : result.cases) {
-    Expectation &expectation =
-        result.expectations.emplace_back(ofFinding.value_or(Expectation()));
+    Expectation &expectation = result.expectations.emplace_back(
+        result.finding ? expectationOf(*result.finding) : Expectation());
     if (source.expectation)
       if (Error error =
               parseExpectation(source.expectation).moveInto(expectation))
         return makeError("{0}: error: {1} of @{2}: {3}", file, expectAttrName,
                          source.name(), toString(std::move(error)));
   }
+  if (result.finding && sys::path::filename(file) == "batch.mlir")
+    if (Error error = markBatch(sys::path::parent_path(file), result, context))
+      return error;
   return result;
 }
 

@@ -6,6 +6,7 @@
 
 #include "ir/Load.h"
 #include "triage/Expectation.h"
+#include "triage/Finding.h"
 
 namespace lanefuzz {
 
@@ -13,14 +14,18 @@ namespace lanefuzz {
 /// any depth, less what is hidden. A file stands for itself.
 llvm::Expected<Strings> listCorpus(llvm::StringRef path);
 
-/// The expectation of the finding whose case is in this file, if it is one.
-llvm::Expected<std::optional<Expectation>>
-expectationOfFinding(llvm::StringRef file);
+/// Whether it ends in .mlir or .mlirbc, in any letter case.
+bool isCaseFileName(llvm::StringRef path);
+
+/// The file's name less its ending. A finding's case is named for its folder.
+std::string nameOfCorpusFile(llvm::StringRef file);
 
 struct CorpusFile {
   std::vector<LoadedCase> cases;
   /// One for each case.
   std::vector<Expectation> expectations;
+  /// If the file belongs to one.
+  std::optional<Finding> finding;
 };
 
 llvm::Expected<CorpusFile> loadCorpusFile(llvm::StringRef file,

@@ -61,13 +61,22 @@ Expected<Expectation> parseExpectation(mlir::Attribute attribute) {
   if (!mapper.mapOptional("signatures", expectation.signatures) ||
       !mapper.mapOptional("signature_version", expectation.signedIn) ||
       !mapper.mapOptional("in_mlir", expectation.inMlir) ||
-      !mapTriggers(mapper, expectation.triggers) ||
-      !mapper.mapOptional("seen_on", expectation.seenOn))
+      !mapTriggers(mapper, "triggers", expectation.triggers) ||
+      !mapper.mapOptional("seen_on", expectation.seenOn) ||
+      !mapper.map("title", expectation.title) ||
+      !mapper.map("link", expectation.link) ||
+      !mapTriggers(mapper, "needs", expectation.needs) ||
+      !mapper.map("emits", expectation.emits) ||
+      !mapper.map("passes_with", expectation.passesWith))
     return root.getError();
+  if (std::string problem;
+      expectation.emits && !Regex(*expectation.emits).isValid(problem))
+    return makeError("`emits` is not a regular expression: {0}", problem);
 
   for (const auto *entry : json::sortedElements(*value.getAsObject()))
     if (!is_contained({"format", "in_mlir", "signatures", "signature_version",
-                       "triggers", "seen_on"},
+                       "triggers", "seen_on", "title", "link", "needs", "emits",
+                       "passes_with"},
                       StringRef(entry->first)))
       if (Error error = readVerdict(entry->first, entry->second, expectation))
         return error;
@@ -84,9 +93,21 @@ mlir::Attribute toAttribute(const Expectation &expectation,
   if (!expectation.signatures.empty()) {
     object["signatures"] = expectation.signatures;
     object["signature_version"] = expectation.signedIn;
-    object["triggers"] = toJSON(expectation.triggers);
-    object["seen_on"] = expectation.seenOn;
   }
+  if (!expectation.triggers.empty())
+    object["triggers"] = toJSON(expectation.triggers);
+  if (!expectation.seenOn.empty())
+    object["seen_on"] = expectation.seenOn;
+  if (!expectation.needs.empty())
+    object["needs"] = toJSON(expectation.needs);
+  auto put = [&](StringRef key, const auto &field) {
+    if (field)
+      object[key] = *field;
+  };
+  put("title", expectation.title);
+  put("link", expectation.link);
+  put("emits", expectation.emits);
+  put("passes_with", expectation.passesWith);
   return jsonToAttribute(std::move(object), context);
 }
 

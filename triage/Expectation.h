@@ -20,12 +20,27 @@ struct Expectation {
   /// Whether those are versions of MLIR. A toolchain's LLVM can be of another.
   bool inMlir = false;
 
-  /// How a campaign knows the failure again. Without them it reduces the case.
+  /// The names that findings of the failure had. With triggers, the case is
+  /// taken to be reduced.
   Strings signatures;
   int64_t signedIn = signatureVersion;
   std::vector<Trigger> triggers;
   /// The targets on which campaigns have hit it.
   Strings seenOn;
+
+  /// Of the bug. They hold for all cases of the file.
+  std::optional<std::string> title, link;
+  /// A reduced failure can be this bug only if all statements of one of these
+  /// hold for it. Without any, it must look like the case or hit a trigger.
+  std::vector<Trigger> needs;
+  /// A regular expression that the failure's assembly must match.
+  std::optional<std::string> emits;
+  /// The confirming experiment: a change of configuration that makes the bug go
+  /// away. Without it, blame must fall where it falls for the case.
+  std::optional<PartialConfig> passesWith;
+
+  /// Whether the case is only there to be compiled with another.
+  bool fillsBatch = false;
 
   /// Nothing if no verdict is recorded for the version.
   std::optional<Verdict> recordedFor(llvm::StringRef version) const;

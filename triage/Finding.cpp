@@ -9,6 +9,13 @@ using namespace llvm;
 
 namespace lanefuzz {
 
+static constexpr StringLiteral reproducesNames[] = {"always", "in-batch",
+                                                    "sometimes"};
+
+std::string BugReference::describe() const {
+  return name + (title ? ": " + *title : "") + (link ? " (" + *link + ")" : "");
+}
+
 static Finding describe(std::string signature, const Failure &failure,
                         const Failure &original) {
   const auto &[program, outcome] = failure;
@@ -31,6 +38,12 @@ static Finding describe(std::string signature, const Failure &failure,
     finding.confirmedOn.insert(each->confirmedOn.begin(),
                                each->confirmedOn.end());
   finding.hitsByTarget[std::string(program.config.pipeline.target->name)] = 1;
+  if (const std::optional<Intermittent> &batch = outcome.intermittent) {
+    finding.reproduces =
+        batch->repeatsInBatch ? Reproduces::InBatch : Reproduces::Sometimes;
+    finding.files["batch.mlir"] = batch->cases;
+    finding.files["module.mlir"] = batch->module;
+  }
   finding.files["case.mlir"] = program.print();
   finding.files["original.mlir"] = original.program.print();
   return finding;
@@ -44,9 +57,7 @@ Finding describeReduced(const Failure &reduced, const Failure &original,
                         const std::optional<Blame> &blame) {
   Finding finding = describe(signatureOf(reduced, blame), reduced, original);
   finding.reduced = true;
-  addTrigger(finding.triggers,
-             triggerOf(reduced.program,
-                       !blame || !isAboutControlFlow(reduced.program, *blame)));
+  addTrigger(finding.triggers, triggerOf(reduced.program));
   if (blame) {
     finding.blame = blame->name;
     finding.blameKind = kindName(blame->kind);
@@ -54,8 +65,45 @@ Finding describeReduced(const Failure &reduced, const Failure &original,
   return finding;
 }
 
+json::Object knownKeysOf(const Finding &finding) {
+  BugReference bug = finding.bug.value_or(BugReference());
+  auto ifKnown = [&](json::Value value) {
+    return finding.bug && finding.known ? value : nullptr;
+  };
+  json::Value resembles = nullptr;
+  if (finding.bug && !finding.known)
+    resembles = json::Object{{"name", bug.name},
+                             {"title", bug.title},
+                             {"link", bug.link},
+                             {"difference", finding.difference}};
+  return json::Object{{"known_as", ifKnown(bug.name)},
+                      {"known_title", ifKnown(bug.title)},
+                      {"known_link", ifKnown(bug.link)},
+                      {"resembles", std::move(resembles)}};
+}
+
+static bool readKnownKeys(const json::Value &value, Finding &finding,
+                          json::Path path) {
+  json::ObjectMapper object(value, path);
+  std::optional<std::string> name;
+  std::optional<std::map<std::string, std::optional<std::string>>> resembles;
+  BugReference bug;
+  if (!object.map("known_as", name) || !object.map("known_title", bug.title) ||
+      !object.map("known_link", bug.link) ||
+      !object.map("resembles", resembles))
+    return false;
+  if (name)
+    finding.bug = {*name, bug.title, bug.link};
+  if (resembles) {
+    auto &keys = *resembles;
+    finding.bug = {keys["name"].value_or(""), keys["title"], keys["link"]};
+    finding.difference = keys["difference"].value_or("");
+  }
+  return true;
+}
+
 static json::Object ownKeysOf(const Finding &finding) {
-  return json::Object{
+  json::Object object{
       {"format", findingFormat},
       {"signature", finding.signature},
       {"signature_version", finding.signedIn},
@@ -63,6 +111,10 @@ static json::Object ownKeysOf(const Finding &finding) {
       {"triggers", toJSON(finding.triggers)},
       {"toolchains", toObject(finding.toolchains)},
       {"blame_kind", finding.blameKind},
+      {"blame_confirmed", finding.blameConfirmed},
+      {"reproduces", reproducesNames[int(finding.reproduces)]},
+      {"last_batch", finding.lastBatch},
+      {"hits_of_last_batch", toObject(finding.hitsOfLastBatch)},
       {"verdict", verdictName(finding.verdict)},
       {"target", StringRef(finding.config.pipeline.target->name)},
       {"config", finding.config},
@@ -79,6 +131,9 @@ static json::Object ownKeysOf(const Finding &finding) {
       {"confirmed_on", json::Array(finding.confirmedOn)},
       {"hits", finding.hits},
       {"hits_by_target", toObject(finding.hitsByTarget)}};
+  for (const auto &[key, value] : knownKeysOf(finding))
+    object[key] = value;
+  return object;
 }
 
 json::Object toJSON(const Finding &finding) {
@@ -99,11 +154,17 @@ bool fromJSON(const json::Value &value, Finding &finding, json::Path path) {
   }
   finding.verdict = *parseVerdict(verdict);
   Strings confirmedOn;
+  std::string reproduces;
   if (!object.mapOptional("confirmed_on", confirmedOn) ||
-      !mapTriggers(object, finding.triggers) ||
+      !object.mapOptional("reproduces", reproduces) ||
+      !mapTriggers(object, "triggers", finding.triggers) ||
+      !readKnownKeys(value, finding, path) ||
       !object.map("config", finding.config))
     return false;
   finding.confirmedOn = {confirmedOn.begin(), confirmedOn.end()};
+  if (const auto *name = find(reproducesNames, reproduces);
+      name != std::end(reproducesNames))
+    finding.reproduces = Reproduces(name - reproducesNames);
   json::Object own = ownKeysOf(finding);
   for (const auto &[key, each] : *value.getAsObject())
     if (!own.get(key))
@@ -116,6 +177,9 @@ bool fromJSON(const json::Value &value, Finding &finding, json::Path path) {
          object.mapOptional("known", finding.known) &&
          object.mapOptional("toolchains", finding.toolchains) &&
          object.mapOptional("blame_kind", finding.blameKind) &&
+         object.map("blame_confirmed", finding.blameConfirmed) &&
+         object.mapOptional("last_batch", finding.lastBatch) &&
+         object.mapOptional("hits_of_last_batch", finding.hitsOfLastBatch) &&
          object.map("reason", finding.reason) &&
          object.map("blame", finding.blame) &&
          object.map("rows", finding.rows) &&

@@ -12,6 +12,18 @@ namespace lanefuzz {
 /// The version of `finding.json`.
 inline constexpr int64_t findingFormat = 1;
 
+/// How the user is told about a known bug.
+struct BugReference {
+  std::string name;
+  std::optional<std::string> title, link;
+
+  /// Such as "dpp-reversed: DPP moves the wrong operand (https://...)".
+  std::string describe() const;
+};
+
+/// When a failure shows.
+enum class Reproduces : uint8_t { Always, InBatch, Sometimes };
+
 struct Finding {
   /// The name of its folder.
   std::string signature;
@@ -20,6 +32,9 @@ struct Finding {
   std::string reason;
   /// The name and the kind of a `Blame`. Unreduced wrong code has none.
   std::optional<std::string> blame, blameKind;
+  /// As in `Blame`.
+  std::optional<bool> blameConfirmed;
+  Reproduces reproduces = Reproduces::Always;
   /// The rows of the table that the case uses, constants aside.
   Strings rows;
   uint64_t operations = 0;
@@ -40,10 +55,18 @@ struct Finding {
   uint64_t hits = 1;
   std::map<std::string, uint64_t> hitsByTarget;
 
-  /// What has set it off. See `KnownFindings`.
+  /// The last batch of a campaign that added hits, and how many. See
+  /// `FindingStore::forgetHitsAfter`.
+  uint64_t lastBatch = 0;
+  std::map<std::string, uint64_t> hitsOfLastBatch;
+
+  /// What has set it off. See `Steering`.
   std::vector<Trigger> triggers;
-  /// Whether it was among the known findings when it was last seen.
+  /// Whether it was a known bug when it was last seen.
   bool known = false;
+  /// That bug, or else one that it resembles, with what tells them apart.
+  std::optional<BugReference> bug;
+  std::string difference;
   int64_t signedIn = signatureVersion;
   /// The verdict on its case, by toolchain, if several were given.
   std::map<std::string, std::string> toolchains;
@@ -61,6 +84,9 @@ Finding describeFailure(const Failure &failure);
 /// The finding of `original`, once it has been reduced and blamed.
 Finding describeReduced(const Failure &reduced, const Failure &original,
                         const std::optional<Blame> &blame);
+
+/// The keys `known_as`, `known_title`, `known_link` and `resembles`.
+llvm::json::Object knownKeysOf(const Finding &finding);
 
 /// The contents of `finding.json`.
 llvm::json::Object toJSON(const Finding &finding);

@@ -2,8 +2,6 @@
 
 #include "triage/FindingStore.h"
 
-#include "triage/Known.h"
-
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -45,15 +43,30 @@ Expected<FindingStore> FindingStore::open(StringRef root) {
   return store;
 }
 
-Error FindingStore::markKnown(const KnownFindings *known) {
-  for (auto &[signature, finding] : findings) {
-    bool isKnown = known && known->contains(signature);
-    if (std::exchange(finding.known, isKnown) != isKnown)
-      if (Error error =
-              writeJson(folderOf(finding) + "/finding.json", toJSON(finding)))
+Error FindingStore::update(function_ref<Error(Finding &, StringRef)> change) {
+  for (Finding &finding : make_second_range(findings)) {
+    json::Value before = toJSON(finding);
+    if (Error error = change(finding, folderOf(finding)))
+      return error;
+    if (json::Value after = toJSON(finding); after != before)
+      if (Error error = writeJson(folderOf(finding) + "/finding.json", after))
         return error;
   }
   return Error::success();
+}
+
+Error FindingStore::forgetHitsAfter(uint64_t batch) {
+  return update([&](Finding &finding, StringRef) {
+    if (finding.lastBatch <= batch)
+      return Error::success();
+    for (const auto &[target, hits] :
+         std::exchange(finding.hitsOfLastBatch, {})) {
+      finding.hits -= hits;
+      finding.hitsByTarget[target] -= hits;
+    }
+    finding.lastBatch = 0;
+    return Error::success();
+  });
 }
 
 static Error writeFiles(const std::string &folder, const Finding &finding) {
@@ -81,26 +94,41 @@ static void removeStaleFiles(const std::string &folder, const Finding &before,
         std::ignore = sys::fs::remove(folder + "/" + name);
 }
 
-Expected<bool> FindingStore::add(Finding finding) {
+/// Adds to `kept` what `other` has counted.
+static void mergeCounts(Finding &kept, Finding other) {
+  for (const Trigger &trigger : other.triggers)
+    addTrigger(kept.triggers, trigger);
+  kept.hits += other.hits;
+  kept.confirmedOn.merge(other.confirmedOn);
+  for (const auto &[target, hits] : other.hitsByTarget)
+    kept.hitsByTarget[target] += hits;
+  if (other.lastBatch > kept.lastBatch)
+    kept.hitsOfLastBatch.clear();
+  if (other.lastBatch >= kept.lastBatch)
+    for (const auto &[target, hits] : other.hitsOfLastBatch)
+      kept.hitsOfLastBatch[target] += hits;
+  kept.lastBatch = std::max(kept.lastBatch, other.lastBatch);
+}
+
+Expected<bool> FindingStore::add(Finding finding, uint64_t batch) {
   std::string folder = folderOf(finding);
   finding.evidence["files"] = json::Array(make_first_range(finding.files));
-  auto known = findings.find(finding.signature);
-  bool isNew = known == findings.end();
+  finding.lastBatch = batch;
+  if (batch)
+    finding.hitsOfLastBatch = finding.hitsByTarget;
+  auto saved = findings.find(finding.signature);
+  bool isNew = saved == findings.end();
+  // A case that is a known bug must never stand for one that is not.
   auto rank = [](const Finding &each) {
-    return std::tuple(!each.reduced, !each.exported, each.operations);
+    return std::tuple(each.known, !each.reduced, !each.exported,
+                      each.operations);
   };
-  bool isBetter = isNew || rank(finding) < rank(known->second);
+  bool isBetter = isNew || rank(finding) < rank(saved->second);
   if (!isNew) {
-    Finding other = known->second;
-    other.known = finding.known;
+    Finding other = saved->second;
     if (!isBetter)
       std::swap(finding, other);
-    for (const Trigger &trigger : other.triggers)
-      addTrigger(finding.triggers, trigger);
-    finding.hits += other.hits;
-    finding.confirmedOn.merge(other.confirmedOn);
-    for (const auto &[target, hits] : other.hitsByTarget)
-      finding.hitsByTarget[target] += hits;
+    mergeCounts(finding, std::move(other));
   }
 
   // A new folder is filled out of sight, and appears whole.
@@ -115,7 +143,7 @@ Expected<bool> FindingStore::add(Finding finding) {
     if (Error error = writeFiles(into, finding))
       return error;
   if (isBetter && !isNew)
-    removeStaleFiles(into, known->second, finding);
+    removeStaleFiles(into, saved->second, finding);
   if (Error error = writeJson(into + "/finding.json", toJSON(finding)))
     return error;
   if (staged) {

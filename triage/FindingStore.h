@@ -8,18 +8,22 @@
 
 namespace lanefuzz {
 
-class KnownFindings;
-
 class FindingStore {
 public:
   /// Creates the folder if need be, locks it, and reads what it holds.
   static llvm::Expected<FindingStore> open(llvm::StringRef root);
 
-  /// Counts a hit. The smaller case is kept. Returns whether it is new.
-  llvm::Expected<bool> add(Finding finding);
+  /// Counts a hit. The smaller case is kept. Returns whether it is new. A
+  /// campaign numbers its batches from 1, and gives the number.
+  llvm::Expected<bool> add(Finding finding, uint64_t batch = 0);
 
-  /// Brings the findings of earlier runs up to date. `known` may be null.
-  llvm::Error markKnown(const KnownFindings *known);
+  /// Takes back the hits of a batch that the campaign's summary never counted,
+  /// and that will therefore run again.
+  llvm::Error forgetHitsAfter(uint64_t batch);
+
+  /// Lets `change` bring each finding up to date, given its folder.
+  llvm::Error
+  update(llvm::function_ref<llvm::Error(Finding &, llvm::StringRef)> change);
 
   /// By signature, without their files.
   const std::map<std::string, Finding> &all() const { return findings; }

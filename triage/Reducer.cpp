@@ -47,7 +47,7 @@ private:
   const ReduceOptions &options;
   /// Those of `best`.
   CaseTraits traits;
-  bool stopped = false;
+  bool stopped = false, mustKeepResult = false;
   /// Nothing if the case was undefined on some inputs to begin with.
   std::optional<uint64_t> stepBudget;
   /// The text of every candidate so far.
@@ -69,11 +69,25 @@ static std::optional<uint64_t> countSteps(const Case &program,
   return most;
 }
 
+/// Whether some set of inputs gives a lane that can be compared.
+static bool hasResult(const Case &program) {
+  return llvm::any_of(llvm::seq(countInputSets(program)), [&](unsigned set) {
+    return llvm::any_of(evaluate(program, makeInputs(program, set)).outputs,
+                        [](const Evaluation::Output &output) {
+                          return llvm::any_of(output.values, [](Lane lane) {
+                            return lane.state != State::Unspecified;
+                          });
+                        });
+  });
+}
+
 /// A case that was defined on all its inputs stays so, and its loops stay
-/// short.
+/// short. The compiler can fail on a case that has no result, which would be
+/// `undefined` once the bug is fixed.
 bool Reducer::isWellBehaved(const Case &candidate) const {
   return !errorToBool(candidate.checkSupported()) &&
          (!stepBudget || countSteps(candidate, *stepBudget)) &&
+         (!mustKeepResult || hasResult(candidate)) &&
          traitsOf(candidate).isWithin(traits);
 }
 
@@ -196,6 +210,7 @@ Error Reducer::run() {
   if (std::optional<uint64_t> steps =
           countSteps(best.program, referenceStepBudget))
     stepBudget = *steps * 2 + 100;
+  mustKeepResult = best.outcome.compileFailure && hasResult(best.program);
   bool changed = false;
   // Inputs from the seed change whenever the arguments do. And the other
   // outputs could lead to another bug.

@@ -1,4 +1,5 @@
-// Names a failure, so that one bug makes one finding.
+// Names a failure, so that its repeats make one finding. A signature is only a
+// name: `Recognizer` decides whether a failure is a known bug.
 
 #ifndef LANEFUZZ_TRIAGE_SIGNATURE_H
 #define LANEFUZZ_TRIAGE_SIGNATURE_H
@@ -8,20 +9,26 @@
 namespace lanefuzz {
 
 /// Changes whenever the same failure would get another signature.
-inline constexpr int64_t signatureVersion = 3;
+inline constexpr int64_t signatureVersion = 4;
 
-/// A failure of the compiler is known by its message, reduced or not. Without
-/// reduction all wrong code of one target shares a signature.
+/// A failure of the compiler is named for its message. Without reduction all
+/// wrong code of one target shares a signature.
 std::string unreducedSignatureOf(const Failure &failure);
 
-/// Whether the bug is in how branches and loops are compiled, whatever is in
-/// them.
-bool isAboutControlFlow(const Case &reduced, const Blame &blame);
-
-/// Wrong code is known by what is blamed, and by what the reduced case cannot
+/// Wrong code is named for what is blamed, and for what the reduced case cannot
 /// do without. A failure that needs a device has the kind of its driver too.
 std::string signatureOf(const Failure &reduced,
                         const std::optional<Blame> &blame);
+
+/// Whether the text has the form of a signature.
+bool isValidSignature(llvm::StringRef text);
+
+/// For a failure that is the known bug of this name.
+std::string signatureOfKnown(const Outcome &outcome, llvm::StringRef bug);
+
+/// For a failure that only resembles a known bug, and must not share a folder
+/// with it.
+std::string signatureUnlike(llvm::StringRef signature, llvm::StringRef bug);
 
 } // namespace lanefuzz
 

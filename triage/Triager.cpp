@@ -2,11 +2,20 @@
 
 #include "triage/Triager.h"
 
-#include "triage/Known.h"
+#include "ir/Context.h"
 
 using namespace llvm;
 
 namespace lanefuzz {
+
+/// How often a failure that does not always show is tried again.
+static constexpr unsigned repeatsOfUnsteady = 4;
+
+Triager::Triager(Oracle &oracle, Toolchain &toolchain, TriageOptions given)
+    : oracle(oracle), toolchain(toolchain), options(std::move(given)) {
+  if (options.known && !options.known->all().empty())
+    recognizer.emplace(*options.known, oracle, toolchain, options.others);
+}
 
 Judge Triager::judgeWith(JudgeOptions judgeOptions) {
   return [this, judgeOptions](ArrayRef<Case> programs) {
@@ -42,18 +51,19 @@ Triager::reduceAndBlame(const Failure &failure, const Judge &steps,
   return Reduction{std::move(*reduced), std::move(*blame)};
 }
 
-/// A judge for which a failure counts only if this part has a share in it.
-static Judge insistOn(const Blame &wanted, const Judge &judge,
-                      Toolchain &toolchain) {
-  return [&](ArrayRef<Case> programs) -> Expected<std::vector<Outcome>> {
+/// A judge for which a failure counts only if `filter` accepts it.
+static Judge filtered(Judge judge,
+                      std::function<Expected<bool>(const Failure &)> filter) {
+  if (!filter)
+    return judge;
+  return [=](ArrayRef<Case> programs) -> Expected<std::vector<Outcome>> {
     Expected<std::vector<Outcome>> outcomes = judge(programs);
     if (!outcomes)
       return outcomes;
     for (auto [program, outcome] : zip_equal(programs, *outcomes)) {
       if (outcome.verdict >= Verdict::Agree)
         continue;
-      Expected<bool> same =
-          accountsFor(wanted, {program.clone(), outcome}, judge, toolchain);
+      Expected<bool> same = filter({program.clone(), outcome});
       if (!same)
         return same.takeError();
       if (!*same)
@@ -64,7 +74,7 @@ static Judge insistOn(const Blame &wanted, const Judge &judge,
 }
 
 Expected<std::optional<Triager::Reduction>>
-Triager::reduceFaithfully(const Failure &failure) {
+Triager::reduceKeepingBlame(const Failure &failure, const Filter &filter) {
   // Devices are slow, and take part from the start only if the failure needs
   // one.
   Judge quick = judgeWith({failure.outcome.verdict == Verdict::InvalidOutput,
@@ -72,17 +82,23 @@ Triager::reduceFaithfully(const Failure &failure) {
   // Quick steps can stray to code that a verifier would reject.
   auto reduceHeldTo = [&](const std::optional<Blame> &wanted) {
     auto attempt = [&](const Judge &steps) {
+      Filter keepsBlame;
+      if (wanted)
+        keepsBlame = [&](const Failure &candidate) {
+          return accountsFor(*wanted, candidate, steps, toolchain);
+        };
       return reduceAndBlame(
-          failure, wanted ? insistOn(*wanted, steps, toolchain) : steps, quick);
+          failure, filtered(filtered(steps, filter), keepsBlame), quick);
     };
     auto result = attempt(quick);
     return result && !*result ? attempt(judgeWith(JudgeOptions()))
                               : std::move(result);
   };
   auto result = reduceHeldTo(std::nullopt);
-  // The message of a compiler shows by itself that the bug is the same.
+  // A crash names its pass. A verifier's message can come from several.
   if (!result || !*result || !(*result)->blame ||
-      failure.outcome.compileFailure)
+      (failure.outcome.compileFailure &&
+       failure.outcome.verdict != Verdict::InvalidOutput))
     return result;
 
   Expected<bool> same =
@@ -112,51 +128,171 @@ Error Triager::compareToolchains(const Failure &failure, Finding &finding) {
   return Error::success();
 }
 
-bool Triager::isKnown(const Finding &finding) const {
-  return options.known && options.known->contains(finding.signature);
+static void noteRecognition(Finding &finding, const Recognition &recognition) {
+  finding.known = recognition.isKnown();
+  finding.difference = recognition.difference;
+  finding.bug.reset();
+  if (recognition.bug)
+    finding.bug = recognition.bug->reference;
 }
 
-Finding Triager::describe(const Failure &failure) const {
+static void renameForRecognition(Finding &finding, const Outcome &outcome,
+                                 const Recognition &recognition) {
+  noteRecognition(finding, recognition);
+  if (const KnownBug *bug = recognition.bug)
+    finding.signature =
+        finding.known ? bug->signature.value_or(
+                            signatureOfKnown(outcome, bug->reference.name))
+                      : signatureUnlike(finding.signature, bug->reference.name);
+}
+
+/// Reduction can slip from a regression to a known bug beside it. So if the
+/// baseline contradicts the original, it must contradict each step too.
+Error Triager::recognize(const Failure &original, Reduction &reduction,
+                         Recognition &recognition) {
+  if (Error error = recognizer->recognize(reduction.failure, reduction.blame)
+                        .moveInto(recognition))
+    return error;
+  if (!recognition.isKnown() || !recognition.baseline)
+    return Error::success();
+  std::string difference;
+  if (Error error = recognizer->compareWithBaseline(recognition, original)
+                        .moveInto(difference))
+    return error;
+  if (difference.empty())
+    return Error::success();
+
+  auto differs = [&](const Failure &candidate) -> Expected<bool> {
+    Expected<std::string> how =
+        recognizer->compareWithBaseline(recognition, candidate);
+    if (!how)
+      return how.takeError();
+    return !how->empty();
+  };
+  std::optional<Reduction> again;
+  if (Error error = reduceKeepingBlame(original, differs).moveInto(again))
+    return error;
+  reduction = again ? std::move(*again)
+                    : Reduction{{original.program.clone(), original.outcome}};
+  if (Error error = recognizer->recognize(reduction.failure, reduction.blame)
+                        .moveInto(recognition))
+    return error;
+  if (recognition.isKnown() && recognition.baseline)
+    recognition.difference = difference;
+  return Error::success();
+}
+
+/// Only a compiler's message can be recognized without reduction.
+Expected<Finding> Triager::describeUnreduced(const Failure &failure) {
   Finding finding = describeFailure(failure);
-  finding.known = isKnown(finding);
+  if (!recognizer || !failure.outcome.compileFailure ||
+      failure.outcome.intermittent)
+    return finding;
+  Expected<Recognition> recognition =
+      recognizer->recognize(failure, std::nullopt);
+  if (!recognition)
+    return recognition.takeError();
+  renameForRecognition(finding, failure.outcome, *recognition);
   return finding;
+}
+
+/// For a failure whose reduced case passed when it was tried again.
+Expected<Finding> Triager::describeUnsteady(const Failure &failure) {
+  Failure marked = {failure.program.clone(), failure.outcome};
+  for (unsigned attempt = 0;
+       attempt < repeatsOfUnsteady && !marked.outcome.intermittent; ++attempt) {
+    Expected<std::vector<Outcome>> again = oracle.judge(failure.program);
+    if (!again)
+      return again.takeError();
+    if (!isSameFailure(again->front(), failure.outcome))
+      markIntermittent(marked.outcome, /*repeatsInBatch=*/false,
+                       &failure.program, toolchain.wrap(&failure.program));
+  }
+  return describeFailure(marked);
+}
+
+Error Triager::completeReport(Finding &finding, Reduction &reduction) {
+  auto &[reduced, blame] = reduction;
+  finding.exported = true;
+  if (blame) {
+    if (Error error = confirmBlame(*blame, reduced,
+                                   judgeWith({.useDevices = false}), toolchain))
+      return error;
+    finding.blameConfirmed = blame->confirmed;
+  }
+  if (Error error = compareToolchains(reduced, finding))
+    return error;
+  return options.addReport(finding, reduced, blame, toolchain);
 }
 
 Expected<Finding> Triager::examine(const Failure &failure) {
-  Finding finding = describe(failure);
-  bool hangs = failure.outcome.verdict == Verdict::Hang;
-  if (!options.reduces || (failure.outcome.compileFailure &&
-                           (finding.known || (hangs && !options.reducesHangs) ||
-                            smallest.contains(finding.signature))))
-    return finding;
+  const Outcome &outcome = failure.outcome;
+  if (!options.reduces || outcome.intermittent ||
+      (outcome.isCompilerHang() && !options.reducesHangs))
+    return describeUnreduced(failure);
+  // A crash that has been reported as new needs no second reduction.
+  if (outcome.verdict == Verdict::Crash && !options.reportsKnown &&
+      smallest.contains(unreducedSignatureOf(failure)))
+    return describeFailure(failure);
 
-  Expected<std::optional<Reduction>> result = reduceFaithfully(failure);
-  if (!result)
-    return result.takeError();
-  if (!*result)
-    return finding;
-  const auto &[reduced, blame] = **result;
+  std::optional<Reduction> reduction;
+  if (Error error = reduceKeepingBlame(failure).moveInto(reduction))
+    return error;
+  if (!reduction)
+    return describeUnsteady(failure);
+  Recognition recognition;
+  if (recognizer && !stopped)
+    if (Error error = recognize(failure, *reduction, recognition))
+      return error;
   if (stopped) {
-    std::string original = finding.caseText();
-    finding = describeFailure(reduced);
-    finding.files["original.mlir"] = original;
+    Finding finding = describeFailure(reduction->failure);
+    finding.files["original.mlir"] = failure.program.print();
     return finding;
   }
 
-  finding = describeReduced(reduced, failure, blame);
-  finding.known = isKnown(finding);
+  Finding finding =
+      describeReduced(reduction->failure, failure, reduction->blame);
+  renameForRecognition(finding, reduction->failure.outcome, recognition);
+  if ((finding.known && !options.reportsKnown) || !options.addReport)
+    return finding;
   auto [best, isNew] =
       smallest.try_emplace(finding.signature, finding.operations);
-  if (finding.known || !options.addReport ||
-      (!isNew && best->second <= finding.operations))
+  if (!isNew && best->second <= finding.operations)
     return finding;
   best->second = finding.operations;
-  finding.exported = true;
-  if (Error error = compareToolchains(reduced, finding))
-    return error;
-  if (Error error = options.addReport(finding, reduced, blame, toolchain))
+  if (Error error = completeReport(finding, *reduction))
     return error;
   return finding;
+}
+
+Error Triager::recognizeSaved(Finding &finding, StringRef folder) {
+  noteRecognition(finding, {});
+  if (!recognizer || finding.reproduces != Reproduces::Always)
+    return Error::success();
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
+  auto cases = loadFile(folder, {}, *context);
+  if (!cases)
+    return cases.takeError();
+  Failure failure = {cases->front().in(finding.config)};
+  Expected<std::vector<Outcome>> now = oracle.judge(failure.program);
+  if (!now)
+    return now.takeError();
+  failure.outcome = now->front();
+  if (failure.outcome.verdict != finding.verdict ||
+      (!finding.reduced && !failure.outcome.compileFailure))
+    return Error::success();
+
+  std::optional<Blame> blame;
+  Judge judge =
+      judgeWith({finding.verdict == Verdict::InvalidOutput, false, false});
+  if (finding.reduced)
+    if (Error error = findBlame(failure, judge, toolchain).moveInto(blame))
+      return error;
+  Expected<Recognition> recognition = recognizer->recognize(failure, blame);
+  if (!recognition)
+    return recognition.takeError();
+  noteRecognition(finding, *recognition);
+  return Error::success();
 }
 
 } // namespace lanefuzz

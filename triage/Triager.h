@@ -5,11 +5,10 @@
 
 #include "oracle/Oracle.h"
 #include "triage/Finding.h"
+#include "triage/Recognizer.h"
 #include "triage/Reducer.h"
 
 namespace lanefuzz {
-
-class KnownFindings;
 
 struct TriageOptions {
   ReduceOptions reduce;
@@ -21,22 +20,23 @@ struct TriageOptions {
   /// with.
   llvm::Error (*addReport)(Finding &, const Failure &reduced,
                            const std::optional<Blame> &, Toolchain &) = nullptr;
-  const KnownFindings *known = nullptr;
+  const KnownBugs *known = nullptr;
+  /// Whether a known bug gets those files too.
+  bool reportsKnown = false;
   /// Further toolchains, to say which of them have the bug too.
   llvm::ArrayRef<std::unique_ptr<Toolchain>> others;
 };
 
-/// It remembers what it has seen, and does no more for a repeat than it takes
-/// to recognize one. The finding of a repeat is good for counting alone.
+/// It remembers what it has seen. The finding of a repeat has no report, and
+/// serves only to be counted.
 class Triager {
 public:
   /// `oracle` must use `toolchain`.
-  Triager(Oracle &oracle, Toolchain &toolchain, TriageOptions options = {})
-      : oracle(oracle), toolchain(toolchain), options(std::move(options)) {}
+  Triager(Oracle &oracle, Toolchain &toolchain, TriageOptions options = {});
 
   llvm::Expected<Finding> examine(const Failure &failure);
-  /// The finding of the failure as it stands.
-  Finding describe(const Failure &failure) const;
+  /// Decides again whether a saved finding is known.
+  llvm::Error recognizeSaved(Finding &finding, llvm::StringRef folder);
 
 private:
   struct Reduction {
@@ -44,19 +44,28 @@ private:
     std::optional<Blame> blame;
   };
 
+  /// Whether the reducer may go on with a candidate that fails.
+  using Filter = std::function<llvm::Expected<bool>(const Failure &)>;
+
   Judge judgeWith(JudgeOptions judgeOptions);
   llvm::Expected<std::optional<Reduction>>
   reduceAndBlame(const Failure &failure, const Judge &steps,
                  const Judge &experiments);
-  llvm::Expected<std::optional<Reduction>> reduceFaithfully(const Failure &);
+  llvm::Expected<std::optional<Reduction>>
+  reduceKeepingBlame(const Failure &failure, const Filter &filter = nullptr);
+  llvm::Error recognize(const Failure &original, Reduction &reduction,
+                        Recognition &recognition);
+  llvm::Expected<Finding> describeUnreduced(const Failure &failure);
+  llvm::Expected<Finding> describeUnsteady(const Failure &failure);
+  llvm::Error completeReport(Finding &finding, Reduction &reduction);
   llvm::Error compareToolchains(const Failure &failure, Finding &finding);
-  bool isKnown(const Finding &finding) const;
 
   Oracle &oracle;
   Toolchain &toolchain;
   TriageOptions options;
+  std::optional<Recognizer> recognizer;
   bool stopped = false;
-  /// The fewest operations so far, by signature.
+  /// The fewest operations so far, by the signature of a reported finding.
   std::map<std::string, uint64_t> smallest;
 };
 

@@ -4,6 +4,7 @@
 
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
+#include "ir/Ports.h"
 #include "triage/CaseTraits.h"
 #include "triage/Uniformity.h"
 
@@ -86,19 +87,55 @@ Trigger statementsAbout(const Case &program) {
   return collector.said;
 }
 
-Trigger triggerOf(const Case &reduced, bool subjectMatters) {
+Trigger detailedStatementsAbout(const Case &reduced) {
+  Trigger said = statementsAbout(reduced);
+  const Target &target = *reduced.config.pipeline.target;
+  said.insert("wave" + std::to_string(target.waveSize));
+  if (traitsOf(reduced).farOffset)
+    said.insert("far offset");
+  reduced.function().getBody().walk([&](Operation *op) {
+    const OpRow *row = findRow(op, target);
+    if (!row || !row->hasTypes)
+      return;
+    unsigned bits = totalBits(row->typeOf(Slot::T, op));
+    said.insert(familyOf(*row) + " of " + std::to_string(bits) + " bits");
+    if (!llvm::isPowerOf2_32(bits))
+      said.insert("odd width");
+    if (row->category == Category::CrossLane)
+      said.insert("cross-lane operation");
+    if (!row->variant.empty())
+      said.insert(familyOf(*row) + " " + row->variant.str());
+  });
+  reduced.function().getBody().walk([&](Operation *op) {
+    if (op->getNumRegions())
+      said.insert(isLoop(op) ? "loop" : "branch");
+  });
+  return said;
+}
+
+bool allHold(const Trigger &wanted, const Trigger &statements) {
+  return llvm::all_of(wanted, [&](StringRef statement) {
+    bool negated = statement.consume_front("no ");
+    return statements.contains(statement.str()) != negated;
+  });
+}
+
+static Trigger triggerOfControlFlow(const Case &reduced) {
+  StatementCollector collector(reduced);
+  reduced.function().getBody().walk([&](Operation *op) {
+    if (op->getNumRegions())
+      collector.describe(op, /*withUsers=*/false);
+  });
+  return collector.said;
+}
+
+Trigger triggerOf(const Case &reduced) {
   StatementCollector collector(reduced);
   Operation *subject = subjectOf(reduced);
   const OpRow *row =
       subject ? findRow(subject, *reduced.config.pipeline.target) : nullptr;
-  if (hasControlFlow(reduced) &&
-      (!subjectMatters || !row || row->category == Category::Scalar)) {
-    reduced.function().getBody().walk([&](Operation *op) {
-      if (op->getNumRegions())
-        collector.describe(op, /*withUsers=*/false);
-    });
-    return collector.said;
-  }
+  if (hasControlFlow(reduced) && (!row || row->category == Category::Scalar))
+    return triggerOfControlFlow(reduced);
   if (!row)
     return collector.said;
 
@@ -106,12 +143,12 @@ Trigger triggerOf(const Case &reduced, bool subjectMatters) {
   bool touched = subject->getBlock() != &reduced.function().front() ||
                  subject->isUsedOutsideOfBlock(subject->getBlock());
   collector.describe(subject, /*withUsers=*/!touched);
-  // If the plainest form of the operation had failed, that would be left.
+  // If the simplest form of the operation had failed, that would be left.
   if (!touched && row != rowsOf(row->opName).begin())
     collector.said.insert("row " + row->name());
   // The subject alone would cover far too much.
   if (!touched && hasControlFlow(reduced))
-    collector.said.merge(triggerOf(reduced, /*subjectMatters=*/false));
+    collector.said.merge(triggerOfControlFlow(reduced));
   return collector.said;
 }
 
@@ -126,10 +163,10 @@ void addTrigger(std::vector<Trigger> &triggers, const Trigger &trigger) {
   triggers.insert(llvm::upper_bound(triggers, trigger), trigger);
 }
 
-bool mapTriggers(llvm::json::ObjectMapper &object,
+bool mapTriggers(llvm::json::ObjectMapper &object, llvm::StringLiteral key,
                  std::vector<Trigger> &triggers) {
   std::vector<Strings> lists;
-  if (!object.mapOptional("triggers", lists))
+  if (!object.mapOptional(key, lists))
     return false;
   for (const Strings &statements : lists)
     triggers.emplace_back(statements.begin(), statements.end());

@@ -3,7 +3,6 @@
 #include "campaign/Campaign.h"
 #include "guidance/MutantSource.h"
 #include "tests/support/Cases.h"
-#include "triage/Known.h"
 
 #include <gmock/gmock.h>
 
@@ -67,26 +66,17 @@ TEST_F(GuidedCampaign, PassesOverAParentForOtherThreads) {
   EXPECT_THAT(draw(), Not(Contains(HasSubstr("mutant"))));
 }
 
-TEST_F(GuidedCampaign, SteersMutantsAwayFromKnownFindings) {
-  KnownFindings known;
-  lanefuzz::Expectation expectation;
-  expectation.triggers = {triggerOf(parseCase(R"(
-    func.func @f(%x: i32) -> i32 {
-      %r = amdgpu.dpp %x %x row_shl(1 : i32) : i32
-      return %r : i32
-    })"),
-                                    /*subjectMatters=*/true)};
-  expectation.seenOn = {"gfx942"};
-  known.add(expectation);
-  auto countAvoidable = [&] {
-    return llvm::count_if(draw(), [&](llvm::StringRef text) {
-      return text.contains("mutant") &&
-             known.avoids(*readPrinted(text, context()));
-    });
-  };
-  EXPECT_GT(countAvoidable(), 10);
-  options.known = &known;
-  EXPECT_EQ(countAvoidable(), 0);
+TEST_F(GuidedCampaign, SteersMutantsAwayFromKnownBugs) {
+  Steering steering;
+  steering.add(
+      {.triggers = {{"row amdgpu.dpp row_shl"}}, .seenOn = {"gfx942"}});
+  options.steering = &steering;
+  BatchRunner runner(options);
+  Assignment assignment = {
+      &target("gfx942"), 0, 16, {parseCase(movesByDpp).print()}};
+  WorkReport report = orDie(runner.check(assignment, runner.draw(assignment)));
+  // The source is blind, so these are mutants.
+  EXPECT_GT(report.tally.removed.byRow["amdgpu.dpp row_shl"], 0U);
 }
 
 TEST(Cells, AProgramCountsOnceForEachRowAndType) {

@@ -1,8 +1,8 @@
 // Steering away from known findings, without going blind.
 
-#include "triage/Known.h"
 #include "tests/support/Cases.h"
 #include "tests/support/Planted.h"
+#include "triage/KnownBugs.h"
 
 #include <gmock/gmock.h>
 
@@ -16,7 +16,7 @@ static PartialConfig plainFlags() {
 
 TEST(Known, SteeringMakesATriggerRareOnItsTargetsAlone) {
   Trigger trigger = {"dpp", "dpp in a branch"};
-  KnownFindings known;
+  KnownBugs known;
   known.add({.triggers = {trigger}, .seenOn = {"gfx942"}});
   ProgramSource blind = generatedPrograms({}),
                 steered = generatedPrograms({}, nullptr, &known);
@@ -42,7 +42,7 @@ TEST(Known, APlantedFaultInDppIsNewBesideTheCorpus) {
   std::unique_ptr<Toolchain> sound = createLinkedToolchain();
   std::string corpus = std::string(__FILE__);
   corpus.replace(corpus.rfind("tests/"), std::string::npos, "corpus");
-  KnownFindings known = orDie(KnownFindings::load({corpus}, *sound));
+  KnownBugs known = orDie(KnownBugs::load({corpus}, *sound));
   ProgramSource source = generatedPrograms(plainFlags(), nullptr, &known);
 
   std::optional<Finding> finding =

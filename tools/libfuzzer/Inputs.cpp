@@ -92,7 +92,7 @@ std::string FuzzerInputs::mutate(StringRef input,
       donorInput ? chooseCase(*donorInput, random) : std::nullopt;
   for (unsigned attempt = 0; attempt < attempts; ++attempt) {
     std::optional<Case> program = draw(parent, donor, random);
-    if (!program || known.avoids(*program))
+    if (!program || steering.removes(*program))
       continue;
     if (std::string text = program->print(); text.size() <= limit) {
       printed.insert(xxh3_64bits(text));

@@ -4,14 +4,14 @@
 #define LANEFUZZ_TOOLS_LIBFUZZER_INPUTS_H
 
 #include "mutators/Mutate.h"
-#include "triage/Known.h"
+#include "triage/Steering.h"
 
 namespace lanefuzz {
 
 class FuzzerInputs {
 public:
-  FuzzerInputs(PartialConfig flags, const KnownFindings &known)
-      : flags(std::move(flags)), known(known) {}
+  FuzzerInputs(PartialConfig flags, const KnownBugs &known)
+      : flags(std::move(flags)), steering(known) {}
 
   /// The supported cases for the flags' targets. What a file records stands, so
   /// that it reproduces alone, and the flags fill in the rest. The cases must
@@ -32,7 +32,7 @@ private:
                            const std::optional<Case> &donor, Random &random);
 
   PartialConfig flags;
-  const KnownFindings &known;
+  Steering steering;
   std::unique_ptr<mlir::MLIRContext> context;
   unsigned uses = 0;
   /// The digests of what has been printed here, which is safe to parse.

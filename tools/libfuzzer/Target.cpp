@@ -34,7 +34,7 @@ private:
 
   bool hasKnown;
   std::unique_ptr<Toolchain> toolchain;
-  KnownFindings known;
+  KnownBugs known;
   Oracle oracle;
   Triager triager;
 
@@ -50,7 +50,7 @@ Fuzzer::Fuzzer(const FuzzerFlags &flags)
     : hasKnown(!flags.known.empty()),
       toolchain(
           createLinkedToolchain(/*cpuLimit=*/30, [] { fuzzer->edges.send(); })),
-      known(orExit(KnownFindings::load(flags.known, *createLinkedToolchain()))),
+      known(orExit(KnownBugs::load(flags.known, *createLinkedToolchain()))),
       oracle(*toolchain), triager(oracle, *toolchain, {.known = &known}),
       inputs(flags.config, known) {}
 
