@@ -120,7 +120,7 @@ def row(name: str, results: list[Result]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--failures", type=int, default=30)
-    parser.add_argument("--operations", type=int, default=40, help="the least of a program")
+    parser.add_argument("--operations", type=int, default=40, help="minimum size of a program")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--limit", type=int, default=60, help="seconds for each mlir-reduce")
     parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"))

@@ -117,12 +117,13 @@ static std::string describe(const LaneTrace::Dependence &dependence,
     taken = listOf("lane", *did[first]);
   }
   if (should[first]->empty())
-    return formatv("{0} should not depend on {1}, but depends on that of {2}. ",
-                   subject, argument.name(), *taken);
+    return formatv(
+        "{0} should not depend on {1}, but depends on its value in {2}. ",
+        subject, argument.name(), *taken);
   return formatv("{0} should depend on {1} of {2}, but {3}. ", subject,
                  argument.name(), *wanted,
                  did[first]->empty() ? "does not depend on that argument at all"
-                                     : "depends on that of " + *taken);
+                                     : "depends on its value in " + *taken);
 }
 
 /// Whether the output is a ballot, just as the operation gave it.
@@ -185,10 +186,9 @@ static void describeLanes(const StepOutputs &outputs, const LaneTrace &trace,
     return lanes == trace.wrong ? "each wrong lane" : listOf("lane", lanes);
   };
   if (!trace.garbage.empty())
-    text +=
-        formatv("In {0} the value is garbage: the code reads something that "
-                "it has not set, or that is left undefined. ",
-                where(trace.garbage));
+    text += formatv("In {0} the value is garbage: the code reads an "
+                    "uninitialized or undefined value. ",
+                    where(trace.garbage));
   if (!trace.unstored.empty())
     text += formatv("In {0} the code does not store the whole result. ",
                     where(trace.unstored));
@@ -229,9 +229,9 @@ static void describeCode(StepOutputs &outputs, const Suspect *suspect,
   if (!code || inCode)
     return;
   std::vector<ListingLine> moves = code->withRole(Role::CrossLane);
-  std::string text = suspect ? "" : "The evidence singles out no instruction. ";
+  std::string text = suspect ? "" : "No single instruction could be blamed. ";
   if (!moves.empty())
-    text += "In the final code, this is all that crosses lanes:";
+    text += "These are all the cross-lane instructions in the final code:";
   parts.push_back(paragraph(text));
   parts.push_back(quote(moves, &*code, target));
 }
@@ -240,10 +240,11 @@ static void describeCode(StepOutputs &outputs, const Suspect *suspect,
 static std::string describeGrounds(const Outcome &outcome) {
   std::string text;
   if (outcome.stoodIn)
-    text = "The toolchain lacks gpu.ballot, so lanefuzz put the backend's own "
-           "ballot in its place. ";
+    text = "The toolchain lacks gpu.ballot, so lanefuzz replaced it with the "
+           "backend's own ballot. ";
   if (outcome.compileFailure)
-    return text + "No code was run, so this rests on no hardware rule.";
+    return text + "No code was run, so the verdict assumes nothing about the "
+                  "hardware.";
 
   std::string rules = join(outcome.rules, ", ");
   bool disputed =
@@ -256,24 +257,29 @@ static std::string describeGrounds(const Outcome &outcome) {
             "unverified. ";
   else if (outcome.device || disputed)
     text +=
-        "The emulator used hardware rules that no capture confirms: " + rules +
-        ". ";
+        "The emulator used rules that have not been verified on hardware: " +
+        rules + ". ";
   else if (outcome.verdict == Verdict::SpecGap)
-    text += "This rests on a hardware rule that no capture confirms (" + rules +
-            "). Under the other reading the code is right. ";
+    text += "The verdict depends on a rule that has not been verified on "
+            "hardware (" +
+            rules +
+            "). If the hardware behaves the other way, the code is correct. ";
   else
-    text += "The emulator used hardware rules that no capture confirms (" +
-            rules + "), but the code is wrong under each reading of them. ";
+    text +=
+        "The emulator used rules that have not been verified on hardware (" +
+        rules + "), but the code is wrong whichever way the hardware behaves. ";
 
   if (outcome.device)
     return text +
-           "The emulator alone would give another verdict than it does "
-           "with " +
+           "With the emulator alone the verdict would be different: it depends "
+           "on the results of " +
            *outcome.device + ".";
   if (!outcome.confirmedOn.empty())
-    return text + "It goes wrong on lanefuzz's emulator, and on " +
+    return text +
+           "The failure was seen on lanefuzz's emulator, and confirmed on " +
            join(outcome.confirmedOn, " and ") + ".";
-  return text + "It has gone wrong on lanefuzz's emulator, and on no device.";
+  return text + "The failure was seen on lanefuzz's emulator, and has not been "
+                "confirmed on a GPU.";
 }
 
 std::string explain(StepOutputs &outputs, const LaneTrace *trace,

@@ -188,7 +188,7 @@ void FieldReader::readDpp() {
   if (std::optional<StringRef> list = modifier("dpp8")) {
     say("dpp8: lanes 0-7 of each group of 8 read its lanes {0}",
         commaList(parseList(*list)));
-    say(fetchesInactive ? "fi = 1: an inactive lane is read all the same"
+    say(fetchesInactive ? "fi = 1: an inactive lane is still read"
                         : "fi = 0: an inactive lane reads as 0");
     return readReversal();
   }
@@ -208,7 +208,7 @@ void FieldReader::readDpp() {
           : "bound_ctrl = 0: a lane without a valid source is not written");
   if (target.has(ChipFeature::DppFetchInactive))
     say(fetchesInactive ? "fi = 1: an inactive lane is a valid source"
-                        : "fi = 0: an inactive lane is no valid source");
+                        : "fi = 0: an inactive lane is not a valid source");
   readReversal();
 }
 
@@ -220,11 +220,11 @@ void FieldReader::readReversal() {
         target.has(ChipFeature::DppMovesShiftedValue)))
     return;
   say("In this reversed opcode DPP moves src1, although the manuals say src0. "
-      "Captures from {0} show that{1}",
+      "Results recorded on {0} show this{1}",
       subtracts.match(mnemonic) ? "gfx1036 and gfx1201" : "gfx1036",
       !target.has(ChipFeature::DppReversalCaptured)
-          ? ". For this generation there is no capture, only the word of "
-            "LLVM's developers"
+          ? ". For this generation there are no recorded results, only a "
+            "statement by LLVM's developers"
           : "");
 }
 
@@ -248,7 +248,7 @@ void FieldReader::readPermlane() {
   flags.resize(2);
   say("fi = {0}, bound_ctrl = {1}: a lane whose source is inactive {2}",
       flags[0], flags[1],
-      flags[0]   ? "reads it all the same"
+      flags[0]   ? "still reads it"
       : flags[1] ? "reads 0"
                  : "is not written");
 }
@@ -336,7 +336,7 @@ void FieldReader::readShuffle() {
       fields.outOfRange.insert(lane);
   }
   say("the source is out of range in {0}{1}", listOf("lane", fields.outOfRange),
-      fields.outOfRange.empty() ? "" : ". There a lane keeps its own value");
+      fields.outOfRange.empty() ? "" : ". Such a lane keeps its own value");
 }
 
 void FieldReader::readPtx() {

@@ -335,9 +335,9 @@ Expected<std::string> writeHostProgram(StepOutputs &outputs) {
     summary += " WARNING: this program can hang the GPU.";
   std::string usage = formatv(
       "It runs the emitted code on the first GPU, which must be {0}{1}, and "
-      "prints each wrong lane. The exit status is 1 if there is one or the "
+      "prints each wrong lane. The exit status is 1 if a lane is wrong or the "
       "kernel faults, and 2 if it cannot run. To try another compiler's "
-      "output, give as CODE {2}.",
+      "output, pass {2} as CODE.",
       target.chip.name, api.otherChips, api.otherCode);
   return fillIn(programTemplate,
                 {{"SUMMARY", paragraph(summary, "// ")},

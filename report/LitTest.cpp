@@ -198,20 +198,21 @@ Expected<LitTest> TestWriter::write(const Suspect *suspect) {
     last = outputs.lastStep().writes;
     checks = {labelAt(last)};
     note = outputs.outcome.verdict == Verdict::Hang
-               ? "This test hangs until that is fixed."
+               ? "This test hangs until the bug is fixed."
                : "This test passes once no tool fails.";
   } else if (suspect && chooseChecks(*suspect)) {
-    note = formatv("The checks are about {0}. They show that this fault is "
-                   "gone, and not that the whole output is right.",
+    note = formatv("The checks are about {0}. They test only for this bug, and "
+                   "do not show that the whole output is correct.",
                    suspect->lines.front().mnemonic);
   } else {
     statesFault = false;
     last = outputs.blamedStep().writes;
     checks = {labelAt(last)};
-    note = "FIXME: The fault cannot be stated as a CHECK line, since the "
-           "evidence does not say which lines a right output must have or "
-           "lack. Once `lanefuzz check case.mlir --toolchain PREFIX` agrees, "
-           "generate the checks from that build's output and enable this test.";
+    note =
+        "FIXME: The fault cannot be stated as a CHECK line, since lanefuzz "
+        "could not tell which lines a correct output must have or lack. Once "
+        "`lanefuzz check case.mlir --toolchain PREFIX` reports `agree`, "
+        "generate the checks from that build's output and enable this test.";
   }
   for (const Strings &arguments :
        {pipeline.mlirArgs, pipeline.optArgs, pipeline.llcArgs})
@@ -225,7 +226,7 @@ Expected<LitTest> TestWriter::write(const Suspect *suspect) {
   if (!statesFault)
     text += (prefix + "UNSUPPORTED: true\n").str();
   text += "\n" + comment(outputs.summary()) + prefix.rtrim().str() + "\n" +
-          comment(note + " It belongs under " + home() + ".") + "\n";
+          comment(note + " This test belongs under " + home() + ".") + "\n";
   for (const std::string &check : checks)
     text += (prefix + check + "\n").str();
   text += "\n" + withoutPreamble(*input);

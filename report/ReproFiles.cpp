@@ -37,8 +37,8 @@ static std::string caveatOn(const StepOutputs &outputs, Executor *emulator) {
           .verdict == outputs.outcome.verdict)
     return "";
   return "\n" + paragraph("The files of this finding were made from printed "
-                          "IR, and their code does not go wrong in this way. "
-                          "`lanefuzz check case.mlir` shows the failure.");
+                          "IR, and their code does not reproduce the failure. "
+                          "Run `lanefuzz check case.mlir` to reproduce it.");
 }
 
 Error addReproFiles(Finding &finding, const Failure &failure,

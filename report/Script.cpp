@@ -14,10 +14,10 @@ static constexpr StringLiteral scriptTemplate = R"sh(#!/bin/sh
 @SUMMARY@#
 # Usage: repro.sh [BIN]
 #
-# Compiles the kernel beside this script with stock tools, and shows what they
-# make of it. LLVM's tools come from the folder BIN, or else from $LLVM_BIN, the
-# toolchain that this was found with, or the PATH. The exit status is 1 if a
-# tool fails, and 2 if one is missing.
+# Compiles the kernel beside this script with stock tools, and prints the
+# resulting code. LLVM's tools come from the folder BIN, or else from $LLVM_BIN,
+# the toolchain that the bug was found with, or the PATH. The exit status is 1
+# if a tool fails, and 2 if one is missing.
 set -eu
 unset CDPATH
 here=$(cd -- "$(dirname -- "$0")" && pwd)
@@ -58,9 +58,9 @@ fi
 
 static constexpr StringLiteral comparisonTemplate =
     R"sh(if cmp -s @FILE@ "$here/@FILE@"; then
-  echo 'This is the same as the saved @FILE@, which has the fault.'
+  echo 'This is the same as the saved @FILE@, which shows the bug.'
 else
-  echo 'This differs from the saved @FILE@, which has the fault.'
+  echo 'This differs from the saved @FILE@, which shows the bug.'
 fi
 )sh";
 
@@ -102,7 +102,7 @@ std::string writeScript(StepOutputs &outputs, const Suspect *suspect) {
   if (canSkipMlir)
     early = fillIn(withoutMlirTemplate, {{"STEPS", early}});
   if (outputs.outcome.compileFailure)
-    late += "echo 'No tool has failed.'\n";
+    late += "echo 'All tools succeeded, so the failure did not reproduce.'\n";
   std::string borrowedMlir;
   if (outputs.toolchain.borrowsMlir() && !canSkipMlir)
     borrowedMlir = "[ -x \"${bin}mlir-opt\" ] || mlir_bin=" +

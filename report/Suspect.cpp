@@ -55,8 +55,7 @@ static std::optional<Suspect> namedByEmulator(const Outcome &outcome,
   });
   if (outcome.verdict != Verdict::InvalidOutput || named.size() != 1)
     return std::nullopt;
-  return Suspect{"The complaint is about this instruction", kinds::assembly,
-                 named};
+  return Suspect{"The error is about this instruction", kinds::assembly, named};
 }
 
 static std::optional<Suspect> namedInComplaint(const Outcome &outcome,
@@ -64,8 +63,7 @@ static std::optional<Suspect> namedInComplaint(const Outcome &outcome,
   if (!outcome.compileFailure || outcome.verdict != Verdict::InvalidOutput)
     return std::nullopt;
   StringRef log = outcome.compileFailure->log;
-  Suspect suspect = {"The complaint is about this instruction",
-                     kinds::assembly};
+  Suspect suspect = {"The error is about this instruction", kinds::assembly};
   SmallVector<StringRef> groups;
   if (Regex("^- instruction: *(.*)", Regex::Newline).match(log, &groups))
     suspect.lines = {{groups[1].trim().str(), "", Role::Other}};
@@ -179,10 +177,10 @@ static std::string describeMove(size_t before, size_t after) {
     return before > 1 ? " removes these instructions"
                       : " removes this instruction";
   if (after < before)
-    return formatv(" leaves {0} of these {1} instructions", after, before);
-  return formatv(" moves {0} across a point where lanes part or meet",
-                 after > 1 ? "at least one of these instructions"
-                           : "this instruction");
+    return formatv(" keeps only {0} of these {1} instructions", after, before);
+  return formatv(
+      " moves {0} across a divergent branch, its join or a loop header",
+      after > 1 ? "at least one of these instructions" : "this instruction");
 }
 
 std::optional<Suspect> Comparison::findCrossLaneChange() const {
@@ -192,8 +190,7 @@ std::optional<Suspect> Comparison::findCrossLaneChange() const {
   if (!fresh.empty()) {
     if (!areAlike(fresh))
       return std::nullopt;
-    return added(fresh,
-                 " makes this instruction, and no other that crosses lanes");
+    return added(fresh, " creates this cross-lane instruction, and no other");
   }
 
   std::optional<Suspect> found;
@@ -232,7 +229,7 @@ std::optional<Suspect> Comparison::findOnlyDifference() const {
           after = shapesOf(bad, fresh.front());
   if (!hasInOrder(before, after) || before.size() > after.size() + 2)
     return std::nullopt;
-  return added(fresh, " makes this instruction, and no other");
+  return added(fresh, " creates this instruction, and no other");
 }
 
 /// If one instruction does all the moving, and its constants send a lane to the
@@ -257,8 +254,8 @@ static std::optional<Suspect> misroutes(const StepOutputs &outputs,
   };
   if (!fields.fixSource || none_of(trace.wrong, isMisrouted))
     return std::nullopt;
-  Suspect suspect = {"This is the only instruction that crosses lanes, and its "
-                     "constants choose the wrong source",
+  Suspect suspect = {"This is the only cross-lane instruction, and its "
+                     "constants choose the wrong source lane",
                      kinds::assembly, moves};
   // A constant in a register does not show in the line.
   Listing alone = code;

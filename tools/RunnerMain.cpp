@@ -32,7 +32,8 @@ static int run(int argc, char **argv) {
   if (!served.empty()) {
     const Target *target = findTarget(served);
     if (!target) {
-      std::cerr << "lanefuzz-runner does not know " << served << "\n";
+      std::cerr << "lanefuzz-runner does not know the target " << served
+                << "\n";
       return ExitCannotCheck;
     }
     device::serve(*target, Channel(device::serverDescriptor));

@@ -71,7 +71,7 @@ bool Device::loadAgain() {
   if (Problem problem = start()) {
     refusal = {LaunchResult::Status::Unsupported,
                (busy ? "the device is skipped, since "
-                     : "the device is given up, since ") +
+                     : "the device is no longer used, since ") +
                    *problem};
     return true;
   }

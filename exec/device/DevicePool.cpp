@@ -61,13 +61,13 @@ std::vector<std::string> describeSurvey(const Survey &survey) {
   for (const Device &device : survey.trusted)
     lines.push_back(
         device.info().name +
-        (device.isBusy() ? " is busy, and has yet to take the self-test"
+        (device.isBusy() ? " is busy, so its self-test has not run yet"
                          : " passes the self-test") +
         (device.info().reconverges ? "" : "; it lacks maximal reconvergence"));
   for (const Survey::Rejected &device : survey.rejected)
     lines.push_back(device.name + " is rejected: " + device.reason);
   for (const DeviceInfo &device : survey.misfits)
-    lines.push_back(device.name + " does not fit: " + device.misfit);
+    lines.push_back(device.name + " cannot run this target: " + device.misfit);
   return lines;
 }
 

@@ -52,7 +52,8 @@ Reply Runner::explainDeath() {
   if (exitInfo.exitStatus == ExitCannotCheck)
     return {{Status::Unsupported, lastWords}};
   if (exitInfo.wasKilled())
-    return {{Status::Unsupported, "the runner got " + exitInfo.describe()}};
+    return {{Status::Unsupported,
+             "the runner was killed by " + exitInfo.describe()}};
   // This is how HIP reports a bad address, among others.
   return {{Status::Fault, "the driver died (" + exitInfo.describe() + ")" +
                               (lastWords.empty() ? "" : ": " + lastWords)}};
@@ -68,7 +69,8 @@ Reply Runner::ask(const Request &request, double timeoutSeconds) {
     return explainDeath();
   std::optional<Reply> reply = wire::decode<Reply>(*message);
   if (!reply)
-    return {{Status::Unsupported, "lanefuzz-runner is from another build"}};
+    return {{Status::Unsupported, "lanefuzz-runner is from another build; use "
+                                  "the one that was built with this lanefuzz"}};
   usable = reply->succeeded() || reply->result.status == Status::Unsupported;
   return *reply;
 }

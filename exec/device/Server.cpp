@@ -40,7 +40,8 @@ void serve(const Target &target, const Channel &client) {
     try {
       std::optional<Request> request = wire::decode<Request>(*message);
       if (!request)
-        throw DriverError("lanefuzz-runner is from another build");
+        throw DriverError("lanefuzz-runner is from another build; use the one "
+                          "that was built with this lanefuzz");
       if (!driver)
         driver = createDriver(target);
       reply = answer(*driver, *request);

@@ -119,7 +119,7 @@ std::vector<DeviceInfo> VulkanDriver::list() {
 
 void VulkanDriver::open(uint32_t index) {
   if (index >= physicalDevices.size())
-    throw DriverError("the device is gone");
+    throw DriverError("the driver no longer lists the device");
   physical = physicalDevices[index];
   features.emplace(api, physical);
 
@@ -244,7 +244,7 @@ uint32_t VulkanDriver::findMemoryType(uint32_t allowed) const {
     if ((allowed >> type & 1) &&
         (memory.memoryTypes[type].propertyFlags & wanted) == wanted)
       return type;
-  throw DriverError("the device has no memory that the host can see");
+  throw DriverError("the device has no host-visible memory");
 }
 
 void VulkanDriver::reserve(size_t size) {

@@ -51,7 +51,7 @@ public:
     const Kernel &kernel = found->second;
     if (launch.threads < kernel.minThreads ||
         launch.threads > kernel.maxThreads)
-      run.unsupported("a workgroup size that the kernel rules out");
+      run.unsupported("a workgroup size that the kernel does not allow");
 
     std::vector<Variable> variables = module.variables;
     for (Variable &variable : variables)

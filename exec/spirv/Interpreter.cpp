@@ -33,7 +33,7 @@ public:
     if (!kernel.unknown.empty())
       run.unsupported(kernel.unknown);
     if (kernel.threads != launch.threads)
-      run.unsupported("a workgroup size that the kernel rules out");
+      run.unsupported("a workgroup size that the kernel does not allow");
 
     for (auto [index, argument] : enumerate(launch.arguments))
       run.memory.map(run.argument(index),

@@ -21,7 +21,8 @@ static void bindBuffer(Subgroup &group, const Instruction &op) {
   std::optional<uint32_t> binding = op.decorations->binding;
   if (op.decorations->descriptorSet != 0u || !binding ||
       *binding >= group.run.launch.arguments.size())
-    return group.run.unsupported("a storage buffer that is no argument");
+    return group.run.unsupported(
+        "a storage buffer that is not a kernel argument");
   group.fill(op.result, Memory::addressOfRegion(*binding));
 }
 

@@ -101,13 +101,13 @@ TEST(Explanation, TracesLanesThroughArithmetic) {
   Exported result = exported(parseCase(mirroredDifference));
   for (int lane : llvm::seq(64))
     EXPECT_THAT(result.reads(lane), Pair(lane ^ 15, lane));
-  EXPECT_THAT(
-      result.explanation(),
-      AllOf(HasSubstr("should depend on argument 1 of lane l, but depends on "
-                      "that of lane l ^ 15"),
-            HasSubstr("gcn-dpp-combine makes this instruction, and no other "
-                      "that crosses lanes: v_subrev_u32_dpp"),
-            HasSubstr("dpp_ctrl = 0x140"), HasSubstr("there is no capture")));
+  EXPECT_THAT(result.explanation(),
+              AllOf(HasSubstr("should depend on argument 1 of lane l, but "
+                              "depends on its value in lane l ^ 15"),
+                    HasSubstr("gcn-dpp-combine creates this cross-lane "
+                              "instruction, and no other: v_subrev_u32_dpp"),
+                    HasSubstr("dpp_ctrl = 0x140"),
+                    HasSubstr("no recorded results")));
 }
 
 TEST(Explanation, NamesTheOnlyMoveIfItsConstantsAreWrong) {
@@ -126,7 +126,8 @@ TEST(Explanation, SparesAMoveThatReadsTheRightLane) {
       parseCase(rotation), inAssembly(R"(\tglobal_store_dword (v\d+), (v\d+))",
                                       "\tv_not_b32 $2, $2\n$&"));
   EXPECT_THAT(result.reads(5), Pair(2, 2));
-  EXPECT_THAT(result.explanation(), HasSubstr("singles out no instruction"));
+  EXPECT_THAT(result.explanation(),
+              HasSubstr("No single instruction could be blamed"));
   EXPECT_FALSE(result.statesFault());
 }
 
@@ -139,7 +140,8 @@ TEST(Explanation, NamesNeitherOfTwoMovesThatCouldBeAtFault) {
     })"),
                              inAssembly("row_ror:3", "row_ror:4"));
   EXPECT_THAT(result.reads(12), Pair(4, 3));
-  EXPECT_THAT(result.explanation(), HasSubstr("singles out no instruction"));
+  EXPECT_THAT(result.explanation(),
+              HasSubstr("No single instruction could be blamed"));
 }
 
 TEST(Explanation, GivesNoSourceToALaneThatReadsSeveral) {
@@ -172,7 +174,8 @@ TEST(Explanation, TakesNoConditionForASource) {
                                        "gfx1030-w64"));
   EXPECT_EQ(result.lane(9).getBoolean("wrong"), true);
   EXPECT_THAT(result.reads(9), Pair(-1, -1));
-  EXPECT_THAT(result.explanation(), HasSubstr("singles out no instruction"));
+  EXPECT_THAT(result.explanation(),
+              HasSubstr("No single instruction could be blamed"));
 }
 
 // The fold changes nothing in the instruction but the kind of a register.
@@ -187,7 +190,7 @@ TEST(Explanation, NamesAnInstructionThatGainsAScalarOperand) {
     })",
                                        "gfx1201"));
   EXPECT_THAT(result.explanation(),
-              HasSubstr("crosses lanes: v_add3_u32_e64_dpp"));
+              HasSubstr("and no other: v_add3_u32_e64_dpp"));
   EXPECT_THAT(
       result.finding.files.at("test.ll"),
       HasSubstr("CHECK-NOT: v_add3_u32_e64_dpp v{{[^ ,]+}}, v{{[^ ,]+}}, s{{"));
@@ -206,7 +209,8 @@ TEST(Explanation, TakesNoVanishedBranchForAMove) {
       }
       return %result : i32
     })"));
-  EXPECT_THAT(result.explanation(), HasSubstr("singles out no instruction"));
+  EXPECT_THAT(result.explanation(),
+              HasSubstr("No single instruction could be blamed"));
 }
 
 TEST(Explanation, CountsLanesWithinTheFirstWrongWave) {
@@ -244,7 +248,7 @@ TEST(Explanation, SeesTheUpperHalfOfABallotLost) {
       AllOf(HasSubstr(
                 "upper half of the ballot, for lanes 32-63, is wrong: it is 0"),
             HasSubstr("The ballot lacks lanes 32-63."),
-            HasSubstr("of lanes 0-63, but depends on that of lanes 0-31"),
+            HasSubstr("of lanes 0-63, but depends on its value in lanes 0-31"),
             HasSubstr("lacks gpu.ballot")));
   EXPECT_EQ(result.lane(0).getString("expected"), "0xffffffffffffffff");
   EXPECT_EQ(result.lane(0).getString("actual"), "0x00000000ffffffff");
@@ -263,7 +267,7 @@ TEST(Explanation, DecodesAWrongShuffleOfSpirv) {
                inAssembly(R"((ShuffleXor.*) %uint_1)", "$1 %uint_3"));
   EXPECT_THAT(
       result.explanation(),
-      AllOf(HasSubstr("of lane l ^ 1, but depends on that of lane l ^ 3"),
+      AllOf(HasSubstr("of lane l ^ 1, but depends on its value in lane l ^ 3"),
             HasSubstr("Mask = 3")));
   EXPECT_TRUE(result.statesFault());
 }
@@ -288,24 +292,22 @@ TEST(Explanation, SaysWhetherAnUnverifiedRuleDecides) {
         })"),
                           inAssembly("row_mask:0xe", "row_mask:0xf"));
   EXPECT_THAT(gap.explanation(),
-              HasSubstr("This rests on a hardware rule that no capture "
-                        "confirms (row-bcast-low-rows)"));
+              HasSubstr("The verdict depends on a rule that has not been "
+                        "verified on hardware (row-bcast-low-rows)"));
 
   Exported firm =
       exported(parseCase(rotation), inAssembly("row_ror:3", "row_bcast:15"));
   EXPECT_THAT(
       firm.explanation(),
-      HasSubstr(
-          "(row-bcast-low-rows), but the code is wrong under each reading"));
+      HasSubstr("(row-bcast-low-rows), but the code is wrong whichever way"));
 }
 
 TEST(Explanation, NamesTheInstructionThatLacksAWait) {
   Exported result =
       exported(parseCase(rotation), inAssembly(R"(\ts_waitcnt vmcnt.*)", ""));
   EXPECT_EQ(result.finding.verdict, Verdict::InvalidOutput);
-  EXPECT_THAT(
-      result.explanation(),
-      HasSubstr("The complaint is about this instruction: v_mov_b32_dpp"));
+  EXPECT_THAT(result.explanation(),
+              HasSubstr("The error is about this instruction: v_mov_b32_dpp"));
 }
 
 TEST(Export, AFailingToolchainCostsOnlyItsFiles) {

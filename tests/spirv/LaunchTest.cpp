@@ -108,7 +108,7 @@ TEST(SpirvLaunch, MustFitTheKernel) {
   Launch launch = launchOf(2);
   launch.arguments.clear();
   EXPECT_EQ(interpreter->run(launch).reason,
-            "a storage buffer that is no argument");
+            "a storage buffer that is not a kernel argument");
   launch.kernel = "other";
   EXPECT_EQ(interpreter->run(launch).reason, "no such kernel");
 }
