@@ -1,6 +1,6 @@
-// Tries programs against each planted fault in turn. Up to the program that
-// shows it, a campaign goes the same way with a fault as without. So one
-// campaign can stand for those against all faults of its target.
+// Tries programs against each planted fault in turn. Until a program detects a
+// fault, a campaign runs the same with the fault as without it. So one campaign
+// can measure all faults of its target.
 
 #ifndef LANEFUZZ_BENCH_FAULTINJECTOR_H
 #define LANEFUZZ_BENCH_FAULTINJECTOR_H
@@ -17,9 +17,9 @@ class FaultInjector : private Toolchain {
 public:
   explicit FaultInjector(const Target &target);
 
-  /// Returns each fault that these programs are the first to show, with the
-  /// verdict. A program shows one if it agrees without it, and is a finding
-  /// with it, in company and alone.
+  /// Returns each fault that these programs are the first to detect, with the
+  /// verdict. A program detects a fault if it agrees without the fault, and is
+  /// a finding with it, both in a batch and alone.
   std::vector<std::pair<const Fault *, Verdict>>
   tryFaults(llvm::ArrayRef<Case> programs);
 

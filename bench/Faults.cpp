@@ -1,4 +1,4 @@
-// The list of planted faults. To tune lanefuzz for them would void the
+// The list of planted faults. Tuning lanefuzz for them would invalidate the
 // benchmark, so add to the list, but change nothing in it.
 
 #include "bench/Faults.h"

@@ -16,7 +16,7 @@ struct Fault {
   const char *pattern, *replacement;
 };
 
-/// Those of one target stand together.
+/// The faults of one target are adjacent.
 llvm::ArrayRef<Fault> allFaults();
 
 } // namespace lanefuzz::bench

@@ -1,4 +1,4 @@
-// Does the parts of both the scheduler and the worker.
+// Acts as both the scheduler and the worker.
 
 #include "bench/InProcessCampaign.h"
 

@@ -1,4 +1,4 @@
-"""How a campaign fares with more jobs, more time and longer programs."""
+"""How a campaign scales with more jobs, more time and longer programs."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from processes import measure, print_table
 
 
 def run_jobs(programs: int) -> None:
-    """This alone goes by the wall clock, and needs two idle cores."""
+    """This is the only wall-clock measurement. It needs two idle cores."""
     load = os.getloadavg()[0]
     one, two = (fuzz(programs, jobs=jobs).usage for jobs in (1, 2))
     print_table(

@@ -69,7 +69,7 @@ def outcome_with(text: str, switch: list[str]) -> object:
 
 
 def is_same_bug(original: str, reduced: str, verdict: str) -> bool:
-    """If any switch mends the reduced case, one such switch changes the original too."""
+    """If any switch fixes the reduced case, one such switch changes the original too."""
     before, after = check(original)[0], check(reduced)[0]
     if after["verdict"] != verdict:
         return False

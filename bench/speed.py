@@ -20,7 +20,7 @@ PROGRAMS_PER_SCRIPTED = 32
 
 
 def pipeline_of(case: str) -> list[str]:
-    """What the flags leave open of it."""
+    """The parts of a case's pipeline that the flags do not fix."""
     head = case.lstrip().partition("\n")[0]
     return [head.partition("passes = ")[2].partition("]")[0], str("reductions = true" in head)]
 
@@ -75,7 +75,7 @@ class StockTools:
 
 
 def run(prefix: Path, programs: int, rounds: int) -> None:
-    """The contenders take turns, so that a machine whose speed drifts treats them alike."""
+    """Interleaves the measurements, so that drift in the machine's speed affects all alike."""
     seconds: dict[str, float] = defaultdict(float)
     counts: Counter[str] = Counter()
     campaigns: dict[str, list[Campaign]] = defaultdict(list)
@@ -90,7 +90,7 @@ def run(prefix: Path, programs: int, rounds: int) -> None:
         campaigns[name].append(fuzz(programs, "--seed", seed, *flags))
         note(name, campaigns[name][-1].usage.cpu_seconds, programs)
 
-    # This probes the toolchain, which is done once and for all.
+    # This probes the toolchain, whose result is then cached.
     fuzz(1, "--toolchain", prefix)
     for seed in range(1, rounds + 1):
         text = measure("lanefuzz", "gen", *CONFIGURATION, "--seed", seed, "--programs", programs)

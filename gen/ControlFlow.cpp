@@ -238,7 +238,7 @@ Writer::Values Writer::writeLoopBody(Block &body, Values &inits,
   Values next;
   for (Value init : inits)
     next.push_back(pool.takeVariable(init.getType(), definedValue));
-  // The lanes of an iteration vote on the members of the next.
+  // A ballot in each iteration gives the member mask of the next.
   if (looping.wasAskedFor()) {
     next.push_back(ballotOfMembers(shape.repeats(), inner));
     builder.setInsertionPointToEnd(outside);

@@ -103,7 +103,7 @@ Value Writer::crossLaneOperand(const OperandRule &rule, Type type, Facts demand,
 
 Writer::Values Writer::crossLaneOperands(const OpRow &row, Type t,
                                          const Place &place) {
-  // Here one lane that is not defined would spoil them all.
+  // Here one undefined lane would make the result undefined in all lanes.
   Facts demand = row.uniformResult ? definedValue : anyValue;
   Values operands;
   for (const OperandRule &rule : row.operands)

@@ -1,4 +1,4 @@
-// Draws the features of a program.
+// Draws the swarm configuration of a program.
 
 #include "gen/Features.h"
 
@@ -111,8 +111,8 @@ static std::vector<Statement> drawStatements(Random &random) {
   return statements;
 }
 
-/// Mistakes gather at the ends of a range. And a wide immediate packs fields,
-/// of which real code leaves some at zero.
+/// Bugs are likeliest at the ends of a range. And a wide immediate packs
+/// fields, of which real code leaves some at zero.
 static int64_t drawImmediate(Random &random, const Immediate &immediate) {
   int64_t range = immediate.max - immediate.min;
   int64_t offset = random.between(0, range);

@@ -1,6 +1,6 @@
-// The small subset of features that one program draws on. Programs that each
-// use a few features often meet combinations that an even mix makes rare, and
-// one frequent bug cannot hide in all of them.
+// Swarm testing: the small subset of types, operations and statements that one
+// program uses. Such programs often hit combinations that an even mix makes
+// rare, and one frequent bug cannot mask the others in all of them.
 
 #ifndef LANEFUZZ_GEN_FEATURES_H
 #define LANEFUZZ_GEN_FEATURES_H
@@ -30,7 +30,7 @@ struct Features {
   const Target &target;
   const SupportedOps &supported;
 
-  /// In these lists a more frequent choice stands several times.
+  /// In these lists a choice is repeated to make it more likely.
   std::vector<mlir::Type> types;
   std::vector<const OpRow *> scalarRows, crossLaneRows, identityRows;
   std::vector<Statement> statements;

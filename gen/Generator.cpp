@@ -77,7 +77,7 @@ Case generateCase(MLIRContext &context, const PartialConfig &flags,
       supportedOpsFor(supportedOps, config.pipeline);
   std::string name =
       llvm::formatv("seed{0}_program{1}", flags.seed.value_or(0), number);
-  // Guards and idioms use fixed rows. If one is lacking, another try will do.
+  // Guards and idioms use fixed rows. If one is lacking, try again.
   for (unsigned attempt = 1;; ++attempt) {
     Case program(Writer(context, random, config, supported).write(name, scale),
                  config);

@@ -38,7 +38,7 @@ Pipeline generatePipeline(const PartialConfig &flags, const Target &target,
 Case generateIdiom(mlir::MLIRContext &context, Random &random,
                    const Config &config, const SupportedOps &supported);
 
-/// The random numbers for mutants in the place of that program.
+/// The random numbers for a mutant that replaces that program.
 Random randomForMutants(const PartialConfig &flags, const Target &target,
                         uint64_t number);
 

@@ -25,8 +25,8 @@ const OpRow *Writer::chooseDppRow(Type type) {
   return moves.empty() ? nullptr : random.pick(moves);
 }
 
-/// A backend can fuse a DPP move into its only user when `old` never shows, or
-/// is that user's identity. Plainly random operands rarely give either.
+/// A backend can fuse a DPP move into its only user when `old` is never used,
+/// or is that user's identity. Purely random operands rarely give either.
 Value Writer::writeFusableMove(const OpRow &move, Value source,
                                const Place &place, bool staysSmall) {
   Type type = source.getType();

@@ -14,7 +14,7 @@ struct Gap {
   const Backend &backend;
   /// An operation with all its rows, or one row.
   StringRef name;
-  /// Types and attributes. Without any, all of it is lacking.
+  /// Types and attributes. If there are none, no form of it is lowered.
   SmallVector<StringRef, 4> parts;
 };
 

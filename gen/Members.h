@@ -1,6 +1,6 @@
-// The member mask for a place in a program: the lanes that reach it together.
+// The member mask at a point in a program: the lanes that reach it together.
 // NVIDIA's operations need it spelled out, and under divergence it takes a
-// ballot ahead of each branch. That is written only when first asked for.
+// ballot ahead of each branch. The ballot is written only when first asked for.
 
 #ifndef LANEFUZZ_GEN_MEMBERS_H
 #define LANEFUZZ_GEN_MEMBERS_H

@@ -1,6 +1,6 @@
-// The values that a program under construction can use, and what is sure about
-// each. The pool makes new ones on demand: constants, arguments and the lane's
-// number.
+// The values that a program under construction can use, and what is guaranteed
+// about each. The pool makes new ones on demand: constants, arguments and the
+// lane's number.
 
 #ifndef LANEFUZZ_GEN_POOL_H
 #define LANEFUZZ_GEN_POOL_H
@@ -12,7 +12,7 @@
 namespace lanefuzz {
 
 /// What holds of a value in all lanes that are active where it is made. As a
-/// demand on an operand, false means that it does not matter.
+/// requirement on an operand, false means that it does not matter.
 struct Facts {
   bool defined = false;
   bool uniform = false;
@@ -31,7 +31,7 @@ inline constexpr Facts uniformValue = {true, true};
 
 class Pool {
 public:
-  /// New operations go where `builder` stands.
+  /// New operations go at `builder`'s insertion point.
   Pool(mlir::func::FuncOp function, mlir::OpBuilder &builder, Random &random,
        const Features &features)
       : function(function), builder(builder), random(random),

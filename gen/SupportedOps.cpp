@@ -1,4 +1,4 @@
-// Holds operations and cases against what a toolchain supports.
+// Checks operations and cases against what a toolchain supports.
 
 #include "gen/SupportedOps.h"
 

@@ -1,5 +1,5 @@
-// What a toolchain can compile, of all that the table claims. The generator
-// keeps to it.
+// What a toolchain can compile, out of the table of operations. The generator
+// uses nothing else.
 
 #ifndef LANEFUZZ_GEN_SUPPORTEDOPS_H
 #define LANEFUZZ_GEN_SUPPORTEDOPS_H
@@ -24,7 +24,7 @@ struct SupportedOps {
   bool covers(const Case &program) const;
 
   static std::string formOf(const OpRow &row, mlir::Type t);
-  /// The row with any but the plain value of an attribute.
+  /// The row with any but the default value of an attribute.
   static std::string formOf(const OpRow &row, const Immediate &immediate);
 
 private:
@@ -32,8 +32,9 @@ private:
   bool hasAllOf(const OpRow &row) const;
 };
 
-/// What a probe finds of the linked toolchain, less its crashes. It is recorded
-/// so that a seed gives its programs at once, and a test holds it to the probe.
+/// What a probe finds of the linked toolchain, apart from its crashes. It is
+/// hard-coded so that generating needs no probe, and a test compares it with
+/// the probe.
 const SupportedOps &linkedOps(const Target &target);
 
 /// Whether `gpu.subgroup_reduce` is left to NVIDIA's `redux`. MLIR makes one

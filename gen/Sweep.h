@@ -14,12 +14,12 @@ public:
   /// What is swept of one row.
   struct Entry {
     const OpRow *row;
-    /// On the row's plainest type. Each other type gets the first form.
+    /// On the row's simplest type. Each other type gets the first form.
     std::vector<Form> forms;
     unsigned types;
     bool withLanesOff;
     /// Whether an immediate has too many values, so that each half of its bits
-    /// takes all its own instead.
+    /// is swept instead.
     bool byHalves;
   };
 

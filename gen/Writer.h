@@ -22,7 +22,7 @@ public:
   mlir::OwningOpRef<mlir::func::FuncOp> writeIdiom();
 
 private:
-  /// What is sure about the lanes that reach a statement.
+  /// What is known about the lanes that reach a statement.
   struct Place {
     /// This many first lanes of the wave are active.
     unsigned activePrefix;
@@ -46,8 +46,8 @@ private:
     bool holdsDefined;
   };
 
-  /// Which lanes run a loop's body. Each function writes a condition where the
-  /// builder stands.
+  /// Which lanes run a loop's body. Each function writes a condition at the
+  /// builder's insertion point.
   struct LoopShape {
     bool divergent;
     /// Ahead of the loop, for the first iteration. Null if all lanes run it.

@@ -23,8 +23,9 @@ static std::string header() {
   return formatv("// lanefuzz features, format {0}:", featureFormat);
 }
 
-/// A worker parses a parent without the precautions that a user's file gets.
-/// So a file's name ends in a digest, which shows that it is still our own.
+/// A worker parses a parent without the checks that a user's file gets. So a
+/// file's name ends in a digest, which shows that lanefuzz wrote it and that it
+/// is unchanged.
 static std::string suffixFor(StringRef contents) {
   return formatv("-{0:x-8}.mlir", uint32_t(xxh3_64bits(contents)));
 }
@@ -102,7 +103,7 @@ Expected<Strings> KeptCases::chooseParents(Random random) const {
       parents.push_back(random.pick(seeds));
       continue;
     }
-    // What was found late is rare, so the later of two is taken.
+    // Cases that were kept later have rarer features, so take the later of two.
     uint64_t one = random.below(files.size());
     uint64_t other = random.below(files.size());
     Expected<Candidate> kept = read(files[std::max(one, other)]);

@@ -34,7 +34,8 @@ MutantSource::MutantSource(MLIRContext &context, const Strings &texts,
                            SupportedOpsSource supportedOps)
     : flags(flags), supportedOps(std::move(supportedOps)) {
   for (const std::string &text : texts)
-    // A case counts on its number of threads, and may stem from other flags.
+    // A case depends on its number of threads, and may come from a campaign
+    // with other flags.
     if (std::optional<Case> parent = readPrinted(text, context);
         parent && (!flags.threads || parent->config.threads == flags.threads))
       parents.push_back(std::move(*parent));

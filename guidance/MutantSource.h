@@ -1,4 +1,4 @@
-// The mutants that stand in for generated programs in one batch.
+// The mutants that replace generated programs in one batch.
 
 #ifndef LANEFUZZ_GUIDANCE_MUTANTSOURCE_H
 #define LANEFUZZ_GUIDANCE_MUTANTSOURCE_H

@@ -13,8 +13,8 @@ namespace lanefuzz {
 using Seeds = std::map<const Target *, Strings>;
 
 /// A case is a seed for each of the flags' targets that supports it, whichever
-/// target it records. `warn` hears of those that none does. It is an error if
-/// none is left.
+/// target it records. `warn` is called for each case that no target supports.
+/// It is an error if none is left.
 llvm::Expected<Seeds>
 loadSeeds(const Strings &files, const PartialConfig &flags,
           llvm::function_ref<void(const llvm::Twine &)> warn);

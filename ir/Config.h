@@ -30,8 +30,8 @@ using Strings = std::vector<std::string>;
 
 /// The MLIR passes that a correct program can do with or without.
 const Strings &optionalPasses();
-/// As the last of the optional passes, it turns the order of the conversions
-/// round. SPIR-V needs its control flow structured.
+/// As the last of the optional passes, it reverses the order of the
+/// conversions. SPIR-V needs its control flow structured.
 inline constexpr const char *branchesFirstPass = "convert-scf-to-cf";
 
 /// How to compile. Cases with the same pipeline can share a module.
@@ -85,7 +85,7 @@ struct PartialConfig {
   std::vector<const Target *> targetsOrAll() const;
   /// O2, SelectionDAG, no optional passes and one wave, unless stated.
   Config plainest(const Target &target) const;
-  /// Configurations that take each choice that is left open, the plainest
+  /// Configurations that take each choice that is left open, the simplest
   /// first.
   std::vector<Config> expand(const Target &target) const;
 };

@@ -1,6 +1,6 @@
 // The branches and loops of a case: how to build them, what flows through them,
-// and how to take them apart. Beside their meaning in exec/reference/, this is
-// all that knows them to be `scf`.
+// and how to take them apart. Apart from their semantics in exec/reference/,
+// only this code knows that they are `scf`.
 
 #ifndef LANEFUZZ_IR_CONTROLFLOW_H
 #define LANEFUZZ_IR_CONTROLFLOW_H
@@ -13,7 +13,7 @@ bool isBranch(mlir::Operation *op);
 bool isLoop(mlir::Operation *op);
 /// Whether `op` ends a case or one of its regions. These have no rows.
 bool isStructuredTerminator(mlir::Operation *op);
-/// Whether a branch stands around `op`, at any depth.
+/// Whether `op` is inside a branch, at any depth.
 bool isInBranch(mlir::Operation *op);
 
 // Each of these leaves the regions empty.
@@ -36,7 +36,7 @@ void appendLoopTest(mlir::Block &block, mlir::Value goesOn,
 /// The operands of `op` that decide where lanes go: the condition of a branch
 /// or of a loop's test, or the bounds and the step of a counted loop.
 llvm::MutableArrayRef<mlir::OpOperand> decidingOperands(mlir::Operation *op);
-/// Those of a branch or a loop, wherever in it they stand.
+/// Those of a branch or a loop, wherever in it they are.
 llvm::MutableArrayRef<mlir::OpOperand> decidersOf(mlir::Operation *construct);
 
 /// The operands that a result or a block argument of a branch or a loop gets

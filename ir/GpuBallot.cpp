@@ -18,7 +18,7 @@ public:
   static StringRef getOperationName() { return gpuBallotName; }
   static ArrayRef<StringRef> getAttributeNames() { return {}; }
 
-  // MLIR finds these three by hiding its own.
+  // These three hide the base class's methods, as MLIR expects.
   // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
   static ParseResult parse(OpAsmParser &parser, OperationState &state) {
     OpAsmParser::UnresolvedOperand predicate;

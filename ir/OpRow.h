@@ -103,7 +103,7 @@ struct Immediate {
   std::optional<int64_t> read(mlir::Operation *op) const;
 };
 
-/// Where an operation stands, as far as the generator can be sure.
+/// What the generator knows about the point where an operation runs.
 struct OpContext {
   const Target &target;
   bool wholeWaveActive;

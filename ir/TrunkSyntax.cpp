@@ -52,7 +52,7 @@ public:
   static constexpr StringLiteral head = "head", separator = "separator",
                                  tail = "tail";
 
-  // MLIR finds this by hiding its own.
+  // This hides the base class's method, as MLIR expects.
   // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method)
   static OperationName::PrintAssemblyFn getPrintAssemblyFn() {
     return [](Operation *op, OpAsmPrinter &printer, StringRef) {

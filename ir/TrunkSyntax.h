@@ -25,7 +25,7 @@ struct OpWithClauses {
 llvm::ArrayRef<OpWithClauses> opsWithClauses();
 
 /// Makes the operations with these names print in the new syntax. After that,
-/// `root` is good for printing alone.
+/// `root` can only be printed.
 void respellForTrunk(mlir::Operation *root, const std::set<std::string> &names);
 
 /// Rewrites the new syntax so that the linked parser can read it. This has to

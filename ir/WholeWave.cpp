@@ -1,4 +1,4 @@
-// Finds the stretches of a case that run in whole-wave mode.
+// Finds the parts of a case that run in whole-wave mode.
 
 #include "ir/WholeWave.h"
 

@@ -1,5 +1,5 @@
-// What sets a backend apart, as plain data. The code that compiles and runs for
-// it is in its descriptor, in lowering/backends/.
+// The properties of a backend, as plain data. The code that compiles and runs
+// for it is in its descriptor, in lowering/backends/.
 
 #ifndef LANEFUZZ_LAUNCH_BACKEND_H
 #define LANEFUZZ_LAUNCH_BACKEND_H

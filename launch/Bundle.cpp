@@ -1,4 +1,4 @@
-// Judges the result of a trial, and reads bundles and results files.
+// Checks the result of a test launch, and reads bundles and results files.
 
 #include "launch/Bundle.h"
 

@@ -1,6 +1,6 @@
-// Compiled kernels with their inputs and expected results, in a form that a
-// device can be judged by without the compiler, the reference or an emulator;
-// and what a device made of them.
+// Compiled kernels with their inputs and expected results, so that a device can
+// be tested without the compiler, the reference or an emulator; and the results
+// from a device.
 
 #ifndef LANEFUZZ_LAUNCH_BUNDLE_H
 #define LANEFUZZ_LAUNCH_BUNDLE_H
@@ -22,8 +22,8 @@ struct Trial {
   /// For the bytes of all arguments in a row: 1 where the final value is
   /// defined, and 0 elsewhere.
   std::vector<uint8_t> defined;
-  /// Of the defined bytes. Results do not compress, and would double the size
-  /// of a bundle.
+  /// A digest of the expected defined bytes. The bytes themselves do not
+  /// compress, and would double the size of a bundle.
   uint64_t digest = 0;
 
   uint64_t digestOf(const std::vector<Argument> &arguments) const;
@@ -34,7 +34,8 @@ struct PackedProgram {
   std::string name;
   /// The case, as MLIR with its configuration.
   std::string text;
-  /// Whether it fails on the emulator, so that even a right result is news.
+  /// Whether it fails on the emulator, so that even a correct result from a
+  /// device is recorded.
   bool failsOnEmulator = false;
   std::vector<Trial> trials;
 };
@@ -53,11 +54,11 @@ struct PackedModule {
 
 struct ProgramResults {
   PackedProgram program;
-  /// For each trial, up to the first that went wrong.
+  /// For each launch, up to the first that went wrong.
   std::vector<LaunchResult> results;
 };
 
-/// A record of a results file: what one device made of one module.
+/// A record of a results file: the results of one module on one device.
 struct ModuleResults {
   std::string target, device;
   /// How many programs gave what was expected, those in `notable` aside.

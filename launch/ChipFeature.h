@@ -21,7 +21,8 @@ enum class ChipFeature : uint8_t {
   Dpp8,
   /// In a reversed shift DPP moves the value, and not the count.
   DppMovesShiftedValue,
-  /// What DPP moves in a reversed opcode is known from a capture.
+  /// What DPP moves in a reversed opcode is known from results recorded on
+  /// hardware.
   DppReversalCaptured,
   /// VOP3 instructions can take DPP.
   Vop3Dpp,

@@ -21,8 +21,8 @@ struct Argument {
   std::vector<uint8_t> bytes;
 };
 
-/// Hardware rules on which the sources are silent or in conflict, by name. An
-/// emulator knows two readings of each.
+/// Hardware rules on which the sources are silent or in conflict, by name. For
+/// each, an emulator has a default behaviour and a less likely alternative.
 using UnverifiedRules = std::set<std::string>;
 
 /// One workgroup of `threads` threads along x.
@@ -35,7 +35,7 @@ struct Launch {
   uint64_t garbageSeed = 0;
   /// An emulator gives up after this many instructions in one wave.
   uint64_t instructionBudget = 0;
-  /// The rules for which an emulator is to take the less likely reading.
+  /// The rules for which an emulator is to use the alternative behaviour.
   UnverifiedRules otherReadings;
   /// Whether an emulator is to report the features of what it runs.
   bool traces = false;

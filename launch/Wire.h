@@ -55,8 +55,8 @@ void put(std::string &out, const T &value) {
   }
 }
 
-/// Takes `value` off the front of `in`. It believes no length beyond the bytes
-/// that are there.
+/// Takes `value` off the front of `in`. It rejects a length that exceeds the
+/// remaining bytes.
 template <typename T>
 bool take(std::string_view &in, T &value) {
   if constexpr (std::same_as<T, bool>) {

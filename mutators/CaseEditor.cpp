@@ -1,4 +1,4 @@
-// Chooses places in a case, and stocks the generator's pool from it.
+// Chooses where to mutate a case, and fills the generator's value pool from it.
 
 #include "mutators/CaseEditor.h"
 
@@ -41,7 +41,7 @@ CaseEditor::CaseEditor(Case &program, const Case *donor, Random &random,
       [&](Operation *op) { recordFacts(op); });
 }
 
-/// Nothing is taken for sure of what comes out of memory or a region.
+/// Nothing is guaranteed about a value from memory or from a region.
 void CaseEditor::recordFacts(Operation *op) {
   const OpRow *row = constraints.rowOf(op);
   if (!row)

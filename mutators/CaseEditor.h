@@ -9,10 +9,10 @@
 
 namespace lanefuzz {
 
-/// Operations in a row that may run with other lanes than they do now.
+/// Consecutive operations that may run with other lanes than they do now.
 struct Stretch {
   llvm::SmallVector<mlir::Operation *> operations;
-  /// The results that are used after it. Each is of a plain type.
+  /// The results that are used after it. Each is of a convertible type.
   llvm::SmallVector<mlir::Value> results;
 
   /// Moves the operations to the end of `body`, which has no terminator yet.
@@ -40,8 +40,9 @@ public:
   }
 
   // Each of these favours cross-lane operations and their neighbours, and gives
-  // nothing if nothing suits. The builder then stands ahead of the choice, and
-  // the pool offers what is in scope there. Only one may be called.
+  // nothing if nothing suits. The insertion point is then before the chosen
+  // operation, and the pool offers what is in scope there. Only one may be
+  // called.
   mlir::Operation *
   chooseOperation(llvm::function_ref<bool(mlir::Operation *)> suits);
   /// Among those that may be replaced.

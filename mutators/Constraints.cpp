@@ -1,4 +1,4 @@
-// Follows values backwards from the places that count on them.
+// Follows values backwards from the uses that depend on them.
 
 #include "mutators/Constraints.h"
 

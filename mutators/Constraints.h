@@ -1,5 +1,5 @@
 // What a mutator must leave alone if a case is to stay defined. The analysis is
-// a guess on the safe side, and the reference has the last word.
+// a conservative heuristic, and the reference makes the final check.
 
 #ifndef LANEFUZZ_MUTATORS_CONSTRAINTS_H
 #define LANEFUZZ_MUTATORS_CONSTRAINTS_H
@@ -18,9 +18,9 @@ public:
   const OpRow *rowOf(mlir::Operation *op) const { return rows.lookup(op); }
 
   /// Whether the operand must stay: it is an immediate, or a precondition, an
-  /// address or the end of a loop rests on it.
+  /// address or a loop's termination depends on it.
   bool isFixed(mlir::OpOperand &use) const { return fixedUses.contains(&use); }
-  /// Whether such a thing rests on what `op` computes.
+  /// Whether any of those depends on what `op` computes.
   bool isFixed(mlir::Operation *op) const;
 
   /// Whether the run is undefined unless the value is defined.
@@ -29,7 +29,7 @@ public:
   }
   bool mustBeDefined(mlir::Operation *op) const;
 
-  /// Whether `op`, or an operation in it, counts on which lanes reach it.
+  /// Whether `op`, or an operation in it, depends on which lanes reach it.
   bool needsItsLanes(mlir::Operation *op) const {
     return laneBound.contains(op);
   }

@@ -1,4 +1,4 @@
-// Clones a backward slice, and binds its loose ends.
+// Clones a backward slice, and supplies its free operands.
 
 #include "mutators/Graft.h"
 
@@ -18,7 +18,8 @@ struct Importer {
   CaseEditor &bench;
   const Case &donor;
   const Constraints &ofDonor;
-  /// The operand that the piece replaces. Null once it feeds the piece.
+  /// The operand that the slice replaces. Null once it is an input of the
+  /// slice.
   Value displaced;
   int64_t room;
   IRMapping mapping;

@@ -1,4 +1,4 @@
-// Copies a piece of one case into another.
+// Copies a backward slice of one case into another.
 
 #ifndef LANEFUZZ_MUTATORS_GRAFT_H
 #define LANEFUZZ_MUTATORS_GRAFT_H
@@ -7,9 +7,10 @@
 
 namespace lanefuzz {
 
-/// Puts `root`, a plain result in the outermost block of `donor`, in the place
-/// of an operand. About `size` of the operations that lead to it come along.
-/// The old operand and other values of the host feed them.
+/// Puts `root`, a result of a convertible type in the outermost block of
+/// `donor`, in the place of an operand. About `size` of the operations that
+/// lead to it are copied too. Their inputs are the old operand and other values
+/// of the edited case.
 bool graft(CaseEditor &bench, const Case &donor, mlir::Value root,
            unsigned size);
 

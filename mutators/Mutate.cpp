@@ -1,4 +1,5 @@
-// Draws mutators, tidies up after them, and has the reference vet the result.
+// Applies random mutators, removes dead code, and checks with the reference
+// that the result is defined.
 
 #include "mutators/Mutate.h"
 
@@ -66,7 +67,8 @@ static unsigned countUndefinedSets(const Case &program) {
   return undefined;
 }
 
-/// On all its inputs, unless its parent is not.
+/// The mutant must be defined on all its inputs. If its parent is not, it must
+/// be defined on at least as many, and on at least one.
 bool MutationEngine::isDefined(const Case &mutant, const Case &parent) {
   unsigned undefined = countUndefinedSets(mutant);
   bool defined = undefined == 0 || (undefined < countInputSets(mutant) &&

@@ -1,5 +1,6 @@
-// Case to neighbouring case. A mutant is valid, and the reference has found it
-// defined. The same arguments give the same mutant on every machine.
+// Derives a slightly different case from a case. A mutant is valid, and the
+// reference has found it defined. The same arguments give the same mutant on
+// every machine.
 
 #ifndef LANEFUZZ_MUTATORS_MUTATE_H
 #define LANEFUZZ_MUTATORS_MUTATE_H

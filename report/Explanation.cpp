@@ -1,4 +1,4 @@
-// Puts the evidence into words, a paragraph for each kind.
+// Writes the explanation of a finding: a paragraph for each kind of evidence.
 
 #include "report/Explanation.h"
 
@@ -126,7 +126,7 @@ static std::string describe(const LaneTrace::Dependence &dependence,
                                      : "depends on its value in " + *taken);
 }
 
-/// Whether the output is a ballot, just as the operation gave it.
+/// Whether the output is the unmodified result of a ballot.
 static bool isBallot(const StepOutputs &outputs) {
   mlir::Value value = outputs.wrongValue();
   mlir::Operation *op = value ? value.getDefiningOp() : nullptr;
@@ -236,7 +236,8 @@ static void describeCode(StepOutputs &outputs, const Suspect *suspect,
   parts.push_back(quote(moves, &*code, target));
 }
 
-/// What the verdict rests on, beside the documentation.
+/// What the verdict assumes beyond the documentation, and where the failure was
+/// seen.
 static std::string describeGrounds(const Outcome &outcome) {
   std::string text;
   if (outcome.stoodIn)

@@ -1,5 +1,5 @@
-// Reads the fields from the printed instruction, which is what a maintainer has
-// before them. Nothing here takes part in a verdict.
+// Reads the fields from the printed instruction, since that is what a
+// maintainer sees. Nothing here affects a verdict.
 
 #include "report/Fields.h"
 
@@ -89,7 +89,7 @@ static std::optional<uint32_t> parseNumber(StringRef text) {
   return uint32_t(value);
 }
 
-/// Of such text as "[1,0,3,2]".
+/// Parses text such as "[1,0,3,2]".
 static SmallVector<uint32_t> parseList(StringRef text) {
   SmallVector<uint32_t> numbers;
   for (StringRef each : split(text.trim("[]()"), ','))
@@ -305,7 +305,7 @@ void FieldReader::readAmdgpu() {
   }
 }
 
-/// After section 9.7.9.6 of the PTX ISA.
+/// Follows section 9.7.9.6 of the PTX ISA.
 void FieldReader::readShuffle() {
   StringRef mode = mnemonic.split("sync.").second.split('.').first;
   say("b = {0}: lane l reads {1}", show(2),

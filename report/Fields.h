@@ -13,12 +13,12 @@ struct Fields {
   Strings meanings;
   /// Whether constants alone choose the source of each lane.
   bool fixSource = false;
-  /// The lanes that a `shfl` with such constants leaves their own value.
+  /// The lanes that keep their own value in a `shfl` with such constants.
   Numbers outOfRange;
 };
 
-/// `line` is one of `listing`, which is assembly for `target`. What is not
-/// known gets no line.
+/// `line` is one of `listing`, which is assembly for `target`. Unknown fields
+/// are left out.
 Fields decodeFields(const ListingLine &line, const Listing &listing,
                     const Target &target);
 

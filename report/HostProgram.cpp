@@ -217,7 +217,8 @@ namespace {
 struct HostApi {
   DriverApi api;
   const char *file, *buildCommand, *header;
-  /// Which other chips run the code, and what a user may give in its place.
+  /// Which other chips run the code, and which file a user may pass instead of
+  /// the embedded code.
   const char *otherChips, *otherCode;
   std::string (*launch)();
   std::string (*embed)(StringRef code);
@@ -328,7 +329,8 @@ Expected<std::string> writeHostProgram(StepOutputs &outputs) {
 
   const Target &target = outputs.target();
   const HostApi &api = *hostApiOf(outputs);
-  // A backslash at the end of a line would draw the next into the comment.
+  // A backslash at the end of a line would continue the comment on the next
+  // line.
   std::string summary = outputs.summary();
   std::ranges::replace(summary, '\\', '/');
   if (outputs.outcome.verdict == Verdict::Hang)

@@ -1,4 +1,4 @@
-// Runs the experiments, within a fixed amount of work.
+// Varies the inputs and compares the outputs, within a fixed amount of work.
 
 #include "report/LaneTrace.h"
 
@@ -109,7 +109,7 @@ void Tracer::findGarbage() {
   noteChanges(changed, trace.unstored);
 }
 
-/// A run tells nothing of a lane that has no value in the reference.
+/// Lanes that the reference leaves unspecified are skipped.
 void Tracer::compare(const Inputs &changed, Changes &should, Changes &did) {
   Evaluation expected = evaluate(program, changed, 4 * steps + 64);
   uint64_t waves = divideCeil(program.config.threads,
@@ -139,8 +139,8 @@ void Tracer::compare(const Inputs &changed, Changes &should, Changes &did) {
   }
 }
 
-/// Between them the values turn over each bit, and lie at both ends of both
-/// orders.
+/// Together the values flip every bit, and include the signed and unsigned
+/// minimum and maximum.
 std::pair<Changes, Changes> Tracer::vary(const Port &port,
                                          const Numbers &threads) {
   uint64_t ones = maskTrailingOnes<uint64_t>(port.bits());
@@ -174,7 +174,8 @@ static void record(Sources &sources, const Changes &changes,
   }
 }
 
-/// Errs towards yes: all that enters a construct is taken to reach all of it.
+/// Whether the argument may affect a branch or a loop. This is conservative:
+/// every operand of a construct is assumed to reach all its values.
 static bool steers(mlir::Value argument) {
   SetVector<mlir::Value> reached;
   reached.insert(argument);

@@ -17,8 +17,8 @@ struct LaneTrace {
   struct Dependence {
     Port argument;
     std::vector<std::optional<Numbers>> should, did;
-    /// Whether it has a say in a branch or a loop. A lane can then depend on
-    /// it in another lane without reading anything there.
+    /// Whether it affects a branch or a loop. A lane can then depend on it in
+    /// another lane without reading anything there.
     bool steers;
   };
 
@@ -30,11 +30,12 @@ struct LaneTrace {
     std::optional<Source> should, did;
   };
 
-  /// Each side is there only if the experiments single out one lane, and if on
-  /// one of the sides that is another lane.
+  /// The lane that `lane` should read, and the one that it did read. Each is
+  /// set only if the experiments found exactly one source, and at least one of
+  /// the two is not `lane` itself.
   Reading readingOf(unsigned lane) const;
 
-  /// Into the values of the mismatch.
+  /// The lane's index into the values of the mismatch.
   size_t indexOf(unsigned lane) const {
     return (firstThread + lane) * elements + element;
   }

@@ -1,5 +1,6 @@
-// The instructions in what a tool has printed, and the part that each plays for
-// lanes. The tool may be of any version, so this goes by lines and parses none.
+// The instructions in what a tool has printed, classified by their effect on
+// lanes. The tool may be of any version, so this matches lines with regular
+// expressions instead of parsing them.
 
 #ifndef LANEFUZZ_REPORT_LISTING_H
 #define LANEFUZZ_REPORT_LISTING_H
@@ -13,7 +14,7 @@ enum class Role {
   /// It only waits, or names a constant.
   Filler,
   CrossLane,
-  /// Lanes may part here, meet again, or come round in a loop.
+  /// Points where lanes may diverge, reconverge, or start a loop iteration.
   Split,
   Join,
   Loop,

@@ -81,7 +81,8 @@ private:
   std::string home() const;
 
   StepOutputs &outputs;
-  /// The test holds the one, and checks the other.
+  /// The test's input is of kind `first`, and it checks the output of kind
+  /// `last`.
   IrKind first, last;
   Pipeline pipeline;
   StringRef prefix;
@@ -95,8 +96,8 @@ std::string TestWriter::labelAt(IrKind kind) const {
   return "CHECK-LABEL: " + empty.labelOf(outputs.kernel());
 }
 
-/// A limit on LLVM's passes means something else in the next version, so it is
-/// the last resort. For MLIR it is better to leave out the later passes.
+/// An -opt-bisect-limit selects other passes in the next version of LLVM, so it
+/// is the last resort. For MLIR it is better to leave out the later passes.
 bool TestWriter::chooseChecks(const Suspect &suspect) {
   std::vector<Pipeline> pipelines = {outputs.pipeline()};
   if (outputs.blame->bracket && suspect.rightOutput)
@@ -158,7 +159,7 @@ std::string TestWriter::runLines() {
   return text + runLine(steps, /*checked=*/false);
 }
 
-/// lit and FileCheck would obey a keyword in a tool's message.
+/// lit and FileCheck would take a keyword in a tool's message for a directive.
 std::string TestWriter::comment(StringRef text) const {
   static const Regex keyword("((RUN|CHECK|COM|XFAIL|REQUIRES|UNSUPPORTED|"
                              "DEFINE|RETRIES)[-{}A-Z0-9_]*|END)([:.])");

@@ -11,10 +11,10 @@ struct LitTest {
   /// "test.ll" or "test.mlir".
   std::string name;
   std::string text;
-  /// Whether it fails until the bug is fixed. If not, it says so, and lit takes
-  /// it for unsupported.
+  /// Whether it fails until the bug is fixed. If not, it says so, and lit
+  /// reports it as unsupported.
   bool statesFault;
-  /// A `lit.cfg.py` with which it runs where it lies.
+  /// A `lit.cfg.py` that runs it in the finding's folder.
   std::string config;
 };
 

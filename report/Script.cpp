@@ -68,7 +68,7 @@ std::string toolFolderOf(const Toolchain &toolchain) {
   return toolchain.toolFolder().value_or(LANEFUZZ_LLVM_TOOLS);
 }
 
-/// Prints the code, less its directives, and then points at the suspect.
+/// Prints the code without its directives, and then the faulty instruction.
 static std::string showCode(StepOutputs &outputs, const Suspect *suspect) {
   std::string file = outputs.fileOf(kinds::assembly);
   std::string text =
@@ -86,7 +86,7 @@ static std::string showCode(StepOutputs &outputs, const Suspect *suspect) {
 }
 
 std::string writeScript(StepOutputs &outputs, const Suspect *suspect) {
-  // Many a build of LLVM has no MLIR, and a fault of `opt` or `llc` needs none.
+  // Many builds of LLVM have no MLIR, and a fault of `opt` or `llc` needs none.
   bool canSkipMlir = outputs.target().backend().usesLlvm &&
                      (!outputs.blame || !outputs.blamedStep().readsMlir()) &&
                      expectedToOptional(outputs.output(kinds::translated));

@@ -21,7 +21,7 @@ static std::string quoted(const Command &command) {
 }
 
 std::string ShellCommand::asFilter() const {
-  // These two do not read standard input unasked.
+  // These two read standard input only if it is named.
   return quoted(command) + (command.program == "ptxas"       ? " /dev/stdin"
                             : command.program == "spirv-val" ? " -"
                                                              : "");
@@ -34,7 +34,7 @@ std::string ShellCommand::onFiles() const {
   return text + (command.program == "sed" ? " > " : " -o ") + output;
 }
 
-/// What lanefuzz states in place of a SPIR-V module's own requirements.
+/// The `#spirv.vce` that lanefuzz substitutes for a SPIR-V module's own.
 static std::optional<std::string> statedRequirements(StepOutputs &outputs,
                                                      const Pipeline &pipeline) {
   CompileRequest request = {cantFail(outputs.output(kinds::kernels)), pipeline,

@@ -18,7 +18,7 @@ struct ShellCommand {
 
   /// Quoted. It reads standard input and writes standard output.
   std::string asFilter() const;
-  /// The same on its files.
+  /// The same command, reading and writing its files.
   std::string onFiles() const;
 };
 

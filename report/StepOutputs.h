@@ -1,4 +1,4 @@
-// A reduced failure, and what each tool makes of it on the way.
+// A reduced failure, and the output of each compile step for it.
 
 #ifndef LANEFUZZ_REPORT_STEPOUTPUTS_H
 #define LANEFUZZ_REPORT_STEPOUTPUTS_H

@@ -1,5 +1,5 @@
-// There are three kinds of evidence: a tool's complaint, what the blamed pass
-// changes, and where the lanes came from.
+// There are three kinds of evidence: a tool's error message, what the blamed
+// pass changes, and where the lanes came from.
 
 #include "report/Suspect.h"
 
@@ -30,13 +30,13 @@ static Lines linesNamed(const Listing &listing, StringRef mnemonic) {
   });
 }
 
-/// Whether there are some, and all are one instruction but for registers.
+/// Whether there are some, and they differ only in their registers.
 static bool areAlike(const Lines &lines) {
   return !lines.empty() &&
          all_equal(map_range(lines, std::mem_fn(&ListingLine::shape)));
 }
 
-/// The instructions that have no like in `other`.
+/// The instructions that have no equivalent in `other`.
 static Lines surplus(const Listing &listing, const Listing &other) {
   return linesWhere(listing.lines, [&](const ListingLine &line) {
     return !line.mnemonic.empty() && line.role != Role::Filler &&
@@ -46,7 +46,7 @@ static Lines surplus(const Listing &listing, const Listing &other) {
   });
 }
 
-/// An emulator's complaint starts with a mnemonic, less its encoding.
+/// An emulator's error starts with a mnemonic, without its encoding suffix.
 static std::optional<Suspect> namedByEmulator(const Outcome &outcome,
                                               const Listing &code) {
   StringRef mnemonic = StringRef(outcome.reason).split(": ").first;
@@ -88,12 +88,13 @@ public:
   /// What the pass has done to a cross-lane instruction.
   std::optional<Suspect> findCrossLaneChange() const;
   /// An instruction of any kind that takes the place of at most two, while all
-  /// others stand as they did.
+  /// others are unchanged.
   std::optional<Suspect> findOnlyDifference() const;
 
 private:
   std::string cause() const;
-  /// If a branch has come or gone, an instruction may only seem to have moved.
+  /// If a branch was added or removed, an instruction may only seem to have
+  /// moved.
   bool keepsBranches() const;
   Suspect added(const Lines &lines, const char *grounds) const;
   std::optional<Suspect> findMove(const ListingLine &line) const;
@@ -124,7 +125,7 @@ Suspect Comparison::added(const Lines &lines, const char *grounds) const {
   return suspect;
 }
 
-/// The lines that split and join lanes, and those with this mnemonic.
+/// The lines where lanes diverge or reconverge, and those with this mnemonic.
 static Strings skeletonOf(const Listing &listing, StringRef mnemonic = "") {
   Strings patterns;
   for (const ListingLine &line : listing.lines)
@@ -212,7 +213,7 @@ std::optional<Suspect> Comparison::findCrossLaneChange() const {
   return found;
 }
 
-/// The shapes of its lines, but for those like `leftOut`.
+/// The shapes of its lines, except those with the shape of `leftOut`.
 static Strings shapesOf(const Listing &listing, const ListingLine &leftOut) {
   Strings shapes;
   for (const ListingLine &line : listing.lines)
@@ -232,8 +233,8 @@ std::optional<Suspect> Comparison::findOnlyDifference() const {
   return added(fresh, " creates this instruction, and no other");
 }
 
-/// If one instruction does all the moving, and its constants send a lane to the
-/// wrong source, nothing around it can put that right.
+/// If there is only one cross-lane instruction, and its constants select the
+/// wrong source lane, that instruction must be wrong.
 static std::optional<Suspect> misroutes(const StepOutputs &outputs,
                                         const Listing &code,
                                         const LaneTrace &trace) {
@@ -266,7 +267,8 @@ static std::optional<Suspect> misroutes(const StepOutputs &outputs,
   return suspect;
 }
 
-/// The fault lies further up, but it has left the wrong value in plain sight.
+/// The bug is in an earlier step, but the wrong value is visible as a constant
+/// in the optimized IR.
 static std::optional<Suspect> storesConstant(StepOutputs &outputs,
                                              const LaneTrace &trace) {
   if (!outputs.blame || outputs.blamedStep().generatesCode() ||
@@ -290,7 +292,8 @@ static std::optional<Suspect> storesConstant(StepOutputs &outputs,
                  {{"CHECK-NOT: " + start}}};
 }
 
-/// The code of two selectors, or of two levels, differs all over.
+/// The code of two selectors, or of two optimization levels, differs too much
+/// to compare.
 static std::optional<Comparison> compareBracket(StepOutputs &outputs) {
   if (!outputs.blame || !outputs.blame->bracket ||
       outputs.blame->kind == Blame::Kind::Selector ||

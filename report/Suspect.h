@@ -1,4 +1,4 @@
-// Singles out the instruction at fault, where the evidence allows it.
+// Finds the faulty instruction, where the evidence allows it.
 
 #ifndef LANEFUZZ_REPORT_SUSPECT_H
 #define LANEFUZZ_REPORT_SUSPECT_H
@@ -10,11 +10,11 @@
 namespace lanefuzz {
 
 struct Suspect {
-  /// What singles it out, as a sentence that leads up to the instruction.
+  /// Why it is blamed, as a sentence that introduces the instruction.
   std::string grounds;
   /// The output that has it, or that lacks it.
   IrKind kind;
-  /// It may stand there more than once.
+  /// The instruction, which may occur more than once.
   std::vector<ListingLine> lines;
   /// Ways to state the fault to FileCheck, the best first. Each is a list of
   /// directives, such as "CHECK-NOT: v_subrev_u32_dpp".

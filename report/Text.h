@@ -1,4 +1,4 @@
-// Puts numbers and foreign text into sentences, comments and commands.
+// Formats numbers and external text for sentences, comments and commands.
 
 #ifndef LANEFUZZ_REPORT_TEXT_H
 #define LANEFUZZ_REPORT_TEXT_H
@@ -26,7 +26,8 @@ std::string paragraph(llvm::StringRef text, llvm::StringRef prefix = "");
 /// One word for a POSIX shell, or for lit's.
 std::string shellWord(llvm::StringRef text);
 
-/// Replaces each `@NAME@` of a template. The values are not searched for more.
+/// Replaces each `@NAME@` of a template. Placeholders inside the values are not
+/// replaced.
 std::string
 fillIn(llvm::StringRef pattern,
        std::initializer_list<std::pair<llvm::StringRef, std::string>> values);

@@ -52,7 +52,7 @@ static void listOperations(ArrayRef<Diagnosis> diagnoses) {
   }
 }
 
-/// Targets in a row that have the same to report share their lines.
+/// Consecutive targets with the same devices share their lines.
 static void listDevices(device::DevicePool &devices,
                         ArrayRef<const Target *> targets) {
   outs() << "\nDevices:\n";

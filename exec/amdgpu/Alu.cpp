@@ -1,5 +1,6 @@
-// What surrounds a formula: fetching its sources, moving one of them with DPP,
-// neg and abs, and writing the result and the flag to the right lanes.
+// The steps around a lane function: fetching its sources, moving one of them
+// with DPP, neg and abs, and writing the result and the flag to the right
+// lanes.
 
 #include "exec/amdgpu/Alu.h"
 
@@ -28,7 +29,7 @@ struct Effect {
 
 } // namespace
 
-/// Applies the modifiers of the sources, the formula, and then clamp.
+/// Applies the modifiers of the sources, the lane function, and then clamp.
 static void calculate(Wave &wave, const Operation &operation, Calculation &in,
                       Effect &effect) {
   const Opcode &opcode = *operation.opcode;
@@ -93,7 +94,7 @@ static unsigned movedSource(const Wave &wave, const Opcode &opcode) {
 }
 
 /// The flags of the active lanes that DPP kept from executing. They are 0 or,
-/// by the other reading, unchanged.
+/// with the rule's alternative, unchanged.
 static LaneMask unwrittenFlags(Wave &wave, const Operation &operation,
                                const Dpp &dpp, LaneMask written) {
   LaneMask doubtful = wave.exec() & ~written;

@@ -1,4 +1,4 @@
-// Executes the instructions whose row is a formula.
+// Executes the instructions whose row has a lane function.
 
 #ifndef LANEFUZZ_EXEC_AMDGPU_ALU_H
 #define LANEFUZZ_EXEC_AMDGPU_ALU_H

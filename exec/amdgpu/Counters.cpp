@@ -1,5 +1,6 @@
-// After "Data Dependency Resolution" in the ISA manuals. A load counts as
-// returned as soon as the waits so far leave no order in which it has not.
+// Follows "Data Dependency Resolution" in the ISA manuals. A load counts as
+// returned once the waits so far guarantee that, in every allowed order of
+// completion.
 
 #include "exec/amdgpu/Counters.h"
 

@@ -15,7 +15,7 @@ namespace lanefuzz::gcn {
 
 static constexpr unsigned maxWorkgroupSize = 1024;
 
-/// The waves take their own numbers as parts of the garbage.
+/// Keys for `Garbage::fork`. A wave's key is its index.
 enum DispatchGarbage { PaddingPart = maxWorkgroupSize, KernargPart };
 
 static auto explicitParameters(const Kernel &kernel) {

@@ -1,5 +1,6 @@
-// DPP16 and DPP8, after section 7.7 of the RDNA3 ISA manual and section 13.3.9
-// of the CDNA3 one. Where captures of real GPUs contradict them, those win.
+// DPP16 and DPP8, following section 7.7 of the RDNA3 ISA manual and section
+// 13.3.9 of the CDNA3 one. Where captures of real GPUs contradict them, those
+// win.
 
 #include "exec/amdgpu/Dpp.h"
 

@@ -61,7 +61,7 @@ static void addArithmetic(const FloatRows<T> &rows) {
   rows.vector(rows.typed("v_fma v_fmamk v_fmaak"), fused);
   if constexpr (sizeof(T) < 8) {
     rows.both("sub", [](T a, T b) { return narrow<T>(widen(a) - widen(b)); });
-    // Unlike its integer namesakes, it has DPP move src0.
+    // Unlike with the integer v_subrev, DPP moves src0.
     rows.vector(
         rows.typed("v_subrev"),
         [](T a, T b) { return narrow<T>(widen(b) - widen(a)); },

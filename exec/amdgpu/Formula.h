@@ -194,7 +194,7 @@ std::string suffixOf() {
          std::to_string(type.bits);
 }
 
-// Formulas that scalar and vector instructions have in common.
+// Lane functions that scalar and vector instructions have in common.
 
 inline WithFlag<u32> addWithCarry(u32 a, u32 b, bool carry) {
   u64 sum = u64(a) + b + carry;

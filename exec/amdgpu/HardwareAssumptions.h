@@ -1,5 +1,6 @@
-// The hardware rules that no capture settles, and the reading of each that a
-// launch takes. docs/amdgpu-emulator.md gives both readings of each.
+// The hardware rules that have not been verified on a GPU, and whether a launch
+// uses the default or the alternative behaviour of each.
+// docs/amdgpu-emulator.md describes both.
 
 #ifndef LANEFUZZ_EXEC_AMDGPU_HARDWAREASSUMPTIONS_H
 #define LANEFUZZ_EXEC_AMDGPU_HARDWAREASSUMPTIONS_H
@@ -33,14 +34,15 @@ class HardwareAssumptions {
 public:
   explicit HardwareAssumptions(const UnverifiedRules &otherReadings);
 
-  /// Whether to take the less likely reading. Call it only within `decide`.
+  /// Whether to use the less likely behaviour. Call it only within `decide`.
   bool takesOther(Rule rule) {
     consulted |= 1 << unsigned(rule);
     return other >> unsigned(rule) & 1;
   }
 
-  /// Returns what `evaluate` gives. Evaluates it again under the other readings
-  /// of the rules that it consulted, and notes those that make a difference.
+  /// Returns what `evaluate` gives. Evaluates it again with the opposite
+  /// behaviour for the rules that it consulted, and notes those that make a
+  /// difference.
   template <typename Evaluate>
   auto decide(const Evaluate &evaluate) {
     consulted = 0;

@@ -54,7 +54,8 @@ struct Operand {
   Field field;
   bool neg = false;
   bool abs = false;
-  /// A source of v_fma_mix that holds a half, where the formula takes a float.
+  /// A source of v_fma_mix that holds a half, where the lane function takes a
+  /// float.
   bool isHalf = false;
   uint64_t constant = 0;
 

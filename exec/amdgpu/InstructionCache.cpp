@@ -32,7 +32,7 @@ const Instruction &InstructionCache::decode(ArrayRef<uint8_t> code) {
 
   const Instruction &instruction =
       instructions.emplace_back(decoder.decode(code));
-  // The size of any other is a guess.
+  // The size of an instruction that cannot execute is only a guess.
   if (instruction.canExecute())
     byEncoding[bytes.take_front(instruction.size)] = &instruction;
   return instruction;

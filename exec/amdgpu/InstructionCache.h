@@ -16,8 +16,8 @@ class InstructionCache {
 public:
   explicit InstructionCache(const Target &target) : decoder(target) {}
 
-  /// The process's cache for a target. One that has grown large is left to its
-  /// users, and a new one takes its place.
+  /// The process's cache for a target. One that has grown large is replaced,
+  /// and lives on only while it has users.
   static std::shared_ptr<InstructionCache> of(const Target &target);
 
   /// The first instruction of `code`. It lives as long as the cache.

@@ -11,7 +11,7 @@
 
 namespace lanefuzz::gcn {
 
-/// What an ALU instruction takes an operand for.
+/// How an ALU instruction interprets an operand.
 struct Type {
   /// A flag is SCC to a scalar instruction, and the lane's bit of a mask to a
   /// vector instruction.
@@ -63,7 +63,7 @@ struct Opcode {
     /// DPP moves src1 instead of src0: everywhere, or only before gfx11.
     ReversedSubtract = 1 << 5,
     ReversedShift = 1 << 6,
-    // These three follow from the types of a formula.
+    // These three follow from the types of a lane function.
     Saturates = 1 << 7,
     Approximates = 1 << 8,
     UsesFloats = 1 << 9,

@@ -20,7 +20,8 @@ struct Statement {
 
   explicit Statement(llvm::StringRef text);
 
-  /// Removes a modifier and returns its value. What nobody takes is unknown.
+  /// Removes a modifier and returns its value. A modifier that is never taken
+  /// counts as unknown.
   std::optional<llvm::StringRef> take(llvm::StringRef name);
 
   /// Without the suffixes that name its encoding.

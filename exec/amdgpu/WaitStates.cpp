@@ -87,7 +87,8 @@ static constexpr Hazard hazards[] = {
      }},
 };
 
-/// Most instructions can be the second of no hazard, and skip the table.
+/// Most instructions cannot be the second instruction of any hazard, and skip
+/// the table.
 static bool isExposed(const Instruction &instruction) {
   if (runsOn(instruction, Unit::Salu))
     return false;

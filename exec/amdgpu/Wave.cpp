@@ -8,8 +8,8 @@ namespace lanefuzz::gcn {
 
 using Kind = Operand::Kind;
 
-/// The first 512 vector registers take their own numbers as parts of the
-/// garbage.
+/// Keys for `Garbage::fork`. Each of the first 512 vector registers uses its
+/// index.
 enum GarbagePart { SgprPart = 512, ScratchPart, UpperVgprPart };
 
 Wave::Wave(const Target &target, Memory &memory,

@@ -25,7 +25,7 @@ public:
     return result.arguments[index].bytes;
   }
 
-  /// Each of these ends the run. The first reason stands.
+  /// Each of these ends the run. The first reason is kept.
   void fault(const llvm::Twine &reason) { stop(Status::Fault, reason); }
   void hang(const llvm::Twine &reason) { stop(Status::Hang, reason); }
   void unsupported(const llvm::Twine &reason) {
@@ -45,8 +45,8 @@ public:
   /// A new value for what the specification leaves undefined.
   uint64_t undefined() { return undefinedValues.next(); }
 
-  /// Notes that the run depends on an unverified rule, and says whether to take
-  /// its less likely reading.
+  /// Notes that the run depends on an unverified rule, and says whether to use
+  /// its less likely behaviour.
   bool takesOtherReading(const std::string &rule);
 
   /// Little-endian accesses of up to 8 bytes, which fault outside the buffers.

@@ -49,8 +49,8 @@ private:
 
 static volatile std::sig_atomic_t interrupted = 0;
 
-/// Stops at the first trial that goes wrong. Returns what became of the
-/// program: `Finished` with a reason if its results differ.
+/// Stops at the first launch that goes wrong. Returns the program's outcome:
+/// `Finished` with a reason if its results differ.
 static LaunchResult runTrials(Device &device, const PackedProgram &program,
                               std::vector<LaunchResult> &results) {
   LaunchResult fate = {Status::Unsupported, "there is nothing to compare"};

@@ -100,7 +100,7 @@ std::vector<DeviceInfo> CudaDriver::list() {
 void CudaDriver::open(uint32_t index) {
   Handle context = nullptr;
   Result result = api.retainContext(&context, deviceAt(int(index)));
-  // Older drivers call a device that is taken invalid.
+  // Older drivers report a device that is in use as invalid.
   if (result == deviceUnavailable || result == outOfMemory ||
       (result == invalidDevice && isExclusive(int(index))))
     throw DriverError(nameOf(result) + " in creating a context",

@@ -1,5 +1,5 @@
 // The part of CUDA's driver API that lanefuzz calls. It is declared here so
-// that building needs no CUDA; a test holds it against cuda.h.
+// that building needs no CUDA; a test compares it with cuda.h.
 
 #ifndef LANEFUZZ_EXEC_DEVICE_CUDAAPI_H
 #define LANEFUZZ_EXEC_DEVICE_CUDAAPI_H

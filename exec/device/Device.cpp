@@ -1,4 +1,4 @@
-// Keeps a tested process at hand for a device.
+// Starts, self-tests and restarts the runner process of a device.
 
 #include "exec/device/Device.h"
 

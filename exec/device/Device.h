@@ -43,8 +43,8 @@ public:
   bool load(std::string image);
   LaunchResult run(const Launch &launch) override;
 
-  /// Set if the last `load` failed for what only the user can mend. No program
-  /// of that module is to be counted.
+  /// Set if the last `load` failed for a reason that only the user can fix. No
+  /// program of that module is to be counted.
   const Problem &brokenSetUp() const { return setUpProblem; }
 
 private:
@@ -60,8 +60,9 @@ private:
   std::optional<Runner> runner;
   bool busy = false;
   /// How long the next `open` waits for a busy device. The first wait is short,
-  /// since another program may hold it for hours. After a wait in vain there is
-  /// none until it has been free again, or else each module would cost one.
+  /// since another program may hold it for hours. After a wait times out,
+  /// `open` does not wait again until the device has been free. Otherwise every
+  /// module would wait.
   double waitSeconds = 2;
   Problem distrust, setUpProblem;
   std::string image;

@@ -1,4 +1,4 @@
-// Lists devices, and sorts them by what the self-test says.
+// Lists devices, and classifies them by the result of the self-test.
 
 #include "exec/device/DevicePool.h"
 

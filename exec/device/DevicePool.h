@@ -11,7 +11,7 @@
 
 namespace lanefuzz::device {
 
-/// What there is for one target.
+/// The devices that were found for one target.
 struct Survey {
   struct Rejected {
     std::string name, reason;
@@ -19,9 +19,9 @@ struct Survey {
 
   /// Why no device at all was listed, such as a missing driver.
   Problem absence;
-  /// Devices of another kind.
+  /// Devices that cannot run the target's code.
   std::vector<DeviceInfo> misfits;
-  /// Devices that claim to fit, but did not pass the self-test.
+  /// Devices that claim to support the target, but did not pass the self-test.
   std::vector<Rejected> rejected;
   /// Those that passed, and those that were busy and take it once they are
   /// free.
@@ -31,11 +31,11 @@ struct Survey {
 class DevicePool {
 public:
   /// Fills in known kernels with known results. It is called only for a target
-  /// that a device claims to fit.
+  /// that a device claims to support.
   using SelfTestMaker = std::function<Problem(const Target &, PackedModule &)>;
   using Listener = std::function<void(const Target &, const Survey &)>;
 
-  /// `onSurvey` hears of each target once.
+  /// `onSurvey` is called once for each target.
   DevicePool(RunnerOptions options, SelfTestMaker makeSelfTest,
              Listener onSurvey = nullptr)
       : options(std::move(options)), makeSelfTest(std::move(makeSelfTest)),
@@ -56,7 +56,7 @@ private:
   std::map<const Target *, Survey> surveys;
 };
 
-/// A line for each device of a survey, or one for their absence.
+/// A line for each device of a scan, or one that says why there is none.
 std::vector<std::string> describeSurvey(const Survey &survey);
 
 } // namespace lanefuzz::device

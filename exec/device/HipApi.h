@@ -1,5 +1,5 @@
 // The part of HIP's module API that lanefuzz calls. It is declared here so that
-// building needs no ROCm; a test holds it against hip_runtime_api.h.
+// building needs no ROCm; a test compares it with hip_runtime_api.h.
 
 #ifndef LANEFUZZ_EXEC_DEVICE_HIPAPI_H
 #define LANEFUZZ_EXEC_DEVICE_HIPAPI_H

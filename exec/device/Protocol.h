@@ -33,7 +33,7 @@ struct Request {
   Launch launch;
 };
 
-/// Why a request is `Unsupported`, where that is not for what the kernel needs.
+/// Why a request is `Unsupported`, when the kernel itself is not the cause.
 enum class Obstacle : uint8_t {
   None,
   /// The driver takes no code of this kind, and only the user can change that.

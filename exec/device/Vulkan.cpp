@@ -12,7 +12,7 @@ namespace {
 
 using Status = LaunchResult::Status;
 
-/// What one entry point needs. It is kept while the sets of inputs go by.
+/// What one entry point needs. It is reused for each set of inputs.
 struct Kernel {
   /// Empty unless all the rest is there.
   std::string name;

@@ -1,5 +1,5 @@
-// Asks a Vulkan device for its features, and holds modules and launches against
-// them.
+// Asks a Vulkan device for its features, and checks modules and launches
+// against them.
 
 #include "exec/device/VulkanFeatures.h"
 

@@ -1,4 +1,5 @@
-// Schedules the threads of a warp, and decides which of them meet.
+// Schedules the threads of a warp, and decides which of them execute a
+// cross-lane instruction together.
 
 #include "exec/ptx/Warp.h"
 
@@ -66,8 +67,8 @@ void Warp::advance(Thread &thread) {
       continue;
     if (!instruction.opcode)
       return run.unsupported(instruction.unknown);
-    // One thread stands for all. Who runs a cross-lane instruction together is
-    // known only when they meet.
+    // Trace only the first thread to get here. A cross-lane instruction is
+    // traced later, once its participating lanes are known.
     if (run.launch.traces && !reached[thread.pc - 1]) {
       reached[thread.pc - 1] = true;
       if (!instruction.opcode->complete)

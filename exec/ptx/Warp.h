@@ -1,5 +1,5 @@
-// The threads of a warp, each with its own program counter, and the meetings in
-// which they exchange values.
+// The threads of a warp, each with its own program counter, and how they
+// exchange values.
 
 #ifndef LANEFUZZ_EXEC_PTX_WARP_H
 #define LANEFUZZ_EXEC_PTX_WARP_H

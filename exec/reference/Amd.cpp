@@ -1,4 +1,4 @@
-// The meaning of DPP.
+// The semantics of DPP.
 
 #include "exec/reference/Semantics.h"
 #include "launch/ChipFeature.h"

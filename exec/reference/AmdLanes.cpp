@@ -1,4 +1,4 @@
-// The meaning of AMD's cross-lane operations other than DPP16.
+// The semantics of AMD's cross-lane operations other than DPP16.
 
 #include "exec/reference/Semantics.h"
 #include "ir/WholeWave.h"

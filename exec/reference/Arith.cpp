@@ -1,4 +1,4 @@
-// The meaning of the integer operations.
+// The semantics of the integer operations.
 
 #include "exec/reference/Semantics.h"
 #include "ir/Ports.h"

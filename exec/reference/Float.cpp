@@ -1,4 +1,4 @@
-// The meaning of the float operations. Only an exact result that is zero or a
+// The semantics of the float operations. Only an exact result that is zero or a
 // normal number is specified, so modes of rounding and flushing play no part.
 
 #include "exec/reference/Semantics.h"

@@ -1,4 +1,4 @@
-// The meaning of the `gpu` operations.
+// The semantics of the `gpu` operations.
 
 #include "exec/reference/Semantics.h"
 

@@ -1,12 +1,13 @@
 // Finds the cross-lane operations that lie on a path that only leaves a loop.
 //
-// Such a path is not part of the loop in LLVM's eyes. Without convergence
-// tokens, lanes that take it in different iterations may run it together, so
-// its results are disputed.
+// Such a path is outside the loop for LLVM. Without convergence tokens, lanes
+// that take it in different iterations may run it together, so its results are
+// disputed.
 //
 // Which paths LLVM can see through depends on the optimizer, so this goes by
 // what a run shows: an operation counts if it ran in several iterations, and no
-// lane that ran it ever came round again. That errs towards disputing.
+// lane that ran it started another iteration. That is conservative: it may
+// dispute too much.
 
 #ifndef LANEFUZZ_EXEC_REFERENCE_LOOPEXITS_H
 #define LANEFUZZ_EXEC_REFERENCE_LOOPEXITS_H

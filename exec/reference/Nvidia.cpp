@@ -1,4 +1,4 @@
-// The meaning of the `nvvm` operations, from the PTX ISA.
+// The semantics of the `nvvm` operations, from the PTX ISA.
 
 #include "exec/reference/Semantics.h"
 
@@ -102,7 +102,8 @@ static void redux(Step &step) {
   });
 }
 
-/// A `range` is a promise that lanefuzz does not check, so it leaves a doubt.
+/// A `range` is a promise that lanefuzz does not check, so the result is
+/// disputed.
 static void readRegister(Step &step, auto valueIn) {
   bool promised = step.op->hasAttr("range");
   for (unsigned lane : step.active)

@@ -1,4 +1,4 @@
-// Finds the meaning of a row, and holds what several meanings share.
+// Finds the evaluator of a row, and has the helpers that evaluators share.
 
 #include "exec/reference/Semantics.h"
 

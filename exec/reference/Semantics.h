@@ -1,5 +1,5 @@
-// The meaning of an operation is one function, which takes one step for the
-// active lanes of one wave.
+// The semantics of an operation is one function, its evaluator, which takes one
+// step for the active lanes of one wave.
 
 #ifndef LANEFUZZ_EXEC_REFERENCE_SEMANTICS_H
 #define LANEFUZZ_EXEC_REFERENCE_SEMANTICS_H

@@ -1,4 +1,4 @@
-// The meaning of the `spirv` operations, under maximal reconvergence.
+// The semantics of the `spirv` operations, under maximal reconvergence.
 
 #include "exec/reference/Semantics.h"
 
@@ -23,7 +23,8 @@ static void mapBallot(Step &step, auto compute) {
       state = std::max(state, word.state);
       return word.bits >> bit % 32 & 1;
     });
-    // The specification leaves open whether a partial subgroup's end is nearer.
+    // The specification leaves open whether bits beyond the last lane of a
+    // partial subgroup count.
     if (!named.empty() && !step.present.contains(named.highest()))
       state = std::max(state, State::Disputed);
     step.out[0][lane] = compute(named, lane).atBest(state);

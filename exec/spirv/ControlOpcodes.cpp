@@ -12,7 +12,7 @@ static void branchConditional(Subgroup &group, const Instruction &op) {
   LaneSet taken;
   for (unsigned lane : group.lanes)
     taken[lane] = group.read(op.sources[0], lane);
-  // Lanes do not split if both ways are one.
+  // Lanes do not diverge if both targets are the same.
   if (op.labels[0] == op.labels[1])
     taken = group.active;
   group.branch(op.labels[1], group.active & ~taken);

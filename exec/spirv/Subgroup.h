@@ -86,7 +86,7 @@ private:
     LaneSet lanes;
     /// More lanes may arrive until it is on top of the stack.
     bool isJoin;
-    /// Who is in it depends on sharedCaseRule.
+    /// Which lanes are in it depends on sharedCaseRule.
     bool sharesCase;
   };
 

@@ -51,10 +51,10 @@ static constexpr Encoding asOptional = {
       return attribute ? decodeInteger(attribute) : 0;
     }};
 
-/// A cluster lies within a wave. The only pass that expands a reduction takes a
-/// wave for 32 lanes, or for 64 with DPP, and then gives wrong code where a
-/// probe would need a refusal. So on AMD a cluster must be stated, and be no
-/// wider.
+/// A cluster lies within a wave. The only pass that expands a reduction assumes
+/// a wave of 32 lanes, or of 64 with DPP, and otherwise gives wrong code
+/// instead of an error that a probe could detect. So on AMD a cluster must be
+/// stated, and be no wider.
 static bool allowsCluster(const Target &target, ArrayRef<int64_t> values) {
   int64_t size = values[1], stride = values[2];
   if (!size)

@@ -182,7 +182,7 @@ TEST(Examples, CoverEveryRow) {
     EXPECT_TRUE(covered.contains(&opcode)) << opcode.names << " has no example";
 }
 
-TEST(Examples, CoverBothReadingsOfEveryRule) {
+TEST(Examples, CoverBothBehavioursOfEveryRule) {
   std::set<std::pair<std::string, bool>> covered;
   for (const Example &example : allExamples()) {
     SmallVector<Assignment> inputs = parseAssignments(example.inputs);

@@ -1,4 +1,4 @@
-// Bundles as files, sound and damaged.
+// Bundles as files, intact and damaged.
 
 #include "launch/Bundle.h"
 #include "tests/support/TempFolder.h"
@@ -105,7 +105,7 @@ TEST_F(BundleFile, LeavesNothingBehindUnlessFinished) {
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
-TEST(Trial, IsMetByTheDefinedBytesAlone) {
+TEST(Trial, ComparesOnlyTheDefinedBytes) {
   auto resultOf = [](std::vector<uint8_t> bytes) {
     return LaunchResult{LaunchResult::Status::Finished,
                         "",

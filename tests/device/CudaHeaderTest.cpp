@@ -1,4 +1,4 @@
-// Holds our declarations of the CUDA driver API against NVIDIA's.
+// Checks our declarations of the CUDA driver API against NVIDIA's.
 
 #include "exec/device/CudaApi.h"
 #include "tests/device/SameAbi.h"

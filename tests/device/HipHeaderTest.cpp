@@ -1,4 +1,4 @@
-// Holds our declarations of HIP's module API against AMD's.
+// Checks our declarations of HIP's module API against AMD's.
 
 #include "exec/device/HipApi.h"
 #include "tests/device/SameAbi.h"

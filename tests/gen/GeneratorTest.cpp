@@ -74,7 +74,7 @@ TEST(Generator, AConversionToFloatIsExact) {
   EXPECT_GT(conversions, 100U);
 }
 
-TEST_P(OnEachTarget, ProgramsAreBoldAndUseEveryRow) {
+TEST_P(OnEachTarget, ProgramsAreVariedAndUseEveryRow) {
   constexpr unsigned programs = 3000;
   uint64_t lanes = 0, defined = 0, withLanesOff = 0;
   std::set<const OpRow *> used;
@@ -131,8 +131,8 @@ static SupportedOps opsOfTheDigest(const Target &target) {
   return supported;
 }
 
-// This fails if the compiler of lanefuzz, or its standard library, has a say in
-// the programs. After a change to the generator, update the number.
+// This fails if the compiler of lanefuzz, or its standard library, affects the
+// programs. After a change to the generator, update the number.
 TEST(Generator, TheSameSeedGivesTheSameProgramsOnEveryMachine) {
   PartialConfig flags;
   flags.seed = 5;

@@ -15,14 +15,14 @@ std::string branchOnParity(const std::string &even, const std::string &odd) {
          "bra.uni JOIN; ODD:" + odd + "JOIN:";
 }
 
-TEST(PtxWarp, ArmsOfABranchPairUp) {
+TEST(PtxWarp, ArmsOfABranchSynchronize) {
   std::string body =
       branchOnParity("shfl.sync.bfly.b32 %r0, 10, 1, 31, 3;",
                      "shfl.sync.bfly.b32 %r0|%p1, 20, 1, 31, 3;");
   EXPECT_THAT(resultsOf(runBody(body, launchOf(2))), ElementsAre(20, 10));
 }
 
-TEST(PtxWarp, ThreadsMeetAfterLoopsOfDifferentLengths) {
+TEST(PtxWarp, ThreadsReconvergeAfterLoopsOfDifferentLengths) {
   const char *body = R"(
     mov.b32 %r1, 0;
     LOOP: add.s32 %r1, %r1, 1; setp.le.u32 %p1, %r1, %t; @%p1 bra LOOP;
@@ -30,7 +30,7 @@ TEST(PtxWarp, ThreadsMeetAfterLoopsOfDifferentLengths) {
   EXPECT_THAT(resultsOf(runBody(body, launchOf(32))), Each(32 * 33 / 2));
 }
 
-TEST(PtxWarp, WarpsAreApartAndTheLastMayBePartial) {
+TEST(PtxWarp, WarpsAreIndependentAndTheLastMayBePartial) {
   LaunchResult result =
       runBody("vote.sync.ballot.b32 %r0, 1, -1;", launchOf(995));
   Values expected(992, 0xffffffff);
@@ -61,7 +61,7 @@ TEST(PtxWarp, ThreadsDoNotRunInStep) {
   EXPECT_THAT(resultsOf(runBody(body, launchOf(2))), ElementsAre(0, 1));
 }
 
-TEST(PtxWarp, BallotOfExitedLanesHasTwoReadings) {
+TEST(PtxWarp, BallotOfExitedLanesIsAnUnverifiedRule) {
   std::string body = branchOnParity("vote.sync.ballot.b32 %r0, 1, 3;", "exit;");
   Launch launch = launchOf(2);
   LaunchResult result = runBody(body, launch);
@@ -71,7 +71,7 @@ TEST(PtxWarp, BallotOfExitedLanesHasTwoReadings) {
   EXPECT_THAT(resultsOf(runBody(body, launch)), ElementsAre(3, 0));
 }
 
-TEST(PtxWarp, ActivemaskHasTwoReadings) {
+TEST(PtxWarp, ActivemaskIsAnUnverifiedRule) {
   std::string body = branchOnParity("activemask.b32 %r1;", "mov.b32 %r1, 0;") +
                      "activemask.b32 %r2; mad.lo.s32 %r0, %r1, 16, %r2;";
   Launch launch = launchOf(3);

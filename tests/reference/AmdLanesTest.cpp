@@ -1,4 +1,4 @@
-// The reference's meaning of AMD's cross-lane operations other than DPP16.
+// The reference's semantics of AMD's cross-lane operations other than DPP16.
 
 #include "tests/reference/Run.h"
 

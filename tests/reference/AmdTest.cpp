@@ -1,4 +1,4 @@
-// The reference's meaning of DPP and of ballots.
+// The reference's semantics of DPP and of ballots.
 
 #include "tests/reference/Run.h"
 
@@ -91,7 +91,7 @@ TEST(Ballot, HasABitForEachActiveLaneThatIsTrue) {
             "99 10");
 }
 
-TEST(Ballot, OneUnspecifiedLaneSpoilsAll) {
+TEST(Ballot, OneUnspecifiedLaneMakesAllUnspecified) {
   EXPECT_EQ(run("%x = arith.shli %c1, %id : i32\n"
                 "%b = arith.trunci %x : i32 to i1\n"
                 "%r = rocdl.ballot %b : i64",

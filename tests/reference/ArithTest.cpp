@@ -1,4 +1,4 @@
-// The reference's meaning of the `arith` operations.
+// The reference's semantics of the `arith` operations.
 
 #include "tests/reference/Run.h"
 
@@ -70,7 +70,7 @@ TEST(Arith, Conversions) {
       std::to_string(0x3c00));
 }
 
-TEST(Arith, BrokenPromisesGivePoison) {
+TEST(Arith, ViolatedFlagsGivePoison) {
   EXPECT_EQ(binary("shli", 1, 8), "-");
   EXPECT_EQ(binary("shrsi", 1, 8), "-");
   EXPECT_EQ(binary("addi", 127, 1, "overflow<nsw>"), "-");

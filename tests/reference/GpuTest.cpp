@@ -1,4 +1,4 @@
-// The reference's meaning of the `gpu` operations.
+// The reference's semantics of the `gpu` operations.
 
 #include "tests/reference/Run.h"
 

@@ -1,4 +1,4 @@
-// The reference's meaning of the `nvvm` operations.
+// The reference's semantics of the `nvvm` operations.
 
 #include "tests/reference/Run.h"
 
@@ -40,7 +40,7 @@ TEST(NvvmShuffle, SegmentsOfFourLanes) {
   EXPECT_EQ(shuffled("bfly", 4, segments | 31), "0 1 2 3 0 1 2 3");
 }
 
-TEST(NvvmShuffle, ThePredicateTellsOfTheRangeAlone) {
+TEST(NvvmShuffle, ThePredicateDependsOnlyOnTheRange) {
   std::string pair =
       "%p = nvvm.shfl.sync up %odds, %id, %c3, %c0 {return_value_and_is_valid} "
       ": i32 -> !llvm.struct<(i32, i1)>\n";

@@ -1,4 +1,4 @@
-// The reference's meaning of the `spirv` operations, and of `gpu` ones there.
+// The reference's semantics of the `spirv` operations, and of `gpu` ones there.
 
 #include "tests/reference/Run.h"
 
@@ -83,7 +83,7 @@ TEST(SpirvShuffle, GivesNothingFromOutsideOrFromAnInactiveLane) {
       "6 6 6 6 6 6 6 6");
 }
 
-TEST(SpirvVote, GoesByTheActiveLanes) {
+TEST(SpirvVote, UsesTheActiveLanes) {
   auto underOdd = [](const std::string &operation) {
     return onEight(under("%odd", "%f = spirv.GroupNonUniform" + operation +
                                      " : i1\n%v = arith.extui %f : i1 to i32"));

@@ -42,7 +42,7 @@ struct Exported {
   }
 };
 
-/// It has nothing to give, as when the machine runs out of memory.
+/// Every compile fails, as when the machine runs out of memory.
 class BrokenToolchain : public Toolchain {
 public:
   llvm::Expected<Compilation> compile(const CompileRequest &) override {
@@ -121,7 +121,7 @@ TEST(Explanation, NamesTheOnlyMoveIfItsConstantsAreWrong) {
   EXPECT_TRUE(result.statesFault());
 }
 
-TEST(Explanation, SparesAMoveThatReadsTheRightLane) {
+TEST(Explanation, DoesNotBlameAMoveThatReadsTheRightLane) {
   Exported result = exported(
       parseCase(rotation), inAssembly(R"(\tglobal_store_dword (v\d+), (v\d+))",
                                       "\tv_not_b32 $2, $2\n$&"));
@@ -157,8 +157,8 @@ TEST(Explanation, GivesNoSourceToALaneThatReadsSeveral) {
 }
 
 // Lane 9 is overwritten because lane 1 takes the branch, but reads nothing
-// there. And the code at O0, which is right, differs all over.
-TEST(Explanation, TakesNoConditionForASource) {
+// there. And the code at O0, which is right, differs too much to compare.
+TEST(Explanation, DoesNotReportAConditionAsASource) {
   Exported result = exported(parseCase(R"(
     func.func @f(%u: i32 {lanefuzz.uniform}, %x: i32, %y: i32,
         %take: i1 {lanefuzz.values = dense<[0, 1, 0, 0, 0, 0, 0, 0, 0, 0]> : tensor<10xi1>}) -> i32 {
@@ -197,7 +197,7 @@ TEST(Explanation, NamesAnInstructionThatGainsAScalarOperand) {
 }
 
 // The pass only drops the empty arm, which brings out a fault of the backend.
-TEST(Explanation, TakesNoVanishedBranchForAMove) {
+TEST(Explanation, DoesNotReportARemovedBranchAsAMove) {
   Exported result = exported(parseCase(R"(
     func.func @f(%x: i32, %u: i32 {lanefuzz.uniform}, %skip: i1) -> i32 {
       %lane = arith.constant 3 : i32
@@ -310,7 +310,7 @@ TEST(Explanation, NamesTheInstructionThatLacksAWait) {
               HasSubstr("The error is about this instruction: v_mov_b32_dpp"));
 }
 
-TEST(Export, AFailingToolchainCostsOnlyItsFiles) {
+TEST(Export, AFailingToolchainOmitsOnlyItsFiles) {
   Failure failure =
       failureOf(parseCase(mirroredDifference), *createLinkedToolchain());
   BrokenToolchain broken;
@@ -326,7 +326,7 @@ TEST(Export, AFailingToolchainCostsOnlyItsFiles) {
   EXPECT_THAT(result.reads(0), Pair(15, -1));
 }
 
-TEST(Export, ACompilersWordsStayText) {
+TEST(Export, EscapesCompilerMessages) {
   std::string words = "```\n# @all\nRUN: false\nCHECK: \xff ````";
   Failure failure = {
       parseCase(rotation),

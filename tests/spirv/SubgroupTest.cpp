@@ -74,7 +74,7 @@ TEST(SpirvSubgroup, LanesRejoinAtTheContinueTarget) {
   EXPECT_THAT(resultsOf(result), ElementsAre(0xfdf, 0xeff, 0xefdf, 0xefdf));
 }
 
-TEST(SpirvSubgroup, ASharedCaseHasTwoReadings) {
+TEST(SpirvSubgroup, ASharedCaseIsAnUnverifiedRule) {
   const char *body = R"(
     OpSelectionMerge %join None; OpSwitch %t %join 0 %case 1 %case
     %case = OpLabel; NOTE; OpBranch %join
@@ -86,7 +86,7 @@ TEST(SpirvSubgroup, ASharedCaseHasTwoReadings) {
               ElementsAre(0x1f, 0x2f, 0xf, 0xf));
 }
 
-TEST(SpirvSubgroup, FmaHasTwoReadings) {
+TEST(SpirvSubgroup, FmaIsAnUnverifiedRule) {
   const char *body = "%r = OpExtInst %f32 %glsl Fma %f32_0x1.000002p+0 "
                      "%f32_0x1.000002p+0 %f32_-0x1.000004p+0";
   Launch launch = launchOf(1);

@@ -1,5 +1,5 @@
-// The flags of lanefuzz-libfuzzer's own. They start with two dashes, which
-// libFuzzer passes over, and hands on to the processes that it starts.
+// lanefuzz-libfuzzer's own flags. They start with two dashes, so libFuzzer
+// ignores them and passes them on to the processes that it starts.
 
 #ifndef LANEFUZZ_TOOLS_LIBFUZZER_FLAGS_H
 #define LANEFUZZ_TOOLS_LIBFUZZER_FLAGS_H
