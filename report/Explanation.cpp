@@ -3,7 +3,7 @@
 #include "report/Explanation.h"
 
 #include "ir/OpTable.h"
-#include "report/Fields.h"
+#include "report/InstructionFields.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -35,7 +35,7 @@ static std::string tabulate(const Mismatch &mismatch, const LaneTrace &trace) {
   for (unsigned lane : trace.wrong) {
     if (rows.size() > rowsShown)
       break;
-    auto [should, did] = trace.readingOf(lane);
+    auto [should, did] = trace.sourcesOf(lane);
     if (should || did)
       columns = 5;
     size_t index = trace.indexOf(lane);
@@ -97,7 +97,7 @@ ruleFor(ArrayRef<std::optional<Numbers>> sources, const Numbers &wrong) {
 
 static std::string describe(const LaneTrace::Dependence &dependence,
                             const Numbers &wrong) {
-  const auto &[argument, should, did, steers] = dependence;
+  const auto &[argument, should, did, affectsControlFlow] = dependence;
   Numbers differing;
   for (unsigned lane : wrong)
     if (should[lane] && did[lane] && should[lane] != did[lane])
@@ -211,25 +211,25 @@ static std::string quote(ArrayRef<ListingLine> lines, const Listing *code,
   return text;
 }
 
-static void describeCode(StepOutputs &outputs, const Suspect *suspect,
+static void describeCode(StepOutputs &outputs, const FaultLocation *fault,
                          Strings &parts) {
   const Target &target = outputs.target();
   std::optional<Listing> code = outputs.assembly();
 
-  bool inCode = suspect && suspect->kind == kinds::assembly;
-  if (suspect) {
+  bool inCode = fault && fault->kind == kinds::assembly;
+  if (fault) {
     std::string where = inCode ? ""
                                : formatv("In the output of {0}, ",
-                                         outputs.stepFor(suspect->kind).tool)
+                                         outputs.stepFor(fault->kind).tool)
                                      .str();
-    parts.push_back(paragraph(where + suspect->grounds + ":"));
+    parts.push_back(paragraph(where + fault->description + ":"));
     parts.push_back(
-        quote(suspect->lines, inCode && code ? &*code : nullptr, target));
+        quote(fault->lines, inCode && code ? &*code : nullptr, target));
   }
   if (!code || inCode)
     return;
   std::vector<ListingLine> moves = code->withRole(Role::CrossLane);
-  std::string text = suspect ? "" : "No single instruction could be blamed. ";
+  std::string text = fault ? "" : "No single instruction could be blamed. ";
   if (!moves.empty())
     text += "These are all the cross-lane instructions in the final code:";
   parts.push_back(paragraph(text));
@@ -238,7 +238,7 @@ static void describeCode(StepOutputs &outputs, const Suspect *suspect,
 
 /// What the verdict assumes beyond the documentation, and where the failure was
 /// seen.
-static std::string describeGrounds(const Outcome &outcome) {
+static std::string describeAssumptions(const Outcome &outcome) {
   std::string text;
   if (outcome.stoodIn)
     text = "The toolchain lacks gpu.ballot, so lanefuzz replaced it with the "
@@ -284,12 +284,12 @@ static std::string describeGrounds(const Outcome &outcome) {
 }
 
 std::string explain(StepOutputs &outputs, const LaneTrace *trace,
-                    const Suspect *suspect) {
+                    const FaultLocation *fault) {
   Strings parts = {paragraph(outputs.summary())};
   if (trace)
     describeLanes(outputs, *trace, parts);
-  describeCode(outputs, suspect, parts);
-  parts.push_back(paragraph(describeGrounds(outputs.outcome)));
+  describeCode(outputs, fault, parts);
+  parts.push_back(paragraph(describeAssumptions(outputs.outcome)));
   std::erase(parts, "");
   return json::fixUTF8(join(parts, "\n"));
 }
@@ -304,7 +304,7 @@ json::Object describeWave(const StepOutputs &outputs, const LaneTrace &trace) {
   for (unsigned lane : seq(trace.lanes)) {
     size_t index = trace.indexOf(lane);
     Lane expected = mismatch.expected[index];
-    auto [should, did] = trace.readingOf(lane);
+    auto [should, did] = trace.sourcesOf(lane);
     lanes.push_back(json::Object{
         {"expected",
          expected.state == State::Unspecified

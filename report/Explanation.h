@@ -3,13 +3,13 @@
 #ifndef LANEFUZZ_REPORT_EXPLANATION_H
 #define LANEFUZZ_REPORT_EXPLANATION_H
 
-#include "report/Suspect.h"
+#include "report/FaultLocation.h"
 
 namespace lanefuzz {
 
-/// Plain text. `trace` and `suspect` may be null.
+/// Plain text. `trace` and `fault` may be null.
 std::string explain(StepOutputs &outputs, const LaneTrace *trace,
-                    const Suspect *suspect);
+                    const FaultLocation *fault);
 
 /// The `lanes` of `finding.json`.
 llvm::json::Object describeWave(const StepOutputs &outputs,

@@ -24,10 +24,10 @@ using Sources = std::vector<std::optional<Numbers>>;
 /// far could tell.
 using Changes = std::vector<std::optional<bool>>;
 
-class Tracer {
+class LaneTracer {
 public:
-  Tracer(const Case &program, const Outcome &outcome, StringRef kernel,
-         Executor *emulator);
+  LaneTracer(const Case &program, const Outcome &outcome, StringRef kernel,
+             Executor *emulator);
 
   LaneTrace run();
 
@@ -54,8 +54,8 @@ private:
 
 } // namespace
 
-Tracer::Tracer(const Case &program, const Outcome &outcome, StringRef kernel,
-               Executor *emulator)
+LaneTracer::LaneTracer(const Case &program, const Outcome &outcome,
+                       StringRef kernel, Executor *emulator)
     : program(program), mismatch(*outcome.mismatch), emulator(emulator),
       ports(portsOf(program.function())),
       inputs(makeInputs(program, outcome.inputSet.value_or(0))) {
@@ -79,7 +79,7 @@ Tracer::Tracer(const Case &program, const Outcome &outcome, StringRef kernel,
       trace.wrong.insert(lane);
 }
 
-std::optional<PortValues> Tracer::emulate(const Launch &changed) const {
+std::optional<PortValues> LaneTracer::emulate(const Launch &changed) const {
   if (!emulator)
     return std::nullopt;
   LaunchResult result = emulator->run(changed);
@@ -88,7 +88,7 @@ std::optional<PortValues> Tracer::emulate(const Launch &changed) const {
   return unpackArgument(mismatch.port, result.arguments[portIndex]);
 }
 
-void Tracer::findGarbage() {
+void LaneTracer::findGarbage() {
   auto noteChanges = [&](const Launch &changed, Numbers &lanes) {
     if (std::optional<PortValues> values = emulate(changed))
       for (unsigned lane : trace.wrong)
@@ -110,7 +110,7 @@ void Tracer::findGarbage() {
 }
 
 /// Lanes that the reference leaves unspecified are skipped.
-void Tracer::compare(const Inputs &changed, Changes &should, Changes &did) {
+void LaneTracer::compare(const Inputs &changed, Changes &should, Changes &did) {
   Evaluation expected = evaluate(program, changed, 4 * steps + 64);
   uint64_t waves = divideCeil(program.config.threads,
                               program.config.pipeline.target->waveSize);
@@ -141,8 +141,8 @@ void Tracer::compare(const Inputs &changed, Changes &should, Changes &did) {
 
 /// Together the values flip every bit, and include the signed and unsigned
 /// minimum and maximum.
-std::pair<Changes, Changes> Tracer::vary(const Port &port,
-                                         const Numbers &threads) {
+std::pair<Changes, Changes> LaneTracer::vary(const Port &port,
+                                             const Numbers &threads) {
   uint64_t ones = maskTrailingOnes<uint64_t>(port.bits());
   const std::pair<uint64_t, uint64_t> keptAndFlipped[] = {
       {ones, 1}, {0, 0}, {0, ones}, {0, ones >> 1}, {0, ones ^ ones >> 1}};
@@ -176,7 +176,7 @@ static void record(Sources &sources, const Changes &changes,
 
 /// Whether the argument may affect a branch or a loop. This is conservative:
 /// every operand of a construct is assumed to reach all its values.
-static bool steers(mlir::Value argument) {
+static bool affectsControlFlow(mlir::Value argument) {
   SetVector<mlir::Value> reached;
   reached.insert(argument);
   for (size_t next = 0; next < reached.size(); ++next) {
@@ -198,10 +198,11 @@ static bool steers(mlir::Value argument) {
   return false;
 }
 
-LaneTrace::Dependence Tracer::follow(const Port &port) {
+LaneTrace::Dependence LaneTracer::follow(const Port &port) {
   Sources none(trace.lanes, Numbers());
   LaneTrace::Dependence dependence = {
-      port, none, none, steers(program.function().getArgument(port.position))};
+      port, none, none,
+      affectsControlFlow(program.function().getArgument(port.position))};
   auto experiment = [&](const Numbers &threads, std::optional<unsigned> lane) {
     auto [should, did] = vary(port, threads);
     record(dependence.should, should, lane);
@@ -219,7 +220,7 @@ LaneTrace::Dependence Tracer::follow(const Port &port) {
   return dependence;
 }
 
-LaneTrace Tracer::run() {
+LaneTrace LaneTracer::run() {
   emulated = emulate(launch).value_or(PortValues());
   if (emulated.empty() || any_of(trace.wrong, [&](unsigned lane) {
         size_t index = trace.indexOf(lane);
@@ -238,15 +239,15 @@ LaneTrace Tracer::run() {
 
 LaneTrace traceLanes(const Case &program, const Outcome &outcome,
                      StringRef kernel, Executor *emulator) {
-  return Tracer(program, outcome, kernel, emulator).run();
+  return LaneTracer(program, outcome, kernel, emulator).run();
 }
 
-LaneTrace::Reading LaneTrace::readingOf(unsigned lane) const {
+LaneTrace::SourcePair LaneTrace::sourcesOf(unsigned lane) const {
   using Side = Sources Dependence::*;
   auto sourceIn = [&](const Dependence &each,
                       Side side) -> std::optional<Source> {
     const std::optional<Numbers> &lanes = (each.*side)[lane];
-    if (each.steers || !lanes || lanes->size() != 1)
+    if (each.affectsControlFlow || !lanes || lanes->size() != 1)
       return std::nullopt;
     return Source{each.argument, *lanes->begin()};
   };

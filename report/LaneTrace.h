@@ -19,21 +19,21 @@ struct LaneTrace {
     std::vector<std::optional<Numbers>> should, did;
     /// Whether it affects a branch or a loop. A lane can then depend on it in
     /// another lane without reading anything there.
-    bool steers;
+    bool affectsControlFlow;
   };
 
   struct Source {
     Port argument;
     unsigned lane;
   };
-  struct Reading {
+  struct SourcePair {
     std::optional<Source> should, did;
   };
 
   /// The lane that `lane` should read, and the one that it did read. Each is
   /// set only if the experiments found exactly one source, and at least one of
   /// the two is not `lane` itself.
-  Reading readingOf(unsigned lane) const;
+  SourcePair sourcesOf(unsigned lane) const;
 
   /// The lane's index into the values of the mismatch.
   size_t indexOf(unsigned lane) const {

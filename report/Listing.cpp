@@ -94,8 +94,8 @@ Listing::Listing(StringRef text, Language language) : language(language) {
   const Syntax &syntax = syntaxOf(language);
   Regex instruction(syntax.instruction), isRegister(syntax.isRegister);
   const std::tuple<Role, Regex, bool> roles[] = {
-      {Role::Split, Regex(syntax.split), true},
-      {Role::Join, Regex(syntax.join), true},
+      {Role::Diverge, Regex(syntax.split), true},
+      {Role::Reconverge, Regex(syntax.join), true},
       {Role::Loop, Regex(syntax.loop), true},
       {Role::Filler, Regex(syntax.filler), false},
       {Role::CrossLane, Regex(syntax.crossLane), false}};
@@ -129,9 +129,9 @@ std::vector<ListingLine> Listing::withRole(Role role) const {
 
 std::string Listing::patternOf(const ListingLine &line) const {
   const Syntax &syntax = syntaxOf(language);
-  if (line.role >= Role::Split && language != Language::Mlir) {
+  if (line.role >= Role::Diverge && language != Language::Mlir) {
     StringRef expressions[] = {syntax.split, syntax.join, syntax.loop};
-    StringRef expression = expressions[int(line.role) - int(Role::Split)];
+    StringRef expression = expressions[int(line.role) - int(Role::Diverge)];
     return Regex::isLiteralERE(expression) ? expression.rtrim().str()
                                            : ("{{" + expression + "}}").str();
   }

@@ -15,8 +15,8 @@ enum class Role {
   Filler,
   CrossLane,
   /// Points where lanes may diverge, reconverge, or start a loop iteration.
-  Split,
-  Join,
+  Diverge,
+  Reconverge,
   Loop,
 };
 

@@ -4,7 +4,7 @@
 #include "report/LitTest.h"
 
 #include "lowering/backends/Descriptor.h"
-#include "report/Script.h"
+#include "report/ReproScript.h"
 #include "report/ShellCommands.h"
 #include "support/Error.h"
 
@@ -63,22 +63,22 @@ static std::optional<bool> fileCheckAccepts(const Strings &directives,
 
 namespace {
 
-class TestWriter {
+class LitTestWriter {
 public:
-  explicit TestWriter(StepOutputs &outputs)
+  explicit LitTestWriter(StepOutputs &outputs)
       : outputs(outputs), first(outputs.startOf(outputs.blamedStep())),
         last(outputs.blamedStep().writes), pipeline(outputs.pipeline()),
         prefix(first == kinds::kernels ? "// " : "; ") {}
 
-  Expected<LitTest> write(const Suspect *suspect);
+  Expected<LitTest> write(const FaultLocation *fault);
 
 private:
   std::string labelAt(IrKind kind) const;
-  bool chooseChecks(const Suspect &suspect);
+  bool chooseChecks(const FaultLocation &fault);
   std::string runLine(ArrayRef<ShellCommand> steps, bool checked) const;
   std::string runLines();
   std::string comment(StringRef text) const;
-  std::string home() const;
+  std::string testFolder() const;
 
   StepOutputs &outputs;
   /// The test's input is of kind `first`, and it checks the output of kind
@@ -91,40 +91,40 @@ private:
 
 } // namespace
 
-std::string TestWriter::labelAt(IrKind kind) const {
+std::string LitTestWriter::labelAt(IrKind kind) const {
   Listing empty("", outputs.stepFor(kind).language);
   return "CHECK-LABEL: " + empty.labelOf(outputs.kernel());
 }
 
 /// An -opt-bisect-limit selects other passes in the next version of LLVM, so it
 /// is the last resort. For MLIR it is better to leave out the later passes.
-bool TestWriter::chooseChecks(const Suspect &suspect) {
+bool LitTestWriter::chooseChecks(const FaultLocation &fault) {
   std::vector<Pipeline> pipelines = {outputs.pipeline()};
-  if (outputs.blame->bracket && suspect.rightOutput)
+  if (outputs.blame->bracket && fault.goodOutput)
     pipelines.insert(first == kinds::kernels ? pipelines.begin()
                                              : pipelines.end(),
                      outputs.blame->bracket->bad);
   for (const Pipeline &each : pipelines) {
     std::optional<StringRef> faulty =
-        expectedToOptional(outputs.output(suspect.kind, each));
-    for (Strings directives : suspect.checks) {
-      directives.insert(directives.begin(), labelAt(suspect.kind));
+        expectedToOptional(outputs.output(fault.kind, each));
+    for (Strings directives : fault.checks) {
+      directives.insert(directives.begin(), labelAt(fault.kind));
       if (!faulty || fileCheckAccepts({directives.front()}, *faulty) != true ||
           fileCheckAccepts(directives, *faulty) != false ||
-          (suspect.rightOutput &&
-           fileCheckAccepts(directives, *suspect.rightOutput) != true))
+          (fault.goodOutput &&
+           fileCheckAccepts(directives, *fault.goodOutput) != true))
         continue;
       pipeline = each;
       checks = std::move(directives);
-      last = suspect.kind;
+      last = fault.kind;
       return true;
     }
   }
   return false;
 }
 
-std::string TestWriter::runLine(ArrayRef<ShellCommand> steps,
-                                bool checked) const {
+std::string LitTestWriter::runLine(ArrayRef<ShellCommand> steps,
+                                   bool checked) const {
   Strings commands;
   for (const ShellCommand &step : steps)
     commands.push_back(join(split(step.asFilter(), '%'), "%%"));
@@ -139,7 +139,7 @@ std::string TestWriter::runLine(ArrayRef<ShellCommand> steps,
          "\n";
 }
 
-std::string TestWriter::runLines() {
+std::string LitTestWriter::runLines() {
   std::vector<ShellCommand> all = commandsOf(outputs, pipeline), steps;
   copy_if(all, std::back_inserter(steps), [&](const ShellCommand &step) {
     return step.stepsDone > outputs.stepsTo(first) &&
@@ -160,7 +160,7 @@ std::string TestWriter::runLines() {
 }
 
 /// lit and FileCheck would take a keyword in a tool's message for a directive.
-std::string TestWriter::comment(StringRef text) const {
+std::string LitTestWriter::comment(StringRef text) const {
   static const Regex keyword("((RUN|CHECK|COM|XFAIL|REQUIRES|UNSUPPORTED|"
                              "DEFINE|RETRIES)[-{}A-Z0-9_]*|END)([:.])");
   std::string plain = text.str();
@@ -169,7 +169,7 @@ std::string TestWriter::comment(StringRef text) const {
   return paragraph(plain, prefix);
 }
 
-std::string TestWriter::home() const {
+std::string LitTestWriter::testFolder() const {
   const BackendDescriptor &backend = descriptorOf(outputs.target());
   if (first == kinds::optimized)
     return formatv("llvm/test/CodeGen/{0}", backend.codegenTests);
@@ -192,7 +192,7 @@ static std::string pythonString(StringRef text) {
   return formatv("{0}", json::Value(json::fixUTF8(text)));
 }
 
-Expected<LitTest> TestWriter::write(const Suspect *suspect) {
+Expected<LitTest> LitTestWriter::write(const FaultLocation *fault) {
   std::string note;
   bool statesFault = true;
   if (outputs.outcome.compileFailure) {
@@ -201,10 +201,10 @@ Expected<LitTest> TestWriter::write(const Suspect *suspect) {
     note = outputs.outcome.verdict == Verdict::Hang
                ? "This test hangs until the bug is fixed."
                : "This test passes once no tool fails.";
-  } else if (suspect && chooseChecks(*suspect)) {
+  } else if (fault && chooseChecks(*fault)) {
     note = formatv("The checks are about {0}. They test only for this bug, and "
                    "do not show that the whole output is correct.",
-                   suspect->lines.front().mnemonic);
+                   fault->lines.front().mnemonic);
   } else {
     statesFault = false;
     last = outputs.blamedStep().writes;
@@ -227,7 +227,8 @@ Expected<LitTest> TestWriter::write(const Suspect *suspect) {
   if (!statesFault)
     text += (prefix + "UNSUPPORTED: true\n").str();
   text += "\n" + comment(outputs.summary()) + prefix.rtrim().str() + "\n" +
-          comment(note + " This test belongs under " + home() + ".") + "\n";
+          comment(note + " This test belongs under " + testFolder() + ".") +
+          "\n";
   for (const std::string &check : checks)
     text += (prefix + check + "\n").str();
   text += "\n" + withoutPreamble(*input);
@@ -241,10 +242,11 @@ Expected<LitTest> TestWriter::write(const Suspect *suspect) {
               {"FILECHECK", pythonString(LANEFUZZ_LLVM_TOOLS)}})};
 }
 
-Expected<LitTest> writeLitTest(StepOutputs &outputs, const Suspect *suspect) {
+Expected<LitTest> writeLitTest(StepOutputs &outputs,
+                               const FaultLocation *fault) {
   if (!outputs.blame)
     return makeError("no tool is blamed");
-  return TestWriter(outputs).write(suspect);
+  return LitTestWriter(outputs).write(fault);
 }
 
 } // namespace lanefuzz

@@ -3,7 +3,7 @@
 #ifndef LANEFUZZ_REPORT_LITTEST_H
 #define LANEFUZZ_REPORT_LITTEST_H
 
-#include "report/Suspect.h"
+#include "report/FaultLocation.h"
 
 namespace lanefuzz {
 
@@ -18,9 +18,9 @@ struct LitTest {
   std::string config;
 };
 
-/// `suspect` may be null.
+/// `fault` may be null.
 llvm::Expected<LitTest> writeLitTest(StepOutputs &outputs,
-                                     const Suspect *suspect);
+                                     const FaultLocation *fault);
 
 } // namespace lanefuzz
 

@@ -9,7 +9,7 @@
 #include "report/HostProgram.h"
 #include "report/LitTest.h"
 #include "report/Report.h"
-#include "report/Script.h"
+#include "report/ReproScript.h"
 #include "report/ShellCommands.h"
 #include "support/Files.h"
 
@@ -29,7 +29,8 @@ static std::unique_ptr<Executor> loadCode(StepOutputs &outputs) {
 
 /// Printing LLVM IR forgets the order of each value's uses, and a pass can
 /// depend on that.
-static std::string caveatOn(const StepOutputs &outputs, Executor *emulator) {
+static std::string noteIfNotReproduced(const StepOutputs &outputs,
+                                       Executor *emulator) {
   if (!emulator || outputs.outcome.device)
     return "";
   CpuTimes unused;
@@ -64,18 +65,19 @@ Error addReproFiles(Finding &finding, const Failure &failure,
     finding.evidence["lanes"] = describeWave(outputs, *trace);
   }
   const LaneTrace *lanes = trace ? &*trace : nullptr;
-  std::optional<Suspect> found = findSuspect(outputs, lanes);
-  const Suspect *suspect = found ? &*found : nullptr;
+  std::optional<FaultLocation> found = locateFault(outputs, lanes);
+  const FaultLocation *fault = found ? &*found : nullptr;
   finding.evidence["explanation"] =
-      explain(outputs, lanes, suspect) + caveatOn(outputs, emulator.get());
+      explain(outputs, lanes, fault) +
+      noteIfNotReproduced(outputs, emulator.get());
 
   json::Array commands;
   for (const ShellCommand &command : commandsOf(outputs, outputs.pipeline()))
     commands.push_back(json::fixUTF8(command.onFiles()));
   finding.evidence["commands"] = std::move(commands);
-  finding.files["repro.sh"] = writeScript(outputs, suspect);
+  finding.files["repro.sh"] = writeScript(outputs, fault);
 
-  if (Expected<LitTest> test = writeLitTest(outputs, suspect)) {
+  if (Expected<LitTest> test = writeLitTest(outputs, fault)) {
     finding.files[test->name] = test->text;
     finding.files["lit.cfg.py"] = test->config;
     finding.evidence["lit_test"] =

@@ -1,7 +1,7 @@
 // The fields of printed instructions, against the values in the ISA manuals.
 
-#include "report/Fields.h"
 #include "lowering/Recipe.h"
+#include "report/InstructionFields.h"
 #include "tests/support/Cases.h"
 
 #include <gmock/gmock.h>
@@ -11,7 +11,8 @@ using namespace lanefuzz::test;
 using namespace testing;
 
 /// Of the last cross-lane instruction.
-static Fields decode(const char *targetName, const std::string &code) {
+static InstructionFields decode(const char *targetName,
+                                const std::string &code) {
   const Target &chip = target(targetName);
   Listing listing("\t" + code, makeRecipe({&chip}, "")
                                    .route(kinds::kernels, kinds::assembly)
@@ -87,13 +88,14 @@ TEST(ExportFields, FollowsOnlyARegisterThatIsWrittenOnce) {
                           EndsWith("inactive reads 0")));
   for (const char *write : {"s_load_b128 s[0:3], s[4:5], 0x0\n\t",
                             "v_add_co_u32 v0, s2, v0, v1\n\t"})
-    EXPECT_FALSE(decode("gfx1100", (set + write).append(use)).fixSource)
+    EXPECT_FALSE(decode("gfx1100", (set + write).append(use)).hasConstantSource)
         << write;
 }
 
 TEST(ExportFields, ShuffleOfPtx) {
   // Segments of 8 lanes, as CUDA encodes them.
-  Fields up = decode("sm_90", "shfl.sync.up.b32 \t%r3|%p1, %r2, 2, 6144, -1;");
+  InstructionFields up =
+      decode("sm_90", "shfl.sync.up.b32 \t%r3|%p1, %r2, 2, 6144, -1;");
   EXPECT_THAT(up.outOfRange, ElementsAre(0, 1, 8, 9, 16, 17, 24, 25));
   EXPECT_THAT(up.meanings,
               IsSupersetOf({HasSubstr("clamp is 0 and the segment mask 0x18"),
@@ -102,8 +104,8 @@ TEST(ExportFields, ShuffleOfPtx) {
                               "shfl.sync.down.b32 %r3, %r2, 3, %r9, 255;")
                   .outOfRange,
               ElementsAre(29, 30, 31));
-  EXPECT_FALSE(
-      decode("sm_90", "shfl.sync.idx.b32 %r3, %r2, %r1, 31, -1;").fixSource);
+  EXPECT_FALSE(decode("sm_90", "shfl.sync.idx.b32 %r3, %r2, %r1, 31, -1;")
+                   .hasConstantSource);
 }
 
 TEST(ExportFields, GroupOperationsOfSpirv) {

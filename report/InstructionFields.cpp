@@ -1,7 +1,7 @@
 // Reads the fields from the printed instruction, since that is what a
 // maintainer sees. Nothing here affects a verdict.
 
-#include "report/Fields.h"
+#include "report/InstructionFields.h"
 
 #include "launch/ChipFeature.h"
 
@@ -19,7 +19,7 @@ public:
   FieldReader(const ListingLine &line, const Listing &listing,
               const Target &target);
 
-  Fields read();
+  InstructionFields read();
 
 private:
   template <typename... Args>
@@ -36,7 +36,7 @@ private:
 
   void readDppControl();
   void readDpp();
-  void readReversal();
+  void readReversedOpcode();
   void readPermlane();
   void readSwizzle();
   void readAmdgpu();
@@ -50,7 +50,7 @@ private:
   StringRef mnemonic;
   /// The operands, from the first destination on, and then the modifiers.
   SmallVector<StringRef> words;
-  Fields fields;
+  InstructionFields fields;
 };
 
 struct DppControl {
@@ -183,14 +183,14 @@ void FieldReader::readDppControl() {
 }
 
 void FieldReader::readDpp() {
-  fields.fixSource = true;
+  fields.hasConstantSource = true;
   bool fetchesInactive = modifier("fi") == "1";
   if (std::optional<StringRef> list = modifier("dpp8")) {
     say("dpp8: lanes 0-7 of each group of 8 read its lanes {0}",
         commaList(parseList(*list)));
     say(fetchesInactive ? "fi = 1: an inactive lane is still read"
                         : "fi = 0: an inactive lane reads as 0");
-    return readReversal();
+    return readReversedOpcode();
   }
 
   readDppControl();
@@ -209,10 +209,10 @@ void FieldReader::readDpp() {
   if (target.has(ChipFeature::DppFetchInactive))
     say(fetchesInactive ? "fi = 1: an inactive lane is a valid source"
                         : "fi = 0: an inactive lane is not a valid source");
-  readReversal();
+  readReversedOpcode();
 }
 
-void FieldReader::readReversal() {
+void FieldReader::readReversedOpcode() {
   static const Regex subtracts("^v_subb?rev_[a-z_]*[iu]32"),
       shifts("^v_(lshl|lshr|ashr)rev_[bi]32");
   if (!subtracts.match(mnemonic) &&
@@ -239,7 +239,7 @@ void FieldReader::readPermlane() {
     for (unsigned place : seq(16))
       selectors.push_back(Make_64(*high, *low) >> 4 * place & 15);
     say("lanes 0-15 of a row read lanes {0} of {1}", commaList(selectors), row);
-    fields.fixSource = true;
+    fields.hasConstantSource = true;
   } else {
     say("{0} and {1} hold four bits for each lane, which name a lane of {2}",
         show(2, true), show(3, true), row);
@@ -259,7 +259,7 @@ void FieldReader::readSwizzle() {
     return;
   auto [mode, rest] = offset.rtrim(')').split(',');
   SmallVector<uint32_t> numbers = parseList(rest);
-  fields.fixSource = true;
+  fields.hasConstantSource = true;
   if (mode == "QUAD_PERM")
     say("lanes 0, 1, 2, 3 of each quad read its lanes {0}", commaList(numbers));
   else if (mode == "SWAP" || mode == "REVERSE")
@@ -324,7 +324,7 @@ void FieldReader::readShuffle() {
               : itostr(clamp));
   if (!b)
     return;
-  fields.fixSource = true;
+  fields.hasConstantSource = true;
   int offset = int(*b & 31);
   for (int lane : seq(32)) {
     int limit = (lane & segment) | (clamp & ~segment);
@@ -366,7 +366,7 @@ void FieldReader::readSpirv() {
   for (auto [move, meaning] : moves) {
     if (name == move) {
       say(meaning, show(3));
-      fields.fixSource = constant(3).has_value();
+      fields.hasConstantSource = constant(3).has_value();
     }
   }
   if (name == "Ballot")
@@ -377,7 +377,7 @@ void FieldReader::readSpirv() {
     say("ClusterSize = {0}", show(4));
 }
 
-Fields FieldReader::read() {
+InstructionFields FieldReader::read() {
   if (line.role != Role::CrossLane)
     return {};
   if (listing.language == Language::Amdgpu)
@@ -389,8 +389,8 @@ Fields FieldReader::read() {
   return std::move(fields);
 }
 
-Fields decodeFields(const ListingLine &line, const Listing &listing,
-                    const Target &target) {
+InstructionFields decodeFields(const ListingLine &line, const Listing &listing,
+                               const Target &target) {
   return FieldReader(line, listing, target).read();
 }
 

@@ -1,7 +1,7 @@
 // Finds the faulty instruction, where the evidence allows it.
 
-#ifndef LANEFUZZ_REPORT_SUSPECT_H
-#define LANEFUZZ_REPORT_SUSPECT_H
+#ifndef LANEFUZZ_REPORT_FAULTLOCATION_H
+#define LANEFUZZ_REPORT_FAULTLOCATION_H
 
 #include "report/LaneTrace.h"
 #include "report/Listing.h"
@@ -9,9 +9,9 @@
 
 namespace lanefuzz {
 
-struct Suspect {
+struct FaultLocation {
   /// Why it is blamed, as a sentence that introduces the instruction.
-  std::string grounds;
+  std::string description;
   /// The output that has it, or that lacks it.
   IrKind kind;
   /// The instruction, which may occur more than once.
@@ -20,13 +20,13 @@ struct Suspect {
   /// directives, such as "CHECK-NOT: v_subrev_u32_dpp".
   std::vector<Strings> checks;
   /// An output that is known to be free of the fault.
-  std::optional<llvm::StringRef> rightOutput;
+  std::optional<llvm::StringRef> goodOutput;
 };
 
 /// `trace` may be null.
-std::optional<Suspect> findSuspect(StepOutputs &outputs,
-                                   const LaneTrace *trace);
+std::optional<FaultLocation> locateFault(StepOutputs &outputs,
+                                         const LaneTrace *trace);
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_REPORT_SUSPECT_H
+#endif // LANEFUZZ_REPORT_FAULTLOCATION_H

@@ -1,6 +1,6 @@
 // The script is for any POSIX shell, and writes only to a temporary folder.
 
-#include "report/Script.h"
+#include "report/ReproScript.h"
 
 #include "report/ShellCommands.h"
 
@@ -69,23 +69,23 @@ std::string toolFolderOf(const Toolchain &toolchain) {
 }
 
 /// Prints the code without its directives, and then the faulty instruction.
-static std::string showCode(StepOutputs &outputs, const Suspect *suspect) {
+static std::string showCode(StepOutputs &outputs, const FaultLocation *fault) {
   std::string file = outputs.fileOf(kinds::assembly);
   std::string text =
       outputs.steps().back()->language == Language::Amdgpu
           ? R"(sed -e '/^\.Lfunc_end/,$d' -e '/^[[:space:]][[:space:]]*\./d' )"
           : "cat ";
   text += file + "\necho\n";
-  if (suspect && suspect->kind == kinds::assembly &&
-      !suspect->lines.front().mnemonic.empty())
+  if (fault && fault->kind == kinds::assembly &&
+      !fault->lines.front().mnemonic.empty())
     text += formatv("grep -H -n -F -e {0} {1} || true\n",
-                    shellWord(suspect->lines.front().mnemonic), file);
+                    shellWord(fault->lines.front().mnemonic), file);
   if (expectedToOptional(outputs.output(kinds::assembly)))
     text += fillIn(comparisonTemplate, {{"FILE", file}});
   return text;
 }
 
-std::string writeScript(StepOutputs &outputs, const Suspect *suspect) {
+std::string writeScript(StepOutputs &outputs, const FaultLocation *fault) {
   // Many builds of LLVM have no MLIR, and a fault of `opt` or `llc` needs none.
   bool canSkipMlir = outputs.target().backend().usesLlvm &&
                      (!outputs.blame || !outputs.blamedStep().readsMlir()) &&
@@ -97,7 +97,7 @@ std::string writeScript(StepOutputs &outputs, const Suspect *suspect) {
     else
       late += "run " + command.onFiles() + "\n";
     if (command.stepsDone == outputs.steps().size())
-      late += showCode(outputs, suspect);
+      late += showCode(outputs, fault);
   }
   if (canSkipMlir)
     early = fillIn(withoutMlirTemplate, {{"STEPS", early}});
