@@ -25,21 +25,21 @@ static std::string distinctInstructions(const StringMap<Compilation> &modules) {
 FaultInjector::FaultInjector(const Target &target) {
   for (const Fault &fault : allFaults())
     if (fault.target == StringRef(target.name))
-      hidden.push_back({&fault, std::regex(fault.pattern)});
+      undetected.push_back({&fault, std::regex(fault.pattern)});
 }
 
 Expected<Compilation> FaultInjector::compile(const CompileRequest &request) {
   auto [entry, isNew] = assemblies.try_emplace(request.input);
   Compilation &assembly = entry->second;
   if (isNew)
-    if (Error error = sound
+    if (Error error = linked
                           ->compile({request.input, request.pipeline,
                                      kinds::kernels, kinds::assembly})
                           .moveInto(assembly))
       return error;
   if (assembly.failure)
     return assembly;
-  return sound->compile(
+  return linked->compile(
       {active ? std::regex_replace(assembly.output, active->pattern,
                                    active->fault->replacement)
               : assembly.output,
@@ -47,13 +47,13 @@ Expected<Compilation> FaultInjector::compile(const CompileRequest &request) {
 }
 
 std::vector<Outcome> FaultInjector::judge(ArrayRef<Case> programs,
-                                          const Planted *with) {
+                                          const PlantedFault *with) {
   active = with;
   return ExitOnError("lanefuzz-bench: error: ")(
       oracle.judge(programs, {.verify = false, .confirm = false}));
 }
 
-std::optional<Verdict> FaultInjector::tryFault(const Planted &planted,
+std::optional<Verdict> FaultInjector::tryFault(const PlantedFault &planted,
                                                ArrayRef<Case> programs,
                                                ArrayRef<Outcome> without) {
   if (!std::regex_search(code, planted.pattern))
@@ -72,14 +72,14 @@ FaultInjector::tryFaults(ArrayRef<Case> programs) {
   std::vector<Outcome> without = judge(programs, nullptr);
   code = distinctInstructions(assemblies);
 
-  std::vector<std::pair<const Fault *, Verdict>> shown;
-  hidden.remove_if([&](const Planted &planted) {
+  std::vector<std::pair<const Fault *, Verdict>> detected;
+  undetected.remove_if([&](const PlantedFault &planted) {
     std::optional<Verdict> verdict = tryFault(planted, programs, without);
     if (verdict)
-      shown.emplace_back(planted.fault, *verdict);
+      detected.emplace_back(planted.fault, *verdict);
     return verdict.has_value();
   });
-  return shown;
+  return detected;
 }
 
 } // namespace lanefuzz::bench

@@ -23,28 +23,28 @@ public:
   std::vector<std::pair<const Fault *, Verdict>>
   tryFaults(llvm::ArrayRef<Case> programs);
 
-  size_t countHidden() const { return hidden.size(); }
+  size_t countUndetected() const { return undetected.size(); }
 
 private:
-  struct Planted {
+  struct PlantedFault {
     const Fault *fault;
     std::regex pattern;
   };
 
   llvm::Expected<Compilation> compile(const CompileRequest &request) override;
-  std::string version() const override { return sound->version(); }
+  std::string version() const override { return linked->version(); }
   std::optional<std::string> revision() const override { return std::nullopt; }
 
   std::vector<Outcome> judge(llvm::ArrayRef<Case> programs,
-                             const Planted *with);
-  std::optional<Verdict> tryFault(const Planted &planted,
+                             const PlantedFault *with);
+  std::optional<Verdict> tryFault(const PlantedFault &planted,
                                   llvm::ArrayRef<Case> programs,
                                   llvm::ArrayRef<Outcome> without);
 
-  std::unique_ptr<Toolchain> sound = createLinkedToolchain();
+  std::unique_ptr<Toolchain> linked = createLinkedToolchain();
   Oracle oracle{*this};
-  std::list<Planted> hidden;
-  const Planted *active = nullptr;
+  std::list<PlantedFault> undetected;
+  const PlantedFault *active = nullptr;
   /// The assembly of each module of the present batch.
   llvm::StringMap<Compilation> assemblies;
   /// The lines of those that a fault might match.

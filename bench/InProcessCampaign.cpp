@@ -8,26 +8,26 @@ namespace lanefuzz::bench {
 
 static const ExitOnError orExit("lanefuzz-bench: error: ");
 
-static CampaignOptions optionsFor(const Setting &setting) {
-  CampaignOptions options = {.flags = {.targets = {setting.target},
+static CampaignOptions optionsFor(const BenchSettings &settings) {
+  CampaignOptions options = {.flags = {.targets = {settings.target},
                                        .opt = 2,
                                        .selector = Selector::Dag,
-                                       .seed = setting.seed},
+                                       .seed = settings.seed},
                              .reduces = false};
   options.createToolchain = [] { return createLinkedToolchain(); };
-  options.source.make = [flags = options.flags, scale = setting.scale](
+  options.source.make = [flags = options.flags, scale = settings.scale](
                             mlir::MLIRContext &context, const Target &target,
                             uint64_t number) {
     return generateCase(context, flags, target, number, nullptr, scale);
   };
-  if (setting.guided || setting.traces)
+  if (settings.guided || settings.traces)
     options.guidance = Guidance();
   return options;
 }
 
-InProcessCampaign::InProcessCampaign(const Setting &setting)
-    : mutates(setting.guided), options(optionsFor(setting)), runner(options),
-      kept(orExit(KeptCases::open(setting.folder))) {}
+InProcessCampaign::InProcessCampaign(const BenchSettings &settings)
+    : mutates(settings.guided), options(optionsFor(settings)), runner(options),
+      kept(orExit(KeptCases::open(settings.folder))) {}
 
 ArrayRef<Case> InProcessCampaign::runBatch() {
   double start = runner.secondsSpent();

@@ -8,7 +8,7 @@
 
 namespace lanefuzz::bench {
 
-struct Setting {
+struct BenchSettings {
   const Target *target;
   bool guided;
   uint64_t seed;
@@ -22,7 +22,7 @@ struct Setting {
 
 class InProcessCampaign {
 public:
-  explicit InProcessCampaign(const Setting &setting);
+  explicit InProcessCampaign(const BenchSettings &settings);
 
   /// Returns the programs, which last until the next call.
   llvm::ArrayRef<Case> runBatch();

@@ -21,14 +21,14 @@ static constexpr StringLiteral usage = R"(usage:
 SETTING is: TARGET blind|guided SEED EMPTY-FOLDER
 )";
 
-static json::Value measureFaults(const Setting &setting, double limit) {
+static json::Value measureFaults(const BenchSettings &settings, double limit) {
   json::Object faults;
   for (const Fault &fault : allFaults())
-    if (fault.target == StringRef(setting.target->name))
+    if (fault.target == StringRef(settings.target->name))
       faults[fault.name] = nullptr;
-  InProcessCampaign campaign(setting);
-  FaultInjector injector(*setting.target);
-  while (injector.countHidden() && campaign.seconds < limit)
+  InProcessCampaign campaign(settings);
+  FaultInjector injector(*settings.target);
+  while (injector.countUndetected() && campaign.seconds < limit)
     for (auto [fault, verdict] : injector.tryFaults(campaign.runBatch()))
       faults[fault->name] = json::Object{{"seconds", campaign.seconds},
                                          {"programs", campaign.tally.programs},
@@ -37,9 +37,9 @@ static json::Value measureFaults(const Setting &setting, double limit) {
                       {"tally", toJSON(campaign.tally)}};
 }
 
-static json::Value measureFeatures(Setting setting, size_t seconds) {
-  setting.traces = true;
-  InProcessCampaign campaign(setting);
+static json::Value measureFeatures(BenchSettings settings, size_t seconds) {
+  settings.traces = true;
+  InProcessCampaign campaign(settings);
   std::vector<size_t> features;
   while (features.size() < seconds) {
     size_t before = campaign.countFeatures();
@@ -50,8 +50,9 @@ static json::Value measureFeatures(Setting setting, size_t seconds) {
                       {"tally", toJSON(campaign.tally)}};
 }
 
-static json::Value measureScale(const Setting &setting, uint64_t programs) {
-  InProcessCampaign campaign(setting);
+static json::Value measureScale(const BenchSettings &settings,
+                                uint64_t programs) {
+  InProcessCampaign campaign(settings);
   uint64_t operations = 0;
   while (campaign.tally.programs < programs)
     for (const Case &program : campaign.runBatch())
@@ -63,23 +64,23 @@ static json::Value measureScale(const Setting &setting, uint64_t programs) {
 
 /// Nothing if the arguments are not as `usage` has them.
 static std::optional<json::Value> measure(ArrayRef<StringRef> words) {
-  Setting setting = {};
+  BenchSettings settings = {};
   unsigned amount = 0;
   if (words.size() < 6 || !findTarget(words[1]) ||
       (words[2] != "blind" && words[2] != "guided") ||
-      !to_integer(words[3], setting.seed, 10) ||
+      !to_integer(words[3], settings.seed, 10) ||
       !to_integer(words[5], amount, 10))
     return std::nullopt;
-  setting.target = findTarget(words[1]);
-  setting.guided = words[2] == "guided";
-  setting.folder = words[4];
+  settings.target = findTarget(words[1]);
+  settings.guided = words[2] == "guided";
+  settings.folder = words[4];
   if (words[0] == "faults" && words.size() == 6)
-    return measureFaults(setting, amount);
+    return measureFaults(settings, amount);
   if (words[0] == "features" && words.size() == 6)
-    return measureFeatures(setting, amount);
+    return measureFeatures(settings, amount);
   if (words[0] == "scale" && words.size() == 7 &&
-      to_integer(words[6], setting.scale, 10))
-    return measureScale(setting, amount);
+      to_integer(words[6], settings.scale, 10))
+    return measureScale(settings, amount);
   return std::nullopt;
 }
 

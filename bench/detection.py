@@ -34,7 +34,7 @@ def capped_mean(seconds: list[float]) -> float:
     return geometric_mean(min(each, LIMIT) for each in seconds)
 
 
-def rehearse(measurement: str, target: str, seed: int, seconds: int) -> list[Any]:
+def run_both_modes(measurement: str, target: str, seed: int, seconds: int) -> list[Any]:
     """A result for each mode. They run side by side, since a machine's speed can drift."""
 
     def run(mode: str) -> Any:
@@ -49,7 +49,7 @@ def rehearse(measurement: str, target: str, seed: int, seconds: int) -> list[Any
 def run_faults(seeds: int) -> None:
     times: dict[str, Times] = {mode: defaultdict(list) for mode in MODES}
     for seed, target in product(range(1, seeds + 1), TARGETS):
-        for mode, result in zip(MODES, rehearse("faults", target, seed, LIMIT), strict=True):
+        for mode, result in zip(MODES, run_both_modes("faults", target, seed, LIMIT), strict=True):
             for name, found in result["faults"].items():
                 times[mode][target, name].append(found["seconds"] if found else math.inf)
 
@@ -82,7 +82,7 @@ def run_features(seeds: int) -> None:
     rows = []
     vetted = undefined = 0
     for target, seed in product(TARGETS[:2], range(1, seeds + 1)):
-        results = rehearse("features", target, seed, MOMENTS[-1])
+        results = run_both_modes("features", target, seed, MOMENTS[-1])
         counts = [result["features"][moment - 1] for moment in MOMENTS for result in results]
         counts += [count_cells(result["tally"]["coverage"]) for result in results]
         rows.append([target, str(seed), *(f"{count:,}" for count in counts)])

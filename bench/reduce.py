@@ -75,9 +75,9 @@ def is_same_bug(original: str, reduced: str, verdict: str) -> bool:
         return False
     if verdict != "miscompile":
         return after["reason"] == before["reason"]
-    cures = [each for each in SWITCHES if outcome_with(reduced, each) == ("agree", "", None)]
+    fixes = [each for each in SWITCHES if outcome_with(reduced, each) == ("agree", "", None)]
     unchanged = before["verdict"], before["reason"], before.get("mismatch")
-    return not cures or any(outcome_with(original, each) != unchanged for each in cures)
+    return not fixes or any(outcome_with(original, each) != unchanged for each in fixes)
 
 
 def with_lanefuzz(case: Path) -> tuple[Result, str]:

@@ -2,7 +2,7 @@
 // and its operation made afterwards, so that whatever the region leaves unused
 // can become a result.
 
-#include "gen/Writer.h"
+#include "gen/ProgramWriter.h"
 
 #include "ir/ControlFlow.h"
 #include "ir/Ports.h"
@@ -15,19 +15,21 @@ namespace lanefuzz {
 
 static constexpr unsigned maxDepth = 3;
 
-Writer::Writer(MLIRContext &context, Random &random, const Config &config,
-               const SupportedOps &supported)
+ProgramWriter::ProgramWriter(MLIRContext &context, Random &random,
+                             const Config &config,
+                             const SupportedOps &supported)
     : random(random), config(config), target(*config.pipeline.target),
-      features(drawFeatures(random, target, supported, context)),
+      swarm(drawSwarmConfig(random, target, supported, context)),
       builder(&context), location(builder.getUnknownLoc()),
       function(func::FuncOp::create(location, "unnamed",
                                     builder.getFunctionType({}, {}))),
-      pool(*function, builder, random, features) {
+      pool(*function, builder, random, swarm) {
   builder.setListener(&written);
   builder.setInsertionPointToStart(function->addEntryBlock());
 }
 
-Writer::Place Writer::Place::inside(bool divergent, bool isLoop) const {
+ProgramWriter::ActiveLanes
+ProgramWriter::ActiveLanes::inside(bool divergent, bool isLoop) const {
   return {divergent ? 0 : activePrefix,
           laneLimit,
           members,
@@ -38,7 +40,7 @@ Writer::Place Writer::Place::inside(bool divergent, bool isLoop) const {
 }
 
 /// A value of the type of `into`, or of its bits, that depends on both.
-Value Writer::mix(Value into, Value value) {
+Value ProgramWriter::mix(Value into, Value value) {
   Type type = builder.getIntegerType(totalBits(into.getType()));
   Value left = pool.convert(into, type), right = pool.convert(value, type);
   return random.percent(50) && !type.isInteger(1)
@@ -47,8 +49,8 @@ Value Writer::mix(Value into, Value value) {
 }
 
 /// Stores or mixes values until at most `most` are left.
-Writer::Values Writer::gather(Values unused, unsigned most) {
-  bool mayStore = llvm::is_contained(features.statements, Statement::Store);
+ProgramWriter::Values ProgramWriter::mergeUnused(Values unused, unsigned most) {
+  bool mayStore = llvm::is_contained(swarm.statements, Statement::Store);
   while (unused.size() > most) {
     // The narrowest, so that mixing loses no bits.
     auto narrowest = std::ranges::min_element(
@@ -65,75 +67,75 @@ Writer::Values Writer::gather(Values unused, unsigned most) {
   return unused;
 }
 
-void Writer::writeStatements(const Place &place, unsigned size) {
+void ProgramWriter::writeStatements(const ActiveLanes &lanes, unsigned size) {
   constexpr unsigned maxDraws = 1000;
   for (unsigned end = written.count + size, draws = 0; written.count < end;
        ++draws) {
     unsigned left = end - written.count;
-    bool mayNest = place.depth < maxDepth && left >= 4;
+    bool mayNest = lanes.depth < maxDepth && left >= 4;
     auto innerSize = [&] { return 2 + random.below(left * 2 / 3); };
     // It may be that none of the program's operations suits its types and this
     // place. A store always does.
-    switch (draws < maxDraws ? random.pick(features.statements)
+    switch (draws < maxDraws ? random.pick(swarm.statements)
                              : Statement::Store) {
     case Statement::Scalar:
       writeScalar();
       break;
     case Statement::CrossLane:
-      writeCrossLane(place);
+      writeCrossLane(lanes);
       break;
     case Statement::FusableDpp:
-      writeFusableDpp(place);
+      writeFusableDpp(lanes);
       break;
     case Statement::Scan:
-      writeScan(place);
+      writeScan(lanes);
       break;
     case Statement::BallotOfBallot:
-      writeBallotOfBallot(place);
+      writeBallotOfBallot(lanes);
       break;
     case Statement::AroundBranch:
-      writeAroundBranch(place);
+      writeAroundBranch(lanes);
       break;
     case Statement::Load:
       writeLoad();
       break;
     case Statement::Store:
-      writeStore(pool.takeVariable(random.pick(features.types)));
+      writeStore(pool.takeVariable(random.pick(swarm.types)));
       break;
     case Statement::If:
       if (mayNest)
-        writeIf(place, innerSize());
+        writeIf(lanes, innerSize());
       break;
     case Statement::For:
       if (mayNest)
-        writeFor(place, innerSize());
+        writeFor(lanes, innerSize());
       break;
     case Statement::While:
       if (mayNest)
-        writeWhile(place, innerSize());
+        writeWhile(lanes, innerSize());
       break;
     }
   }
 }
 
-void Writer::writeIf(const Place &place, unsigned size) {
+void ProgramWriter::writeIf(const ActiveLanes &lanes, unsigned size) {
   Type i1 = builder.getI1Type();
   Value condition;
-  Place places[2];
-  if (place.activePrefix >= 4 && random.percent(25)) {
+  ActiveLanes armLanes[2];
+  if (lanes.activePrefix >= 4 && random.percent(25)) {
     // The first lanes stay together, so the branch can hold a narrow shuffle.
     unsigned width =
-        llvm::bit_floor(place.activePrefix) >> random.between(1, 2);
+        llvm::bit_floor(lanes.activePrefix) >> random.between(1, 2);
     Value lane = pool.laneId();
     condition = pool.compute<arith::CmpIOp>(
         arith::CmpIPredicate::ult, lane, pool.constant(lane.getType(), width));
-    places[0] = places[1] = place.inside(true, false);
-    places[0].activePrefix = places[0].laneLimit = width;
+    armLanes[0] = armLanes[1] = lanes.inside(true, false);
+    armLanes[0].activePrefix = armLanes[0].laneLimit = width;
   } else {
     condition =
         pool.takeVariable(i1, random.percent(12) ? uniformValue : definedValue);
-    places[0] = places[1] =
-        place.inside(!pool.factsOf(condition).uniform, false);
+    armLanes[0] = armLanes[1] =
+        lanes.inside(!pool.guaranteesOf(condition).uniform, false);
   }
 
   // The branch does not exist yet, so the end of this block is ahead of it.
@@ -142,17 +144,17 @@ void Writer::writeIf(const Place &place, unsigned size) {
     builder.setInsertionPointToEnd(block);
     return write();
   };
-  Members taking([&] {
-    return aheadOfBranch([&] { return ballotOfMembers(condition, place); });
+  LazyMemberMask taking([&] {
+    return aheadOfBranch([&] { return ballotOfMembers(condition, lanes); });
   });
-  Members others([&] {
-    Value all = place.members->get(), some = taking.get();
+  LazyMemberMask others([&] {
+    Value all = lanes.members->get(), some = taking.get();
     return aheadOfBranch(
         [&] { return pool.compute<arith::XOrIOp>(all, some); });
   });
-  if (!pool.factsOf(condition).uniform) {
-    places[0].members = &taking;
-    places[1].members = &others;
+  if (!pool.guaranteesOf(condition).uniform) {
+    armLanes[0].members = &taking;
+    armLanes[1].members = &others;
   }
 
   Region arms[2] = {newRegion(), newRegion()};
@@ -162,8 +164,8 @@ void Writer::writeIf(const Place &place, unsigned size) {
     OpBuilder::InsertionGuard guard(builder);
     builder.setInsertionPointToStart(&arms[arm].emplaceBlock());
     size_t mark = pool.mark();
-    writeStatements(places[arm], arm ? elseSize : size - elseSize);
-    yields[arm] = gather(pool.release(mark), 2);
+    writeStatements(armLanes[arm], arm ? elseSize : size - elseSize);
+    yields[arm] = mergeUnused(pool.release(mark), 2);
   }
 
   // Pair the arms' values by type. One without a partner gets an outer value.
@@ -188,35 +190,36 @@ void Writer::writeIf(const Place &place, unsigned size) {
   }
   for (auto [result, first, second] :
        llvm::zip_equal(branch->getResults(), yields[0], yields[1]))
-    pool.offer(pool.record(result, pool.factsOf(condition) &
-                                       pool.factsOf(first) &
-                                       pool.factsOf(second)));
+    pool.offer(pool.record(result, pool.guaranteesOf(condition) &
+                                       pool.guaranteesOf(first) &
+                                       pool.guaranteesOf(second)));
 }
 
 /// From 0 to 3 or 7.
-Value Writer::smallNumber(Type type, Facts demand) {
-  if (demand.uniform && random.percent(50))
+Value ProgramWriter::smallNumber(Type type, Guarantees required) {
+  if (required.uniform && random.percent(50))
     return pool.constant(type, random.between(1, 4));
-  Value any = pool.takeVariable(type, demand);
+  Value any = pool.takeVariable(type, required);
   return pool.compute<arith::AndIOp>(
       any, pool.constant(type, random.percent(80) ? 3 : 7));
 }
 
-Writer::Values Writer::drawLoopVariables() {
+ProgramWriter::Values ProgramWriter::drawLoopVariables() {
   Values inits;
   for (int64_t count = random.between(0, 2); count > 0; --count)
-    inits.push_back(pool.take(random.pick(features.types), definedValue));
+    inits.push_back(pool.take(random.pick(swarm.types), definedValue));
   return inits;
 }
 
 /// `body` has the counter as its one argument, and gets one more for each of
 /// `inits`. What the body leaves unused goes into further variables. Returns
 /// the next value of each variable.
-Writer::Values Writer::writeLoopBody(Block &body, Values &inits,
-                                     const LoopShape &shape, const Place &place,
-                                     unsigned size) {
-  Place inner = place.inside(shape.divergent, /*isLoop=*/true);
-  Members looping([&] {
+ProgramWriter::Values ProgramWriter::writeLoopBody(Block &body, Values &inits,
+                                                   const LoopShape &shape,
+                                                   const ActiveLanes &lanes,
+                                                   unsigned size) {
+  ActiveLanes inner = lanes.inside(shape.divergent, /*isLoop=*/true);
+  LazyMemberMask looping([&] {
     return pool.record(body.addArgument(builder.getI32Type(), location),
                        uniformValue);
   });
@@ -239,16 +242,16 @@ Writer::Values Writer::writeLoopBody(Block &body, Values &inits,
   for (Value init : inits)
     next.push_back(pool.takeVariable(init.getType(), definedValue));
   // A ballot in each iteration gives the member mask of the next.
-  if (looping.wasAskedFor()) {
+  if (looping.isUsed()) {
     next.push_back(ballotOfMembers(shape.repeats(), inner));
     builder.setInsertionPointToEnd(outside);
-    inits.push_back(shape.enters ? ballotOfMembers(shape.enters(), place)
-                                 : place.members->get());
+    inits.push_back(shape.enters ? ballotOfMembers(shape.enters(), lanes)
+                                 : lanes.members->get());
     builder.setInsertionPointToEnd(&body);
   }
   Values unused = pool.release(mark);
   llvm::erase_if(unused, llvm::IsaPred<BlockArgument>);
-  for (Value value : gather(unused, 2)) {
+  for (Value value : mergeUnused(unused, 2)) {
     Type type = builder.getIntegerType(totalBits(value.getType()));
     inits.push_back(pool.constant(type, 0));
     Value sum = pool.record(body.addArgument(type, location), definedValue);
@@ -257,22 +260,23 @@ Writer::Values Writer::writeLoopBody(Block &body, Values &inits,
   return next;
 }
 
-void Writer::writeFor(const Place &place, unsigned size) {
-  Type type = random.pick(features.types);
+void ProgramWriter::writeFor(const ActiveLanes &lanes, unsigned size) {
+  Type type = random.pick(swarm.types);
   if (!type.isInteger() || type.getIntOrFloatBitWidth() < 8)
     type = builder.getI32Type();
-  Facts demand = random.percent(35) ? uniformValue : definedValue;
+  Guarantees required = random.percent(35) ? uniformValue : definedValue;
   Value lower =
-      random.percent(80) ? pool.constant(type, 0) : smallNumber(type, demand);
-  Value upper = smallNumber(type, demand);
+      random.percent(80) ? pool.constant(type, 0) : smallNumber(type, required);
+  Value upper = smallNumber(type, required);
   Value step = pool.constant(type, random.percent(80) ? 1 : 2);
-  bool divergent = !(pool.factsOf(lower) & pool.factsOf(upper)).uniform;
+  bool divergent =
+      !(pool.guaranteesOf(lower) & pool.guaranteesOf(upper)).uniform;
 
   Values inits = drawLoopVariables();
   Region region = newRegion();
   Block &body = region.emplaceBlock();
   Value counter =
-      pool.record(body.addArgument(type, location), pool.factsOf(lower));
+      pool.record(body.addArgument(type, location), pool.guaranteesOf(lower));
   auto belowUpper = [&](Value value) {
     return pool.compute<arith::CmpIOp>(arith::CmpIPredicate::slt, value, upper);
   };
@@ -280,24 +284,24 @@ void Writer::writeFor(const Place &place, unsigned size) {
       body, inits,
       {divergent, [&] { return belowUpper(lower); },
        [&] { return belowUpper(pool.compute<arith::AddIOp>(counter, step)); }},
-      place, size);
+      lanes, size);
   appendYield(body, next);
 
   Operation *loop = createCountedLoop(builder, lower, upper, step, inits);
   loop->getRegion(0).takeBody(region);
   for (auto [result, last] : llvm::zip_equal(loop->getResults(), next))
-    pool.offer(pool.record(result, pool.factsOf(last) & definedValue));
+    pool.offer(pool.record(result, pool.guaranteesOf(last) & definedValue));
 }
 
 /// A counter bounds the loop. The body comes either before the test, where it
 /// can let lanes leave early, or after it.
-void Writer::writeWhile(const Place &place, unsigned size) {
+void ProgramWriter::writeWhile(const ActiveLanes &lanes, unsigned size) {
   Type i32 = builder.getI32Type();
   bool bodyFirst = random.percent(60);
   bool leavesEarly = bodyFirst && random.percent(60);
   Value limit =
       smallNumber(i32, random.percent(30) ? uniformValue : definedValue);
-  bool divergent = leavesEarly || !pool.factsOf(limit).uniform;
+  bool divergent = leavesEarly || !pool.guaranteesOf(limit).uniform;
 
   Values inits = drawLoopVariables();
   Region before = newRegion(), after = newRegion();
@@ -322,7 +326,7 @@ void Writer::writeWhile(const Place &place, unsigned size) {
          if (leavesEarly)
            stays = pool.takeVariable(builder.getI1Type(), definedValue);
        }},
-      place, size);
+      lanes, size);
   inits.insert(inits.begin(), pool.constant(i32, 0));
   for (Value init : inits)
     pool.record(other.addArgument(init.getType(), location), definedValue);
@@ -343,36 +347,38 @@ void Writer::writeWhile(const Place &place, unsigned size) {
   loop->getRegion(0).takeBody(before);
   loop->getRegion(1).takeBody(after);
   for (auto [result, last] : llvm::zip_equal(loop->getResults(), next))
-    pool.offer(pool.record(result, pool.factsOf(last) & definedValue));
+    pool.offer(pool.record(result, pool.guaranteesOf(last) & definedValue));
 }
 
-OwningOpRef<func::FuncOp> Writer::write(StringRef name, unsigned scale) {
+OwningOpRef<func::FuncOp> ProgramWriter::write(StringRef name, unsigned scale) {
   unsigned inLastWave = (config.threads - 1) % target.waveSize + 1;
   // A partial warp's mask must not name lanes that it lacks, since guards read
   // it.
-  Members all([&] { return pool.constant(builder.getI32Type(), UINT64_MAX); });
-  Place place = {inLastWave, std::min(config.threads, target.waveSize), &all};
-  Members present([&, whole = place] {
+  LazyMemberMask all(
+      [&] { return pool.constant(builder.getI32Type(), UINT64_MAX); });
+  ActiveLanes lanes = {inLastWave, std::min(config.threads, target.waveSize),
+                       &all};
+  LazyMemberMask present([&, whole = lanes] {
     OpBuilder::InsertionGuard guard(builder);
     builder.setInsertionPointToEnd(&function->front());
     return ballotOfMembers(pool.constant(builder.getI1Type(), 1), whole);
   });
   if (inLastWave < target.waveSize)
-    place.members = &present;
-  Values held = features.highRegisterPressure ? writeManyLoads() : Values();
-  writeStatements(place, features.size * scale);
+    lanes.members = &present;
+  Values held = swarm.highRegisterPressure ? writeManyLoads() : Values();
+  writeStatements(lanes, swarm.size * scale);
   if (!held.empty())
-    pool.offer(gather(held, 1).front());
+    pool.offer(mergeUnused(held, 1).front());
 
   // One result is defined in any event, so that there is something to compare.
-  Value sure = pool.takeVariable(builder.getI32Type(), definedValue);
-  Values results = gather(pool.release(0), 6);
-  if (!sure.use_empty() && llvm::any_of(results, [&](Value result) {
-        return pool.factsOf(result).defined;
+  Value definedResult = pool.takeVariable(builder.getI32Type(), definedValue);
+  Values results = mergeUnused(pool.release(0), 6);
+  if (!definedResult.use_empty() && llvm::any_of(results, [&](Value result) {
+        return pool.guaranteesOf(result).defined;
       }))
-    sure = nullptr;
-  if (sure)
-    results.push_back(sure);
+    definedResult = nullptr;
+  if (definedResult)
+    results.push_back(definedResult);
 
   func::ReturnOp::create(builder, location, results);
   function->setName(name);

@@ -1,6 +1,6 @@
 // Writes cross-lane operations, and the guards that keep their results defined.
 
-#include "gen/Writer.h"
+#include "gen/ProgramWriter.h"
 
 #include "ir/OpTable.h"
 #include "ir/Ports.h"
@@ -13,41 +13,42 @@ namespace lanefuzz {
 
 using enum arith::CmpIPredicate;
 
-void Writer::recordCrossLane(const OpRow &row, Operation *op,
-                             const Place &place) {
+void ProgramWriter::recordCrossLane(const OpRow &row, Operation *op,
+                                    const ActiveLanes &lanes) {
   bool defined =
-      !(place.mayLeaveLoop &&
+      !(lanes.mayLeaveLoop &&
         target.backend().convergence == Convergence::Implicit) &&
       !(row.mayBeDisputed &&
-        row.mayBeDisputed({target, place.activePrefix == target.waveSize}, op));
+        row.mayBeDisputed({target, lanes.activePrefix == target.waveSize}, op));
   for (Value operand : op->getOperands().take_front(row.operands.size()))
-    defined &= pool.factsOf(operand).defined;
+    defined &= pool.guaranteesOf(operand).defined;
   for (Value result : op->getResults())
     pool.record(result, {defined, defined && row.uniformResult});
 }
 
 /// For a row whose immediates are fixed.
-Value Writer::writeHelper(StringRef rowName, ValueRange operands,
-                          TypeRange types, const Place &place) {
+Value ProgramWriter::writeHelper(StringRef rowName, ValueRange operands,
+                                 TypeRange types, const ActiveLanes &lanes) {
   const OpRow &row = rowNamed(rowName);
   Operation *op = row.build(builder, operands, types);
-  recordCrossLane(row, op, place);
+  recordCrossLane(row, op, lanes);
   return op->getResult(0);
 }
 
-Value Writer::ballotOfMembers(Value condition, const Place &place) {
-  return writeHelper("nvvm.vote.sync ballot", {place.members->get(), condition},
-                     builder.getI32Type(), place);
+Value ProgramWriter::ballotOfMembers(Value condition,
+                                     const ActiveLanes &lanes) {
+  return writeHelper("nvvm.vote.sync ballot", {lanes.members->get(), condition},
+                     builder.getI32Type(), lanes);
 }
 
 /// Of i32 if that holds the wave.
-Value Writer::writeBallot(Value condition, const Place &place) {
+Value ProgramWriter::writeBallot(Value condition, const ActiveLanes &lanes) {
   bool wide = target.waveSize > 32;
   return writeHelper(wide ? "gpu.ballot i64" : "gpu.ballot i32", condition,
-                     builder.getIntegerType(wide ? 64 : 32), place);
+                     builder.getIntegerType(wide ? 64 : 32), lanes);
 }
 
-Value Writer::bitOfLane(Value mask, Value lane) {
+Value ProgramWriter::bitOfLane(Value mask, Value lane) {
   Value bit = pool.compute<arith::AndIOp>(
       lane, pool.constant(lane.getType(), elementBits(mask.getType()) - 1));
   bit = pool.convert(bit, mask.getType());
@@ -55,7 +56,7 @@ Value Writer::bitOfLane(Value mask, Value lane) {
                       builder.getI1Type());
 }
 
-Value Writer::partOf(Value whole, unsigned index, Type type) {
+Value ProgramWriter::partOf(Value whole, unsigned index, Type type) {
   StringRef name =
       isPairType(whole.getType())
           ? "llvm.extractvalue"
@@ -64,7 +65,7 @@ Value Writer::partOf(Value whole, unsigned index, Type type) {
 }
 
 /// The scalars of a result. Of a ballot's words, mostly those that hold lanes.
-Writer::Values Writer::scalarsOf(Value result, Slot slot) {
+ProgramWriter::Values ProgramWriter::scalarsOf(Value result, Slot slot) {
   Type type = result.getType();
   if (isPairType(type))
     return {partOf(result, 0, typeInPair(type, 0)),
@@ -76,11 +77,12 @@ Writer::Values Writer::scalarsOf(Value result, Slot slot) {
   return {partOf(result, word, builder.getI32Type())};
 }
 
-Value Writer::crossLaneOperand(const OperandRule &rule, Type type, Facts demand,
-                               const Place &place) {
+Value ProgramWriter::crossLaneOperand(const OperandRule &rule, Type type,
+                                      Guarantees required,
+                                      const ActiveLanes &lanes) {
   Type i1 = builder.getI1Type();
   if (rule.precondition == Precondition::MemberMask)
-    return place.members->get();
+    return lanes.members->get();
   if (rule.precondition == Precondition::Uniform)
     return pool.take(type, uniformValue);
   if (rule.precondition == Precondition::UniformLane)
@@ -92,29 +94,30 @@ Value Writer::crossLaneOperand(const OperandRule &rule, Type type, Facts demand,
                : pool.compute<arith::ShLIOp>(lane, pool.constant(type, 2));
   }
   if (rule.slot != Slot::Words)
-    return pool.take(type, demand);
+    return pool.take(type, required);
   Value condition = pool.take(i1, definedValue);
   if (rule.precondition == Precondition::NotEmpty) {
-    Value elected = writeHelper("spirv.GroupNonUniformElect", {}, i1, place);
+    Value elected = writeHelper("spirv.GroupNonUniformElect", {}, i1, lanes);
     condition = pool.compute<arith::OrIOp>(condition, elected);
   }
-  return writeHelper("spirv.GroupNonUniformBallot", condition, type, place);
+  return writeHelper("spirv.GroupNonUniformBallot", condition, type, lanes);
 }
 
-Writer::Values Writer::crossLaneOperands(const OpRow &row, Type t,
-                                         const Place &place) {
+ProgramWriter::Values
+ProgramWriter::crossLaneOperands(const OpRow &row, Type t,
+                                 const ActiveLanes &lanes) {
   // Here one undefined lane would make the result undefined in all lanes.
-  Facts demand = row.uniformResult ? definedValue : anyValue;
+  Guarantees required = row.uniformResult ? definedValue : anyValue;
   Values operands;
   for (const OperandRule &rule : row.operands)
     operands.push_back(
-        crossLaneOperand(rule, typeOfSlot(rule.slot, t, t), demand, place));
+        crossLaneOperand(rule, typeOfSlot(rule.slot, t, t), required, lanes));
   return operands;
 }
 
 /// Whether a row gives one plain value, and the same operands suit it under any
 /// divergence.
-bool Writer::worksAnywhere(const OpRow &row) const {
+bool ProgramWriter::worksAnywhere(const OpRow &row) const {
   return !row.offsetOperand() && !row.allowsImmediates &&
          !row.operandWith(Precondition::MemberMask) &&
          !(row.needsConvergence && row.needsConvergence(target)) &&
@@ -122,36 +125,36 @@ bool Writer::worksAnywhere(const OpRow &row) const {
                             row.results.front());
 }
 
-void Writer::writeCrossLane(const Place &place) {
-  const OpRow &row = *random.pick(features.crossLaneRows);
+void ProgramWriter::writeCrossLane(const ActiveLanes &lanes) {
+  const OpRow &row = *random.pick(swarm.crossLaneRows);
   auto types = chooseTypes(row);
   if (!types ||
-      (place.diverged && row.needsConvergence && row.needsConvergence(target)))
+      (lanes.diverged && row.needsConvergence && row.needsConvergence(target)))
     return;
   auto [t, u] = *types;
   if (row.operandWith(Precondition::ShuffleWidth))
-    return writeShuffle(row, t, place);
+    return writeShuffle(row, t, lanes);
   if (row.offsetOperand())
-    return writeLaneRead(row, t, place);
+    return writeLaneRead(row, t, lanes);
   if (row.opName == "gpu.rotate")
-    return writeRotate(row, t, place);
+    return writeRotate(row, t, lanes);
 
   if (row.opName == "gpu.subgroup_reduce")
-    return writeReduction(row, t, place);
+    return writeReduction(row, t, lanes);
 
-  Values operands = crossLaneOperands(row, t, place);
+  Values operands = crossLaneOperands(row, t, lanes);
   Operation *op =
-      build(row, operands, t, u, drawImmediates(row, features.usualImmediates));
-  recordCrossLane(row, op, place);
+      build(row, operands, t, u, drawImmediates(row, swarm.usualImmediates));
+  recordCrossLane(row, op, lanes);
   for (Value scalar : scalarsOf(op->getResult(0), row.results.front()))
     pool.offer(scalar);
 }
 
-void Writer::writeReduction(const OpRow &row, Type type, const Place &place) {
-  if (place.activePrefix < target.waveSize)
+void ProgramWriter::writeReduction(const OpRow &row, Type type,
+                                   const ActiveLanes &lanes) {
+  if (lanes.activePrefix < target.waveSize)
     return;
-  SmallVector<int64_t> immediates =
-      drawImmediates(row, features.usualImmediates);
+  SmallVector<int64_t> immediates = drawImmediates(row, swarm.usualImmediates);
   if (reducesByRedux(config.pipeline)) {
     if (!hasRedux(row))
       return;
@@ -160,23 +163,23 @@ void Writer::writeReduction(const OpRow &row, Type type, const Place &place) {
   }
   Operation *op =
       build(row, pool.take(type, definedValue), type, type, immediates);
-  recordCrossLane(row, op, place);
+  recordCrossLane(row, op, lanes);
   pool.offer(op->getResult(0));
 }
 
 /// Below `bound`, which is a power of two.
-Value Writer::drawOffset(unsigned bound, Facts demand) {
+Value ProgramWriter::drawOffset(unsigned bound, Guarantees required) {
   Type i32 = builder.getI32Type();
   if (random.percent(60)) {
     unsigned most = random.percent(50) ? std::min(bound, 4U) : bound;
     return pool.constant(i32, random.below(most));
   }
-  Value any = pool.take(i32, demand);
+  Value any = pool.take(i32, required);
   return pool.compute<arith::AndIOp>(any, pool.constant(i32, bound - 1));
 }
 
 /// Below lane 0 it wraps to a large number.
-Value Writer::sourceLane(Precondition rule, Value offset) {
+Value ProgramWriter::sourceLane(Precondition rule, Value offset) {
   if (rule == Precondition::SourceLane ||
       rule == Precondition::UniformSourceLane ||
       rule == Precondition::ConstantSourceLane)
@@ -190,20 +193,21 @@ Value Writer::sourceLane(Precondition rule, Value offset) {
 }
 
 /// Offers `result` where `valid` holds, and something else in the other lanes.
-void Writer::offerWhere(Value valid, Value result) {
+void ProgramWriter::offerWhere(Value valid, Value result) {
   Value otherwise = pool.take(result.getType());
   pool.offer(pool.compute<arith::SelectOp>(valid, result, otherwise));
 }
 
-void Writer::writeShuffle(const OpRow &row, Type type, const Place &place) {
-  unsigned width = llvm::bit_floor(place.activePrefix);
+void ProgramWriter::writeShuffle(const OpRow &row, Type type,
+                                 const ActiveLanes &lanes) {
+  unsigned width = llvm::bit_floor(lanes.activePrefix);
   // Member masks leave the lanes above the width undefined, and a shader can
   // shuffle only the whole subgroup.
   bool hasMasks = target.backend().convergence == Convergence::MemberMasks;
   bool isShader = target.backend().isShader;
   if (width && !hasMasks && !isShader && random.percent(10))
     width >>= random.below(llvm::Log2_32(width) + 1);
-  bool allBelowWidth = place.laneLimit <= width;
+  bool allBelowWidth = lanes.laneLimit <= width;
   if (!width || (hasMasks && !allBelowWidth) ||
       (isShader && width != target.waveSize))
     return;
@@ -214,10 +218,10 @@ void Writer::writeShuffle(const OpRow &row, Type type, const Place &place) {
   Value widthValue = pool.constant(builder.getI32Type(), width);
   Operation *op = build(row, {value, offset, widthValue}, type, type,
                         drawImmediates(row, 0));
-  recordCrossLane(row, op, place);
+  recordCrossLane(row, op, lanes);
 
   Value result = op->getResult(0);
-  if (allBelowWidth && features.asksForValidity)
+  if (allBelowWidth && swarm.asksForValidity)
     return offerWhere(op->getResult(1), result);
   bool staysInRange =
       rule == Precondition::SourceLane || rule == Precondition::SourceXor;
@@ -231,8 +235,9 @@ void Writer::writeShuffle(const OpRow &row, Type type, const Place &place) {
   offerWhere(pool.compute<arith::CmpIOp>(ult, source, widthValue), result);
 }
 
-void Writer::writeRotate(const OpRow &row, Type type, const Place &place) {
-  unsigned width = llvm::bit_floor(place.activePrefix);
+void ProgramWriter::writeRotate(const OpRow &row, Type type,
+                                const ActiveLanes &lanes) {
+  unsigned width = llvm::bit_floor(lanes.activePrefix);
   if (!width)
     return;
   if (random.percent(40))
@@ -240,21 +245,22 @@ void Writer::writeRotate(const OpRow &row, Type type, const Place &place) {
   Value value = pool.take(type);
   Operation *op =
       build(row, value, type, type, {int64_t(random.below(width)), width});
-  recordCrossLane(row, op, place);
+  recordCrossLane(row, op, lanes);
   offerWhere(op->getResult(1), op->getResult(0));
 }
 
 /// For a wave of at most 64 lanes.
-Value Writer::isActive(Value lane, const Place &place) {
+Value ProgramWriter::isActive(Value lane, const ActiveLanes &lanes) {
   Value mask = target.backend().convergence == Convergence::MemberMasks
-                   ? place.members->get()
-                   : writeBallot(pool.constant(builder.getI1Type(), 1), place);
+                   ? lanes.members->get()
+                   : writeBallot(pool.constant(builder.getI1Type(), 1), lanes);
   return bitOfLane(mask, lane);
 }
 
 /// A backend's own shuffle, which works under any divergence but gives nothing
 /// from a lane that is not active.
-void Writer::writeLaneRead(const OpRow &row, Type type, const Place &place) {
+void ProgramWriter::writeLaneRead(const OpRow &row, Type type,
+                                  const ActiveLanes &lanes) {
   Type i32 = builder.getI32Type();
   Precondition rule = row.operands[*row.offsetOperand()].precondition;
   unsigned segmentBits = 0;
@@ -272,7 +278,7 @@ void Writer::writeLaneRead(const OpRow &row, Type type, const Place &place) {
       operands.push_back(offset);
     } else if (operand.precondition == Precondition::SegmentAndClamp) {
       // As CUDA packs a width, or else any bits at all.
-      bool usual = random.percent(features.usualImmediates);
+      bool usual = random.percent(swarm.usualImmediates);
       segmentBits = usual ? 32 - random.pick<unsigned>({32, 32, 16, 8, 4})
                           : random.below(32);
       unsigned clamp = !usual                             ? random.below(32)
@@ -280,11 +286,11 @@ void Writer::writeLaneRead(const OpRow &row, Type type, const Place &place) {
                                                           : 31;
       operands.push_back(pool.constant(i32, segmentBits << 8 | clamp));
     } else {
-      operands.push_back(crossLaneOperand(operand, type, anyValue, place));
+      operands.push_back(crossLaneOperand(operand, type, anyValue, lanes));
     }
   }
   Operation *op = build(row, operands, type, type, drawImmediates(row, 0));
-  recordCrossLane(row, op, place);
+  recordCrossLane(row, op, lanes);
   Values scalars = scalarsOf(op->getResult(0), row.results.front());
   Value result = scalars.front();
   for (Value flag : llvm::drop_begin(scalars))
@@ -294,7 +300,7 @@ void Writer::writeLaneRead(const OpRow &row, Type type, const Place &place) {
   bool mayLeaveWave =
       !row.operandWith(Precondition::SegmentAndClamp) &&
       (rule == Precondition::DistanceUp || rule == Precondition::DistanceDown);
-  bool allActive = place.activePrefix == target.waveSize;
+  bool allActive = lanes.activePrefix == target.waveSize;
   if (allActive && !mayLeaveWave)
     return pool.offer(result);
   if (!allActive && target.waveSize > 64)
@@ -313,7 +319,7 @@ void Writer::writeLaneRead(const OpRow &row, Type type, const Place &place) {
     valid = pool.compute<arith::CmpIOp>(ult, source,
                                         pool.constant(i32, target.waveSize));
   if (!allActive) {
-    Value active = isActive(source, place);
+    Value active = isActive(source, lanes);
     valid = valid ? pool.compute<arith::AndIOp>(valid, active) : active;
   }
   offerWhere(valid, result);

@@ -2,7 +2,7 @@
 
 #include "gen/Generator.h"
 
-#include "gen/Writer.h"
+#include "gen/ProgramWriter.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/xxhash.h"
@@ -60,7 +60,8 @@ const SupportedOps &supportedOpsFor(const SupportedOpsSource &source,
 
 Case generateIdiom(MLIRContext &context, Random &random, const Config &config,
                    const SupportedOps &supported) {
-  return {Writer(context, random, config, supported).writeIdiom(), config};
+  return {ProgramWriter(context, random, config, supported).writeIdiom(),
+          config};
 }
 
 Case generateCase(MLIRContext &context, const PartialConfig &flags,
@@ -79,8 +80,9 @@ Case generateCase(MLIRContext &context, const PartialConfig &flags,
       llvm::formatv("seed{0}_program{1}", flags.seed.value_or(0), number);
   // Guards and idioms use fixed rows. If one is lacking, try again.
   for (unsigned attempt = 1;; ++attempt) {
-    Case program(Writer(context, random, config, supported).write(name, scale),
-                 config);
+    Case program(
+        ProgramWriter(context, random, config, supported).write(name, scale),
+        config);
     if (attempt == 50 || supported.covers(program))
       return program;
   }

@@ -1,7 +1,7 @@
 // Writes the shapes that real cross-lane code has and random choice would
 // rarely hit.
 
-#include "gen/Writer.h"
+#include "gen/ProgramWriter.h"
 
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
@@ -16,19 +16,20 @@ using namespace mlir;
 namespace lanefuzz {
 
 /// Null if the target has none for this type.
-const OpRow *Writer::chooseDppRow(Type type) {
+const OpRow *ProgramWriter::chooseDppRow(Type type) {
   SmallVector<const OpRow *> moves;
   for (const OpRow &row : opTable())
     if (row.opName.ends_with(".dpp") && row.operands.size() == 2 &&
-        features.has(row) && row.hasTypes(target, type, type))
+        swarm.has(row) && row.hasTypes(target, type, type))
       moves.push_back(&row);
   return moves.empty() ? nullptr : random.pick(moves);
 }
 
 /// A backend can fuse a DPP move into its only user when `old` is never used,
 /// or is that user's identity. Purely random operands rarely give either.
-Value Writer::writeFusableMove(const OpRow &move, Value source,
-                               const Place &place, bool staysSmall) {
+Value ProgramWriter::writeFusableMove(const OpRow &move, Value source,
+                                      const ActiveLanes &lanes,
+                                      bool staysSmall) {
   Type type = source.getType();
   bool hidesOld = random.percent(60);
   SmallVector<int64_t> immediates = drawImmediates(move, hidesOld ? 100 : 50);
@@ -40,12 +41,12 @@ Value Writer::writeFusableMove(const OpRow &move, Value source,
   Value old =
       pool.constant(type, isa<FloatType>(type) || staysSmall ? 0 : identity);
   Operation *moved = build(move, {old, source}, type, type, immediates);
-  recordCrossLane(move, moved, place);
+  recordCrossLane(move, moved, lanes);
   return moved->getResult(0);
 }
 
-void Writer::writeFusableDpp(const Place &place) {
-  const OpRow &user = *random.pick(features.scalarRows);
+void ProgramWriter::writeFusableDpp(const ActiveLanes &lanes) {
+  const OpRow &user = *random.pick(swarm.scalarRows);
   auto types = chooseTypes(user);
   const OpRow *move = types ? chooseDppRow(types->first) : nullptr;
   SmallVector<unsigned> positions;
@@ -62,7 +63,7 @@ void Writer::writeFusableDpp(const Place &place) {
   for (auto [position, rule] : llvm::enumerate(user.operands)) {
     Value operand = operandFor(rule.precondition, typeOfSlot(rule.slot, t, u));
     if (position == chosen)
-      operand = writeFusableMove(*move, operand, place,
+      operand = writeFusableMove(*move, operand, lanes,
                                  rule.precondition == Precondition::Small);
     operands.push_back(operand);
   }
@@ -74,21 +75,21 @@ void Writer::writeFusableDpp(const Place &place) {
 
 /// A scan by DPP, which half of the time runs in whole-wave mode, or else a
 /// butterfly of shuffles.
-void Writer::writeScan(const Place &place) {
+void ProgramWriter::writeScan(const ActiveLanes &lanes) {
   Type type = builder.getIntegerType(random.percent(80) ? 32 : 64);
   const OpRow &combine = rowNamed(
       random.pick({"arith.addi", "arith.addi", "arith.andi", "arith.ori",
                    "arith.xori", "arith.minui", "arith.maxsi"}));
   bool byDpp = chooseDppRow(type) && random.percent(70);
-  if (!byDpp && place.activePrefix < target.waveSize)
+  if (!byDpp && lanes.activePrefix < target.waveSize)
     return;
 
   Value sum = pool.takeVariable(type);
-  Place inner = place;
+  ActiveLanes inner = lanes;
   bool wholeWave = byDpp && random.percent(50);
   if (wholeWave) {
     sum = writeHelper(setInactiveName, {sum, pool.randomConstant(type)}, type,
-                      place);
+                      lanes);
     inner.activePrefix = target.waveSize;
   }
   for (int64_t step : llvm::seq(random.between(1, 4))) {
@@ -100,19 +101,19 @@ void Writer::writeScan(const Place &place) {
       Value offset = pool.constant(i32, (1 << step) % target.waveSize);
       moved = writeHelper("gpu.shuffle xor",
                           {sum, offset, pool.constant(i32, target.waveSize)},
-                          {type, builder.getI1Type()}, place);
+                          {type, builder.getI1Type()}, lanes);
     }
     sum = pool.recordScalar(combine.build(builder, {sum, moved}, type));
   }
-  pool.offer(wholeWave ? writeHelper(wholeWaveName, sum, type, place) : sum);
+  pool.offer(wholeWave ? writeHelper(wholeWaveName, sum, type, lanes) : sum);
 }
 
-void Writer::writeBallotOfBallot(const Place &place) {
-  if (place.diverged &&
+void ProgramWriter::writeBallotOfBallot(const ActiveLanes &lanes) {
+  if (lanes.diverged &&
       target.backend().convergence == Convergence::MemberMasks)
     return;
   Value condition = pool.take(builder.getI1Type(), definedValue);
-  Value mask = writeBallot(condition, place);
+  Value mask = writeBallot(condition, lanes);
   if (random.percent(50)) {
     condition = bitOfLane(mask, pool.laneId());
   } else {
@@ -121,21 +122,20 @@ void Writer::writeBallotOfBallot(const Place &place) {
                                 random.pick<uint64_t>({0, 0, UINT64_MAX}));
     condition = pool.compute<arith::CmpIOp>(predicate, mask, other);
   }
-  pool.offer(writeBallot(condition, place));
+  pool.offer(writeBallot(condition, lanes));
 }
 
 /// One operation on both sides of a divergent branch, where a pass that takes
 /// it for pure might merge, hoist or sink it.
-void Writer::writeAroundBranch(const Place &place) {
-  const OpRow &row = *random.pick(features.crossLaneRows);
+void ProgramWriter::writeAroundBranch(const ActiveLanes &lanes) {
+  const OpRow &row = *random.pick(swarm.crossLaneRows);
   auto types = chooseTypes(row);
   if (!types || !worksAnywhere(row))
     return;
   Type t = types->first, type = typeOfSlot(row.results.front(), t, t);
-  SmallVector<int64_t> immediates =
-      drawImmediates(row, features.usualImmediates);
-  Values operands = crossLaneOperands(row, t, place);
-  auto write = [&](const Values &with, const Place &where) {
+  SmallVector<int64_t> immediates = drawImmediates(row, swarm.usualImmediates);
+  Values operands = crossLaneOperands(row, t, lanes);
+  auto write = [&](const Values &with, const ActiveLanes &where) {
     Operation *op = build(row, with, t, t, immediates);
     recordCrossLane(row, op, where);
     return op->getResult(0);
@@ -144,12 +144,12 @@ void Writer::writeAroundBranch(const Place &place) {
   enum Shape { InBothArms, BeforeAndInside, UsedOnlyInside };
   auto shape = Shape(random.below(3));
   Values others = shape == InBothArms && random.percent(70)
-                      ? crossLaneOperands(row, t, place)
+                      ? crossLaneOperands(row, t, lanes)
                       : operands;
-  Value before = shape == InBothArms ? nullptr : write(operands, place);
+  Value before = shape == InBothArms ? nullptr : write(operands, lanes);
   Value otherwise = shape == BeforeAndInside ? pool.take(type) : nullptr;
   Value condition = pool.takeVariable(builder.getI1Type(), definedValue);
-  Place inner = place.inside(/*divergent=*/true, /*isLoop=*/false);
+  ActiveLanes inner = lanes.inside(/*divergent=*/true, /*isLoop=*/false);
 
   Operation *branch =
       createBranch(builder, condition,
@@ -165,25 +165,25 @@ void Writer::writeAroundBranch(const Place &place) {
   Block *other = builder.createBlock(&branch->getRegion(1));
   Value second = otherwise ? otherwise : write(others, inner);
   appendYield(*other, second);
-  pool.offer(
-      pool.record(branch->getResult(0),
-                  pool.factsOf(first) & pool.factsOf(second) & definedValue));
+  pool.offer(pool.record(branch->getResult(0), pool.guaranteesOf(first) &
+                                                   pool.guaranteesOf(second) &
+                                                   definedValue));
   if (before)
     pool.offer(before);
 }
 
-OwningOpRef<func::FuncOp> Writer::writeIdiom() {
+OwningOpRef<func::FuncOp> ProgramWriter::writeIdiom() {
   using enum Statement;
-  features.statements = {FusableDpp, FusableDpp, FusableDpp,   CrossLane,
-                         CrossLane,  Scan,       AroundBranch, BallotOfBallot};
-  features.size = 1;
-  features.highRegisterPressure = false;
+  swarm.statements = {FusableDpp, FusableDpp, FusableDpp,   CrossLane,
+                      CrossLane,  Scan,       AroundBranch, BallotOfBallot};
+  swarm.size = 1;
+  swarm.highRegisterPressure = false;
   return write("idiom");
 }
 
 /// Loads that stay live across the rest of the program, to force spills. The
 /// store keeps them from sinking to their users.
-Writer::Values Writer::writeManyLoads() {
+ProgramWriter::Values ProgramWriter::writeManyLoads() {
   Type i64 = builder.getI64Type();
   int64_t count = random.between(30, 80);
   Value memory = pool.newArgument(MemRefType::get(count, i64));

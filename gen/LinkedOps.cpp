@@ -10,7 +10,7 @@ namespace lanefuzz {
 
 namespace {
 
-struct Gap {
+struct MissingLowering {
   const Backend &backend;
   /// An operation with all its rows, or one row.
   StringRef name;
@@ -21,7 +21,7 @@ struct Gap {
 } // namespace
 
 static SupportedOps collect(const Backend &backend) {
-  const Gap gaps[] = {
+  const MissingLowering missingLowerings[] = {
       {amdgpuBackend, "gpu.rotate"},
       {nvptxBackend, "gpu.rotate"},
       {nvptxBackend, "gpu.shuffle", {"i8", "i16", "f16", "bf16"}},
@@ -32,14 +32,14 @@ static SupportedOps collect(const Backend &backend) {
       {spirvBackend, "gpu.subgroup_reduce or"},
       {spirvBackend, "gpu.subgroup_reduce xor"}};
   SupportedOps supported;
-  for (const Gap &gap : gaps)
-    for (const OpRow &row : rowsOf(gap.name.split(' ').first)) {
-      if (gap.backend != backend ||
-          (gap.name != row.opName && gap.name != row.name()))
+  for (const MissingLowering &missing : missingLowerings)
+    for (const OpRow &row : rowsOf(missing.name.split(' ').first)) {
+      if (missing.backend != backend ||
+          (missing.name != row.opName && missing.name != row.name()))
         continue;
-      if (gap.parts.empty())
+      if (missing.parts.empty())
         supported.lacking.insert(row.name());
-      for (StringRef part : gap.parts)
+      for (StringRef part : missing.parts)
         supported.lacking.insert((row.name() + " : " + part).str());
     }
   return supported;

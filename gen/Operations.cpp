@@ -1,7 +1,7 @@
 // Writes the operations that stay within a lane, with operands that meet their
 // preconditions.
 
-#include "gen/Writer.h"
+#include "gen/ProgramWriter.h"
 
 #include "ir/Ports.h"
 
@@ -13,12 +13,13 @@ using namespace mlir;
 namespace lanefuzz {
 
 /// Gives nothing if the program has no types that suit the row.
-std::optional<std::pair<Type, Type>> Writer::chooseTypes(const OpRow &row) {
+std::optional<std::pair<Type, Type>>
+ProgramWriter::chooseTypes(const OpRow &row) {
   bool hasU = llvm::is_contained(row.results, Slot::U);
   for (int attempt = 0; attempt < 12; ++attempt) {
-    Type t = attempt < 10 ? random.pick(features.types)
+    Type t = attempt < 10 ? random.pick(swarm.types)
                           : builder.getIntegerType(attempt == 10 ? 32 : 64);
-    Type u = hasU ? random.pick(features.types) : t;
+    Type u = hasU ? random.pick(swarm.types) : t;
     // An i1 has no number that is a safe signed divisor.
     if (t.isInteger(1) && row.operandWith(Precondition::SignedDivisor))
       continue;
@@ -28,14 +29,14 @@ std::optional<std::pair<Type, Type>> Writer::chooseTypes(const OpRow &row) {
         (row.results != std::vector{Slot::T} ||
          row.operands.front().slot != Slot::T))
       continue;
-    if ((!hasU || t != u) && features.supported.has(row, t) &&
+    if ((!hasU || t != u) && swarm.supported.has(row, t) &&
         row.hasTypes(target, t, u))
       return {{t, u}};
   }
   return std::nullopt;
 }
 
-Value Writer::operandFor(Precondition precondition, Type type) {
+Value ProgramWriter::operandFor(Precondition precondition, Type type) {
   if (precondition == Precondition::None)
     return pool.take(type);
   unsigned bits = elementBits(type);
@@ -70,15 +71,15 @@ Value Writer::operandFor(Precondition precondition, Type type) {
   return pool.compute<arith::MaxSIOp>(divisor, pool.constant(type, 1));
 }
 
-Operation *Writer::build(const OpRow &row, ValueRange operands, Type t, Type u,
-                         ArrayRef<int64_t> immediates) {
+Operation *ProgramWriter::build(const OpRow &row, ValueRange operands, Type t,
+                                Type u, ArrayRef<int64_t> immediates) {
   SmallVector<Type> types = llvm::map_to_vector(
       row.results, [&](Slot slot) { return typeOfSlot(slot, t, u); });
   return row.build(builder, operands, types, immediates);
 }
 
-void Writer::writeScalar() {
-  const OpRow &row = *random.pick(features.scalarRows);
+void ProgramWriter::writeScalar() {
+  const OpRow &row = *random.pick(swarm.scalarRows);
   auto types = chooseTypes(row);
   if (!types)
     return;
@@ -93,7 +94,8 @@ void Writer::writeScalar() {
     pool.offer(result);
 }
 
-const Writer::Memory &Writer::chooseMemory(Type type, bool mustTakeAnything) {
+const ProgramWriter::Memory &
+ProgramWriter::chooseMemory(Type type, bool mustTakeAnything) {
   SmallVector<const Memory *> fitting;
   for (const Memory &memory : memories)
     if (cast<MemRefType>(memory.memref.getType()).getElementType() == type &&
@@ -106,7 +108,7 @@ const Writer::Memory &Writer::chooseMemory(Type type, bool mustTakeAnything) {
       Memory{pool.newArgument(MemRefType::get(size, type)), !mustTakeAnything});
 }
 
-Value Writer::indexInto(const Memory &memory) {
+Value ProgramWriter::indexInto(const Memory &memory) {
   unsigned size = elementCount(memory.memref.getType());
   if (size == 1 || random.percent(65))
     return pool.constant(builder.getIndexType(), random.below(size));
@@ -124,20 +126,20 @@ static Type storable(Type type) {
              : type;
 }
 
-void Writer::writeLoad() {
-  Memory memory =
-      !memories.empty() && random.percent(70)
-          ? random.pick(memories)
-          : chooseMemory(storable(random.pick(features.types)), false);
+void ProgramWriter::writeLoad() {
+  Memory memory = !memories.empty() && random.percent(70)
+                      ? random.pick(memories)
+                      : chooseMemory(storable(random.pick(swarm.types)), false);
   Value index = indexInto(memory);
   pool.offer(pool.record(
       memref::LoadOp::create(builder, location, memory.memref, index),
       {memory.holdsDefined}));
 }
 
-void Writer::writeStore(Value value) {
+void ProgramWriter::writeStore(Value value) {
   value = pool.convert(value, storable(value.getType()));
-  Memory memory = chooseMemory(value.getType(), !pool.factsOf(value).defined);
+  Memory memory =
+      chooseMemory(value.getType(), !pool.guaranteesOf(value).defined);
   Value index = indexInto(memory);
   memref::StoreOp::create(builder, location, value, memory.memref, index);
 }

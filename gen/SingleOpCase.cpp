@@ -2,7 +2,7 @@
 
 #include "gen/SingleOpCase.h"
 
-#include "gen/Features.h"
+#include "gen/SwarmConfig.h"
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
 #include "ir/Ports.h"

@@ -47,14 +47,14 @@ void appendLoopTest(Block &block, Value goesOn, ValueRange values) {
   scf::ConditionOp::create(atEnd, atEnd.getUnknownLoc(), goesOn, values);
 }
 
-MutableArrayRef<OpOperand> decidingOperands(Operation *op) {
+MutableArrayRef<OpOperand> controlOperands(Operation *op) {
   return op->getOpOperands().take_front(
       isa<scf::ForOp>(op) ? 3 : isa<scf::IfOp, scf::ConditionOp>(op));
 }
 
 MutableArrayRef<OpOperand> decidersOf(Operation *construct) {
   auto loop = dyn_cast<scf::WhileOp>(construct);
-  return decidingOperands(loop ? loop.getConditionOp() : construct);
+  return controlOperands(loop ? loop.getConditionOp() : construct);
 }
 
 SmallVector<OpOperand *> flowsInto(Value value) {

@@ -35,7 +35,7 @@ void appendLoopTest(mlir::Block &block, mlir::Value goesOn,
 
 /// The operands of `op` that decide where lanes go: the condition of a branch
 /// or of a loop's test, or the bounds and the step of a counted loop.
-llvm::MutableArrayRef<mlir::OpOperand> decidingOperands(mlir::Operation *op);
+llvm::MutableArrayRef<mlir::OpOperand> controlOperands(mlir::Operation *op);
 /// Those of a branch or a loop, wherever in it they are.
 llvm::MutableArrayRef<mlir::OpOperand> decidersOf(mlir::Operation *construct);
 

@@ -1,6 +1,6 @@
 lanefuzz_library(mutators MLIR
   SOURCES
-    Constraints.cpp Graft.cpp Mutate.cpp CaseEditor.cpp
+    MutationConstraints.cpp CopySlice.cpp Mutate.cpp CaseEditor.cpp
     ChangeImmediate.cpp ChangeOperand.cpp ChangeOperation.cpp ChangeType.cpp
     HoistOutOfRegion.cpp InsertIdiom.cpp MakeConstant.cpp MakeUniform.cpp
     RemoveOperation.cpp SinkIntoRegion.cpp SpliceDonor.cpp SwapOperands.cpp

@@ -14,7 +14,7 @@ namespace lanefuzz {
 /// How much more likely a place at a cross-lane operation is.
 static constexpr unsigned crossLaneWeight = 4;
 
-void Stretch::moveInto(Block &body) const {
+void OpSequence::moveInto(Block &body) const {
   for (Operation *op : operations)
     op->moveBefore(&body, body.end());
   Operation *parent = body.getParentOp();
@@ -28,27 +28,27 @@ void Stretch::moveInto(Block &body) const {
 CaseEditor::CaseEditor(Case &program, const Case *donor, Random &random,
                        const SupportedOps &supported)
     : program(program), donor(donor), random(random),
-      features(drawFeatures(random, *program.config.pipeline.target, supported,
+      swarm(drawSwarmConfig(random, *program.config.pipeline.target, supported,
                             *program.function().getContext())),
       constraints(program), builder(program.function().getContext()),
-      pool(program.function(), builder, random, features) {
+      pool(program.function(), builder, random, swarm) {
   func::FuncOp function = program.function();
   for (BlockArgument argument : function.getArguments())
     pool.record(argument,
                 {true, bool(function.getArgAttr(argument.getArgNumber(),
                                                 uniformAttrName))});
   function.getBody().walk<WalkOrder::PreOrder>(
-      [&](Operation *op) { recordFacts(op); });
+      [&](Operation *op) { recordGuarantees(op); });
 }
 
 /// Nothing is guaranteed about a value from memory or from a region.
-void CaseEditor::recordFacts(Operation *op) {
+void CaseEditor::recordGuarantees(Operation *op) {
   const OpRow *row = constraints.rowOf(op);
   if (!row)
     return;
-  Facts known = uniformValue;
+  Guarantees known = uniformValue;
   for (Value operand : op->getOperands())
-    known = known & pool.factsOf(operand);
+    known = known & pool.guaranteesOf(operand);
   if (row->category == Category::Identity) {
     known = definedValue;
   } else if (row->category == Category::CrossLane) {
@@ -65,11 +65,11 @@ void CaseEditor::recordFacts(Operation *op) {
       pool.record(argument, anyValue);
 }
 
-bool CaseEditor::isPlain(Type type) const {
+bool CaseEditor::isConvertible(Type type) const {
   if (!isValueType(type) || getElementTypeOrSelf(type).isIndex())
     return false;
   return !isa<VectorType>(type) ||
-         (!features.target.backend().isShader &&
+         (!swarm.target.backend().isShader &&
           llvm::is_contained(vectorTypes(*type.getContext()), type));
 }
 
@@ -87,7 +87,7 @@ bool CaseEditor::mayChange(Operation *op) const {
 
 bool CaseEditor::mayMove(Operation *op) const {
   return constraints.rowOf(op) && !op->hasTrait<OpTrait::ConstantLike>() &&
-         !constraints.isFixed(op) && !constraints.needsItsLanes(op) &&
+         !constraints.isFixed(op) && !constraints.dependsOnLanes(op) &&
          !op->walk([&](Operation *inner) {
               return crossesLanes(inner) && constraints.mustBeDefined(inner)
                          ? WalkResult::interrupt()
@@ -95,22 +95,22 @@ bool CaseEditor::mayMove(Operation *op) const {
             }).wasInterrupted();
 }
 
-void CaseEditor::standBefore(Operation *op) {
+void CaseEditor::setInsertionPoint(Operation *op) {
   if (Operation *parent = op->getParentOp(); !isa<func::FuncOp>(parent))
-    standBefore(parent);
+    setInsertionPoint(parent);
   SmallVector<Value> inScope(op->getBlock()->getArguments());
   for (Operation &earlier :
        llvm::make_range(op->getBlock()->begin(), op->getIterator())) {
     // What whole-wave mode computes must not leave it.
     if (!earlier.hasTrait<OpTrait::ConstantLike>() &&
-        !(constraints.needsItsLanes(&earlier) &&
+        !(constraints.dependsOnLanes(&earlier) &&
           llvm::any_of(earlier.getUses(), [&](OpOperand &use) {
             return constraints.isFixed(use);
           })))
       llvm::append_range(inScope, earlier.getResults());
   }
   for (Value value : inScope)
-    if (isPlain(value.getType()))
+    if (isConvertible(value.getType()))
       pool.offer(value);
   builder.setInsertionPoint(op);
 }
@@ -129,7 +129,7 @@ Operation *CaseEditor::chooseOperation(function_ref<bool(Operation *)> suits) {
   if (choices.empty())
     return nullptr;
   Operation *chosen = random.pick(choices);
-  standBefore(chosen);
+  setInsertionPoint(chosen);
   return chosen;
 }
 
@@ -146,16 +146,16 @@ OpOperand *CaseEditor::chooseOperand(function_ref<bool(OpOperand &)> suits) {
   return op ? random.pick(usesOf(op)) : nullptr;
 }
 
-std::optional<Stretch> CaseEditor::chooseStretch() {
+std::optional<OpSequence> CaseEditor::chooseSequence() {
   Operation *next = chooseOperation([&](Operation *op) { return mayMove(op); });
   if (!next)
     return std::nullopt;
-  Stretch stretch;
+  OpSequence sequence;
   for (int64_t left = random.between(1, 4); left > 0 && mayMove(next);
        --left, next = next->getNextNode())
-    stretch.operations.push_back(next);
+    sequence.operations.push_back(next);
 
-  for (Operation *op : stretch.operations)
+  for (Operation *op : sequence.operations)
     for (Value result : op->getResults()) {
       if (llvm::all_of(result.getUsers(), [&](Operation *user) {
             return op->getBlock()
@@ -163,11 +163,11 @@ std::optional<Stretch> CaseEditor::chooseStretch() {
                 ->isBeforeInBlock(next);
           }))
         continue;
-      if (!isPlain(result.getType()))
+      if (!isConvertible(result.getType()))
         return std::nullopt;
-      stretch.results.push_back(result);
+      sequence.results.push_back(result);
     }
-  return stretch;
+  return sequence;
 }
 
 void CaseEditor::rebuild(Operation *op, const OpRow &row,

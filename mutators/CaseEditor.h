@@ -4,13 +4,13 @@
 #ifndef LANEFUZZ_MUTATORS_CASEEDITOR_H
 #define LANEFUZZ_MUTATORS_CASEEDITOR_H
 
-#include "gen/Pool.h"
-#include "mutators/Constraints.h"
+#include "gen/ValuePool.h"
+#include "mutators/MutationConstraints.h"
 
 namespace lanefuzz {
 
 /// Consecutive operations that may run with other lanes than they do now.
-struct Stretch {
+struct OpSequence {
   llvm::SmallVector<mlir::Operation *> operations;
   /// The results that are used after it. Each is of a convertible type.
   llvm::SmallVector<mlir::Value> results;
@@ -26,16 +26,16 @@ public:
              const SupportedOps &supported);
 
   /// Whether the pool can convert to and from this type.
-  bool isPlain(mlir::Type type) const;
+  bool isConvertible(mlir::Type type) const;
   /// Whether `op` follows its row's pattern, and may compute something else.
   bool mayChange(mlir::Operation *op) const;
   /// Whether other lanes may run `op`.
   bool mayMove(mlir::Operation *op) const;
   bool mayReplace(mlir::OpOperand &use) const {
-    return !constraints.isFixed(use) && isPlain(use.get().getType());
+    return !constraints.isFixed(use) && isConvertible(use.get().getType());
   }
   /// What a value must satisfy to take the operand's place.
-  Facts demandOn(mlir::OpOperand &use) const {
+  Guarantees requiredOf(mlir::OpOperand &use) const {
     return {constraints.mustBeDefined(use)};
   }
 
@@ -48,7 +48,7 @@ public:
   /// Among those that may be replaced.
   mlir::OpOperand *
   chooseOperand(llvm::function_ref<bool(mlir::OpOperand &)> suits = nullptr);
-  std::optional<Stretch> chooseStretch();
+  std::optional<OpSequence> chooseSequence();
 
   /// Puts an operation of `row`, with the same results, in the place of `op`.
   void rebuild(mlir::Operation *op, const OpRow &row,
@@ -58,15 +58,15 @@ public:
   /// Another supported case, or null.
   const Case *donor;
   Random &random;
-  const Features features;
-  const Constraints constraints;
+  const SwarmConfig swarm;
+  const MutationConstraints constraints;
   mlir::OpBuilder builder;
-  Pool pool;
+  ValuePool pool;
 
 private:
-  void recordFacts(mlir::Operation *op);
+  void recordGuarantees(mlir::Operation *op);
   bool crossesLanes(mlir::Operation *op) const;
-  void standBefore(mlir::Operation *op);
+  void setInsertionPoint(mlir::Operation *op);
 };
 
 } // namespace lanefuzz

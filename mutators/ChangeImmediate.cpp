@@ -35,33 +35,33 @@ static int64_t drawOther(Random &random, int64_t old, int64_t min,
   }
 }
 
-bool changeImmediate(CaseEditor &bench) {
-  Operation *op = bench.chooseOperation([&](Operation *op) {
-    const OpRow *row = bench.constraints.rowOf(op);
-    return bench.mayChange(op) &&
+bool changeImmediate(CaseEditor &editor) {
+  Operation *op = editor.chooseOperation([&](Operation *op) {
+    const OpRow *row = editor.constraints.rowOf(op);
+    return editor.mayChange(op) &&
            (constantOffsetOf(op, *row) || !openImmediatesOf(*row).empty());
   });
   if (!op)
     return false;
-  const OpRow &row = *bench.constraints.rowOf(op);
-  const Target &target = bench.features.target;
+  const OpRow &row = *editor.constraints.rowOf(op);
+  const Target &target = editor.swarm.target;
   if (OpOperand *offset = constantOffsetOf(op, row)) {
     auto old = cast<IntegerAttr>(
         offset->get().getDefiningOp<arith::ConstantOp>().getValue());
-    offset->set(
-        bench.pool.constant(old.getType(), drawOther(bench.random, old.getInt(),
-                                                     0, target.waveSize - 1)));
+    offset->set(editor.pool.constant(
+        old.getType(),
+        drawOther(editor.random, old.getInt(), 0, target.waveSize - 1)));
     return true;
   }
 
   SmallVector<int64_t> values = *row.readImmediates(op);
-  unsigned index = bench.random.pick(openImmediatesOf(row));
+  unsigned index = editor.random.pick(openImmediatesOf(row));
   values[index] =
-      drawOther(bench.random, values[index], row.immediates[index].min,
+      drawOther(editor.random, values[index], row.immediates[index].min,
                 row.immediates[index].max);
   if (!row.allows(target, values))
     return false;
-  bench.rebuild(op, row, values);
+  editor.rebuild(op, row, values);
   return true;
 }
 

@@ -6,12 +6,12 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool changeOperand(CaseEditor &bench) {
-  OpOperand *use = bench.chooseOperand();
+bool changeOperand(CaseEditor &editor) {
+  OpOperand *use = editor.chooseOperand();
   if (!use)
     return false;
   Value old = use->get();
-  use->set(bench.pool.takeVariable(old.getType(), bench.demandOn(*use)));
+  use->set(editor.pool.takeVariable(old.getType(), editor.requiredOf(*use)));
   return use->get() != old;
 }
 

@@ -17,7 +17,7 @@ static Precondition kindOf(const OperandRule &rule) {
              : rule.precondition;
 }
 
-static bool canStandFor(const OpRow &other, const OpRow &row) {
+static bool canReplace(const OpRow &other, const OpRow &row) {
   return other.category == row.category && other.results == row.results &&
          other.allowsImmediates == row.allowsImmediates &&
          (!other.needsConvergence || row.needsConvergence) &&
@@ -27,12 +27,12 @@ static bool canStandFor(const OpRow &other, const OpRow &row) {
                             });
 }
 
-bool changeOperation(CaseEditor &bench) {
-  Operation *op =
-      bench.chooseOperation([&](Operation *op) { return bench.mayChange(op); });
+bool changeOperation(CaseEditor &editor) {
+  Operation *op = editor.chooseOperation(
+      [&](Operation *op) { return editor.mayChange(op); });
   if (!op)
     return false;
-  const OpRow &row = *bench.constraints.rowOf(op);
+  const OpRow &row = *editor.constraints.rowOf(op);
   bool converts = llvm::is_contained(row.results, Slot::U);
   Type t = row.typeOf(Slot::T, op), u = converts ? row.typeOf(Slot::U, op) : t;
   // The table's rules for conversions do not look at shapes or at `index`.
@@ -41,16 +41,15 @@ bool changeOperation(CaseEditor &bench) {
 
   SmallVector<const OpRow *> others;
   for (const OpRow &other : opTable())
-    if (&other != &row && canStandFor(other, row) &&
-        bench.features.has(other) &&
-        other.hasTypes(bench.features.target, t, u))
+    if (&other != &row && canReplace(other, row) && editor.swarm.has(other) &&
+        other.hasTypes(editor.swarm.target, t, u))
       others.push_back(&other);
   if (others.empty())
     return false;
-  const OpRow &other = *bench.random.pick(others);
-  bench.rebuild(op, other,
-                bench.features.drawImmediates(bench.random, other,
-                                              bench.features.usualImmediates));
+  const OpRow &other = *editor.random.pick(others);
+  editor.rebuild(op, other,
+                 editor.swarm.drawImmediates(editor.random, other,
+                                             editor.swarm.usualImmediates));
   return true;
 }
 

@@ -6,10 +6,10 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool hoistOutOfRegion(CaseEditor &bench) {
-  Operation *op = bench.chooseOperation([&](Operation *op) {
-    return !isa<func::FuncOp>(op->getParentOp()) && bench.mayChange(op) &&
-           bench.mayMove(op) &&
+bool hoistOutOfRegion(CaseEditor &editor) {
+  Operation *op = editor.chooseOperation([&](Operation *op) {
+    return !isa<func::FuncOp>(op->getParentOp()) && editor.mayChange(op) &&
+           editor.mayMove(op) &&
            llvm::none_of(op->getOperands(), [&](Value operand) {
              Operation *source = operand.getDefiningOp();
              return operand.getParentBlock() == op->getBlock() &&

@@ -3,19 +3,19 @@
 #include "mutators/Mutators.h"
 
 #include "gen/Generator.h"
-#include "mutators/Graft.h"
+#include "mutators/CopySlice.h"
 
 using namespace mlir;
 
 namespace lanefuzz {
 
-bool insertIdiom(CaseEditor &bench) {
-  Case idiom = generateIdiom(*bench.builder.getContext(), bench.random,
-                             bench.program.config, bench.features.supported);
+bool insertIdiom(CaseEditor &editor) {
+  Case idiom = generateIdiom(*editor.builder.getContext(), editor.random,
+                             editor.program.config, editor.swarm.supported);
   Value result = idiom.function().front().getTerminator()->getOperand(0);
-  return isa<OpResult>(result) && bench.isPlain(result.getType()) &&
+  return isa<OpResult>(result) && editor.isConvertible(result.getType()) &&
          !errorToBool(idiom.checkSupported()) &&
-         graft(bench, idiom, result, UINT_MAX);
+         copySlice(editor, idiom, result, UINT_MAX);
 }
 
 } // namespace lanefuzz

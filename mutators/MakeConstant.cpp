@@ -8,13 +8,13 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool makeConstant(CaseEditor &bench) {
-  OpOperand *use = bench.chooseOperand();
+bool makeConstant(CaseEditor &editor) {
+  OpOperand *use = editor.chooseOperand();
   if (!use)
     return false;
   Attribute before, after;
   matchPattern(use->get(), m_Constant(&before));
-  use->set(bench.pool.randomConstant(use->get().getType()));
+  use->set(editor.pool.randomConstant(use->get().getType()));
   matchPattern(use->get(), m_Constant(&after));
   return before != after;
 }

@@ -6,11 +6,12 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool makeUniform(CaseEditor &bench) {
-  OpOperand *use = bench.chooseOperand(
-      [&](OpOperand &use) { return !bench.pool.factsOf(use.get()).uniform; });
+bool makeUniform(CaseEditor &editor) {
+  OpOperand *use = editor.chooseOperand([&](OpOperand &use) {
+    return !editor.pool.guaranteesOf(use.get()).uniform;
+  });
   if (use)
-    use->set(bench.pool.takeVariable(use->get().getType(), uniformValue));
+    use->set(editor.pool.takeVariable(use->get().getType(), uniformValue));
   return use;
 }
 

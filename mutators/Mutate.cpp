@@ -82,8 +82,8 @@ bool MutationEngine::isDefined(const Case &mutant, const Case &parent) {
 bool MutationEngine::step(Case &program, const Case *donor,
                           const Mutator &mutator) {
   Case changed = program.clone();
-  CaseEditor bench(changed, donor, random, supported);
-  if (!mutator.apply(bench))
+  CaseEditor editor(changed, donor, random, supported);
+  if (!mutator.apply(editor))
     return false;
   removeDeadCode(changed.function());
   if (changed.countOperations() >

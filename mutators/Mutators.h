@@ -8,20 +8,20 @@
 
 namespace lanefuzz {
 
-bool changeImmediate(CaseEditor &bench);
-bool changeOperand(CaseEditor &bench);
-bool changeType(CaseEditor &bench);
-bool changeOperation(CaseEditor &bench);
-bool swapOperands(CaseEditor &bench);
-bool makeUniform(CaseEditor &bench);
-bool makeConstant(CaseEditor &bench);
-bool wrapInBranch(CaseEditor &bench);
-bool wrapInLoop(CaseEditor &bench);
-bool sinkIntoRegion(CaseEditor &bench);
-bool hoistOutOfRegion(CaseEditor &bench);
-bool insertIdiom(CaseEditor &bench);
-bool spliceDonor(CaseEditor &bench);
-bool removeOperation(CaseEditor &bench);
+bool changeImmediate(CaseEditor &editor);
+bool changeOperand(CaseEditor &editor);
+bool changeType(CaseEditor &editor);
+bool changeOperation(CaseEditor &editor);
+bool swapOperands(CaseEditor &editor);
+bool makeUniform(CaseEditor &editor);
+bool makeConstant(CaseEditor &editor);
+bool wrapInBranch(CaseEditor &editor);
+bool wrapInLoop(CaseEditor &editor);
+bool sinkIntoRegion(CaseEditor &editor);
+bool hoistOutOfRegion(CaseEditor &editor);
+bool insertIdiom(CaseEditor &editor);
+bool spliceDonor(CaseEditor &editor);
+bool removeOperation(CaseEditor &editor);
 
 } // namespace lanefuzz
 

@@ -6,20 +6,20 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool removeOperation(CaseEditor &bench) {
-  Operation *op = bench.chooseOperation([&](Operation *op) {
-    return bench.constraints.rowOf(op) &&
+bool removeOperation(CaseEditor &editor) {
+  Operation *op = editor.chooseOperation([&](Operation *op) {
+    return editor.constraints.rowOf(op) &&
            !op->hasTrait<OpTrait::ConstantLike>() &&
            llvm::all_of(op->getUses(),
-                        [&](OpOperand &use) { return bench.mayReplace(use); });
+                        [&](OpOperand &use) { return editor.mayReplace(use); });
   });
   if (!op)
     return false;
-  Facts demand = {bench.constraints.mustBeDefined(op)};
+  Guarantees required = {editor.constraints.mustBeDefined(op)};
   for (Value result : op->getResults())
     if (!result.use_empty())
       result.replaceAllUsesWith(
-          bench.pool.takeVariable(result.getType(), demand));
+          editor.pool.takeVariable(result.getType(), required));
   op->erase();
   return true;
 }

@@ -6,16 +6,16 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool sinkIntoRegion(CaseEditor &bench) {
-  OpOperand *use = bench.chooseOperand([&](OpOperand &use) {
+bool sinkIntoRegion(CaseEditor &editor) {
+  OpOperand *use = editor.chooseOperand([&](OpOperand &use) {
     Operation *source = use.get().getDefiningOp();
     return source && source->getBlock() != use.getOwner()->getBlock() &&
-           bench.mayChange(source) && bench.mayMove(source);
+           editor.mayChange(source) && editor.mayMove(source);
   });
   if (!use)
     return false;
   auto result = cast<OpResult>(use->get());
-  use->set(bench.builder.clone(*result.getOwner())
+  use->set(editor.builder.clone(*result.getOwner())
                ->getResult(result.getResultNumber()));
   return true;
 }

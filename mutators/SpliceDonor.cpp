@@ -2,25 +2,25 @@
 
 #include "mutators/Mutators.h"
 
-#include "mutators/Graft.h"
+#include "mutators/CopySlice.h"
 
 using namespace mlir;
 
 namespace lanefuzz {
 
-bool spliceDonor(CaseEditor &bench) {
-  if (!bench.donor)
+bool spliceDonor(CaseEditor &editor) {
+  if (!editor.donor)
     return false;
   SmallVector<Value> roots;
-  for (Operation &op : bench.donor->function().front())
+  for (Operation &op : editor.donor->function().front())
     for (Value result : op.getResults())
       if (!op.hasTrait<OpTrait::ConstantLike>() &&
-          bench.isPlain(result.getType()))
+          editor.isConvertible(result.getType()))
         roots.push_back(result);
   if (roots.empty())
     return false;
-  Value root = bench.random.pick(roots);
-  return graft(bench, *bench.donor, root, bench.random.between(4, 20));
+  Value root = editor.random.pick(roots);
+  return copySlice(editor, *editor.donor, root, editor.random.between(4, 20));
 }
 
 } // namespace lanefuzz

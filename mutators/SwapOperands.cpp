@@ -6,17 +6,17 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool swapOperands(CaseEditor &bench) {
+bool swapOperands(CaseEditor &editor) {
   auto partnerOf = [&](OpOperand &use) -> OpOperand * {
     for (OpOperand &other : use.getOwner()->getOpOperands())
       if (other.get() != use.get() &&
           other.get().getType() == use.get().getType() &&
-          bench.mayReplace(other))
+          editor.mayReplace(other))
         return &other;
     return nullptr;
   };
-  OpOperand *use = bench.chooseOperand([&](OpOperand &use) {
-    return bench.mayChange(use.getOwner()) && partnerOf(use);
+  OpOperand *use = editor.chooseOperand([&](OpOperand &use) {
+    return editor.mayChange(use.getOwner()) && partnerOf(use);
   });
   if (!use)
     return false;

@@ -7,19 +7,19 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool wrapInBranch(CaseEditor &bench) {
-  std::optional<Stretch> stretch = bench.chooseStretch();
-  if (!stretch)
+bool wrapInBranch(CaseEditor &editor) {
+  std::optional<OpSequence> sequence = editor.chooseSequence();
+  if (!sequence)
     return false;
-  OpBuilder &builder = bench.builder;
-  Value condition = bench.pool.takeVariable(builder.getI1Type(), definedValue);
+  OpBuilder &builder = editor.builder;
+  Value condition = editor.pool.takeVariable(builder.getI1Type(), definedValue);
   SmallVector<Value> otherwise;
-  for (Value result : stretch->results)
-    otherwise.push_back(bench.pool.take(result.getType(), definedValue));
+  for (Value result : sequence->results)
+    otherwise.push_back(editor.pool.take(result.getType(), definedValue));
 
   Operation *branch =
       createBranch(builder, condition, ValueRange(otherwise).getTypes());
-  stretch->moveInto(branch->getRegion(0).emplaceBlock());
+  sequence->moveInto(branch->getRegion(0).emplaceBlock());
   appendYield(branch->getRegion(1).emplaceBlock(), otherwise);
   return true;
 }

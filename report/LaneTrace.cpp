@@ -182,7 +182,7 @@ static bool affectsControlFlow(mlir::Value argument) {
   for (size_t next = 0; next < reached.size(); ++next) {
     for (mlir::OpOperand &use : reached[next].getUses()) {
       mlir::Operation *op = use.getOwner();
-      if (use.getOperandNumber() < decidingOperands(op).size())
+      if (use.getOperandNumber() < controlOperands(op).size())
         return true;
       if (isa<mlir::func::ReturnOp>(op))
         continue;

@@ -1,18 +1,18 @@
 // What a mutator must leave alone if a case is to stay defined. The analysis is
 // a conservative heuristic, and the reference makes the final check.
 
-#ifndef LANEFUZZ_MUTATORS_CONSTRAINTS_H
-#define LANEFUZZ_MUTATORS_CONSTRAINTS_H
+#ifndef LANEFUZZ_MUTATORS_MUTATIONCONSTRAINTS_H
+#define LANEFUZZ_MUTATORS_MUTATIONCONSTRAINTS_H
 
 #include "ir/Case.h"
 #include "ir/OpRow.h"
 
 namespace lanefuzz {
 
-class Constraints {
+class MutationConstraints {
 public:
   /// The case must be supported. What is added to it later is unconstrained.
-  explicit Constraints(const Case &program);
+  explicit MutationConstraints(const Case &program);
 
   /// Null for a terminator.
   const OpRow *rowOf(mlir::Operation *op) const { return rows.lookup(op); }
@@ -25,13 +25,13 @@ public:
 
   /// Whether the run is undefined unless the value is defined.
   bool mustBeDefined(mlir::OpOperand &use) const {
-    return steeringUses.contains(&use);
+    return definedUses.contains(&use);
   }
   bool mustBeDefined(mlir::Operation *op) const;
 
   /// Whether `op`, or an operation in it, depends on which lanes reach it.
-  bool needsItsLanes(mlir::Operation *op) const {
-    return laneBound.contains(op);
+  bool dependsOnLanes(mlir::Operation *op) const {
+    return laneDependent.contains(op);
   }
 
 private:
@@ -41,11 +41,11 @@ private:
   void fix(Uses uses, bool throughClamps);
 
   llvm::DenseMap<mlir::Operation *, const OpRow *> rows;
-  llvm::DenseSet<mlir::OpOperand *> fixedUses, steeringUses;
-  llvm::DenseSet<mlir::Value> fixedValues, steeringValues;
-  llvm::DenseSet<mlir::Operation *> laneBound;
+  llvm::DenseSet<mlir::OpOperand *> fixedUses, definedUses;
+  llvm::DenseSet<mlir::Value> fixedValues, definedValues;
+  llvm::DenseSet<mlir::Operation *> laneDependent;
 };
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_MUTATORS_CONSTRAINTS_H
+#endif // LANEFUZZ_MUTATORS_MUTATIONCONSTRAINTS_H

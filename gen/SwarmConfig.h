@@ -2,8 +2,8 @@
 // program uses. Such programs often hit combinations that an even mix makes
 // rare, and one frequent bug cannot mask the others in all of them.
 
-#ifndef LANEFUZZ_GEN_FEATURES_H
-#define LANEFUZZ_GEN_FEATURES_H
+#ifndef LANEFUZZ_GEN_SWARMCONFIG_H
+#define LANEFUZZ_GEN_SWARMCONFIG_H
 
 #include "gen/SupportedOps.h"
 #include "support/Random.h"
@@ -26,7 +26,7 @@ enum class Statement {
   While,
 };
 
-struct Features {
+struct SwarmConfig {
   const Target &target;
   const SupportedOps &supported;
 
@@ -58,10 +58,10 @@ struct Features {
 /// The vectors that programs move.
 std::array<mlir::Type, 4> vectorTypes(mlir::MLIRContext &context);
 
-Features drawFeatures(Random &random, const Target &target,
-                      const SupportedOps &supported,
-                      mlir::MLIRContext &context);
+SwarmConfig drawSwarmConfig(Random &random, const Target &target,
+                            const SupportedOps &supported,
+                            mlir::MLIRContext &context);
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_GEN_FEATURES_H
+#endif // LANEFUZZ_GEN_SWARMCONFIG_H

@@ -1,20 +1,20 @@
 // Writes one program, statement by statement.
 
-#ifndef LANEFUZZ_GEN_WRITER_H
-#define LANEFUZZ_GEN_WRITER_H
+#ifndef LANEFUZZ_GEN_PROGRAMWRITER_H
+#define LANEFUZZ_GEN_PROGRAMWRITER_H
 
-#include "gen/Members.h"
-#include "gen/Pool.h"
+#include "gen/LazyMemberMask.h"
+#include "gen/ValuePool.h"
 #include "ir/Config.h"
 
 #include "mlir/IR/OwningOpRef.h"
 
 namespace lanefuzz {
 
-class Writer {
+class ProgramWriter {
 public:
-  Writer(mlir::MLIRContext &context, Random &random, const Config &config,
-         const SupportedOps &supported);
+  ProgramWriter(mlir::MLIRContext &context, Random &random,
+                const Config &config, const SupportedOps &supported);
 
   mlir::OwningOpRef<mlir::func::FuncOp> write(llvm::StringRef name,
                                               unsigned scale = 1);
@@ -23,12 +23,12 @@ public:
 
 private:
   /// What is known about the lanes that reach a statement.
-  struct Place {
+  struct ActiveLanes {
     /// This many first lanes of the wave are active.
     unsigned activePrefix;
     /// No lane from this one on is active.
     unsigned laneLimit;
-    Members *members;
+    LazyMemberMask *members;
     /// Whether a branch or a loop may have turned lanes off.
     bool diverged = false;
     bool inDivergentLoop = false;
@@ -37,7 +37,7 @@ private:
     bool mayLeaveLoop = false;
     unsigned depth = 0;
 
-    Place inside(bool divergent, bool isLoop) const;
+    ActiveLanes inside(bool divergent, bool isLoop) const;
   };
 
   struct Memory {
@@ -68,7 +68,7 @@ private:
   chooseTypes(const OpRow &row);
   mlir::Value operandFor(Precondition precondition, mlir::Type type);
   llvm::SmallVector<int64_t> drawImmediates(const OpRow &row, unsigned usual) {
-    return features.drawImmediates(random, row, usual);
+    return swarm.drawImmediates(random, row, usual);
   }
   mlir::Operation *build(const OpRow &row, mlir::ValueRange operands,
                          mlir::Type t, mlir::Type u,
@@ -77,62 +77,67 @@ private:
   mlir::Value indexInto(const Memory &memory);
 
   // CrossLane.cpp
-  void writeCrossLane(const Place &place);
-  void writeShuffle(const OpRow &row, mlir::Type type, const Place &place);
-  void writeRotate(const OpRow &row, mlir::Type type, const Place &place);
-  void writeLaneRead(const OpRow &row, mlir::Type type, const Place &place);
-  void writeReduction(const OpRow &row, mlir::Type type, const Place &place);
+  void writeCrossLane(const ActiveLanes &lanes);
+  void writeShuffle(const OpRow &row, mlir::Type type,
+                    const ActiveLanes &lanes);
+  void writeRotate(const OpRow &row, mlir::Type type, const ActiveLanes &lanes);
+  void writeLaneRead(const OpRow &row, mlir::Type type,
+                     const ActiveLanes &lanes);
+  void writeReduction(const OpRow &row, mlir::Type type,
+                      const ActiveLanes &lanes);
   bool worksAnywhere(const OpRow &row) const;
-  Values crossLaneOperands(const OpRow &row, mlir::Type t, const Place &place);
-  mlir::Value writeBallot(mlir::Value condition, const Place &place);
+  Values crossLaneOperands(const OpRow &row, mlir::Type t,
+                           const ActiveLanes &lanes);
+  mlir::Value writeBallot(mlir::Value condition, const ActiveLanes &lanes);
   mlir::Value bitOfLane(mlir::Value mask, mlir::Value lane);
   void recordCrossLane(const OpRow &row, mlir::Operation *op,
-                       const Place &place);
+                       const ActiveLanes &lanes);
   mlir::Value writeHelper(llvm::StringRef rowName, mlir::ValueRange operands,
-                          mlir::TypeRange types, const Place &place);
-  mlir::Value ballotOfMembers(mlir::Value condition, const Place &place);
+                          mlir::TypeRange types, const ActiveLanes &lanes);
+  mlir::Value ballotOfMembers(mlir::Value condition, const ActiveLanes &lanes);
   mlir::Value crossLaneOperand(const OperandRule &rule, mlir::Type type,
-                               Facts demand, const Place &place);
+                               Guarantees required, const ActiveLanes &lanes);
   mlir::Value partOf(mlir::Value whole, unsigned index, mlir::Type type);
   Values scalarsOf(mlir::Value result, Slot slot);
-  mlir::Value drawOffset(unsigned bound, Facts demand = definedValue);
+  mlir::Value drawOffset(unsigned bound, Guarantees required = definedValue);
   mlir::Value sourceLane(Precondition rule, mlir::Value offset);
-  mlir::Value isActive(mlir::Value lane, const Place &place);
+  mlir::Value isActive(mlir::Value lane, const ActiveLanes &lanes);
   void offerWhere(mlir::Value valid, mlir::Value result);
 
   // Idioms.cpp
-  void writeFusableDpp(const Place &place);
-  void writeScan(const Place &place);
-  void writeBallotOfBallot(const Place &place);
-  void writeAroundBranch(const Place &place);
+  void writeFusableDpp(const ActiveLanes &lanes);
+  void writeScan(const ActiveLanes &lanes);
+  void writeBallotOfBallot(const ActiveLanes &lanes);
+  void writeAroundBranch(const ActiveLanes &lanes);
   Values writeManyLoads();
   const OpRow *chooseDppRow(mlir::Type type);
   mlir::Value writeFusableMove(const OpRow &move, mlir::Value source,
-                               const Place &place, bool staysSmall = false);
+                               const ActiveLanes &lanes,
+                               bool staysSmall = false);
 
   // ControlFlow.cpp
-  void writeStatements(const Place &place, unsigned size);
-  void writeIf(const Place &place, unsigned size);
-  void writeFor(const Place &place, unsigned size);
-  void writeWhile(const Place &place, unsigned size);
+  void writeStatements(const ActiveLanes &lanes, unsigned size);
+  void writeIf(const ActiveLanes &lanes, unsigned size);
+  void writeFor(const ActiveLanes &lanes, unsigned size);
+  void writeWhile(const ActiveLanes &lanes, unsigned size);
   Values writeLoopBody(mlir::Block &body, Values &inits, const LoopShape &shape,
-                       const Place &place, unsigned size);
+                       const ActiveLanes &lanes, unsigned size);
   /// A region for an operation that does not exist yet. MLIR needs it to name
   /// some parent.
   mlir::Region newRegion() const { return mlir::Region(function.get()); }
   Values drawLoopVariables();
-  mlir::Value smallNumber(mlir::Type type, Facts demand);
-  Values gather(Values unused, unsigned most);
+  mlir::Value smallNumber(mlir::Type type, Guarantees required);
+  Values mergeUnused(Values unused, unsigned most);
   mlir::Value mix(mlir::Value into, mlir::Value value);
 
   Random &random;
   const Config &config;
   const Target &target;
-  Features features;
+  SwarmConfig swarm;
   mlir::OpBuilder builder;
   mlir::Location location;
   mlir::OwningOpRef<mlir::func::FuncOp> function;
-  Pool pool;
+  ValuePool pool;
   std::vector<Memory> memories;
 
   /// Counts the operations written so far, constants aside.
@@ -148,4 +153,4 @@ private:
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_GEN_WRITER_H
+#endif // LANEFUZZ_GEN_PROGRAMWRITER_H

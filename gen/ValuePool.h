@@ -2,10 +2,10 @@
 // about each. The pool makes new ones on demand: constants, arguments and the
 // lane's number.
 
-#ifndef LANEFUZZ_GEN_POOL_H
-#define LANEFUZZ_GEN_POOL_H
+#ifndef LANEFUZZ_GEN_VALUEPOOL_H
+#define LANEFUZZ_GEN_VALUEPOOL_H
 
-#include "gen/Features.h"
+#include "gen/SwarmConfig.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -13,32 +13,33 @@ namespace lanefuzz {
 
 /// What holds of a value in all lanes that are active where it is made. As a
 /// requirement on an operand, false means that it does not matter.
-struct Facts {
+struct Guarantees {
   bool defined = false;
   bool uniform = false;
 
-  Facts operator&(Facts other) const {
+  Guarantees operator&(Guarantees other) const {
     return {defined && other.defined, uniform && other.uniform};
   }
-  bool meets(Facts demand) const {
-    return defined >= demand.defined && uniform >= demand.uniform;
+  bool meets(Guarantees required) const {
+    return defined >= required.defined && uniform >= required.uniform;
   }
 };
 
-inline constexpr Facts anyValue = {};
-inline constexpr Facts definedValue = {true, false};
-inline constexpr Facts uniformValue = {true, true};
+inline constexpr Guarantees anyValue = {};
+inline constexpr Guarantees definedValue = {true, false};
+inline constexpr Guarantees uniformValue = {true, true};
 
-class Pool {
+class ValuePool {
 public:
   /// New operations go at `builder`'s insertion point.
-  Pool(mlir::func::FuncOp function, mlir::OpBuilder &builder, Random &random,
-       const Features &features)
-      : function(function), builder(builder), random(random),
-        features(features) {}
+  ValuePool(mlir::func::FuncOp function, mlir::OpBuilder &builder,
+            Random &random, const SwarmConfig &swarm)
+      : function(function), builder(builder), random(random), swarm(swarm) {}
 
-  Facts factsOf(mlir::Value value) const { return facts.at(value); }
-  mlir::Value record(mlir::Value value, Facts known);
+  Guarantees guaranteesOf(mlir::Value value) const {
+    return guarantees.at(value);
+  }
+  mlir::Value record(mlir::Value value, Guarantees known);
   /// Makes a recorded value available as an operand.
   void offer(mlir::Value value) { inScope.push_back(value); }
 
@@ -48,9 +49,9 @@ public:
   std::vector<mlir::Value> release(size_t mark);
 
   /// An operand. Unused and recent values come first.
-  mlir::Value take(mlir::Type type, Facts demand = anyValue);
+  mlir::Value take(mlir::Type type, Guarantees required = anyValue);
   /// The same, but neither a new constant nor uniform by choice.
-  mlir::Value takeVariable(mlir::Type type, Facts demand = anyValue);
+  mlir::Value takeVariable(mlir::Type type, Guarantees required = anyValue);
 
   mlir::Value constant(mlir::Type type, uint64_t bits);
   /// An i32, in another dialect than `arith`.
@@ -71,16 +72,16 @@ public:
   mlir::Value convert(mlir::Value value, mlir::Type type);
 
 private:
-  mlir::Value find(mlir::Type type, Facts demand);
+  mlir::Value find(mlir::Type type, Guarantees required);
   mlir::Value identity(const OpRow &row, bool anyImmediates);
-  mlir::Value newCondition(Facts demand);
+  mlir::Value newCondition(Guarantees required);
 
   mlir::func::FuncOp function;
   mlir::OpBuilder &builder;
   Random &random;
-  const Features &features;
+  const SwarmConfig &swarm;
 
-  llvm::DenseMap<mlir::Value, Facts> facts;
+  llvm::DenseMap<mlir::Value, Guarantees> guarantees;
   std::vector<mlir::Value> arguments, inScope;
   llvm::DenseMap<mlir::Attribute, mlir::Value> constants;
   /// The values that were handed out. The user may not exist yet.
@@ -89,4 +90,4 @@ private:
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_GEN_POOL_H
+#endif // LANEFUZZ_GEN_VALUEPOOL_H

@@ -1,6 +1,6 @@
 // Follows values backwards from the uses that depend on them.
 
-#include "mutators/Constraints.h"
+#include "mutators/MutationConstraints.h"
 
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
@@ -35,7 +35,7 @@ static bool isClamp(Operation *op) {
          matchPattern(op->getOperand(1), m_Constant());
 }
 
-static bool countsOnLanes(const OpRow &row, const Target &target) {
+static bool rowDependsOnLanes(const OpRow &row, const Target &target) {
   return row.allowsImmediates || row.category == Category::WholeWave ||
          row.operandWith(Precondition::MemberMask) ||
          row.operandWith(Precondition::ShuffleWidth) ||
@@ -43,19 +43,19 @@ static bool countsOnLanes(const OpRow &row, const Target &target) {
 }
 
 /// Of the `bounded` operands only the range matters.
-void Constraints::findRoots(Operation *op, Uses &exact, Uses &bounded) {
+void MutationConstraints::findRoots(Operation *op, Uses &exact, Uses &bounded) {
   using enum Precondition;
   auto add = [](Uses &to, MutableArrayRef<OpOperand> uses) {
     llvm::append_range(to, llvm::make_pointer_range(uses));
   };
   MutableArrayRef<OpOperand> uses = op->getOpOperands();
   const OpRow *row = rowOf(op);
-  MutableArrayRef<OpOperand> deciding = decidingOperands(op);
+  MutableArrayRef<OpOperand> deciding = controlOperands(op);
   if (isBranch(op)) {
-    steeringUses.insert(deciding.data());
-    add(exact, deciding.take_front(needsItsLanes(op)));
+    definedUses.insert(deciding.data());
+    add(exact, deciding.take_front(dependsOnLanes(op)));
   } else if (!deciding.empty()) {
-    add(needsItsLanes(isLoop(op) ? op : op->getParentOp()) ? exact : bounded,
+    add(dependsOnLanes(isLoop(op) ? op : op->getParentOp()) ? exact : bounded,
         deciding);
   } else if (row && row->category == Category::Memory) {
     add(bounded, uses.drop_front(isa<memref::StoreOp>(op)));
@@ -72,7 +72,7 @@ void Constraints::findRoots(Operation *op, Uses &exact, Uses &bounded) {
   }
 }
 
-void Constraints::fix(Uses uses, bool throughClamps) {
+void MutationConstraints::fix(Uses uses, bool throughClamps) {
   while (!uses.empty()) {
     OpOperand *use = uses.pop_back_val();
     fixedUses.insert(use);
@@ -86,29 +86,29 @@ void Constraints::fix(Uses uses, bool throughClamps) {
   }
 }
 
-Constraints::Constraints(const Case &program) {
+MutationConstraints::MutationConstraints(const Case &program) {
   const Target &target = *program.config.pipeline.target;
   DenseSet<Operation *> wholeWave = cantFail(findWholeWaveOperations(program));
   Uses exact, bounded;
   // The walk meets inner operations first.
   program.function().getBody().walk([&](Operation *op) {
     const OpRow *row = rows[op] = findRow(op, target);
-    if (wholeWave.contains(op) || (row && countsOnLanes(*row, target)))
-      laneBound.insert(op);
-    if (needsItsLanes(op))
-      laneBound.insert(op->getParentOp());
+    if (wholeWave.contains(op) || (row && rowDependsOnLanes(*row, target)))
+      laneDependent.insert(op);
+    if (dependsOnLanes(op))
+      laneDependent.insert(op->getParentOp());
   });
   program.function().getBody().walk(
       [&](Operation *op) { findRoots(op, exact, bounded); });
   fix(exact, /*throughClamps=*/true);
   fix(bounded, /*throughClamps=*/false);
 
-  Uses pending(steeringUses.begin(), steeringUses.end());
+  Uses pending(definedUses.begin(), definedUses.end());
   llvm::append_range(pending, fixedUses);
   while (!pending.empty()) {
     OpOperand *use = pending.pop_back_val();
-    steeringUses.insert(use);
-    if (steeringValues.insert(use->get()).second)
+    definedUses.insert(use);
+    if (definedValues.insert(use->get()).second)
       llvm::append_range(pending, inflowsOf(use->get()));
   }
 
@@ -122,15 +122,15 @@ Constraints::Constraints(const Case &program) {
   }
 }
 
-bool Constraints::isFixed(Operation *op) const {
+bool MutationConstraints::isFixed(Operation *op) const {
   return llvm::any_of(op->getResults(), [&](Value result) {
     return fixedValues.contains(result);
   });
 }
 
-bool Constraints::mustBeDefined(Operation *op) const {
+bool MutationConstraints::mustBeDefined(Operation *op) const {
   return llvm::any_of(op->getResults(), [&](Value result) {
-    return steeringValues.contains(result);
+    return definedValues.contains(result);
   });
 }
 

@@ -1,6 +1,6 @@
 // Supplies operands.
 
-#include "gen/Pool.h"
+#include "gen/ValuePool.h"
 
 #include "ir/Inputs.h"
 #include "ir/OpTable.h"
@@ -15,21 +15,21 @@ namespace lanefuzz {
 /// Beyond this many arguments, old values are converted instead.
 static constexpr unsigned usualArguments = 5;
 
-Value Pool::record(Value value, Facts known) {
-  facts[value] = known;
+Value ValuePool::record(Value value, Guarantees known) {
+  guarantees[value] = known;
   return value;
 }
 
-Value Pool::recordScalar(Operation *op) {
-  Facts known = uniformValue;
+Value ValuePool::recordScalar(Operation *op) {
+  Guarantees known = uniformValue;
   for (Value operand : op->getOperands())
-    known = known & factsOf(operand);
+    known = known & guaranteesOf(operand);
   for (Value result : op->getResults())
     record(result, known);
   return op->getResult(0);
 }
 
-std::vector<Value> Pool::release(size_t mark) {
+std::vector<Value> ValuePool::release(size_t mark) {
   std::vector<Value> unused;
   for (Value value : ArrayRef(inScope).drop_front(mark))
     if (value.use_empty() && !taken.contains(value))
@@ -38,7 +38,7 @@ std::vector<Value> Pool::release(size_t mark) {
   return unused;
 }
 
-Value Pool::constant(Type type, uint64_t bits) {
+Value ValuePool::constant(Type type, uint64_t bits) {
   APInt number(elementBits(type), bits, /*isSigned=*/false,
                /*implicitTrunc=*/true);
   Type element = getElementTypeOrSelf(type);
@@ -61,13 +61,13 @@ Value Pool::constant(Type type, uint64_t bits) {
   return value;
 }
 
-Value Pool::constantOfRow(StringRef rowName, uint32_t number) {
+Value ValuePool::constantOfRow(StringRef rowName, uint32_t number) {
   Operation *op = rowNamed(rowName).build(builder, {}, builder.getI32Type());
   op->setAttr("value", builder.getI32IntegerAttr(int32_t(number)));
   return record(op->getResult(0), uniformValue);
 }
 
-Value Pool::randomConstant(Type type) {
+Value ValuePool::randomConstant(Type type) {
   // AMDGPU encodes -16 to 64 inline, and other numbers as literals.
   if (random.percent(45))
     return constant(type, random.between(-17, 65));
@@ -76,12 +76,12 @@ Value Pool::randomConstant(Type type) {
   uint64_t bits = random.next();
   constexpr StringLiteral otherSpelling = "llvm.mlir.constant";
   if (type.isInteger(32) && (bits >> 61) == 0 &&
-      features.has(rowNamed(otherSpelling)))
+      swarm.has(rowNamed(otherSpelling)))
     return constantOfRow(otherSpelling, uint32_t(bits));
   return constant(type, bits);
 }
 
-Value Pool::newArgument(Type type, bool uniform) {
+Value ValuePool::newArgument(Type type, bool uniform) {
   unsigned position = function.getNumArguments();
   (void)function.insertArgument(position, type, {}, function.getLoc());
   if (uniform)
@@ -92,7 +92,7 @@ Value Pool::newArgument(Type type, bool uniform) {
   return argument;
 }
 
-Value Pool::identity(const OpRow &row, bool anyImmediates) {
+Value ValuePool::identity(const OpRow &row, bool anyImmediates) {
   SmallVector<int64_t> values;
   for (const Immediate &immediate : row.immediates)
     values.push_back(anyImmediates
@@ -103,12 +103,12 @@ Value Pool::identity(const OpRow &row, bool anyImmediates) {
                 definedValue);
 }
 
-Value Pool::laneId() {
+Value ValuePool::laneId() {
   return convert(identity(rowNamed("gpu.lane_id"), false),
                  builder.getI32Type());
 }
 
-Value Pool::convert(Value value, Type type) {
+Value ValuePool::convert(Value value, Type type) {
   Type from = value.getType();
   if (from == type)
     return value;
@@ -141,10 +141,11 @@ Value Pool::convert(Value value, Type type) {
 }
 
 /// Null if there is none. A null `type` stands for any.
-Value Pool::find(Type type, Facts demand) {
+Value ValuePool::find(Type type, Guarantees required) {
   SmallVector<Value> fitting, unused;
   for (Value value : llvm::concat<Value>(arguments, inScope)) {
-    if ((type && value.getType() != type) || !factsOf(value).meets(demand))
+    if ((type && value.getType() != type) ||
+        !guaranteesOf(value).meets(required))
       continue;
     fitting.push_back(value);
     if (value.use_empty() && !taken.contains(value))
@@ -164,13 +165,13 @@ Value Pool::find(Type type, Facts demand) {
 
 /// A comparison of two random numbers for equality is nearly always false, and
 /// so is one with a far-off constant. One of a few low bits splits the lanes.
-Value Pool::newCondition(Facts demand) {
-  Type type = random.pick(features.types);
+Value ValuePool::newCondition(Guarantees required) {
+  Type type = random.pick(swarm.types);
   if (!type.isInteger() || type.isInteger(1))
     type = builder.getI32Type();
-  Value left = takeVariable(type, demand), right;
+  Value left = takeVariable(type, required), right;
   if (random.percent(50)) {
-    right = take(type, demand);
+    right = take(type, required);
   } else {
     uint64_t mask = random.pick<uint64_t>({1, 3, 7, 16});
     left = compute<arith::AndIOp>(left, constant(type, mask));
@@ -181,30 +182,30 @@ Value Pool::newCondition(Facts demand) {
   return compute<arith::CmpIOp>(predicate, left, right);
 }
 
-Value Pool::takeVariable(Type type, Facts demand) {
+Value ValuePool::takeVariable(Type type, Guarantees required) {
   bool roomForArgument = function.getNumArguments() < usualArguments;
-  if (!demand.uniform && random.percent(features.identityOperands)) {
-    const OpRow *row = random.pick(features.identityRows);
+  if (!required.uniform && random.percent(swarm.identityOperands)) {
+    const OpRow *row = random.pick(swarm.identityRows);
     return convert(identity(*row, random.percent(10)), type);
   }
   if (type.isInteger(1) && random.percent(60))
-    return newCondition(demand);
+    return newCondition(required);
   if (roomForArgument && random.percent(25))
-    return newArgument(type, demand.uniform);
+    return newArgument(type, required.uniform);
   if (random.percent(88))
-    if (Value value = find(type, demand))
+    if (Value value = find(type, required))
       return value;
   if (!roomForArgument || random.percent(60))
-    if (Value value = find(nullptr, demand))
+    if (Value value = find(nullptr, required))
       return convert(value, type);
-  return newArgument(type, demand.uniform);
+  return newArgument(type, required.uniform);
 }
 
-Value Pool::take(Type type, Facts demand) {
-  if (random.percent(features.constantOperands))
+Value ValuePool::take(Type type, Guarantees required) {
+  if (random.percent(swarm.constantOperands))
     return randomConstant(type);
-  return takeVariable(
-      type, random.percent(features.uniformOperands) ? uniformValue : demand);
+  return takeVariable(type, random.percent(swarm.uniformOperands) ? uniformValue
+                                                                  : required);
 }
 
 } // namespace lanefuzz

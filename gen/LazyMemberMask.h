@@ -2,8 +2,8 @@
 // NVIDIA's operations need it spelled out, and under divergence it takes a
 // ballot ahead of each branch. The ballot is written only when first asked for.
 
-#ifndef LANEFUZZ_GEN_MEMBERS_H
-#define LANEFUZZ_GEN_MEMBERS_H
+#ifndef LANEFUZZ_GEN_LAZYMEMBERMASK_H
+#define LANEFUZZ_GEN_LAZYMEMBERMASK_H
 
 #include "mlir/IR/Value.h"
 
@@ -11,13 +11,13 @@
 
 namespace lanefuzz {
 
-class Members {
+class LazyMemberMask {
 public:
-  explicit Members(std::function<mlir::Value()> write)
+  explicit LazyMemberMask(std::function<mlir::Value()> write)
       : write(std::move(write)) {}
 
   mlir::Value get() { return mask ? mask : mask = write(); }
-  bool wasAskedFor() const { return bool(mask); }
+  bool isUsed() const { return bool(mask); }
 
 private:
   std::function<mlir::Value()> write;
@@ -26,4 +26,4 @@ private:
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_GEN_MEMBERS_H
+#endif // LANEFUZZ_GEN_LAZYMEMBERMASK_H

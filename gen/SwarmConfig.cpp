@@ -1,6 +1,6 @@
 // Draws the swarm configuration of a program.
 
-#include "gen/Features.h"
+#include "gen/SwarmConfig.h"
 
 #include "ir/OpTable.h"
 
@@ -55,25 +55,25 @@ static unsigned chanceOf(const OpRow &row) {
 }
 
 static std::vector<const OpRow *> drawScalarRows(Random &random,
-                                                 const Features &features) {
+                                                 const SwarmConfig &swarm) {
   std::vector<const OpRow *> rows;
   while (rows.size() < 3)
     for (const OpRow &row : opTable())
-      if (row.category == Category::Scalar && features.has(row))
+      if (row.category == Category::Scalar && swarm.has(row))
         maybeAdd(random, rows, &row, chanceOf(row));
   return rows;
 }
 
 /// A few operations. One with many rows weighs somewhat more.
 static std::vector<const OpRow *> drawCrossLaneRows(Random &random,
-                                                    const Features &features) {
+                                                    const SwarmConfig &swarm) {
   std::vector<std::vector<const OpRow *>> families;
   for (ArrayRef<OpRow> rest = opTable(); !rest.empty();) {
     ArrayRef<OpRow> family = rowsOf(rest.front().opName);
     rest = rest.drop_front(family.size());
     std::vector<const OpRow *> usable;
     for (const OpRow &row : family)
-      if (row.category == Category::CrossLane && features.has(row))
+      if (row.category == Category::CrossLane && swarm.has(row))
         usable.push_back(&row);
     families.insert(families.end(), llvm::bit_width(usable.size()), usable);
   }
@@ -87,10 +87,10 @@ static std::vector<const OpRow *> drawCrossLaneRows(Random &random,
   return rows;
 }
 
-static std::vector<const OpRow *> identityRows(const Features &features) {
+static std::vector<const OpRow *> identityRows(const SwarmConfig &swarm) {
   std::vector<const OpRow *> rows;
   for (const OpRow &row : opTable())
-    if (row.category == Category::Identity && features.has(row))
+    if (row.category == Category::Identity && swarm.has(row))
       rows.push_back(&row);
   return rows;
 }
@@ -124,8 +124,9 @@ static int64_t drawImmediate(Random &random, const Immediate &immediate) {
   return immediate.min + (offset >> cleared << cleared);
 }
 
-SmallVector<int64_t> Features::drawImmediates(Random &random, const OpRow &row,
-                                              unsigned usual) const {
+SmallVector<int64_t> SwarmConfig::drawImmediates(Random &random,
+                                                 const OpRow &row,
+                                                 unsigned usual) const {
   SmallVector<int64_t> values;
   do {
     values.clear();
@@ -137,21 +138,22 @@ SmallVector<int64_t> Features::drawImmediates(Random &random, const OpRow &row,
   return values;
 }
 
-Features drawFeatures(Random &random, const Target &target,
-                      const SupportedOps &supported, MLIRContext &context) {
-  Features features = {target, supported, drawTypes(random, target, context)};
-  features.scalarRows = drawScalarRows(random, features);
-  features.crossLaneRows = drawCrossLaneRows(random, features);
-  features.identityRows = identityRows(features);
-  features.statements = drawStatements(random);
-  features.size = random.between(15, 45);
-  features.constantOperands = random.pick<unsigned>({5, 15, 30});
-  features.uniformOperands = random.pick<unsigned>({0, 10, 40});
-  features.identityOperands = random.pick<unsigned>({0, 5, 20});
-  features.usualImmediates = random.pick<unsigned>({30, 70, 100});
-  features.asksForValidity = random.percent(30);
-  features.highRegisterPressure = random.percent(1);
-  return features;
+SwarmConfig drawSwarmConfig(Random &random, const Target &target,
+                            const SupportedOps &supported,
+                            MLIRContext &context) {
+  SwarmConfig swarm = {target, supported, drawTypes(random, target, context)};
+  swarm.scalarRows = drawScalarRows(random, swarm);
+  swarm.crossLaneRows = drawCrossLaneRows(random, swarm);
+  swarm.identityRows = identityRows(swarm);
+  swarm.statements = drawStatements(random);
+  swarm.size = random.between(15, 45);
+  swarm.constantOperands = random.pick<unsigned>({5, 15, 30});
+  swarm.uniformOperands = random.pick<unsigned>({0, 10, 40});
+  swarm.identityOperands = random.pick<unsigned>({0, 5, 20});
+  swarm.usualImmediates = random.pick<unsigned>({30, 70, 100});
+  swarm.asksForValidity = random.percent(30);
+  swarm.highRegisterPressure = random.percent(1);
+  return swarm;
 }
 
 } // namespace lanefuzz

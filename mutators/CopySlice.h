@@ -1,7 +1,7 @@
 // Copies a backward slice of one case into another.
 
-#ifndef LANEFUZZ_MUTATORS_GRAFT_H
-#define LANEFUZZ_MUTATORS_GRAFT_H
+#ifndef LANEFUZZ_MUTATORS_COPYSLICE_H
+#define LANEFUZZ_MUTATORS_COPYSLICE_H
 
 #include "mutators/CaseEditor.h"
 
@@ -11,9 +11,9 @@ namespace lanefuzz {
 /// `donor`, in the place of an operand. About `size` of the operations that
 /// lead to it are copied too. Their inputs are the old operand and other values
 /// of the edited case.
-bool graft(CaseEditor &bench, const Case &donor, mlir::Value root,
-           unsigned size);
+bool copySlice(CaseEditor &editor, const Case &donor, mlir::Value root,
+               unsigned size);
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_MUTATORS_GRAFT_H
+#endif // LANEFUZZ_MUTATORS_COPYSLICE_H
