@@ -14,12 +14,12 @@ namespace lanefuzz::gcn {
 namespace {
 
 /// What an operation is about to write.
-struct Effect {
+struct AluResult {
   LaneMask written;
   LaneMask flags;
   Lanes results;
 
-  bool operator==(const Effect &other) const {
+  bool operator==(const AluResult &other) const {
     for (LaneMask left = written & other.written; left != 0; left &= left - 1)
       if (results[countr_zero(left)] != other.results[countr_zero(left)])
         return false;
@@ -30,8 +30,8 @@ struct Effect {
 } // namespace
 
 /// Applies the modifiers of the sources, the lane function, and then clamp.
-static void calculate(Wave &wave, const Operation &operation, Calculation &in,
-                      Effect &effect) {
+static void calculate(Wave &wave, const Operation &operation, AluInputs &in,
+                      AluResult &effect) {
   const Opcode &opcode = *operation.opcode;
   for (auto [index, source] : enumerate(operation.sources)) {
     if (source.isHalf)
@@ -48,8 +48,8 @@ static void calculate(Wave &wave, const Operation &operation, Calculation &in,
   }
   in.clamp = operation.clamp;
   in.truncate = opcode.has(Opcode::Approximates) &&
-                wave.assumptions.takesOther(Rule::RcpRounding);
-  opcode.formula(in, effect.results);
+                wave.assumptions.usesAlternative(HardwareRule::RcpRounding);
+  opcode.laneFunction(in, effect.results);
   if (operation.clamp && opcode.result->kind == Type::Kind::Float)
     for (uint64_t &bits : MutableArrayRef(effect.results.data(), in.count))
       bits = clampFloat(bits, opcode.result->bits, opcode.result->isBFloat);
@@ -62,12 +62,12 @@ static void calculate(Wave &wave, const Operation &operation, Calculation &in,
 }
 
 void executeScalar(Wave &wave, const Operation &operation) {
-  Effect effect = wave.assumptions.decide([&] {
-    Calculation in;
+  AluResult effect = wave.assumptions.evaluateBothWays([&] {
+    AluInputs in;
     in.count = 1;
     for (auto [index, source] : enumerate(operation.sources))
       in.sources[index][0] = wave.readScalar(source);
-    Effect outcome;
+    AluResult outcome;
     outcome.written = 1;
     calculate(wave, operation, in, outcome);
     return outcome;
@@ -97,20 +97,21 @@ static unsigned movedSource(const Wave &wave, const Opcode &opcode) {
 /// with the rule's alternative, unchanged.
 static LaneMask unwrittenFlags(Wave &wave, const Operation &operation,
                                const Dpp &dpp, LaneMask written) {
-  LaneMask doubtful = wave.exec() & ~written;
+  LaneMask unverified = wave.exec() & ~written;
   // The manuals settle it for a comparison in a lane that a mask removes.
   if (!operation.opcode->result &&
       wave.has(ChipFeature::DppMaskedCompareIsZero))
-    doubtful &= enabledLanes(dpp);
-  if (doubtful == 0 || !wave.assumptions.takesOther(Rule::DppUnwrittenFlag))
+    unverified &= enabledLanes(dpp);
+  if (unverified == 0 ||
+      !wave.assumptions.usesAlternative(HardwareRule::DppUnwrittenFlag))
     return 0;
-  return wave.readScalar(operation.flag) & doubtful;
+  return wave.readScalar(operation.flag) & unverified;
 }
 
-static Effect evaluate(Wave &wave, const Operation &operation,
-                       const std::optional<Dpp> &dpp) {
+static AluResult evaluate(Wave &wave, const Operation &operation,
+                          const std::optional<Dpp> &dpp) {
   const Opcode &opcode = *operation.opcode;
-  Calculation in;
+  AluInputs in;
   in.count = wave.size;
   for (auto [index, source] : enumerate(operation.sources)) {
     Lanes &lanes = in.sources[index];
@@ -123,7 +124,7 @@ static Effect evaluate(Wave &wave, const Operation &operation,
       lanes[lane] = hasLane(mask, lane);
   }
 
-  Effect effect;
+  AluResult effect;
   effect.written =
       dpp ? applyDpp(wave, *dpp, in.sources[movedSource(wave, opcode)])
           : wave.exec();
@@ -137,8 +138,8 @@ static Effect evaluate(Wave &wave, const Operation &operation,
 static void executeTogether(Wave &wave, ArrayRef<Operation> operations,
                             const std::optional<Dpp> &dpp) {
   const Operation &operation = operations.back();
-  Effect effect =
-      wave.assumptions.decide([&] { return evaluate(wave, operation, dpp); });
+  AluResult effect = wave.assumptions.evaluateBothWays(
+      [&] { return evaluate(wave, operation, dpp); });
   if (operations.size() > 1)
     executeTogether(wave, operations.drop_back(), dpp);
 

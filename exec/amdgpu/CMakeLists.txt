@@ -1,7 +1,7 @@
 lanefuzz_library(amdgpu
   SOURCES
-    Alu.cpp Binder.cpp CodeObject.cpp Counters.cpp Coverage.cpp Decoder.cpp
-    Dispatch.cpp Dpp.cpp Emulator.cpp Floats.cpp Footprint.cpp
+    Alu.cpp InstructionBuilder.cpp CodeObject.cpp WaitCounters.cpp Coverage.cpp Decoder.cpp
+    Dispatch.cpp Dpp.cpp Emulator.cpp Floats.cpp RegisterUsage.cpp
     InstructionCache.cpp Metadata.cpp Opcode.cpp HardwareAssumptions.cpp Syntax.cpp
     VgprMsb.cpp WaitStates.cpp Wave.cpp
     CompareOpcodes.cpp ControlOpcodes.cpp ConversionOpcodes.cpp

@@ -32,7 +32,7 @@ private:
   /// A section's index and an offset in that section.
   using Place = std::pair<uint64_t, uint64_t>;
 
-  struct Referent {
+  struct RelocationTarget {
     Place place;
     uint64_t symbolSize;
   };
@@ -51,7 +51,7 @@ private:
   StringRef note;
   StringMap<Place> symbols;
   /// Where each relocation points. Only R_AMDGPU_REL64 is resolved.
-  std::map<Place, std::optional<Referent>> relocations;
+  std::map<Place, std::optional<RelocationTarget>> relocations;
   /// The names that relocations refer to and that no section defines.
   std::map<Place, StringRef> undefinedSymbols;
 };
@@ -86,7 +86,7 @@ Error ObjectReader::readRelocations(const Elf::Elf_Shdr &section) {
     const Elf::Elf_Sym *symbol = nullptr;
     if (Error error = elf.getRelocationSymbol(entry, table).moveInto(symbol))
       return error;
-    std::optional<Referent> &to =
+    std::optional<RelocationTarget> &to =
         relocations[{section.sh_info, entry.r_offset}];
     if (symbol && entry.getType(false) == ELF::R_AMDGPU_REL64)
       to = {{symbol->st_shndx, symbol->st_value + entry.r_addend},
@@ -154,7 +154,7 @@ Error ObjectReader::readDescriptor(Kernel &kernel) {
   // The relocation is relative to the field, and the field's value to the start
   // of the descriptor.
   constexpr uint64_t field = amdhsa::KERNEL_CODE_ENTRY_BYTE_OFFSET_OFFSET;
-  std::optional<Referent> entry = relocations[{index, offset + field}];
+  std::optional<RelocationTarget> entry = relocations[{index, offset + field}];
   if (!entry || entry->place.first != codeSection ||
       entry->place.second - field >= result.code.size())
     return makeError("the descriptor {0} does not point into .text", name);

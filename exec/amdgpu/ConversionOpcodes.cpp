@@ -1,6 +1,6 @@
 // Conversions from and to floats, scalar and vector.
 
-#include "exec/amdgpu/Formula.h"
+#include "exec/amdgpu/RowBuilder.h"
 
 namespace lanefuzz::gcn {
 
@@ -25,7 +25,7 @@ static To convert(From from) {
 }
 
 template <typename A, typename B>
-static void addBothWays(const Rows &row, const std::string &prefix) {
+static void addBothWays(const RowBuilder &row, const std::string &prefix) {
   row(
       prefix + suffixOf<A>() + suffixOf<B>(), [](B b) { return convert<A>(b); },
       Opcode::ZeroesHighHalf);
@@ -35,7 +35,7 @@ static void addBothWays(const Rows &row, const std::string &prefix) {
 }
 
 template <unsigned Byte>
-static void addByteConversion(const Rows &vector) {
+static void addByteConversion(const RowBuilder &vector) {
   vector("v_cvt_f32_ubyte" + std::to_string(Byte),
          [](u32 a) { return float(a >> 8 * Byte & 0xff); });
 }
@@ -46,14 +46,14 @@ static u32 packRounded(const llvm::fltSemantics &format, float low,
 }
 
 void addConversionOpcodes(OpcodeTable &table) {
-  Rows scalar(table, Opcode::Family::Scalar);
+  RowBuilder scalar(table, Opcode::Family::Scalar);
   addBothWays<float, i32>(scalar, "s_cvt");
   addBothWays<float, u32>(scalar, "s_cvt");
   addBothWays<float, Half>(scalar, "s_cvt");
   scalar("s_cvt_hi_f32_f16",
          [](u32 a) { return convert<float>(Half(a >> 16)); });
 
-  Rows vector(table, Opcode::Family::Vector);
+  RowBuilder vector(table, Opcode::Family::Vector);
   addBothWays<Half, i16>(vector, "v_cvt");
   addBothWays<Half, u16>(vector, "v_cvt");
   addBothWays<float, i32>(vector, "v_cvt");

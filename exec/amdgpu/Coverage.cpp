@@ -24,18 +24,18 @@ static uint64_t classOfImmediate(const Instruction &instruction) {
   uint64_t immediate = instruction.operations.front().immediate;
   if (instruction.mnemonic == "ds_swizzle_b32")
     return immediate >> 15 ? immediate >> 13 : 0;
-  return instruction.footprint.unit == Footprint::Unit::Ds ? immediate != 0
+  return instruction.usage.unit == RegisterUsage::Unit::Ds ? immediate != 0
                                                            : immediate;
 }
 
-common::Signature signatureOf(const Instruction &instruction,
-                              const Target &target) {
+common::CoverageKey coverageKeyOf(const Instruction &instruction,
+                                  const Target &target) {
   StringRef mnemonic = instruction.mnemonic;
   if (instruction.dpp)
     return {featureOf((mnemonic + "_dpp").str()),
             formOf(*instruction.dpp, target)};
   Feature opcode = featureOf(instruction.mnemonic);
-  if (instruction.footprint.unit != Footprint::Unit::Ds &&
+  if (instruction.usage.unit != RegisterUsage::Unit::Ds &&
       !mnemonic.contains("lane") && !mnemonic.contains("mbcnt"))
     return {opcode};
   Feature form = featureOf({classOfImmediate(instruction)});
@@ -48,15 +48,15 @@ static unsigned placeOf(bool isVector, unsigned half) {
   return half / 2 + (isVector ? ScalarRegisterCount : 0);
 }
 
-void trace(common::Tracer &tracer, const Wave &wave,
+void trace(common::FeatureTracer &tracer, const Wave &wave,
            const Instruction &instruction) {
-  const Footprint &footprint = instruction.footprint;
+  const RegisterUsage &usage = instruction.usage;
   LaneMask exec = wave.exec();
-  tracer.execute(instruction.signature, llvm::popcount(exec), wave.size,
+  tracer.execute(instruction.coverageKey, llvm::popcount(exec), wave.size,
                  hasLane(exec, 0));
-  for (auto [operand, read] : enumerate(footprint.reads))
+  for (auto [operand, read] : enumerate(usage.reads))
     tracer.read(placeOf(read.span.isVector, read.span.first), operand);
-  for (Span span : footprint.writes)
+  for (RegisterSpan span : usage.writes)
     for (unsigned half = span.first; half < span.end; half += 2)
       tracer.write(placeOf(span.isVector, half));
 }

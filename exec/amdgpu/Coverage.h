@@ -8,11 +8,11 @@
 namespace lanefuzz::gcn {
 
 /// The instruction must be one that can execute.
-common::Signature signatureOf(const Instruction &instruction,
-                              const Target &target);
+common::CoverageKey coverageKeyOf(const Instruction &instruction,
+                                  const Target &target);
 
 /// Call it before the instruction executes.
-void trace(common::Tracer &tracer, const Wave &wave,
+void trace(common::FeatureTracer &tracer, const Wave &wave,
            const Instruction &instruction);
 
 } // namespace lanefuzz::gcn

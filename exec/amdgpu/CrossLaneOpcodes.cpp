@@ -1,6 +1,6 @@
 // The instructions that move data between lanes without DPP, and mbcnt.
 
-#include "exec/amdgpu/Formula.h"
+#include "exec/amdgpu/RowBuilder.h"
 
 namespace lanefuzz::gcn {
 
@@ -81,10 +81,11 @@ static void permlaneSwap(Wave &wave, const Operation &operation) {
   const Operand &a = operation.result, &b = operation.sources[0];
   const Lanes fromA = wave.readLanes(a), fromB = wave.readLanes(b);
   // What each lane then holds in the register that it trades.
-  Lanes traded = wave.assumptions.decide([&] {
-    LaneMask exec = wave.assumptions.takesOther(Rule::PermlaneSwapExec)
-                        ? wave.allLanes()
-                        : wave.exec();
+  Lanes traded = wave.assumptions.evaluateBothWays([&] {
+    LaneMask exec =
+        wave.assumptions.usesAlternative(HardwareRule::PermlaneSwapExec)
+            ? wave.allLanes()
+            : wave.exec();
     Inactive inactive = inactiveSourceOf(operation);
     Lanes values{};
     for (unsigned lane = 0; lane < wave.size; ++lane) {
@@ -183,9 +184,9 @@ void addCrossLaneOpcodes(OpcodeTable &table) {
        {std::pair("v_permlane16_swap_b32", &permlaneSwap<16>),
         std::pair("v_permlane32_swap_b32", &permlaneSwap<32>)})
     table.emplace_back(special(name, 1, 1, function, {}, Opcode::Swaps))
-        .inertModifiers = "fi bound_ctrl";
+        .ignoredModifiers = "fi bound_ctrl";
 
-  Rows row(table, Opcode::Family::Vector);
+  RowBuilder row(table, Opcode::Family::Vector);
   row("v_mbcnt_lo_u32_b32", [](u32 mask, u32 base, LaneIndex lane) {
     return base + std::popcount(mask & lanesBelow(lane));
   });

@@ -4,9 +4,9 @@
 
 #include "exec/amdgpu/Decoder.h"
 
-#include "exec/amdgpu/Binder.h"
 #include "exec/amdgpu/Coverage.h"
 #include "exec/amdgpu/Dpp.h"
+#include "exec/amdgpu/InstructionBuilder.h"
 #include "support/Error.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -136,7 +136,7 @@ static std::string whyDppIsIllegal(const Instruction &instruction,
   };
   if (!isDefined(dpp, target))
     return because("reserved DPP control");
-  if (instruction.operations.empty() || !instruction.opcode().formula)
+  if (instruction.operations.empty() || !instruction.opcode().laneFunction)
     return {};
   const Opcode &opcode = instruction.opcode();
   auto isWide = [](Type type) { return type.bits == 64; };
@@ -242,8 +242,8 @@ Instruction Decoder::decode(ArrayRef<uint8_t> code) const {
   if (instruction.canExecute() && hidesNegation(instruction, words, target))
     instruction.illegal = instruction.mnemonic + ": an integer cannot take NEG";
   if (instruction.canExecute()) {
-    instruction.footprint = footprintOf(instruction);
-    instruction.signature = signatureOf(instruction, target);
+    instruction.usage = usageOf(instruction);
+    instruction.coverageKey = coverageKeyOf(instruction, target);
   }
   return instruction;
 }

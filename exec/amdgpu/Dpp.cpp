@@ -121,8 +121,9 @@ LaneMask applyDpp(Wave &wave, const Dpp &dpp, Lanes &values) {
     int source = control->source(lane, n);
     if (source != lowRow)
       return source;
-    return wave.assumptions.takesOther(Rule::RowBcastLowRows) ? outOfRange
-                                                              : lane;
+    return wave.assumptions.usesAlternative(HardwareRule::RowBcastLowRows)
+               ? outOfRange
+               : lane;
   };
   LaneMask exec = wave.exec();
   auto canRead = [&](int source) {
@@ -132,7 +133,8 @@ LaneMask applyDpp(Wave &wave, const Dpp &dpp, Lanes &values) {
       return false;
     return hasLane(exec, source) || dpp.fetchInactive ||
            (!wave.has(DppFetchInactive) &&
-            wave.assumptions.takesOther(Rule::Gfx9DppInactiveSource));
+            wave.assumptions.usesAlternative(
+                HardwareRule::Gfx9DppInactiveSource));
   };
 
   const Lanes before = values;

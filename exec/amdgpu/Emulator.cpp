@@ -5,9 +5,9 @@
 #include "exec/amdgpu/CodeObject.h"
 #include "exec/amdgpu/Coverage.h"
 #include "exec/amdgpu/Dispatch.h"
+#include "exec/amdgpu/HazardChecker.h"
 #include "exec/amdgpu/InstructionCache.h"
 #include "exec/amdgpu/VgprMsb.h"
-#include "exec/amdgpu/Waits.h"
 
 #include <deque>
 
@@ -30,7 +30,7 @@ public:
 private:
   const Instruction *fetch(const Kernel &kernel, uint64_t address);
   void runWave(const Kernel &kernel, Wave &wave, uint64_t budget,
-               common::Tracer *tracer);
+               common::FeatureTracer *tracer);
 
   Target target;
   CodeObject object;
@@ -62,10 +62,10 @@ const Instruction *Emulator::fetch(const Kernel &kernel, uint64_t address) {
 }
 
 void Emulator::runWave(const Kernel &kernel, Wave &wave, uint64_t budget,
-                       common::Tracer *tracer) {
-  Waits waits;
+                       common::FeatureTracer *tracer) {
+  HazardChecker waits;
   Instruction renumbered;
-  while (!wave.ending) {
+  while (!wave.termination) {
     if (budget-- == 0)
       return wave.end(Status::Hang, "the instruction budget ran out");
     const Instruction *instruction = fetch(kernel, wave.pc);
@@ -96,7 +96,7 @@ LaunchResult Emulator::run(const Launch &launch) {
 
   Dispatch dispatch(kernel->second, launch, result.arguments);
   HardwareAssumptions assumptions(launch.otherReadings);
-  common::Tracer tracer;
+  common::FeatureTracer tracer;
   for (unsigned index = 0; index * target.waveSize < launch.threads &&
                            result.status == Status::Finished;
        ++index) {
@@ -105,8 +105,8 @@ LaunchResult Emulator::run(const Launch &launch) {
     dispatch.enter(wave, index);
     runWave(kernel->second, wave, launch.instructionBudget,
             launch.traces ? &tracer : nullptr);
-    result.status = wave.ending->status;
-    result.reason = wave.ending->reason;
+    result.status = wave.termination->status;
+    result.reason = wave.termination->reason;
   }
   result.rulesUsed = assumptions.namesUsed();
   result.features = tracer.features();

@@ -1,6 +1,6 @@
 // Float arithmetic, scalar and vector.
 
-#include "exec/amdgpu/Formula.h"
+#include "exec/amdgpu/RowBuilder.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -29,14 +29,14 @@ struct FloatRows {
   }
 
   template <typename Lambda>
-  void both(const std::string &stem, Lambda formula,
+  void both(const std::string &stem, Lambda laneFunction,
             unsigned traits = ZeroesHighHalf) const {
-    vector(typed("v_" + stem), formula, traits);
+    vector(typed("v_" + stem), laneFunction, traits);
     if constexpr (hasScalar)
-      scalar(typed("s_" + stem), formula, traits);
+      scalar(typed("s_" + stem), laneFunction, traits);
   }
 
-  Rows scalar, vector, packed;
+  RowBuilder scalar, vector, packed;
 };
 
 /// Which NaNs a minimum or a maximum returns instead of its other source.
@@ -165,7 +165,7 @@ static void addType(OpcodeTable &table) {
 /// All arithmetic on bf16 is packed, or mixed with f32.
 static void addBFloat(OpcodeTable &table) {
   using T = BFloat;
-  Rows packed(table, Opcode::Family::Packed);
+  RowBuilder packed(table, Opcode::Family::Packed);
   packed("v_pk_add_bf16",
          [](T a, T b) { return narrow<T>(widen(a) + widen(b)); });
   packed("v_pk_mul_bf16",
@@ -176,7 +176,7 @@ static void addBFloat(OpcodeTable &table) {
   packed("v_pk_max_num_bf16",
          [](T a, T b) { return greatest<Nans::None>(a, b); });
 
-  Rows vector(table, Opcode::Family::Vector);
+  RowBuilder vector(table, Opcode::Family::Vector);
   constexpr unsigned mixes = MixesPrecision | MixesBFloat;
   auto fusedToBFloat = [](float a, float b, float c) {
     return narrow<T>(std::fma(a, b, c));
@@ -194,8 +194,8 @@ void addFloatOpcodes(OpcodeTable &table) {
   addType<float>(table);
   addType<double>(table);
 
-  Rows scalar(table, Opcode::Family::Scalar);
-  Rows vector(table, Opcode::Family::Vector);
+  RowBuilder scalar(table, Opcode::Family::Scalar);
+  RowBuilder vector(table, Opcode::Family::Vector);
   auto fused = [](float a, float b, float c) { return std::fma(a, b, c); };
   auto fusedToHalf = [](float a, float b, float c) {
     return narrow<Half>(std::fma(a, b, c));

@@ -9,7 +9,7 @@ namespace lanefuzz::gcn {
 HardwareAssumptions::HardwareAssumptions(const UnverifiedRules &otherReadings) {
   for (auto [index, name] : llvm::enumerate(ruleNames))
     if (llvm::is_contained(otherReadings, name))
-      other |= 1 << index;
+      alternatives |= 1 << index;
 }
 
 UnverifiedRules HardwareAssumptions::namesUsed() const {

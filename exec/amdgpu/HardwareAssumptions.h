@@ -11,7 +11,7 @@
 
 namespace lanefuzz::gcn {
 
-enum class Rule {
+enum class HardwareRule {
   Gfx9DppInactiveSource,
   RowBcastLowRows,
   DppUnwrittenFlag,
@@ -34,30 +34,31 @@ class HardwareAssumptions {
 public:
   explicit HardwareAssumptions(const UnverifiedRules &otherReadings);
 
-  /// Whether to use the less likely behaviour. Call it only within `decide`.
-  bool takesOther(Rule rule) {
+  /// Whether to use the less likely behaviour. Call it only within
+  /// `evaluateBothWays`.
+  bool usesAlternative(HardwareRule rule) {
     consulted |= 1 << unsigned(rule);
-    return other >> unsigned(rule) & 1;
+    return alternatives >> unsigned(rule) & 1;
   }
 
   /// Returns what `evaluate` gives. Evaluates it again with the opposite
   /// behaviour for the rules that it consulted, and notes those that make a
   /// difference.
   template <typename Evaluate>
-  auto decide(const Evaluate &evaluate) {
+  auto evaluateBothWays(const Evaluate &evaluate) {
     consulted = 0;
     auto outcome = evaluate();
     // Two rules may matter only together, so try their combinations too.
-    unsigned chosen = other, decisive = 0;
+    unsigned chosen = alternatives, decisive = 0;
     for (unsigned flipped = 1; (consulted & ~used) && flipped <= consulted;
          ++flipped) {
       if ((flipped & ~consulted) || (flipped & decisive))
         continue;
-      other = chosen ^ flipped;
+      alternatives = chosen ^ flipped;
       if (!(evaluate() == outcome))
         decisive |= flipped;
     }
-    other = chosen;
+    alternatives = chosen;
     used |= decisive;
     return outcome;
   }
@@ -66,7 +67,7 @@ public:
 
 private:
   // Each has a bit for each rule.
-  unsigned other = 0;
+  unsigned alternatives = 0;
   unsigned consulted = 0;
   unsigned used = 0;
 };

@@ -5,8 +5,8 @@
 #ifndef LANEFUZZ_EXEC_AMDGPU_INSTRUCTION_H
 #define LANEFUZZ_EXEC_AMDGPU_INSTRUCTION_H
 
-#include "exec/amdgpu/Footprint.h"
-#include "exec/common/Tracer.h"
+#include "exec/amdgpu/RegisterUsage.h"
+#include "exec/common/FeatureTracer.h"
 
 #include <cstdint>
 #include <optional>
@@ -105,8 +105,8 @@ struct Instruction {
   /// VOPD and packed instructions have two. Both read before either writes.
   llvm::SmallVector<Operation, 1> operations;
   std::optional<Dpp> dpp;
-  Footprint footprint;
-  common::Signature signature;
+  RegisterUsage usage;
+  common::CoverageKey coverageKey;
 
   bool canExecute() const { return unsupported.empty() && illegal.empty(); }
   const Opcode &opcode() const { return *operations.front().opcode; }

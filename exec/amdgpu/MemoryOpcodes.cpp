@@ -128,7 +128,7 @@ static Lanes addressesOf(Wave &wave, const Operation &operation,
 template <Space S, Format F>
 static void load(Wave &wave, const Operation &operation) {
   Lanes addresses = addressesOf<S>(wave, operation, F.bytes);
-  if (wave.ending)
+  if (wave.termination)
     return;
   uint32_t kept = wave.has(ChipFeature::SramEcc) ? 0 : ~0U;
   for (LaneMask left = wave.exec(); left != 0; left &= left - 1) {
@@ -157,7 +157,7 @@ static constexpr unsigned dataSource(Space space) {
 template <Space S, Format F>
 static void store(Wave &wave, const Operation &operation) {
   Lanes addresses = addressesOf<S>(wave, operation, F.bytes);
-  if (wave.ending)
+  if (wave.termination)
     return;
   for (LaneMask left = wave.exec(); left != 0; left &= left - 1) {
     unsigned lane = countr_zero(left);
@@ -179,8 +179,8 @@ static void loadScalar(Wave &wave, const Operation &operation) {
   if (operation.scalesOffset &&
       operation.sources[1].kind == Operand::Kind::Scalar)
     offset *= F.bytes;
-  uint64_t address = wave.assumptions.decide([&] {
-    if (wave.assumptions.takesOther(Rule::ScalarLoadAlignment))
+  uint64_t address = wave.assumptions.evaluateBothWays([&] {
+    if (wave.assumptions.usesAlternative(HardwareRule::ScalarLoadAlignment))
       return (base + offset + operation.immediate) & aligned;
     return (base & aligned) + (offset & aligned) +
            (operation.immediate & aligned);
@@ -197,26 +197,26 @@ static void loadScalar(Wave &wave, const Operation &operation) {
                 &wave.sgprs[result.index]);
 }
 
-/// `endings` are those of the mnemonics before gfx11 and from then on.
-static Opcode &addRow(OpcodeTable &table, StringRef stem, StringRef endings,
+/// `suffixes` are those of the mnemonics before gfx11 and from then on.
+static Opcode &addRow(OpcodeTable &table, StringRef stem, StringRef suffixes,
                       unsigned results, unsigned sources,
                       void (*function)(Wave &, const Operation &)) {
   SmallVector<std::string, 2> names;
-  for (StringRef ending : split(endings, ' '))
-    names.push_back((stem + ending).str());
+  for (StringRef suffix : split(suffixes, ' '))
+    names.push_back((stem + suffix).str());
   Opcode &opcode = table.emplace_back(
       special(join(names, " "), results, sources, function, "offset"));
   // The cache policy, and `offen`, which a buffer's vector address implies.
-  opcode.inertModifiers = "glc slc dlc sc0 sc1 nt th scope nv offen";
+  opcode.ignoredModifiers = "glc slc dlc sc0 sc1 nt th scope nv offen";
   if (stem.starts_with("flat_"))
     opcode.traits |= Opcode::OmitsBase;
   return opcode;
 }
 
 template <Space S, Format F>
-static void addLoad(OpcodeTable &table, StringRef stem, StringRef endings,
+static void addLoad(OpcodeTable &table, StringRef stem, StringRef suffixes,
                     unsigned sources) {
-  Opcode &opcode = addRow(table, stem, endings, 1, sources, load<S, F>);
+  Opcode &opcode = addRow(table, stem, suffixes, 1, sources, load<S, F>);
   if (F.part != Part::Whole)
     opcode.result->bits = 16;
   if (F.part == Part::HighHalf)
@@ -224,9 +224,9 @@ static void addLoad(OpcodeTable &table, StringRef stem, StringRef endings,
 }
 
 template <Space S, Format F>
-static void addStore(OpcodeTable &table, StringRef stem, StringRef endings,
+static void addStore(OpcodeTable &table, StringRef stem, StringRef suffixes,
                      unsigned sources) {
-  Opcode &opcode = addRow(table, stem, endings, 0, sources, store<S, F>);
+  Opcode &opcode = addRow(table, stem, suffixes, 0, sources, store<S, F>);
   if (F.bytes <= 2)
     opcode.sources[dataSource(S)].bits = 16;
   if (F.part == Part::HighHalf)
@@ -234,24 +234,24 @@ static void addStore(OpcodeTable &table, StringRef stem, StringRef endings,
 }
 
 template <Format F>
-static void addLoads(OpcodeTable &table, StringRef endings) {
-  addLoad<Space::Global, F>(table, "global_load_", endings, 2);
-  addLoad<Space::Scratch, F>(table, "scratch_load_", endings, 2);
-  addLoad<Space::Flat, F>(table, "flat_load_", endings, 2);
-  addLoad<Space::Buffer, F>(table, "buffer_load_", endings, 3);
+static void addLoads(OpcodeTable &table, StringRef suffixes) {
+  addLoad<Space::Global, F>(table, "global_load_", suffixes, 2);
+  addLoad<Space::Scratch, F>(table, "scratch_load_", suffixes, 2);
+  addLoad<Space::Flat, F>(table, "flat_load_", suffixes, 2);
+  addLoad<Space::Buffer, F>(table, "buffer_load_", suffixes, 3);
 }
 
 template <Format F>
-static void addStores(OpcodeTable &table, StringRef endings) {
-  addStore<Space::Global, F>(table, "global_store_", endings, 3);
-  addStore<Space::Scratch, F>(table, "scratch_store_", endings, 3);
-  addStore<Space::Flat, F>(table, "flat_store_", endings, 3);
-  addStore<Space::Buffer, F>(table, "buffer_store_", endings, 4);
+static void addStores(OpcodeTable &table, StringRef suffixes) {
+  addStore<Space::Global, F>(table, "global_store_", suffixes, 3);
+  addStore<Space::Scratch, F>(table, "scratch_store_", suffixes, 3);
+  addStore<Space::Flat, F>(table, "flat_store_", suffixes, 3);
+  addStore<Space::Buffer, F>(table, "buffer_store_", suffixes, 4);
 }
 
 template <Format F>
-static void addScalarLoad(OpcodeTable &table, StringRef endings) {
-  addRow(table, "s_load_", endings, 1, 2, loadScalar<F>);
+static void addScalarLoad(OpcodeTable &table, StringRef suffixes) {
+  addRow(table, "s_load_", suffixes, 1, 2, loadScalar<F>);
 }
 
 void addMemoryOpcodes(OpcodeTable &table) {

@@ -69,8 +69,8 @@ void execute(Wave &wave, const Instruction &instruction) {
     return executeVector(wave, instruction);
   case Opcode::Family::Special:
     first.opcode->function(wave, first);
-    if (wave.ending && wave.ending->status != Status::Finished)
-      wave.ending->reason.insert(0, instruction.mnemonic + ": ");
+    if (wave.termination && wave.termination->status != Status::Finished)
+      wave.termination->reason.insert(0, instruction.mnemonic + ": ");
     return;
   case Opcode::Family::Hint:
     return;

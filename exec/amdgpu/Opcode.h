@@ -25,7 +25,7 @@ struct Type {
 constexpr unsigned maxSources = 4;
 
 /// What an ALU instruction computes in its first `count` lanes.
-struct Calculation {
+struct AluInputs {
   unsigned count;
   bool clamp;
   /// Rounds an approximate result toward zero instead of to nearest.
@@ -93,11 +93,11 @@ struct Opcode {
   llvm::StringRef immediate;
   /// The modifiers that it takes and that change nothing here, separated by
   /// spaces.
-  llvm::StringRef inertModifiers;
+  llvm::StringRef ignoredModifiers;
   Wait wait = Wait::None;
 
   /// For the three ALU families.
-  void (*formula)(Calculation &, Lanes &results) = nullptr;
+  void (*laneFunction)(AluInputs &, Lanes &results) = nullptr;
   /// For the special family.
   void (*function)(Wave &, const Operation &) = nullptr;
 

@@ -1,6 +1,6 @@
 // The integer instructions of the scalar ALU. A flag here is SCC.
 
-#include "exec/amdgpu/Formula.h"
+#include "exec/amdgpu/RowBuilder.h"
 
 namespace lanefuzz::gcn {
 
@@ -15,7 +15,7 @@ static WithFlag<i32> testOverflow(i64 exact) {
 
 /// The rows that exist for both 32 and 64 bits.
 template <typename T>
-static void addBitwise(const Rows &row) {
+static void addBitwise(const RowBuilder &row) {
   using Signed = std::make_signed_t<T>;
   static constexpr unsigned bits = 8 * sizeof(T);
   // Stands in the size for each '#'.
@@ -36,9 +36,10 @@ static void addBitwise(const Rows &row) {
   row(sized("s_nand_b#"), [](T a, T b) { return testNonzero(~(a & b)); });
   row(sized("s_nor_b#"), [](T a, T b) { return testNonzero(~(a | b)); });
   row(sized("s_xnor_b#"), [](T a, T b) { return testNonzero(~(a ^ b)); });
-  auto withSaveExec = [&](const char *plain, const char *saving, auto formula) {
-    row(sized(plain), formula);
-    row(sized(saving), formula, Opcode::SavesExec);
+  auto withSaveExec = [&](const char *plain, const char *saving,
+                          auto laneFunction) {
+    row(sized(plain), laneFunction);
+    row(sized(saving), laneFunction, Opcode::SavesExec);
   };
   withSaveExec("s_and_b#", "s_and_saveexec_b#",
                [](T a, T b) { return testNonzero(a & b); });
@@ -92,7 +93,7 @@ static void addBitwise(const Rows &row) {
 }
 
 template <typename T>
-static void addMinMax(const Rows &row) {
+static void addMinMax(const RowBuilder &row) {
   row("s_min" + suffixOf<T>(),
       [](T a, T b) { return WithFlag<T>{std::min(a, b), a < b}; });
   row("s_max" + suffixOf<T>(),
@@ -100,14 +101,14 @@ static void addMinMax(const Rows &row) {
 }
 
 template <unsigned Shift>
-static void addShiftedAdd(const Rows &row) {
+static void addShiftedAdd(const RowBuilder &row) {
   row("s_lshl" + std::to_string(Shift) + "_add_u32", [](u32 a, u32 b) {
     u64 sum = (u64(a) << Shift) + b;
     return WithFlag<u32>{u32(sum), sum >> 32 != 0};
   });
 }
 
-static void addArithmetic(const Rows &row) {
+static void addArithmetic(const RowBuilder &row) {
   row("s_add_u32 s_add_co_u32",
       [](u32 a, u32 b) { return addWithCarry(a, b, false); });
   row("s_sub_u32 s_sub_co_u32",
@@ -153,7 +154,7 @@ static void addArithmetic(const Rows &row) {
 }
 
 void addScalarOpcodes(OpcodeTable &table) {
-  Rows row(table, Opcode::Family::Scalar);
+  RowBuilder row(table, Opcode::Family::Scalar);
   addBitwise<u32>(row);
   addBitwise<u64>(row);
   addArithmetic(row);

@@ -22,7 +22,7 @@ Instruction withVgprMsb(Instruction instruction, uint8_t msb) {
     }
   }
   if (instruction.canExecute())
-    instruction.footprint = footprintOf(instruction);
+    instruction.usage = usageOf(instruction);
   return instruction;
 }
 

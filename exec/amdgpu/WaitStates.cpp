@@ -13,8 +13,8 @@ namespace lanefuzz::gcn {
 namespace {
 
 using enum ChipFeature;
-using Unit = Footprint::Unit;
-using Role = Footprint::Role;
+using Unit = RegisterUsage::Unit;
+using Role = RegisterUsage::Role;
 using Write = WaitStates::Write;
 
 struct Hazard {
@@ -28,7 +28,7 @@ struct Hazard {
 
 static bool reads(const Instruction &instruction, const Write &write,
                   Role role = Role::Data) {
-  return any_of(instruction.footprint.reads, [&](const Footprint::Read &read) {
+  return any_of(instruction.usage.reads, [&](const RegisterUsage::Read &read) {
     return read.role == role && read.span.overlaps(write.span);
   });
 }
@@ -38,7 +38,7 @@ static bool writesExec(const Write &write) {
 }
 
 static bool runsOn(const Instruction &instruction, Unit unit) {
-  return instruction.footprint.unit == unit;
+  return instruction.usage.unit == unit;
 }
 
 static bool isPermlane(const Instruction &instruction) {
@@ -89,17 +89,17 @@ static constexpr Hazard hazards[] = {
 
 /// Most instructions cannot be the second instruction of any hazard, and skip
 /// the table.
-static bool isExposed(const Instruction &instruction) {
+static bool mayHaveHazard(const Instruction &instruction) {
   if (runsOn(instruction, Unit::Salu))
     return false;
-  return instruction.dpp || !instruction.opcode().formula ||
-         any_of(instruction.footprint.reads, [](const Footprint::Read &read) {
+  return instruction.dpp || !instruction.opcode().laneFunction ||
+         any_of(instruction.usage.reads, [](const RegisterUsage::Read &read) {
            return !read.span.isVector;
          });
 }
 
 void WaitStates::countWaitStates(Wave &wave, const Instruction &instruction) {
-  if (isExposed(instruction))
+  if (mayHaveHazard(instruction))
     for (const Write &write : recent)
       for (const Hazard &hazard : hazards)
         if (unsigned needed = hazard.waitStates;
@@ -113,13 +113,14 @@ void WaitStates::countWaitStates(Wave &wave, const Instruction &instruction) {
   const Operation &operation = instruction.operations.front();
   clock += 1 + (instruction.mnemonic == "s_nop" ? operation.immediate & 15 : 0);
   // The manuals name no hazard for a register that has been written again.
-  const auto &writes = instruction.footprint.writes;
+  const auto &writes = instruction.usage.writes;
   erase_if(recent, [&](const Write &write) {
     return clock - write.time >= longestHazard ||
-           any_of(writes, [&](Span span) { return span.overlaps(write.span); });
+           any_of(writes,
+                  [&](RegisterSpan span) { return span.overlaps(write.span); });
   });
   if (runsOn(instruction, Unit::Valu))
-    for (Span span : writes)
+    for (RegisterSpan span : writes)
       recent.push_back({span.wholeRegisters(), operation.writesExec, clock});
 }
 
@@ -128,11 +129,12 @@ void WaitStates::checkPermlane(Wave &wave, const Instruction &instruction) {
     return;
   if (last != Last::Other && isPermlane(instruction)) {
     HardwareAssumptions &assumptions = wave.assumptions;
-    bool isHazard = assumptions.decide([&] {
+    bool isHazard = assumptions.evaluateBothWays([&] {
       return (wave.has(VcmpxPermlaneHazard) ||
-              assumptions.takesOther(Rule::Gfx10PermlaneAfterCmpx)) &&
+              assumptions.usesAlternative(
+                  HardwareRule::Gfx10PermlaneAfterCmpx)) &&
              (last == Last::Cmpx ||
-              !assumptions.takesOther(Rule::NopBeforePermlane));
+              !assumptions.usesAlternative(HardwareRule::NopBeforePermlane));
     });
     if (isHazard)
       return wave.end(LaunchResult::Status::Invalid,
@@ -145,7 +147,7 @@ void WaitStates::checkPermlane(Wave &wave, const Instruction &instruction) {
     last = instruction.mnemonic == "v_nop" ? Last::CmpxThenNop : Last::Other;
 }
 
-void WaitStates::admit(Wave &wave, const Instruction &instruction) {
+void WaitStates::beforeExecute(Wave &wave, const Instruction &instruction) {
   if (wave.has(ValuWriteHazards))
     countWaitStates(wave, instruction);
   else

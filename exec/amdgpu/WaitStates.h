@@ -13,11 +13,11 @@ class WaitStates {
 public:
   /// Call it before each instruction executes. Ends the wave as invalid if the
   /// instruction comes too soon after one that it depends on.
-  void admit(Wave &wave, const Instruction &instruction);
+  void beforeExecute(Wave &wave, const Instruction &instruction);
 
   /// A register that a VALU instruction wrote a short while ago.
   struct Write {
-    Span span;
+    RegisterSpan span;
     bool byCmpx;
     /// The value of `clock` just after it.
     uint64_t time;

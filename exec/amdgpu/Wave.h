@@ -33,7 +33,7 @@ class Wave {
 public:
   using Register = std::array<uint32_t, maxWaveSize>;
 
-  struct Ending {
+  struct Termination {
     LaunchResult::Status status;
     std::string reason;
   };
@@ -70,7 +70,7 @@ public:
   }
 
   void end(LaunchResult::Status status, std::string reason = {}) {
-    ending = {status, std::move(reason)};
+    termination = {status, std::move(reason)};
   }
 
   const Target target;
@@ -90,7 +90,7 @@ public:
   /// Rounding to nearest, with denormals and IEEE NaNs. No other mode is
   /// emulated.
   bool hasDefaultFloatMode = true;
-  std::optional<Ending> ending;
+  std::optional<Termination> termination;
 
 private:
   Garbage garbage;

@@ -1,3 +1,3 @@
 lanefuzz_library(common
-  SOURCES Memory.cpp Run.cpp Tracer.cpp
+  SOURCES Memory.cpp LaunchState.cpp FeatureTracer.cpp
   DEPENDS launch llvm)

@@ -75,11 +75,12 @@ static uint64_t permuteBytes(In in, unsigned selectors) {
 }
 
 static void addPermutes(OpcodeTable &table) {
-  table.formula("prmt.b32", "t = t t t",
-                [](In in) { return permuteBytes(in, in.c); });
+  table.addPerLane("prmt.b32", "t = t t t",
+                   [](In in) { return permuteBytes(in, in.c); });
   auto mode = [&](StringRef name, std::array<unsigned, 4> selectors) {
-    table.formula("prmt.b32." + name, "t = t t t",
-                  [=](In in) { return permuteBytes(in, selectors[in.c & 3]); });
+    table.addPerLane("prmt.b32." + name, "t = t t t", [=](In in) {
+      return permuteBytes(in, selectors[in.c & 3]);
+    });
   };
   mode("f4e", {0x3210, 0x4321, 0x5432, 0x6543});
   mode("b4e", {0x5670, 0x6701, 0x7012, 0x0123});
@@ -92,55 +93,58 @@ static void addPermutes(OpcodeTable &table) {
 /// The instructions whose amount either wraps at 32 or is clamped to it.
 static void addWrappingAndClamping(OpcodeTable &table, StringRef mode,
                                    unsigned (*limit)(uint64_t)) {
-  table.formula("shf.l." + mode + ".b32", "t = t t u", [=](In in) {
+  table.addPerLane("shf.l." + mode + ".b32", "t = t t u", [=](In in) {
     return (in.b << 32 | in.a) << limit(in.c) >> 32;
   });
-  table.formula("shf.r." + mode + ".b32", "t = t t u",
-                [=](In in) { return (in.b << 32 | in.a) >> limit(in.c); });
-  table.formula("szext." + mode + ".u32|s32", "t = t u", [=](In in) {
+  table.addPerLane("shf.r." + mode + ".b32", "t = t t u",
+                   [=](In in) { return (in.b << 32 | in.a) >> limit(in.c); });
+  table.addPerLane("szext." + mode + ".u32|s32", "t = t u", [=](In in) {
     uint8_t bits = limit(in.b);
     return bits == 0 ? 0 : Type{in.type.kind, bits}.extend(in.a);
   });
-  table.formula("bmsk." + mode + ".b32", "t = u u", [=](In in) {
+  table.addPerLane("bmsk." + mode + ".b32", "t = u u", [=](In in) {
     return maskTrailingOnes<uint64_t>(limit(in.b)) << limit(in.a);
   });
 }
 
 void addBitOpcodes(OpcodeTable &table) {
-  table.formula("mov.pred|BITS|INT|f32|f64", "t = t",
-                [](In in) { return in.a; });
+  table.addPerLane("mov.pred|BITS|INT|f32|f64", "t = t",
+                   [](In in) { return in.a; });
   table.add("mov.BITS", "t = parts", pack);
   table.add("mov.BITS", "parts = t", unpack);
 
-  table.formula("and.pred|BITS", "t = t t", [](In in) { return in.a & in.b; });
-  table.formula("or.pred|BITS", "t = t t", [](In in) { return in.a | in.b; });
-  table.formula("xor.pred|BITS", "t = t t", [](In in) { return in.a ^ in.b; });
-  table.formula("not.pred|BITS", "t = t", [](In in) { return ~in.a; });
-  table.formula("cnot.BITS", "t = t", [](In in) { return in.a == 0; });
-  table.formula("lop3.b32", "t = t t t u", lookUpTruthTable);
+  table.addPerLane("and.pred|BITS", "t = t t",
+                   [](In in) { return in.a & in.b; });
+  table.addPerLane("or.pred|BITS", "t = t t",
+                   [](In in) { return in.a | in.b; });
+  table.addPerLane("xor.pred|BITS", "t = t t",
+                   [](In in) { return in.a ^ in.b; });
+  table.addPerLane("not.pred|BITS", "t = t", [](In in) { return ~in.a; });
+  table.addPerLane("cnot.BITS", "t = t", [](In in) { return in.a == 0; });
+  table.addPerLane("lop3.b32", "t = t t t u", lookUpTruthTable);
 
-  table.formula("shl.BITS", "t = t u",
-                [](In in) { return in.b < 64 ? in.a << in.b : 0; });
-  table.formula("shr.BITS|INT", "t = t u", shiftRight);
+  table.addPerLane("shl.BITS", "t = t u",
+                   [](In in) { return in.b < 64 ? in.a << in.b : 0; });
+  table.addPerLane("shr.BITS|INT", "t = t u", shiftRight);
   addWrappingAndClamping(table, "wrap",
                          [](uint64_t amount) { return unsigned(amount % 32); });
   addWrappingAndClamping(table, "clamp", [](uint64_t amount) {
     return unsigned(std::min<uint64_t>(amount, 32));
   });
 
-  table.formula("popc.b32|b64", "u = t",
-                [](In in) { return std::popcount(in.a); });
-  table.formula("clz.b32|b64", "u = t",
-                [](In in) { return in.type.bits - std::bit_width(in.a); });
-  table.formula("brev.b32|b64", "t = t",
-                [](In in) { return reverseLowBits(in.a, in.type.bits); });
-  table.formula("bfind.u32|s32|u64|s64", "u = t", findHighestBit);
-  table.formula("bfind.shiftamt.u32|s32|u64|s64", "u = t", [](In in) {
+  table.addPerLane("popc.b32|b64", "u = t",
+                   [](In in) { return std::popcount(in.a); });
+  table.addPerLane("clz.b32|b64", "u = t",
+                   [](In in) { return in.type.bits - std::bit_width(in.a); });
+  table.addPerLane("brev.b32|b64", "t = t",
+                   [](In in) { return reverseLowBits(in.a, in.type.bits); });
+  table.addPerLane("bfind.u32|s32|u64|s64", "u = t", findHighestBit);
+  table.addPerLane("bfind.shiftamt.u32|s32|u64|s64", "u = t", [](In in) {
     int position = findHighestBit(in);
     return position < 0 ? position : in.type.bits - 1 - position;
   });
-  table.formula("bfe.u32|s32|u64|s64", "t = t u u", extractField);
-  table.formula("bfi.b32|b64", "t = t t u u", insertField);
+  table.addPerLane("bfe.u32|s32|u64|s64", "t = t u u", extractField);
+  table.addPerLane("bfi.b32|b64", "t = t t u u", insertField);
   addPermutes(table);
 }
 

@@ -67,8 +67,8 @@ void addCompareOpcodes(OpcodeTable &table) {
   row("num", floats, Less | Equal | Greater);
   row("nan", floats, Unordered);
 
-  table.formula("selp.BITS|INT|f32|f64", "t = t t p",
-                [](const Inputs &in) { return in.c ? in.a : in.b; });
+  table.addPerLane("selp.BITS|INT|f32|f64", "t = t t p",
+                   [](const Inputs &in) { return in.c ? in.a : in.b; });
 }
 
 } // namespace lanefuzz::ptx

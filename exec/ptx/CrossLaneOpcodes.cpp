@@ -22,10 +22,10 @@ static void writeWithPredicate(Thread &thread, const Instruction &op,
     thread.write(op.results[1], predicate);
 }
 
-static LaneMask lanesHolding(const Meeting &meeting, uint64_t value) {
+static LaneMask lanesHolding(const LaneExchange &exchange, uint64_t value) {
   LaneMask lanes = 0;
-  forEachLane(meeting.present, [&](unsigned lane) {
-    lanes |= LaneMask(meeting.values[lane] == value) << lane;
+  forEachLane(exchange.present, [&](unsigned lane) {
+    lanes |= LaneMask(exchange.values[lane] == value) << lane;
   });
   return lanes;
 }
@@ -41,23 +41,23 @@ struct Shuffle {
 static void addShuffles(OpcodeTable &table) {
   auto row = [&](StringRef mode, int (*sourceOf)(Shuffle)) {
     bool goesUp = mode == "up";
-    table.add(
-        "shfl.sync." + mode + ".b32", "t|p = t u u u", awaitMembers,
-        [=](Thread &thread, const Instruction &op, const Meeting &meeting) {
-          int lane = thread.lane;
-          int offset = thread.read(op.sources[1]) & 31;
-          int clamp = thread.read(op.sources[2]) & 31;
-          int segmentMask = thread.read(op.sources[2]) >> 8 & 31;
-          int limit = (lane & segmentMask) | (clamp & ~segmentMask);
-          int source = sourceOf({lane, offset, segmentMask});
-          bool inRange = goesUp ? source >= limit : source <= limit;
-          if (!inRange)
-            source = lane;
-          uint64_t value = meeting.present >> source & 1
-                               ? meeting.values[source]
-                               : thread.run.undefined();
-          writeWithPredicate(thread, op, value, inRange);
-        });
+    table.add("shfl.sync." + mode + ".b32", "t|p = t u u u", awaitMembers,
+              [=](Thread &thread, const Instruction &op,
+                  const LaneExchange &exchange) {
+                int lane = thread.lane;
+                int offset = thread.read(op.sources[1]) & 31;
+                int clamp = thread.read(op.sources[2]) & 31;
+                int segmentMask = thread.read(op.sources[2]) >> 8 & 31;
+                int limit = (lane & segmentMask) | (clamp & ~segmentMask);
+                int source = sourceOf({lane, offset, segmentMask});
+                bool inRange = goesUp ? source >= limit : source <= limit;
+                if (!inRange)
+                  source = lane;
+                uint64_t value = exchange.present >> source & 1
+                                     ? exchange.values[source]
+                                     : thread.run.undefined();
+                writeWithPredicate(thread, op, value, inRange);
+              });
   };
   row("up", [](Shuffle s) { return s.lane - s.offset; });
   row("down", [](Shuffle s) { return s.lane + s.offset; });
@@ -69,54 +69,59 @@ static void addShuffles(OpcodeTable &table) {
 
 static void addVotes(OpcodeTable &table) {
   auto row = [&](StringRef mode, bool (*decide)(LaneMask yes, LaneMask no)) {
-    table.add(
-        "vote.sync." + mode + ".pred", "p = p u", awaitMembers,
-        [=](Thread &thread, const Instruction &op, const Meeting &meeting) {
-          LaneMask yes = lanesHolding(meeting, 1);
-          thread.write(op.results[0], decide(yes, meeting.present & ~yes));
-        });
+    table.add("vote.sync." + mode + ".pred", "p = p u", awaitMembers,
+              [=](Thread &thread, const Instruction &op,
+                  const LaneExchange &exchange) {
+                LaneMask yes = lanesHolding(exchange, 1);
+                thread.write(op.results[0],
+                             decide(yes, exchange.present & ~yes));
+              });
   };
   row("all", [](LaneMask yes, LaneMask no) { return no == 0; });
   row("any", [](LaneMask yes, LaneMask no) { return yes != 0; });
   row("uni", [](LaneMask yes, LaneMask no) { return yes == 0 || no == 0; });
 
-  table.add("vote.sync.ballot.b32", "t = p u", awaitMembers,
-            [](Thread &thread, const Instruction &op, const Meeting &meeting) {
-              LaneMask ballot = lanesHolding(meeting, 1);
-              if (meeting.exited != 0 &&
-                  thread.run.takesOtherReading("ballot-exited-lanes"))
-                ballot |= meeting.exited;
-              thread.write(op.results[0], ballot);
-            });
+  table.add(
+      "vote.sync.ballot.b32", "t = p u", awaitMembers,
+      [](Thread &thread, const Instruction &op, const LaneExchange &exchange) {
+        LaneMask ballot = lanesHolding(exchange, 1);
+        if (exchange.exited != 0 &&
+            thread.run.usesAlternative("ballot-exited-lanes"))
+          ballot |= exchange.exited;
+        thread.write(op.results[0], ballot);
+      });
 }
 
 static void addMatches(OpcodeTable &table) {
-  table.add("match.any.sync.b32|b64", "u = t u", awaitMembers,
-            [](Thread &thread, const Instruction &op, const Meeting &meeting) {
-              thread.write(op.results[0],
-                           lanesHolding(meeting, meeting.values[thread.lane]));
-            });
-  table.add("match.all.sync.b32|b64", "u|p = t u", awaitMembers,
-            [](Thread &thread, const Instruction &op, const Meeting &meeting) {
-              bool same = lanesHolding(meeting, meeting.values[thread.lane]) ==
-                          meeting.present;
-              writeWithPredicate(thread, op, same ? meeting.present : 0, same);
-            });
+  table.add(
+      "match.any.sync.b32|b64", "u = t u", awaitMembers,
+      [](Thread &thread, const Instruction &op, const LaneExchange &exchange) {
+        thread.write(op.results[0],
+                     lanesHolding(exchange, exchange.values[thread.lane]));
+      });
+  table.add(
+      "match.all.sync.b32|b64", "u|p = t u", awaitMembers,
+      [](Thread &thread, const Instruction &op, const LaneExchange &exchange) {
+        bool same = lanesHolding(exchange, exchange.values[thread.lane]) ==
+                    exchange.present;
+        writeWithPredicate(thread, op, same ? exchange.present : 0, same);
+      });
 }
 
 static void addReductions(OpcodeTable &table) {
   // Values of 32 bits, extended as their type says, order rightly as int64_t.
   auto row = [&](StringRef suffix, auto combine) {
-    table.add(
-        "redux.sync." + suffix, "t = t u", awaitMembers,
-        [=](Thread &thread, const Instruction &op, const Meeting &meeting) {
-          int64_t result = meeting.values[thread.lane];
-          forEachLane(meeting.present & ~(LaneMask(1) << thread.lane),
-                      [&](unsigned lane) {
-                        result = combine(result, int64_t(meeting.values[lane]));
-                      });
-          thread.write(op.results[0], result);
-        });
+    table.add("redux.sync." + suffix, "t = t u", awaitMembers,
+              [=](Thread &thread, const Instruction &op,
+                  const LaneExchange &exchange) {
+                int64_t result = exchange.values[thread.lane];
+                forEachLane(exchange.present & ~(LaneMask(1) << thread.lane),
+                            [&](unsigned lane) {
+                              result = combine(result,
+                                               int64_t(exchange.values[lane]));
+                            });
+                thread.write(op.results[0], result);
+              });
   };
   row("add.u32|s32", std::plus());
   row("min.u32|s32", std::ranges::min);
@@ -129,15 +134,17 @@ static void addReductions(OpcodeTable &table) {
 static void addFloatReductions(OpcodeTable &table) {
   auto row = [&](StringRef mode,
                  APFloat (*choose)(const APFloat &, const APFloat &)) {
-    table.add(
-        "redux.sync." + mode + ".f32", "t = t u", awaitMembers,
-        [=](Thread &thread, const Instruction &op, const Meeting &meeting) {
-          APFloat result = readCandidate(op, meeting.values[thread.lane]);
-          forEachLane(meeting.present, [&](unsigned lane) {
-            result = choose(result, readCandidate(op, meeting.values[lane]));
-          });
-          thread.write(op.results[0], finishFloat(op, result));
-        });
+    table.add("redux.sync." + mode + ".f32", "t = t u", awaitMembers,
+              [=](Thread &thread, const Instruction &op,
+                  const LaneExchange &exchange) {
+                APFloat result =
+                    readMinMaxSource(op, exchange.values[thread.lane]);
+                forEachLane(exchange.present, [&](unsigned lane) {
+                  result = choose(result,
+                                  readMinMaxSource(op, exchange.values[lane]));
+                });
+                thread.write(op.results[0], finishFloat(op, result));
+              });
   };
   row("min.abs?", minimumnum);
   row("max.abs?", maximumnum);
@@ -153,17 +160,17 @@ void addCrossLaneOpcodes(OpcodeTable &table) {
   addFloatReductions(table);
 
   table.add("bar.warp.sync", "u", awaitMembers,
-            [](Thread &, const Instruction &, const Meeting &) {});
+            [](Thread &, const Instruction &, const LaneExchange &) {});
   table.add(
       "activemask.b32", "t =",
       [](Thread &thread, const Instruction &) {
-        thread.state = Thread::State::Gathering;
+        thread.state = Thread::State::AtActivemask;
       },
-      [](Thread &thread, const Instruction &op, const Meeting &meeting) {
+      [](Thread &thread, const Instruction &op, const LaneExchange &exchange) {
         LaneMask self = LaneMask(1) << thread.lane;
-        bool isAlone = meeting.present == self ||
-                       thread.run.takesOtherReading("activemask-convergence");
-        thread.write(op.results[0], isAlone ? self : meeting.present);
+        bool isAlone = exchange.present == self ||
+                       thread.run.usesAlternative("activemask-convergence");
+        thread.write(op.results[0], isAlone ? self : exchange.present);
       });
 }
 

@@ -27,9 +27,9 @@ static APFloat source(In in, uint64_t bits) {
 
 static uint64_t canonicalNan(Type type) { return signBit(type.bits) - 1; }
 
-APFloat readCandidate(const Instruction &instruction, uint64_t bits) {
+APFloat readMinMaxSource(const Instruction &instruction, uint64_t bits) {
   APFloat value = readFloat(instruction, instruction.type, bits);
-  return instruction.dropsSigns ? abs(value) : value;
+  return instruction.hasAbs ? abs(value) : value;
 }
 
 uint64_t finishFloat(const Instruction &instruction, APFloat value) {
@@ -41,7 +41,7 @@ uint64_t finishFloat(const Instruction &instruction, APFloat value) {
   }
   if (value.isNaN() && type.bits != 64)
     return canonicalNan(type);
-  if (instruction.rectifies && value.isNegative())
+  if (instruction.hasRelu && value.isNegative())
     return 0;
   return toBits(readFloat(instruction, type, toBits(value)));
 }
@@ -75,7 +75,7 @@ static uint64_t multiplyAndAdd(In in) {
 
 static void addArithmetic(OpcodeTable &table) {
   auto row = [&](const Twine &pattern, Operation operation) {
-    table.formula(pattern, "t = t t", [=](In in) {
+    table.addPerLane(pattern, "t = t t", [=](In in) {
       APFloat value = source(in, in.a);
       (value.*operation)(source(in, in.b), in.instruction.rounding);
       return finish(in, value);
@@ -87,31 +87,31 @@ static void addArithmetic(OpcodeTable &table) {
   row("mul" + rest, &APFloat::multiply);
   row("div.rn|rz|rm|rp.ftz?.f32|f64", &APFloat::divide);
 
-  table.formula("rcp.rn|rz|rm|rp.ftz?.f32|f64", "t = t", [](In in) {
+  table.addPerLane("rcp.rn|rz|rm|rp.ftz?.f32|f64", "t = t", [](In in) {
     APFloat value = APFloat::getOne(in.type.format());
     value.divide(source(in, in.a), in.instruction.rounding);
     return finish(in, value);
   });
-  table.formula("fma|mad.rn|rz|rm|rp.ftz?.sat?.FLOAT|f16x2|bf16x2|f32x2",
-                "t = t t t", multiplyAndAdd);
-  table.formula("fma.rn.ftz?.relu.f16|bf16|f16x2|bf16x2", "t = t t t",
-                multiplyAndAdd);
+  table.addPerLane("fma|mad.rn|rz|rm|rp.ftz?.sat?.FLOAT|f16x2|bf16x2|f32x2",
+                   "t = t t t", multiplyAndAdd);
+  table.addPerLane("fma.rn.ftz?.relu.f16|bf16|f16x2|bf16x2", "t = t t t",
+                   multiplyAndAdd);
 }
 
 /// The last source and the result are .f32, and the other sources narrower.
 static void addMixedPrecision(OpcodeTable &table) {
   auto row = [&](StringRef name, Operation operation) {
-    table.formula(name + ".rn|rz|rm|rp?.sat?.f32.f16|bf16", "t = s t",
-                  [=](In in) {
-                    APFloat value = widened(in, in.a);
-                    (value.*operation)(toFloat(in.type.format(), in.b),
-                                       in.instruction.rounding);
-                    return finish(in, value);
-                  });
+    table.addPerLane(name + ".rn|rz|rm|rp?.sat?.f32.f16|bf16", "t = s t",
+                     [=](In in) {
+                       APFloat value = widened(in, in.a);
+                       (value.*operation)(toFloat(in.type.format(), in.b),
+                                          in.instruction.rounding);
+                       return finish(in, value);
+                     });
   };
   row("add", &APFloat::add);
   row("sub", &APFloat::subtract);
-  table.formula("fma.rn|rz|rm|rp.sat?.f32.f16|bf16", "t = s s t", [](In in) {
+  table.addPerLane("fma.rn|rz|rm|rp.sat?.f32.f16|bf16", "t = s s t", [](In in) {
     APFloat value = widened(in, in.a);
     value.fusedMultiplyAdd(widened(in, in.b), toFloat(in.type.format(), in.c),
                            in.instruction.rounding);
@@ -122,20 +122,21 @@ static void addMixedPrecision(OpcodeTable &table) {
 static void addExtremes(OpcodeTable &table, StringRef name,
                         APFloat (*choose)(const APFloat &, const APFloat &)) {
   auto ofTwo = [=](In in) {
-    return choose(readCandidate(in.instruction, in.a),
-                  readCandidate(in.instruction, in.b));
+    return choose(readMinMaxSource(in.instruction, in.a),
+                  readMinMaxSource(in.instruction, in.b));
   };
-  table.formula(name + ".FLOAT|f16x2|bf16x2", "t = t t",
-                [=](In in) { return finish(in, ofTwo(in)); });
-  table.formula(name + ".abs?.f32", "t = t t t", [=](In in) {
-    return finish(in, choose(ofTwo(in), readCandidate(in.instruction, in.c)));
+  table.addPerLane(name + ".FLOAT|f16x2|bf16x2", "t = t t",
+                   [=](In in) { return finish(in, ofTwo(in)); });
+  table.addPerLane(name + ".abs?.f32", "t = t t t", [=](In in) {
+    return finish(in,
+                  choose(ofTwo(in), readMinMaxSource(in.instruction, in.c)));
   });
-  table.formula(name + ".xorsign.abs.f16|bf16|f32|f16x2|bf16x2", "t = t t",
-                [=](In in) {
-                  APFloat magnitude = ofTwo(in);
-                  bool signsDiffer = (in.a ^ in.b) & signBit(in.type.bits);
-                  return finish(in, signsDiffer ? neg(magnitude) : magnitude);
-                });
+  table.addPerLane(
+      name + ".xorsign.abs.f16|bf16|f32|f16x2|bf16x2", "t = t t", [=](In in) {
+        APFloat magnitude = ofTwo(in);
+        bool signsDiffer = (in.a ^ in.b) & signBit(in.type.bits);
+        return finish(in, signsDiffer ? neg(magnitude) : magnitude);
+      });
 }
 
 static void addSignsAndExtremes(OpcodeTable &table) {
@@ -144,12 +145,12 @@ static void addSignsAndExtremes(OpcodeTable &table) {
   addExtremes(table, "min.ftz?.NaN", minimum);
   addExtremes(table, "max.ftz?.NaN", maximum);
 
-  table.formula("abs.ftz?.FLOAT|f16x2|bf16x2", "t = t",
-                [](In in) { return changeSign(in, llvm::abs); });
-  table.formula("neg.ftz?.FLOAT|f16x2|bf16x2", "t = t",
-                [](In in) { return changeSign(in, llvm::neg); });
+  table.addPerLane("abs.ftz?.FLOAT|f16x2|bf16x2", "t = t",
+                   [](In in) { return changeSign(in, llvm::abs); });
+  table.addPerLane("neg.ftz?.FLOAT|f16x2|bf16x2", "t = t",
+                   [](In in) { return changeSign(in, llvm::neg); });
   // The sign comes from the first source, unlike in C.
-  table.formula("copysign.f32|f64", "t = t t", [](In in) {
+  table.addPerLane("copysign.f32|f64", "t = t t", [](In in) {
     uint64_t sign = signBit(in.type.bits);
     return (in.a & sign) | (in.b & ~sign);
   });
@@ -174,23 +175,23 @@ static uint64_t floatToInteger(In in) {
 }
 
 static void addConversions(OpcodeTable &table) {
-  table.formula("cvt.rn|rz|rm|rp?.ftz?.sat?.FLOAT.FLOAT", "T = S",
-                floatToFloat);
-  table.formula("cvt.rni|rzi|rmi|rpi.ftz?.sat?.u8|s8|INT.FLOAT", "T = S",
-                floatToInteger);
-  table.formula("cvt.rni|rzi|rmi|rpi.ftz?.sat?.FLOAT.FLOAT", "t = t",
-                [](In in) {
-                  APFloat value = readFloat(in.instruction, in.type, in.a);
-                  value.roundToIntegral(in.instruction.rounding);
-                  return finish(in, value);
-                });
-  table.formula(
+  table.addPerLane("cvt.rn|rz|rm|rp?.ftz?.sat?.FLOAT.FLOAT", "T = S",
+                   floatToFloat);
+  table.addPerLane("cvt.rni|rzi|rmi|rpi.ftz?.sat?.u8|s8|INT.FLOAT", "T = S",
+                   floatToInteger);
+  table.addPerLane("cvt.rni|rzi|rmi|rpi.ftz?.sat?.FLOAT.FLOAT", "t = t",
+                   [](In in) {
+                     APFloat value = readFloat(in.instruction, in.type, in.a);
+                     value.roundToIntegral(in.instruction.rounding);
+                     return finish(in, value);
+                   });
+  table.addPerLane(
       "cvt.rn|rz|rm|rp.ftz?.sat?.FLOAT.u8|s8|INT", "T = S", [](In in) {
         return finish(
             in, integerToFloat(in.a, in.instruction.sourceType.isSigned(),
                                in.type.format(), in.instruction.rounding));
       });
-  table.formula("cvt.rn|rz.relu.f16|bf16.f32", "t = s", floatToFloat);
+  table.addPerLane("cvt.rn|rz.relu.f16|bf16.f32", "t = s", floatToFloat);
   // The first source becomes the upper half.
   table.add("cvt.rn|rz.relu?.f16x2|bf16x2.f32", "t = s s",
             [](Thread &thread, const Instruction &op) {

@@ -56,7 +56,7 @@ static uint64_t subtractWithBorrow(In in, bool borrow) {
 
 static void addCarryChains(OpcodeTable &table) {
   auto row = [&](StringRef name, StringRef signature, auto compute) {
-    table.formula(name + ".u32|s32|u64|s64", signature, compute);
+    table.addPerLane(name + ".u32|s32|u64|s64", signature, compute);
   };
   row("add.cc", "t = t t",
       [](In in) { return addWithCarry(in, in.a, in.b, false); });
@@ -78,46 +78,47 @@ static void addCarryChains(OpcodeTable &table) {
 }
 
 void addIntegerOpcodes(OpcodeTable &table) {
-  table.formula("add.INT|u16x2|s16x2", "t = t t",
-                [](In in) { return in.a + in.b; });
-  table.formula("sub.INT", "t = t t", [](In in) { return in.a - in.b; });
-  table.formula("add.sat.s32", "t = t t",
-                [](In in) { return saturate(in.a + in.b, true, in.type); });
-  table.formula("sub.sat.s32", "t = t t",
-                [](In in) { return saturate(in.a - in.b, true, in.type); });
-  table.formula("neg.s16|s32|s64", "t = t", [](In in) { return -in.a; });
-  table.formula("abs.s16|s32|s64", "t = t",
-                [](In in) { return int64_t(in.a) < 0 ? -in.a : in.a; });
+  table.addPerLane("add.INT|u16x2|s16x2", "t = t t",
+                   [](In in) { return in.a + in.b; });
+  table.addPerLane("sub.INT", "t = t t", [](In in) { return in.a - in.b; });
+  table.addPerLane("add.sat.s32", "t = t t",
+                   [](In in) { return saturate(in.a + in.b, true, in.type); });
+  table.addPerLane("sub.sat.s32", "t = t t",
+                   [](In in) { return saturate(in.a - in.b, true, in.type); });
+  table.addPerLane("neg.s16|s32|s64", "t = t", [](In in) { return -in.a; });
+  table.addPerLane("abs.s16|s32|s64", "t = t",
+                   [](In in) { return int64_t(in.a) < 0 ? -in.a : in.a; });
 
-  table.formula("mul.lo.INT", "t = t t", [](In in) { return in.a * in.b; });
-  table.formula("mul.hi.INT", "t = t t", productHigh);
-  table.formula("mul.wide.u16|s16|u32|s32", "w = t t",
-                [](In in) { return in.a * in.b; });
-  table.formula("mad.lo.INT", "t = t t t",
-                [](In in) { return in.a * in.b + in.c; });
-  table.formula("mad.hi.INT", "t = t t t",
-                [](In in) { return productHigh(in) + in.c; });
-  table.formula("mad.wide.u16|s16|u32|s32", "w = t t w",
-                [](In in) { return in.a * in.b + in.c; });
-  table.formula("div.INT", "t = t t", divide);
-  table.formula("rem.INT", "t = t t", modulo);
+  table.addPerLane("mul.lo.INT", "t = t t", [](In in) { return in.a * in.b; });
+  table.addPerLane("mul.hi.INT", "t = t t", productHigh);
+  table.addPerLane("mul.wide.u16|s16|u32|s32", "w = t t",
+                   [](In in) { return in.a * in.b; });
+  table.addPerLane("mad.lo.INT", "t = t t t",
+                   [](In in) { return in.a * in.b + in.c; });
+  table.addPerLane("mad.hi.INT", "t = t t t",
+                   [](In in) { return productHigh(in) + in.c; });
+  table.addPerLane("mad.wide.u16|s16|u32|s32", "w = t t w",
+                   [](In in) { return in.a * in.b + in.c; });
+  table.addPerLane("div.INT", "t = t t", divide);
+  table.addPerLane("rem.INT", "t = t t", modulo);
 
-  table.formula("min.INT|u16x2|s16x2", "t = t t",
-                [](In in) { return isLess(in) ? in.a : in.b; });
-  table.formula("max.INT|u16x2|s16x2", "t = t t",
-                [](In in) { return isLess(in) ? in.b : in.a; });
-  table.formula("min.relu.s32|s16x2", "t = t t", [](In in) {
+  table.addPerLane("min.INT|u16x2|s16x2", "t = t t",
+                   [](In in) { return isLess(in) ? in.a : in.b; });
+  table.addPerLane("max.INT|u16x2|s16x2", "t = t t",
+                   [](In in) { return isLess(in) ? in.b : in.a; });
+  table.addPerLane("min.relu.s32|s16x2", "t = t t", [](In in) {
     return std::max<int64_t>(std::min<int64_t>(in.a, in.b), 0);
   });
-  table.formula("max.relu.s32|s16x2", "t = t t", [](In in) {
+  table.addPerLane("max.relu.s32|s16x2", "t = t t", [](In in) {
     return std::max<int64_t>(std::max<int64_t>(in.a, in.b), 0);
   });
-  table.formula("sad.INT", "t = t t t", [](In in) {
+  table.addPerLane("sad.INT", "t = t t t", [](In in) {
     return in.c + (isLess(in) ? in.b - in.a : in.a - in.b);
   });
 
-  table.formula("cvt.u8|s8|INT.u8|s8|INT", "T = S", [](In in) { return in.a; });
-  table.formula("cvt.sat.u8|s8|INT.u8|s8|INT", "T = S", [](In in) {
+  table.addPerLane("cvt.u8|s8|INT.u8|s8|INT", "T = S",
+                   [](In in) { return in.a; });
+  table.addPerLane("cvt.sat.u8|s8|INT.u8|s8|INT", "T = S", [](In in) {
     return saturate(in.a, in.instruction.sourceType.isSigned(), in.type);
   });
   addCarryChains(table);

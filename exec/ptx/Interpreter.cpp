@@ -12,7 +12,8 @@ using namespace llvm;
 namespace lanefuzz::ptx {
 
 /// Maps the buffers, and returns the contents of the .param state space.
-static std::vector<uint8_t> passArguments(const Kernel &kernel, Run &run) {
+static std::vector<uint8_t> passArguments(const Kernel &kernel,
+                                          LaunchState &run) {
   if (run.launch.arguments.size() != kernel.parameters.size()) {
     run.unsupported("the arguments do not fit the kernel's parameters");
     return {};
@@ -42,7 +43,7 @@ public:
   explicit Interpreter(Module module) : module(std::move(module)) {}
 
   LaunchResult run(const Launch &launch) override {
-    Run run(launch);
+    LaunchState run(launch);
     auto found = module.kernels.find(launch.kernel);
     if (found == module.kernels.end()) {
       run.unsupported("no such kernel");

@@ -53,7 +53,7 @@ public:
   }
 
 private:
-  Run &run;
+  LaunchState &run;
   unsigned size;
   uint64_t address;
   /// Null in global memory.
@@ -81,12 +81,12 @@ void addMemoryOpcodes(OpcodeTable &table) {
             "vector = address", load);
   table.add("st.volatile?.global|local?" + data, "address vector", store);
 
-  table.formula("cvta.to?.global|const.u64", "t = t",
-                [](const Inputs &in) { return in.a; });
-  table.formula("cvta.local.u64", "t = t",
-                [](const Inputs &in) { return in.a + localWindow; });
-  table.formula("cvta.to.local.u64", "t = t",
-                [](const Inputs &in) { return in.a - localWindow; });
+  table.addPerLane("cvta.to?.global|const.u64", "t = t",
+                   [](const Inputs &in) { return in.a; });
+  table.addPerLane("cvta.local.u64", "t = t",
+                   [](const Inputs &in) { return in.a + localWindow; });
+  table.addPerLane("cvta.to.local.u64", "t = t",
+                   [](const Inputs &in) { return in.a - localWindow; });
 }
 
 } // namespace lanefuzz::ptx

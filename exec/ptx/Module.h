@@ -4,8 +4,8 @@
 #ifndef LANEFUZZ_EXEC_PTX_MODULE_H
 #define LANEFUZZ_EXEC_PTX_MODULE_H
 
+#include "exec/common/LaunchState.h"
 #include "exec/common/Numbers.h"
-#include "exec/common/Run.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -76,9 +76,9 @@ struct Instruction {
   bool flushes = false;
   bool saturates = false;
   /// From .relu and from .abs.
-  bool rectifies = false, dropsSigns = false;
+  bool hasRelu = false, hasAbs = false;
   bool setsCarry = false;
-  Signature signature;
+  CoverageKey coverageKey;
 };
 
 struct Parameter {

@@ -11,7 +11,7 @@ namespace lanefuzz::ptx {
 
 using Execute = std::function<void(Thread &, const Instruction &)>;
 using Complete =
-    std::function<void(Thread &, const Instruction &, const Meeting &)>;
+    std::function<void(Thread &, const Instruction &, const LaneExchange &)>;
 
 struct Opcode {
   /// The mnemonics of the row, such as "add.cc?.u32|s32". Between two dots, `|`
@@ -56,8 +56,8 @@ public:
 
   /// Adds an instruction whose one result is `compute(Inputs)`.
   template <typename Compute>
-  void formula(const llvm::Twine &pattern, llvm::StringRef signature,
-               Compute compute) {
+  void addPerLane(const llvm::Twine &pattern, llvm::StringRef signature,
+                  Compute compute) {
     add(pattern, signature, [=](Thread &thread, const Instruction &op) {
       uint64_t sources[4] = {};
       for (size_t index = 0; index < op.sources.size(); ++index)
@@ -101,7 +101,7 @@ findOpcodes(llvm::ArrayRef<llvm::StringRef> words);
 uint64_t finishFloat(const Instruction &instruction, llvm::APFloat value);
 
 /// Reads a source of `min`, `max` or `redux`, which .abs makes positive.
-llvm::APFloat readCandidate(const Instruction &instruction, uint64_t bits);
+llvm::APFloat readMinMaxSource(const Instruction &instruction, uint64_t bits);
 
 /// Reads a float, and with .ftz takes a subnormal for a zero of its sign.
 llvm::APFloat readFloat(const Instruction &instruction, Type type,

@@ -2,7 +2,7 @@
 
 #include "exec/ptx/Parser.h"
 
-#include "exec/ptx/Binder.h"
+#include "exec/ptx/InstructionBuilder.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -42,7 +42,7 @@ private:
   void parseRegisters();
   void parseLabel(StringRef name);
   void parseStatement();
-  bool parseOperand(WrittenOperand &operand);
+  bool parseOperand(ParsedOperand &operand);
   bool parseTerm(Term &term);
   Declaration parseDeclaration();
   uint64_t allocate(const Declaration &declaration, uint64_t &spaceBytes);
@@ -166,10 +166,10 @@ bool Parser::parseTerm(Term &term) {
   return true;
 }
 
-bool Parser::parseOperand(WrittenOperand &operand) {
+bool Parser::parseOperand(ParsedOperand &operand) {
   auto addTerm = [&] { return parseTerm(operand.terms.emplace_back()); };
   if (lexer.accept("{")) {
-    operand.shape = WrittenOperand::Vector;
+    operand.shape = ParsedOperand::Vector;
     do {
       if (!addTerm())
         return false;
@@ -177,7 +177,7 @@ bool Parser::parseOperand(WrittenOperand &operand) {
     return lexer.accept("}");
   }
   if (lexer.accept("[")) {
-    operand.shape = WrittenOperand::Address;
+    operand.shape = ParsedOperand::Address;
     if (!addTerm())
       return false;
     if (lexer.accept("+"))
@@ -189,7 +189,7 @@ bool Parser::parseOperand(WrittenOperand &operand) {
     return false;
   if (!lexer.accept("|"))
     return true;
-  operand.shape = WrittenOperand::Pair;
+  operand.shape = ParsedOperand::Pair;
   return addTerm();
 }
 
@@ -214,7 +214,7 @@ void Parser::parseStatement() {
   if (!statement.guard && lexer.accept(":"))
     return parseLabel(statement.mnemonic);
 
-  SmallVector<WrittenOperand, 4> operands;
+  SmallVector<ParsedOperand, 4> operands;
   bool understood = true;
   if (lexer.peek() != ";") {
     do

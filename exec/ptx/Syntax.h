@@ -51,7 +51,7 @@ struct Term {
   bool negated = false;
 };
 
-struct WrittenOperand {
+struct ParsedOperand {
   /// `a`, `{a, b}`, `a|b` and `[a+4]`. An address always has two terms.
   enum Shape { Single, Vector, Pair, Address };
 
@@ -64,7 +64,7 @@ struct Statement {
   std::optional<Term> guard;
   llvm::StringRef mnemonic;
   /// Nothing if they have a form that no row takes, as those of a call do.
-  std::optional<llvm::SmallVector<WrittenOperand, 4>> operands;
+  std::optional<llvm::SmallVector<ParsedOperand, 4>> operands;
 };
 
 } // namespace lanefuzz::ptx

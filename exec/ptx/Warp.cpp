@@ -11,8 +11,8 @@ namespace lanefuzz::ptx {
 
 using State = Thread::State;
 
-Warp::Warp(Run &run, const Kernel &kernel, MutableArrayRef<uint8_t> parameters,
-           unsigned firstThread)
+Warp::Warp(LaunchState &run, const Kernel &kernel,
+           MutableArrayRef<uint8_t> parameters, unsigned firstThread)
     : run(run), kernel(kernel), reached(kernel.code.size()) {
   unsigned lanes = std::min(warpSize, run.launch.threads - firstThread);
   registers.resize(size_t(lanes) * kernel.slots);
@@ -44,7 +44,7 @@ LaneMask Warp::lanesIn(State state) const {
 }
 
 void Warp::trace(const Instruction &instruction, LaneMask lanes) {
-  run.tracer.execute(instruction.signature, std::popcount(lanes), warpSize,
+  run.tracer.execute(instruction.coverageKey, std::popcount(lanes), warpSize,
                      lanes & 1);
   for (auto [operand, source] : enumerate(instruction.sources))
     if (source.slot != Operand::noSlot)
@@ -60,7 +60,7 @@ void Warp::advance(Thread &thread) {
       thread.state = State::Exited;
       return;
     }
-    if (!run.spend(thread.executed))
+    if (!run.countInstruction(thread.executed))
       return;
     const Instruction &instruction = kernel.code[thread.pc++];
     if (instruction.guard && !thread.read(*instruction.guard))
@@ -78,27 +78,27 @@ void Warp::advance(Thread &thread) {
   }
 }
 
-void Warp::meet(LaneMask present, LaneMask exited) {
+void Warp::completeExchange(LaneMask present, LaneMask exited) {
   if (run.launch.traces && present != 0)
     trace(waitsAt(std::countr_zero(present)), present);
-  Meeting meeting{present, exited, {}};
+  LaneExchange exchange{present, exited, {}};
   forEachLane(present, [&](unsigned lane) {
     if (!waitsAt(lane).sources.empty())
-      meeting.values[lane] = threads[lane].read(waitsAt(lane).sources[0]);
+      exchange.values[lane] = threads[lane].read(waitsAt(lane).sources[0]);
   });
   forEachLane(present, [&](unsigned lane) {
-    waitsAt(lane).opcode->complete(threads[lane], waitsAt(lane), meeting);
+    waitsAt(lane).opcode->complete(threads[lane], waitsAt(lane), exchange);
     threads[lane].state = State::Running;
   });
 }
 
 /// From sm_70 on, threads need not wait at the same instruction: the same
 /// operation, qualifiers and member mask are enough.
-bool Warp::meetAtSyncs() {
+bool Warp::completeSyncs() {
   auto existing = maskTrailingOnes<LaneMask>(threads.size());
   LaneMask exited = lanesIn(State::Exited);
   LaneMask waiting = lanesIn(State::Synchronizing);
-  bool met = false;
+  bool completed = false;
   while (waiting != 0) {
     unsigned first = std::countr_zero(waiting);
     LaneMask members = threads[first].memberMask, present = 0;
@@ -110,19 +110,19 @@ bool Warp::meetAtSyncs() {
     });
     waiting &= ~present;
     if (present == (members & existing & ~exited)) {
-      meet(present, members & exited);
-      met = true;
+      completeExchange(present, members & exited);
+      completed = true;
     }
   }
-  return met;
+  return completed;
 }
 
 /// The earliest activemask goes first, as its threads may yet reach a later
 /// one.
-bool Warp::meetAtActivemask() {
+bool Warp::completeActivemask() {
   LaneMask present = 0;
   size_t earliest = SIZE_MAX;
-  forEachLane(lanesIn(State::Gathering), [&](unsigned lane) {
+  forEachLane(lanesIn(State::AtActivemask), [&](unsigned lane) {
     if (threads[lane].pc < earliest) {
       earliest = threads[lane].pc;
       present = 0;
@@ -130,7 +130,7 @@ bool Warp::meetAtActivemask() {
     if (threads[lane].pc == earliest)
       present |= LaneMask(1) << lane;
   });
-  meet(present, 0);
+  completeExchange(present, 0);
   return present != 0;
 }
 
@@ -140,7 +140,7 @@ void Warp::execute() {
     for (unsigned turn = 0; turn < warpSize; ++turn)
       if ((turn ^ order) < threads.size())
         advance(threads[turn ^ order]);
-  } while (!run.stopped() && (meetAtSyncs() || meetAtActivemask()));
+  } while (!run.stopped() && (completeSyncs() || completeActivemask()));
 
   if (lanesIn(State::Synchronizing) != 0)
     run.hang("deadlock: a lane of a member mask neither arrives nor exits");

@@ -22,7 +22,7 @@ void forEachLane(LaneMask lanes, const Function &function) {
 
 struct Thread {
   /// A thread waits either for a member mask, or at an activemask.
-  enum class State { Running, Synchronizing, Gathering, Exited };
+  enum class State { Running, Synchronizing, AtActivemask, Exited };
 
   /// The value, extended to 64 bits as the operand's type says.
   uint64_t read(const Operand &operand) const {
@@ -36,7 +36,7 @@ struct Thread {
       registers[operand.slot] = operand.type.extend(value);
   }
 
-  Run &run;
+  LaunchState &run;
   unsigned lane;
   /// A register's bits above its own width mean nothing.
   llvm::MutableArrayRef<uint64_t> registers;
@@ -52,7 +52,7 @@ struct Thread {
 };
 
 /// The threads that complete a cross-lane instruction together.
-struct Meeting {
+struct LaneExchange {
   LaneMask present;
   /// Lanes of the member mask that exited instead.
   LaneMask exited;
@@ -64,7 +64,7 @@ struct Meeting {
 /// alone until it waits or exits, in an order that depends on the seed.
 class Warp {
 public:
-  Warp(Run &run, const Kernel &kernel,
+  Warp(LaunchState &run, const Kernel &kernel,
        llvm::MutableArrayRef<uint8_t> parameters, unsigned firstThread);
 
   /// Runs until all threads have exited or the run has stopped.
@@ -73,15 +73,15 @@ public:
 private:
   void advance(Thread &thread);
   void trace(const Instruction &instruction, LaneMask lanes);
-  bool meetAtSyncs();
-  bool meetAtActivemask();
-  void meet(LaneMask present, LaneMask exited);
+  bool completeSyncs();
+  bool completeActivemask();
+  void completeExchange(LaneMask present, LaneMask exited);
   LaneMask lanesIn(Thread::State state) const;
   const Instruction &waitsAt(unsigned lane) const {
     return kernel.code[threads[lane].pc - 1];
   }
 
-  Run &run;
+  LaunchState &run;
   const Kernel &kernel;
   std::vector<uint64_t> registers;
   std::vector<uint8_t> local;

@@ -58,7 +58,7 @@ static Source sourceOf(const Dpp &dpp, int lane, int waveSize) {
     return {from};
   };
   // The manuals name no source for the rows that a broadcast does not reach.
-  Source itselfPerhaps = {lane, State::Disputed};
+  Source disputedSelf = {lane, State::Disputed};
 
   switch (dpp.pattern) {
   case Pattern::QuadPerm:
@@ -82,9 +82,9 @@ static Source sourceOf(const Dpp &dpp, int lane, int waveSize) {
   case Pattern::RowHalfMirror:
     return inRow(place / 8 * 8 + 7 - place % 8);
   case Pattern::RowBcast15:
-    return row >= 1 ? inWave(row * rowSize - 1) : itselfPerhaps;
+    return row >= 1 ? inWave(row * rowSize - 1) : disputedSelf;
   case Pattern::RowBcast31:
-    return row >= 2 ? inWave(31) : itselfPerhaps;
+    return row >= 2 ? inWave(31) : disputedSelf;
   case Pattern::RowShare:
     return inRow(dpp.amount);
   case Pattern::RowXmask:
@@ -107,13 +107,13 @@ static void moveByDpp(Step &step, const Dpp &dpp) {
     }
     Source source = sourceOf(dpp, lane, int(step.target.waveSize));
     if (source.lane && step.active.contains(*source.lane)) {
-      result = value[*source.lane].atBest(source.certainty);
+      result = value[*source.lane].weakenedTo(source.certainty);
       continue;
     }
     result = dpp.boundCtrl ? Lane::defined(0) : old[lane];
     // The CDNA manuals do not say what an inactive source gives.
     if (source.lane && !step.target.has(ChipFeature::DppFetchInactive))
-      result = result.atBest(State::Disputed);
+      result = result.weakenedTo(State::Disputed);
   }
 }
 
@@ -177,11 +177,11 @@ static void updateDpp(Step &step) {
   moveByDpp(step, dpp);
 }
 
-void addAmdMeanings(Meanings &meanings) {
-  meanings["amdgpu.dpp"] = amdgpuDpp;
+void addAmdEvaluators(EvaluatorTable &evaluators) {
+  evaluators["amdgpu.dpp"] = amdgpuDpp;
   for (StringRef name :
        {"rocdl.update.dpp", "llvm.amdgcn.update.dpp", "llvm.amdgcn.mov.dpp"})
-    meanings[name] = updateDpp;
+    evaluators[name] = updateDpp;
 }
 
 } // namespace lanefuzz

@@ -15,7 +15,7 @@ static void gatherOrZero(Step &step, const Lane *values, auto sourceOf) {
     Lane value = step.active.contains(int64_t(source.bits))
                      ? values[source.bits]
                      : Lane::defined(0);
-    step.out[0][lane] = value.atBest(source.state);
+    step.out[0][lane] = value.weakenedTo(source.state);
   }
 }
 
@@ -47,7 +47,7 @@ static void permlane(Step &step) {
                  : fetchesInactive            ? Lane()
                  : boundCtrl                  ? Lane::defined(0)
                                               : step.in[0][lane];
-    step.out[0][lane] = value.atBest(place.state);
+    step.out[0][lane] = value.weakenedTo(place.state);
   }
 }
 
@@ -82,7 +82,7 @@ static void swapRows(Step &step) {
                  : fetchesInactive              ? Lane()
                  : boundCtrl                    ? Lane::defined(0)
                                                 : own[lane];
-    step.out[0][lane] = value.atBest(certaintyOfSwap(step));
+    step.out[0][lane] = value.weakenedTo(certaintyOfSwap(step));
   }
 }
 
@@ -95,7 +95,7 @@ static void swapOwnRows(Step &step) {
     Lane value = step.active.contains(source)    ? step.in[0][source]
                  : boundCtrl && !fetchesInactive ? Lane::defined(0)
                                                  : Lane();
-    step.out[0][lane] = value.atBest(certaintyOfSwap(step));
+    step.out[0][lane] = value.weakenedTo(certaintyOfSwap(step));
   }
 }
 
@@ -155,7 +155,7 @@ static void backwardPermute(Step &step) {
     Lane source = addressedLane(step, lane);
     return step.active.contains(int64_t(source.bits))
                ? source
-               : source.atBest(State::Disputed);
+               : source.weakenedTo(State::Disputed);
   });
 }
 
@@ -166,7 +166,7 @@ static void forwardPermute(Step &step) {
   for (unsigned lane : step.active)
     if (uint64_t receiver = addressedLane(step, lane).bits;
         step.active.contains(int64_t(receiver)))
-      step.out[0][receiver] = step.in[1][lane].atBest(state);
+      step.out[0][receiver] = step.in[1][lane].weakenedTo(state);
 }
 
 static void writeLane(Step &step) {
@@ -186,7 +186,7 @@ static void waveShuffle(Step &step) {
     Lane index = step.in[1][lane];
     step.out[0][lane] = readIfActive(step, step.in[0],
                                      int64_t(index.bits % step.target.waveSize))
-                            .atBest(index.state);
+                            .weakenedTo(index.state);
   }
 }
 
@@ -226,8 +226,8 @@ static void setInactive(Step &step) {
   copyActive(step);
 }
 
-void addAmdLaneMeanings(Meanings &meanings) {
-  const std::pair<StringRef, Meaning> table[] = {
+void addAmdLaneEvaluators(EvaluatorTable &evaluators) {
+  const std::pair<StringRef, Evaluator> table[] = {
       {"llvm.amdgcn.mov.dpp8", dpp8},
       {"llvm.amdgcn.permlane16", permlane<false>},
       {"llvm.amdgcn.permlane16.var", permlane<false>},
@@ -258,11 +258,11 @@ void addAmdLaneMeanings(Meanings &meanings) {
       {setInactiveName, setInactive},
       {wholeWaveName, copyActive},
   };
-  for (auto [name, meaning] : table)
-    meanings[name] = meaning;
+  for (auto [name, evaluator] : table)
+    evaluators[name] = evaluator;
   for (StringRef kind :
        {"add", "and", "or", "xor", "min", "max", "umin", "umax"})
-    meanings[("llvm.amdgcn.wave.reduce." + kind).str()] = reduceWave;
+    evaluators[("llvm.amdgcn.wave.reduce." + kind).str()] = reduceWave;
 }
 
 } // namespace lanefuzz

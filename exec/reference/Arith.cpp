@@ -187,7 +187,7 @@ static void select(Step &step) {
   for (unsigned lane : step.active) {
     Lane condition = step.in[0][lane];
     step.out[0][lane] =
-        step.in[condition.bits ? 1 : 2][lane].atBest(condition.state);
+        step.in[condition.bits ? 1 : 2][lane].weakenedTo(condition.state);
   }
 }
 
@@ -264,8 +264,8 @@ static void repack(Step &step) {
   }
 }
 
-static void addLlvmMeanings(Meanings &meanings) {
-  const std::pair<StringRef, Meaning> table[] = {
+static void addLlvmEvaluators(EvaluatorTable &evaluators) {
+  const std::pair<StringRef, Evaluator> table[] = {
       {"mlir.constant", constant},
       {"bitcast", repack},
       {"intr.sadd.sat", saturating<&APInt::sadd_sat>},
@@ -279,13 +279,13 @@ static void addLlvmMeanings(Meanings &meanings) {
       {"intr.fshl", funnelShift<true>},
       {"intr.fshr", funnelShift<false>},
   };
-  for (auto [name, meaning] : table)
-    meanings[("llvm." + name).str()] = meaning;
+  for (auto [name, evaluator] : table)
+    evaluators[("llvm." + name).str()] = evaluator;
 }
 
-void addArithMeanings(Meanings &meanings) {
+void addArithEvaluators(EvaluatorTable &evaluators) {
   namespace ops = llvm::APIntOps;
-  const std::pair<StringRef, Meaning> table[] = {
+  const std::pair<StringRef, Evaluator> table[] = {
       {"constant", constant},
       {"addi", wrapping<&APInt::sadd_ov, &APInt::uadd_ov>},
       {"subi", wrapping<&APInt::ssub_ov, &APInt::usub_ov>},
@@ -319,10 +319,10 @@ void addArithMeanings(Meanings &meanings) {
       {"index_cast", resize<true>},
       {"index_castui", resize<false>},
   };
-  addLlvmMeanings(meanings);
-  meanings["spirv.Constant"] = constant;
-  for (auto [name, meaning] : table)
-    meanings[("arith." + name).str()] = meaning;
+  addLlvmEvaluators(evaluators);
+  evaluators["spirv.Constant"] = constant;
+  for (auto [name, evaluator] : table)
+    evaluators[("arith." + name).str()] = evaluator;
 }
 
 } // namespace lanefuzz

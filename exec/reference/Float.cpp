@@ -72,15 +72,15 @@ static void fromSigned(Step &step) {
   }
 }
 
-void addFloatMeanings(Meanings &meanings) {
-  meanings["arith.addf"] = arithmetic<&APFloat::add>;
-  meanings["arith.subf"] = arithmetic<&APFloat::subtract>;
-  meanings["arith.mulf"] = arithmetic<&APFloat::multiply>;
-  meanings["arith.minimumf"] = choice<llvm::minimum, true>;
-  meanings["arith.maximumf"] = choice<llvm::maximum, true>;
-  meanings["arith.minnumf"] = choice<llvm::minimum, false>;
-  meanings["arith.maxnumf"] = choice<llvm::maximum, false>;
-  meanings["arith.sitofp"] = fromSigned;
+void addFloatEvaluators(EvaluatorTable &evaluators) {
+  evaluators["arith.addf"] = arithmetic<&APFloat::add>;
+  evaluators["arith.subf"] = arithmetic<&APFloat::subtract>;
+  evaluators["arith.mulf"] = arithmetic<&APFloat::multiply>;
+  evaluators["arith.minimumf"] = choice<llvm::minimum, true>;
+  evaluators["arith.maximumf"] = choice<llvm::maximum, true>;
+  evaluators["arith.minnumf"] = choice<llvm::minimum, false>;
+  evaluators["arith.maxnumf"] = choice<llvm::maximum, false>;
+  evaluators["arith.sitofp"] = fromSigned;
 }
 
 } // namespace lanefuzz

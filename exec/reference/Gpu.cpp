@@ -72,7 +72,7 @@ static void shuffle(Step &step) {
         (valid || ((mode == UP || mode == DOWN) && step.mlirVersion >= 21));
     State state = std::max(offsets[lane].state,
                            documented ? State::Defined : State::Disputed);
-    step.out[0][lane] = valid ? values[source].atBest(state) : Lane();
+    step.out[0][lane] = valid ? values[source].weakenedTo(state) : Lane();
     step.out[1][lane] = {valid, state};
   }
 }
@@ -126,15 +126,15 @@ static void threadId(Step &step) {
     identify(step, 0, 0);
 }
 
-void addGpuMeanings(Meanings &meanings) {
-  meanings["gpu.ballot"] = meanings["rocdl.ballot"] = ballot;
-  meanings["gpu.subgroup_broadcast first_active_lane"] = readFirstLane;
-  meanings["gpu.subgroup_broadcast specific_lane"] = readLane;
-  meanings["gpu.subgroup_reduce"] = reduceClusters;
-  meanings["gpu.rotate"] = rotate;
-  meanings["gpu.shuffle"] = shuffle;
-  meanings["gpu.lane_id"] = laneId;
-  meanings["gpu.thread_id"] = threadId;
+void addGpuEvaluators(EvaluatorTable &evaluators) {
+  evaluators["gpu.ballot"] = evaluators["rocdl.ballot"] = ballot;
+  evaluators["gpu.subgroup_broadcast first_active_lane"] = readFirstLane;
+  evaluators["gpu.subgroup_broadcast specific_lane"] = readLane;
+  evaluators["gpu.subgroup_reduce"] = reduceClusters;
+  evaluators["gpu.rotate"] = rotate;
+  evaluators["gpu.shuffle"] = shuffle;
+  evaluators["gpu.lane_id"] = laneId;
+  evaluators["gpu.thread_id"] = threadId;
 }
 
 } // namespace lanefuzz

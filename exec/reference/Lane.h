@@ -26,7 +26,7 @@ struct Lane {
 
   bool isDefined() const { return state == State::Defined; }
   /// The same bits, trusted no further than `limit`.
-  Lane atBest(State limit) const { return {bits, std::max(state, limit)}; }
+  Lane weakenedTo(State limit) const { return {bits, std::max(state, limit)}; }
 
   bool operator==(const Lane &) const = default;
 };

@@ -16,7 +16,7 @@ void LoopExits::enterRegion(Region &region, const LaneSet &lanes) {
   ++innermost.round;
   for (const auto &[op, visit] : innermost.visits)
     if (visit.region == &region && (visit.lanes & lanes.mask()).any())
-      cameRound.insert({innermost.loop, op});
+      continued.insert({innermost.loop, op});
 }
 
 void LoopExits::noteCrossLane(Operation *op, const LaneSet &lanes) {
@@ -29,10 +29,10 @@ void LoopExits::noteCrossLane(Operation *op, const LaneSet &lanes) {
   }
 }
 
-DenseSet<Operation *> LoopExits::operationsOnTheWayOut() const {
+DenseSet<Operation *> LoopExits::operationsOnExitPaths() const {
   DenseSet<Operation *> operations;
   for (const LoopAndOperation &pair : repeated)
-    if (!cameRound.contains(pair))
+    if (!continued.contains(pair))
       operations.insert(pair.second);
   return operations;
 }

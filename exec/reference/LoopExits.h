@@ -28,7 +28,7 @@ public:
 
   void noteCrossLane(mlir::Operation *op, const LaneSet &lanes);
 
-  llvm::DenseSet<mlir::Operation *> operationsOnTheWayOut() const;
+  llvm::DenseSet<mlir::Operation *> operationsOnExitPaths() const;
 
 private:
   struct Visit {
@@ -45,7 +45,7 @@ private:
   using LoopAndOperation = std::pair<mlir::Operation *, mlir::Operation *>;
 
   std::vector<RunningLoop> running;
-  llvm::DenseSet<LoopAndOperation> repeated, cameRound;
+  llvm::DenseSet<LoopAndOperation> repeated, continued;
 };
 
 } // namespace lanefuzz

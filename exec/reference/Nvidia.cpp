@@ -33,7 +33,7 @@ static void forEachGroup(Step &step, function_ref<void(const LaneSet &)> work) {
   // PTX does not say what several masks in one instruction do.
   if (groups.size() > 1)
     for (unsigned lane : step.active)
-      step.out[0][lane] = step.out[0][lane].atBest(State::Disputed);
+      step.out[0][lane] = step.out[0][lane].weakenedTo(State::Disputed);
 }
 
 /// A warp is cut into segments. A lane reads from no higher than the clamp
@@ -60,7 +60,7 @@ static void shuffle(Step &step) {
                     : group.contains(source) ? values[source]
                                              : Lane();
       step.out[0][lane] =
-          result.atBest(offsets[lane].state).atBest(packed[lane].state);
+          result.weakenedTo(offsets[lane].state).weakenedTo(packed[lane].state);
     }
   });
 }
@@ -69,9 +69,9 @@ static void vote(Step &step) {
   StringRef kind = step.row.variant;
   const Lane *predicates = step.in[1];
   forEachGroup(step, [&](const LaneSet &group) {
-    LaneSet ayes = whereSet(predicates, group);
-    bool any = !ayes.empty(), all = ayes.size() == group.size();
-    uint64_t result = kind == "ballot" ? ayes.bitsFrom(0, 32)
+    LaneSet trueLanes = whereSet(predicates, group);
+    bool any = !trueLanes.empty(), all = trueLanes.size() == group.size();
+    uint64_t result = kind == "ballot" ? trueLanes.bitsFrom(0, 32)
                       : kind == "any"  ? any
                       : kind == "all"  ? all
                                        : all || !any;
@@ -120,8 +120,8 @@ static void laneMask(Step &step) {
   });
 }
 
-void addNvidiaMeanings(Meanings &meanings) {
-  const std::pair<StringRef, Meaning> table[] = {
+void addNvidiaEvaluators(EvaluatorTable &evaluators) {
+  const std::pair<StringRef, Evaluator> table[] = {
       {"shfl.sync", shuffle},
       {"vote.sync", vote},
       {"match.sync", match},
@@ -134,8 +134,8 @@ void addNvidiaMeanings(Meanings &meanings) {
       {"read.ptx.sreg.laneid",
        [](Step &step) { readRegister(step, std::identity()); }},
   };
-  for (auto [name, meaning] : table)
-    meanings[("nvvm." + name).str()] = meaning;
+  for (auto [name, evaluator] : table)
+    evaluators[("nvvm." + name).str()] = evaluator;
 }
 
 } // namespace lanefuzz

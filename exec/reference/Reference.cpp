@@ -257,13 +257,13 @@ void Reference::Wave::runPlain(Operation *op, const LaneSet &reaching) {
       step.in.push_back(lanesOf(operand, element));
     for (Value result : op->getResults())
       step.out.push_back(lanesOf(result, element));
-    meaningOf (*row)(step);
+    evaluatorOf (*row)(step);
     if (!step.undefined.empty())
       return stop(op, step.undefined);
     if (disputed.contains(op))
       for (Lane *result : step.out)
         for (unsigned lane : active)
-          result[lane] = result[lane].atBest(State::Disputed);
+          result[lane] = result[lane].weakenedTo(State::Disputed);
   }
   for (Value result : op->getResults())
     limitIndex(result, active);
@@ -338,7 +338,7 @@ Evaluation Reference::evaluate(const Inputs &inputs, uint64_t stepBudget,
     std::optional<Wave> wave(std::in_place, *this, first, stepBudget,
                              DenseSet<Operation *>());
     wave->run(inputs);
-    DenseSet<Operation *> disputed = wave->loopExits.operationsOnTheWayOut();
+    DenseSet<Operation *> disputed = wave->loopExits.operationsOnExitPaths();
     if (!wave->undefined && !disputed.empty())
       wave.emplace(*this, first, stepBudget, std::move(disputed)).run(inputs);
     if (wave->undefined)

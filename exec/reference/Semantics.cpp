@@ -17,25 +17,25 @@ static void takePart(Step &step) {
     step.out[0][lane] = part[lane];
 }
 
-Meaning meaningOf(const OpRow &row) {
-  static const std::vector<Meaning> byRow = [] {
-    Meanings meanings;
-    for (auto add : {addArithMeanings, addFloatMeanings, addAmdMeanings,
-                     addAmdLaneMeanings, addGpuMeanings, addNvidiaMeanings,
-                     addSpirvMeanings})
-      add(meanings);
-    std::vector<Meaning> table;
+Evaluator evaluatorOf(const OpRow &row) {
+  static const std::vector<Evaluator> byRow = [] {
+    EvaluatorTable evaluators;
+    for (auto add : {addArithEvaluators, addFloatEvaluators, addAmdEvaluators,
+                     addAmdLaneEvaluators, addGpuEvaluators,
+                     addNvidiaEvaluators, addSpirvEvaluators})
+      add(evaluators);
+    std::vector<Evaluator> table;
     for (const OpRow &each : opTable())
       table.push_back(each.category == Category::Part ? takePart
-                      : meanings.contains(each.name())
-                          ? meanings[each.name()]
-                          : meanings.lookup(each.opName));
+                      : evaluators.contains(each.name())
+                          ? evaluators[each.name()]
+                          : evaluators.lookup(each.opName));
     return table;
   }();
-  Meaning meaning = byRow[&row - opTable().begin()];
-  if (!meaning)
+  Evaluator evaluator = byRow[&row - opTable().begin()];
+  if (!evaluator)
     internalError("the reference lacks " + row.name());
-  return meaning;
+  return evaluator;
 }
 
 State weakestState(const Lane *values, const LaneSet &lanes) {

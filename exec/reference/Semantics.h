@@ -43,19 +43,19 @@ struct Step {
   }
 };
 
-using Meaning = void (*)(Step &);
+using Evaluator = void (*)(Step &);
 /// By the name of a row, or of an operation for all its rows.
-using Meanings = llvm::StringMap<Meaning>;
+using EvaluatorTable = llvm::StringMap<Evaluator>;
 
-void addArithMeanings(Meanings &meanings);
-void addFloatMeanings(Meanings &meanings);
-void addAmdMeanings(Meanings &meanings);
-void addAmdLaneMeanings(Meanings &meanings);
-void addGpuMeanings(Meanings &meanings);
-void addNvidiaMeanings(Meanings &meanings);
-void addSpirvMeanings(Meanings &meanings);
+void addArithEvaluators(EvaluatorTable &evaluators);
+void addFloatEvaluators(EvaluatorTable &evaluators);
+void addAmdEvaluators(EvaluatorTable &evaluators);
+void addAmdLaneEvaluators(EvaluatorTable &evaluators);
+void addGpuEvaluators(EvaluatorTable &evaluators);
+void addNvidiaEvaluators(EvaluatorTable &evaluators);
+void addSpirvEvaluators(EvaluatorTable &evaluators);
 
-Meaning meaningOf(const OpRow &row);
+Evaluator evaluatorOf(const OpRow &row);
 
 /// The state of a result that depends on all these lanes.
 State weakestState(const Lane *values, const LaneSet &lanes);

@@ -27,7 +27,7 @@ static void mapBallot(Step &step, auto compute) {
     // partial subgroup count.
     if (!named.empty() && !step.present.contains(named.highest()))
       state = std::max(state, State::Disputed);
-    step.out[0][lane] = compute(named, lane).atBest(state);
+    step.out[0][lane] = compute(named, lane).weakenedTo(state);
   }
 }
 
@@ -67,7 +67,7 @@ static void shuffle(Step &step) {
     Lane operand = step.in[1][lane];
     int64_t source = SourceOf(lane, int64_t(operand.bits));
     step.out[0][lane] = step.active.contains(source)
-                            ? step.in[0][source].atBest(operand.state)
+                            ? step.in[0][source].weakenedTo(operand.state)
                             : Lane();
   }
 }
@@ -87,14 +87,14 @@ static void elect(Step &step) {
 
 template <bool All>
 static void vote(Step &step) {
-  unsigned ayes = whereSet(step.in[0], step.active).size();
+  unsigned trueLanes = whereSet(step.in[0], step.active).size();
   fill(step.out[0], step.active,
-       {All ? ayes == step.active.size() : ayes > 0,
+       {All ? trueLanes == step.active.size() : trueLanes > 0,
         weakestState(step.in[0], step.active)});
 }
 
-void addSpirvMeanings(Meanings &meanings) {
-  const std::pair<StringRef, Meaning> table[] = {
+void addSpirvEvaluators(EvaluatorTable &evaluators) {
+  const std::pair<StringRef, Evaluator> table[] = {
       {"Ballot", ballotWords},
       {"BallotBitCount", countBits},
       {"BallotFindLSB", findBit<&LaneSet::lowest>},
@@ -109,9 +109,9 @@ void addSpirvMeanings(Meanings &meanings) {
       {"All", vote<true>},
       {"Any", vote<false>},
   };
-  for (auto [name, meaning] : table)
-    meanings[("spirv.GroupNonUniform" + name).str()] = meaning;
-  meanings["spirv.KHR.SubgroupBallot"] = ballotWords;
+  for (auto [name, evaluator] : table)
+    evaluators[("spirv.GroupNonUniform" + name).str()] = evaluator;
+  evaluators["spirv.KHR.SubgroupBallot"] = ballotWords;
 }
 
 } // namespace lanefuzz

@@ -10,7 +10,7 @@ namespace lanefuzz::spvm {
 namespace {
 
 /// One component of a variable in one invocation.
-struct Place {
+struct BuiltInPosition {
   unsigned component, lane, size, invocation, invocations;
 
   /// This component's word of the mask of the lanes in [begin, end).
@@ -25,12 +25,12 @@ struct Place {
 
 struct Row {
   spv::BuiltIn builtIn;
-  uint32_t (*value)(Place);
+  uint32_t (*value)(BuiltInPosition);
 };
 
 } // namespace
 
-static uint32_t invocationId(Place at) {
+static uint32_t invocationId(BuiltInPosition at) {
   return at.component == 0 ? at.invocation : 0;
 }
 
@@ -40,20 +40,24 @@ static constexpr Row rows[] = {
     {LocalInvocationId, invocationId},
     {GlobalInvocationId, invocationId},
     {LocalInvocationIndex, invocationId},
-    {WorkgroupId, [](Place) { return 0u; }},
-    {NumWorkgroups, [](Place) { return 1u; }},
+    {WorkgroupId, [](BuiltInPosition) { return 0u; }},
+    {NumWorkgroups, [](BuiltInPosition) { return 1u; }},
     {WorkgroupSize,
-     [](Place at) { return at.component == 0 ? at.invocations : 1; }},
-    {SubgroupLocalInvocationId, [](Place at) { return at.lane; }},
-    {SubgroupSize, [](Place at) { return at.size; }},
-    {SubgroupId, [](Place at) { return at.invocation / at.size; }},
+     [](BuiltInPosition at) { return at.component == 0 ? at.invocations : 1; }},
+    {SubgroupLocalInvocationId, [](BuiltInPosition at) { return at.lane; }},
+    {SubgroupSize, [](BuiltInPosition at) { return at.size; }},
+    {SubgroupId, [](BuiltInPosition at) { return at.invocation / at.size; }},
     {NumSubgroups,
-     [](Place at) { return divideCeil(at.invocations, at.size); }},
-    {SubgroupEqMask, [](Place at) { return at.mask(at.lane, at.lane + 1); }},
-    {SubgroupGeMask, [](Place at) { return at.mask(at.lane, at.size); }},
-    {SubgroupGtMask, [](Place at) { return at.mask(at.lane + 1, at.size); }},
-    {SubgroupLeMask, [](Place at) { return at.mask(0, at.lane + 1); }},
-    {SubgroupLtMask, [](Place at) { return at.mask(0, at.lane); }},
+     [](BuiltInPosition at) { return divideCeil(at.invocations, at.size); }},
+    {SubgroupEqMask,
+     [](BuiltInPosition at) { return at.mask(at.lane, at.lane + 1); }},
+    {SubgroupGeMask,
+     [](BuiltInPosition at) { return at.mask(at.lane, at.size); }},
+    {SubgroupGtMask,
+     [](BuiltInPosition at) { return at.mask(at.lane + 1, at.size); }},
+    {SubgroupLeMask,
+     [](BuiltInPosition at) { return at.mask(0, at.lane + 1); }},
+    {SubgroupLtMask, [](BuiltInPosition at) { return at.mask(0, at.lane); }},
 };
 
 void writeBuiltIn(Subgroup &group, spv::BuiltIn builtIn, Value variable) {

@@ -1,6 +1,6 @@
 lanefuzz_library(spirv
   SOURCES
-    Binder.cpp BuiltIns.cpp Interpreter.cpp Module.cpp Opcode.cpp Subgroup.cpp
+    KernelBuilder.cpp BuiltIns.cpp Interpreter.cpp Module.cpp Opcode.cpp Subgroup.cpp
     CompositeOpcodes.cpp ControlOpcodes.cpp FloatOpcodes.cpp GroupOpcodes.cpp
     IntegerOpcodes.cpp MemoryOpcodes.cpp ReductionOpcodes.cpp
   DEPENDS common launch support llvm)

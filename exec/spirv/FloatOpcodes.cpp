@@ -28,7 +28,7 @@ static uint64_t multiplyAdd(In in) {
   APFloat apart = fused * b + c;
   fused.fusedMultiplyAdd(b, c, nearest);
   bool isApart =
-      !fused.bitwiseIsEqual(apart) && in.run.takesOtherReading("fma-fused");
+      !fused.bitwiseIsEqual(apart) && in.run.usesAlternative("fma-fused");
   return toBits(isApart ? apart : fused);
 }
 
@@ -42,7 +42,7 @@ static uint64_t extreme(In in, bool isMaximum, bool avoidsNan) {
 
 static void addArithmetic(OpcodeTable &table) {
   auto binary = [&](Op opcode, StringRef signature, auto operation) {
-    table.formula(opcode, signature, [=](In in) {
+    table.addPerLane(opcode, signature, [=](In in) {
       return toBits(operation(floatOf(in, in.a), floatOf(in, in.b)));
     });
   };
@@ -51,16 +51,16 @@ static void addArithmetic(OpcodeTable &table) {
   binary(Op::OpFMul, "n=tt", std::multiplies());
   binary(Op::OpFDiv, "n=tt", std::divides());
   binary(Op::OpVectorTimesScalar, "n=ts", std::multiplies());
-  table.formula(GLSLstd450Fma, "n=ttt", multiplyAdd);
+  table.addPerLane(GLSLstd450Fma, "n=ttt", multiplyAdd);
 
-  table.formula(Op::OpFNegate, "n=t",
-                [](In in) { return in.a ^ signBit(in.bits); });
-  table.formula(GLSLstd450FAbs, "n=t",
-                [](In in) { return in.a & ~signBit(in.bits); });
+  table.addPerLane(Op::OpFNegate, "n=t",
+                   [](In in) { return in.a ^ signBit(in.bits); });
+  table.addPerLane(GLSLstd450FAbs, "n=t",
+                   [](In in) { return in.a & ~signBit(in.bits); });
 
   auto choose = [&](GLSLstd450 opcode, bool isMaximum, bool avoidsNan) {
-    table.formula(opcode, "n=tt",
-                  [=](In in) { return extreme(in, isMaximum, avoidsNan); });
+    table.addPerLane(opcode, "n=tt",
+                     [=](In in) { return extreme(in, isMaximum, avoidsNan); });
   };
   choose(GLSLstd450FMin, /*isMaximum=*/false, /*avoidsNan=*/false);
   choose(GLSLstd450FMax, /*isMaximum=*/true, /*avoidsNan=*/false);
@@ -68,7 +68,7 @@ static void addArithmetic(OpcodeTable &table) {
   choose(GLSLstd450NMax, /*isMaximum=*/true, /*avoidsNan=*/true);
 
   auto round = [&](GLSLstd450 opcode, RoundingMode rounding) {
-    table.formula(opcode, "n=t", [=](In in) {
+    table.addPerLane(opcode, "n=t", [=](In in) {
       APFloat value = floatOf(in, in.a);
       value.roundToIntegral(rounding);
       return toBits(value);
@@ -83,7 +83,7 @@ static void addArithmetic(OpcodeTable &table) {
 static void addComparisons(OpcodeTable &table) {
   auto row = [&](Op ordered, Op unordered, auto compare) {
     for (Op opcode : {ordered, unordered})
-      table.formula(opcode, "n=vv", [=](In in) {
+      table.addPerLane(opcode, "n=vv", [=](In in) {
         APFloat a = floatOf(in, in.a), b = floatOf(in, in.b);
         return a.isNaN() || b.isNaN() ? opcode == unordered : compare(a, b);
       });
@@ -95,10 +95,10 @@ static void addComparisons(OpcodeTable &table) {
   row(Op::OpFOrdGreaterThan, Op::OpFUnordGreaterThan, std::greater());
   row(Op::OpFOrdGreaterThanEqual, Op::OpFUnordGreaterThanEqual,
       std::greater_equal());
-  table.formula(Op::OpIsNan, "n=v",
-                [](In in) { return floatOf(in, in.a).isNaN(); });
-  table.formula(Op::OpIsInf, "n=v",
-                [](In in) { return floatOf(in, in.a).isInfinity(); });
+  table.addPerLane(Op::OpIsNan, "n=v",
+                   [](In in) { return floatOf(in, in.a).isNaN(); });
+  table.addPerLane(Op::OpIsInf, "n=v",
+                   [](In in) { return floatOf(in, in.a).isInfinity(); });
 }
 
 static MaybeBits floatToInteger(In in, bool isSigned) {
@@ -111,19 +111,20 @@ static MaybeBits floatToInteger(In in, bool isSigned) {
 }
 
 static void addConversions(OpcodeTable &table) {
-  table.formula(Op::OpConvertFToU, "n=v",
-                [](In in) { return floatToInteger(in, /*isSigned=*/false); });
-  table.formula(Op::OpConvertFToS, "n=v",
-                [](In in) { return floatToInteger(in, /*isSigned=*/true); });
-  table.formula(Op::OpConvertUToF, "n=v", [](In in) {
+  table.addPerLane(Op::OpConvertFToU, "n=v", [](In in) {
+    return floatToInteger(in, /*isSigned=*/false);
+  });
+  table.addPerLane(Op::OpConvertFToS, "n=v",
+                   [](In in) { return floatToInteger(in, /*isSigned=*/true); });
+  table.addPerLane(Op::OpConvertUToF, "n=v", [](In in) {
     return toBits(
         integerToFloat(in.a, /*isSigned=*/false, resultFormat(in), nearest));
   });
-  table.formula(Op::OpConvertSToF, "n=v", [](In in) {
+  table.addPerLane(Op::OpConvertSToF, "n=v", [](In in) {
     return toBits(integerToFloat(in.signedA(), /*isSigned=*/true,
                                  resultFormat(in), nearest));
   });
-  table.formula(Op::OpFConvert, "n=v", [](In in) {
+  table.addPerLane(Op::OpFConvert, "n=v", [](In in) {
     return toBits(convertFloat(floatOf(in, in.a), resultFormat(in), nearest));
   });
 }

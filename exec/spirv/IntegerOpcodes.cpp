@@ -35,31 +35,31 @@ static MaybeBits signedRemainder(In in) {
 }
 
 static void addArithmetic(OpcodeTable &table) {
-  table.formula(Op::OpIAdd, "n=tt", [](In in) {
+  table.addPerLane(Op::OpIAdd, "n=tt", [](In in) {
     return unlessWraps(in, in.a + in.b, &APInt::sadd_ov, &APInt::uadd_ov);
   });
-  table.formula(Op::OpISub, "n=tt", [](In in) {
+  table.addPerLane(Op::OpISub, "n=tt", [](In in) {
     return unlessWraps(in, in.a - in.b, &APInt::ssub_ov, &APInt::usub_ov);
   });
-  table.formula(Op::OpIMul, "n=tt", [](In in) {
+  table.addPerLane(Op::OpIMul, "n=tt", [](In in) {
     return unlessWraps(in, in.a * in.b, &APInt::smul_ov, &APInt::umul_ov);
   });
-  table.formula(Op::OpSNegate, "n=t", [](In in) {
+  table.addPerLane(Op::OpSNegate, "n=t", [](In in) {
     bool wraps = in.a == signBit(in.bits);
     return wraps && in.instruction.decorations->noSignedWrap ? MaybeBits()
                                                              : -in.a;
   });
-  table.formula(Op::OpUDiv, "n=tt",
-                [](In in) { return in.b == 0 ? MaybeBits() : in.a / in.b; });
-  table.formula(Op::OpUMod, "n=tt",
-                [](In in) { return in.b == 0 ? MaybeBits() : in.a % in.b; });
-  table.formula(Op::OpSDiv, "n=tt", [](In in) {
+  table.addPerLane(Op::OpUDiv, "n=tt",
+                   [](In in) { return in.b == 0 ? MaybeBits() : in.a / in.b; });
+  table.addPerLane(Op::OpUMod, "n=tt",
+                   [](In in) { return in.b == 0 ? MaybeBits() : in.a % in.b; });
+  table.addPerLane(Op::OpSDiv, "n=tt", [](In in) {
     return divideSigned(in.signedA(), in.signedB(), in.bits);
   });
-  table.formula(Op::OpSRem, "n=tt", signedRemainder);
-  table.formula(Op::OpSMod, "n=tt", signedRemainder);
-  table.formula(Op::OpUConvert, "n=v", [](In in) { return in.a; });
-  table.formula(Op::OpSConvert, "n=v", [](In in) { return in.signedA(); });
+  table.addPerLane(Op::OpSRem, "n=tt", signedRemainder);
+  table.addPerLane(Op::OpSMod, "n=tt", signedRemainder);
+  table.addPerLane(Op::OpUConvert, "n=v", [](In in) { return in.a; });
+  table.addPerLane(Op::OpSConvert, "n=v", [](In in) { return in.signedA(); });
 }
 
 /// The instructions that give a struct of a lower and an upper half.
@@ -115,47 +115,48 @@ static MaybeBits insertField(In in) {
 
 static void addBitwise(OpcodeTable &table) {
   for (Op opcode : {Op::OpBitwiseAnd, Op::OpLogicalAnd})
-    table.formula(opcode, "n=tt", [](In in) { return in.a & in.b; });
+    table.addPerLane(opcode, "n=tt", [](In in) { return in.a & in.b; });
   for (Op opcode : {Op::OpBitwiseOr, Op::OpLogicalOr})
-    table.formula(opcode, "n=tt", [](In in) { return in.a | in.b; });
+    table.addPerLane(opcode, "n=tt", [](In in) { return in.a | in.b; });
   for (Op opcode : {Op::OpNot, Op::OpLogicalNot})
-    table.formula(opcode, "n=t", [](In in) { return ~in.a; });
-  table.formula(Op::OpBitwiseXor, "n=tt", [](In in) { return in.a ^ in.b; });
+    table.addPerLane(opcode, "n=t", [](In in) { return ~in.a; });
+  table.addPerLane(Op::OpBitwiseXor, "n=tt", [](In in) { return in.a ^ in.b; });
 
-  table.formula(Op::OpShiftLeftLogical, "n=tv", [](In in) {
+  table.addPerLane(Op::OpShiftLeftLogical, "n=tv", [](In in) {
     return in.b < in.bits
                ? unlessWraps(in, in.a << in.b, &APInt::sshl_ov, &APInt::ushl_ov)
                : std::nullopt;
   });
-  table.formula(Op::OpShiftRightLogical, "n=tv", [](In in) {
+  table.addPerLane(Op::OpShiftRightLogical, "n=tv", [](In in) {
     return in.b < in.bits ? in.a >> in.b : MaybeBits();
   });
-  table.formula(Op::OpShiftRightArithmetic, "n=tv", [](In in) {
+  table.addPerLane(Op::OpShiftRightArithmetic, "n=tv", [](In in) {
     return in.b < in.bits ? in.signedA() >> in.b : MaybeBits();
   });
 
-  table.formula(Op::OpBitCount, "n=v",
-                [](In in) { return std::popcount(in.a); });
-  table.formula(Op::OpBitReverse, "n=t",
-                [](In in) { return reverseLowBits(in.a, in.bits); });
-  table.formula(Op::OpBitFieldUExtract, "n=tss",
-                [](In in) { return extractField(in, /*isSigned=*/false); });
-  table.formula(Op::OpBitFieldSExtract, "n=tss",
-                [](In in) { return extractField(in, /*isSigned=*/true); });
-  table.formula(Op::OpBitFieldInsert, "n=ttss", insertField);
+  table.addPerLane(Op::OpBitCount, "n=v",
+                   [](In in) { return std::popcount(in.a); });
+  table.addPerLane(Op::OpBitReverse, "n=t",
+                   [](In in) { return reverseLowBits(in.a, in.bits); });
+  table.addPerLane(Op::OpBitFieldUExtract, "n=tss",
+                   [](In in) { return extractField(in, /*isSigned=*/false); });
+  table.addPerLane(Op::OpBitFieldSExtract, "n=tss",
+                   [](In in) { return extractField(in, /*isSigned=*/true); });
+  table.addPerLane(Op::OpBitFieldInsert, "n=ttss", insertField);
 }
 
 static void addComparisons(OpcodeTable &table) {
   for (Op opcode : {Op::OpIEqual, Op::OpLogicalEqual})
-    table.formula(opcode, "n=vv", [](In in) { return in.a == in.b; });
+    table.addPerLane(opcode, "n=vv", [](In in) { return in.a == in.b; });
   for (Op opcode : {Op::OpINotEqual, Op::OpLogicalNotEqual})
-    table.formula(opcode, "n=vv", [](In in) { return in.a != in.b; });
+    table.addPerLane(opcode, "n=vv", [](In in) { return in.a != in.b; });
 
   auto row = [&](Op asUnsigned, Op asSigned, auto compare) {
-    table.formula(asUnsigned, "n=vv",
-                  [=](In in) { return compare(in.a, in.b); });
-    table.formula(asSigned, "n=vv",
-                  [=](In in) { return compare(in.signedA(), in.signedB()); });
+    table.addPerLane(asUnsigned, "n=vv",
+                     [=](In in) { return compare(in.a, in.b); });
+    table.addPerLane(asSigned, "n=vv", [=](In in) {
+      return compare(in.signedA(), in.signedB());
+    });
   };
   row(Op::OpULessThan, Op::OpSLessThan, std::less());
   row(Op::OpULessThanEqual, Op::OpSLessThanEqual, std::less_equal());
@@ -172,28 +173,29 @@ static MaybeBits clampOrdered(Integer value, Integer low, Integer high) {
 }
 
 static void addGlsl(OpcodeTable &table) {
-  table.formula(GLSLstd450SAbs, "n=t",
-                [](In in) { return in.signedA() < 0 ? -in.a : in.a; });
-  table.formula(GLSLstd450SSign, "n=t",
-                [](In in) { return std::clamp<int64_t>(in.signedA(), -1, 1); });
-  table.formula(GLSLstd450UMin, "n=tt",
-                [](In in) { return std::min(in.a, in.b); });
-  table.formula(GLSLstd450UMax, "n=tt",
-                [](In in) { return std::max(in.a, in.b); });
-  table.formula(GLSLstd450SMin, "n=tt",
-                [](In in) { return std::min(in.signedA(), in.signedB()); });
-  table.formula(GLSLstd450SMax, "n=tt",
-                [](In in) { return std::max(in.signedA(), in.signedB()); });
-  table.formula(GLSLstd450UClamp, "n=ttt",
-                [](In in) { return clampOrdered(in.a, in.b, in.c); });
-  table.formula(GLSLstd450SClamp, "n=ttt", [](In in) {
+  table.addPerLane(GLSLstd450SAbs, "n=t",
+                   [](In in) { return in.signedA() < 0 ? -in.a : in.a; });
+  table.addPerLane(GLSLstd450SSign, "n=t", [](In in) {
+    return std::clamp<int64_t>(in.signedA(), -1, 1);
+  });
+  table.addPerLane(GLSLstd450UMin, "n=tt",
+                   [](In in) { return std::min(in.a, in.b); });
+  table.addPerLane(GLSLstd450UMax, "n=tt",
+                   [](In in) { return std::max(in.a, in.b); });
+  table.addPerLane(GLSLstd450SMin, "n=tt",
+                   [](In in) { return std::min(in.signedA(), in.signedB()); });
+  table.addPerLane(GLSLstd450SMax, "n=tt",
+                   [](In in) { return std::max(in.signedA(), in.signedB()); });
+  table.addPerLane(GLSLstd450UClamp, "n=ttt",
+                   [](In in) { return clampOrdered(in.a, in.b, in.c); });
+  table.addPerLane(GLSLstd450SClamp, "n=ttt", [](In in) {
     return clampOrdered(in.signedA(), in.signedB(), in.signedC());
   });
-  table.formula(GLSLstd450FindILsb, "n=v",
-                [](In in) { return highestBit(in.a & -in.a); });
-  table.formula(GLSLstd450FindUMsb, "n=v",
-                [](In in) { return highestBit(in.a); });
-  table.formula(GLSLstd450FindSMsb, "n=v", [](In in) {
+  table.addPerLane(GLSLstd450FindILsb, "n=v",
+                   [](In in) { return highestBit(in.a & -in.a); });
+  table.addPerLane(GLSLstd450FindUMsb, "n=v",
+                   [](In in) { return highestBit(in.a); });
+  table.addPerLane(GLSLstd450FindSMsb, "n=v", [](In in) {
     return highestBit(in.signedA() < 0 ? ~in.signedA() : in.a);
   });
 }

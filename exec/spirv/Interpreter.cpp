@@ -2,7 +2,7 @@
 
 #include "exec/spirv/Interpreter.h"
 
-#include "exec/spirv/Binder.h"
+#include "exec/spirv/KernelBuilder.h"
 #include "exec/spirv/Subgroup.h"
 #include "support/Error.h"
 
@@ -19,11 +19,11 @@ public:
   Interpreter(Module parsed, unsigned subgroupSize)
       : module(std::move(parsed)), subgroupSize(subgroupSize) {
     for (const EntryPoint &entry : module.entryPoints)
-      kernels[entry.name] = bindKernel(module, entry);
+      kernels[entry.name] = buildKernel(module, entry);
   }
 
   LaunchResult run(const Launch &launch) override {
-    Run run(launch);
+    LaunchState run(launch);
     auto found = kernels.find(launch.kernel);
     if (found == kernels.end()) {
       run.unsupported("no such kernel");

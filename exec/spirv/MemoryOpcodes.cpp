@@ -44,7 +44,7 @@ static void createVariable(Subgroup &group, const Instruction &op) {
     group.reject(op);
 }
 
-static uint64_t offsetInBuffer(Run &run, const Type::Member &member) {
+static uint64_t offsetInBuffer(LaunchState &run, const Type::Member &member) {
   if (!member.offset)
     run.unsupported("a storage buffer without an explicit layout");
   return member.offset.value_or(0);

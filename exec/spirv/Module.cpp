@@ -55,7 +55,7 @@ std::string nameOf(const Statement &statement) {
 }
 
 /// The grammar has checked that each decoration has its operands.
-static void decorate(Decorations &target, ArrayRef<WrittenOperand> operands) {
+static void decorate(Decorations &target, ArrayRef<ParsedOperand> operands) {
   using enum spv::Decoration;
   auto decoration = spv::Decoration(operands[0].value);
   if (decoration == DescriptorSet)
@@ -120,7 +120,7 @@ static std::optional<Type> makeStruct(const Module &module,
                                       const Statement &statement) {
   const auto &offsets = module.decorationsOf(statement.result).memberOffsets;
   Type type{.kind = Type::Struct, .components = 0};
-  for (const WrittenOperand &operand : statement.operands) {
+  for (const ParsedOperand &operand : statement.operands) {
     const Type *member = module.findType(operand.value);
     if (!member)
       return std::nullopt;
@@ -160,7 +160,7 @@ static std::optional<Type> makeType(const Module &module,
 
 static void noteAnnotation(Module &module, size_t index) {
   const Statement &statement = module.statements[index];
-  ArrayRef<WrittenOperand> operands = statement.operands;
+  ArrayRef<ParsedOperand> operands = statement.operands;
   if (statement.opcode == Op::OpDecorate)
     decorate(module.decorations[operands[0].value], operands.drop_front());
   else if (statement.opcode == Op::OpMemberDecorate &&

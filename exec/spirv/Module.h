@@ -65,7 +65,7 @@ struct Decorations {
   std::optional<uint32_t> unknown;
 };
 
-struct WrittenOperand {
+struct ParsedOperand {
   bool isId;
   uint64_t value;
 };
@@ -79,7 +79,7 @@ struct Statement {
   std::optional<uint32_t> glslOpcode;
   /// Without the type, the result, strings, and the set and number of
   /// OpExtInst.
-  llvm::SmallVector<WrittenOperand, 4> operands;
+  llvm::SmallVector<ParsedOperand, 4> operands;
 };
 
 struct EntryPoint {

@@ -38,7 +38,7 @@ struct Opcode {
   /// Runs it in all active lanes.
   Execute execute;
   /// Its result depends on which lanes are active.
-  bool communicates = false;
+  bool isCrossLane = false;
 };
 
 /// One component of each source in one lane, zero-extended.
@@ -47,7 +47,7 @@ struct Inputs {
   /// The width of the first source.
   unsigned bits;
   const Instruction &instruction;
-  Run &run;
+  LaunchState &run;
 
   int64_t signedA() const { return llvm::SignExtend64(a, bits); }
   int64_t signedB() const { return llvm::SignExtend64(b, bits); }
@@ -61,13 +61,13 @@ public:
   }
 
   void addGroup(OpcodeKey key, llvm::StringRef signature, Execute execute) {
-    rows.push_back({key, signature, std::move(execute), /*communicates=*/true});
+    rows.push_back({key, signature, std::move(execute), /*isCrossLane=*/true});
   }
 
   /// Adds an instruction that gives `compute(Inputs)` for each component. A
   /// scalar source serves all components.
   template <typename Compute>
-  void formula(OpcodeKey key, llvm::StringRef signature, Compute compute) {
+  void addPerLane(OpcodeKey key, llvm::StringRef signature, Compute compute) {
     add(key, signature, [=](Subgroup &group, const Instruction &op) {
       unsigned bits = op.sources[0].bits();
       for (unsigned part = 0; part < op.result.components(); ++part) {

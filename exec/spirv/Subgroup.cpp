@@ -75,15 +75,14 @@ void Subgroup::branch(BlockIndex target, const LaneSet &leaving,
 /// A form holds the literals, such as the kind of a scan.
 void Subgroup::trace(const Instruction &instruction) {
   const Type *type = instruction.result.type;
-  Signature signature = {
-      featureOf({instruction.opcode->key.number, type ? type->bits : 0,
-                 type && type->isFloat})};
-  if (instruction.opcode->communicates) {
-    signature.form = featureOf({instruction.sources.size()});
+  CoverageKey key = {featureOf({instruction.opcode->key.number,
+                                type ? type->bits : 0, type && type->isFloat})};
+  if (instruction.opcode->isCrossLane) {
+    key.form = featureOf({instruction.sources.size()});
     for (uint64_t literal : instruction.literals)
-      signature.form = featureOf({signature.form, literal});
+      key.form = featureOf({key.form, literal});
   }
-  run.tracer.execute(signature, lanes.size(), size, active[0]);
+  run.tracer.execute(key, lanes.size(), size, active[0]);
   for (auto [operand, source] : enumerate(instruction.sources))
     run.tracer.read(source.slot, operand);
   if (type)
@@ -92,12 +91,12 @@ void Subgroup::trace(const Instruction &instruction) {
 
 void Subgroup::runBlock(const Block &block) {
   for (const Instruction &instruction : block) {
-    if (lanes.empty() || run.stopped() || !run.spend(executed))
+    if (lanes.empty() || run.stopped() || !run.countInstruction(executed))
       return;
     if (!instruction.opcode)
       return run.unsupported(instruction.unknown);
-    if (current.sharesCase && instruction.opcode->communicates)
-      run.takesOtherReading(sharedCaseRule);
+    if (current.sharesCase && instruction.opcode->isCrossLane)
+      run.usesAlternative(sharedCaseRule);
     if (run.launch.traces)
       trace(instruction);
     instruction.opcode->execute(*this, instruction);

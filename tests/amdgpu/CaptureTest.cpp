@@ -2,7 +2,7 @@
 // publishes. The files lie in $LANEFUZZ_SHARED/vectors. A row of one has an
 // instruction, EXEC, and v0 of each lane afterwards.
 
-#include "tests/amdgpu/Bench.h"
+#include "tests/amdgpu/Harness.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -90,25 +90,26 @@ static unsigned replay(const Target &target, const Capture &capture) {
     program += (row.instruction + "\n").str();
   std::vector<uint8_t> code = assemble(target, program);
 
-  Bench bench(target);
-  Wave &wave = bench.wave;
+  Harness harness(target);
+  Wave &wave = harness.wave;
   unsigned reproduced = 0;
   for (const Row &row : capture.rows) {
     for (const auto &[index, values] : capture.inputs)
       wave.vgpr(index) = values;
     setRowInputs(wave, row.comment);
     wave.setExec(row.exec);
-    execute(wave, bench.decoder.decode(ArrayRef(code).drop_front(wave.pc)));
-    if (wave.ending || wave.vgpr(0) != parseLanes(row.expected)) {
+    execute(wave, harness.decoder.decode(ArrayRef(code).drop_front(wave.pc)));
+    if (wave.termination || wave.vgpr(0) != parseLanes(row.expected)) {
       ADD_FAILURE() << row.instruction.str() << " with EXEC "
                     << utohexstr(row.exec) << ": "
-                    << (wave.ending ? wave.ending->reason : "v0 differs");
+                    << (wave.termination ? wave.termination->reason
+                                         : "v0 differs");
       break;
     }
     ++reproduced;
   }
   EXPECT_EQ(wave.pc, code.size());
-  EXPECT_EQ(bench.assumptions.namesUsed(), UnverifiedRules());
+  EXPECT_EQ(harness.assumptions.namesUsed(), UnverifiedRules());
   return reproduced;
 }
 

@@ -1,8 +1,8 @@
 // Runs the worked examples of instructions, and checks that every row of the
 // instruction tables has one. examples/README.md describes their format.
 
-#include "tests/amdgpu/Bench.h"
 #include "tests/amdgpu/Families.h"
+#include "tests/amdgpu/Harness.h"
 
 #include "exec/amdgpu/Syntax.h"
 
@@ -122,26 +122,27 @@ static void expectAssigned(Wave &wave, const Assignment &output) {
 static std::string describeEnding(const Wave &wave) {
   static constexpr const char *names[] = {"finished", "fault", "hang",
                                           "invalid", "unsupported"};
-  if (!wave.ending)
+  if (!wave.termination)
     return "";
-  return names[int(wave.ending->status)] +
-         (wave.ending->reason.empty() ? "" : ": " + wave.ending->reason);
+  return names[int(wave.termination->status)] +
+         (wave.termination->reason.empty() ? ""
+                                           : ": " + wave.termination->reason);
 }
 
 static void check(const Example &example) {
   SCOPED_TRACE(example.target + ": " + example.program + " with " +
                example.inputs);
-  auto [state, ending] = StringRef(example.outputs).split("ends ");
+  auto [state, termination] = StringRef(example.outputs).split("ends ");
   SmallVector<Assignment> inputs = parseAssignments(example.inputs);
   SmallVector<Assignment> outputs = parseAssignments(state);
-  ASSERT_FALSE(outputs.empty() && ending.empty());
+  ASSERT_FALSE(outputs.empty() && termination.empty());
 
   Target target = targetNamed(example.target);
-  Bench bench(target, takeRules(inputs, "other"));
-  Wave &wave = bench.wave;
+  Harness harness(target, takeRules(inputs, "other"));
+  Wave &wave = harness.wave;
   std::array<uint8_t, 128> buffer;
   std::iota(buffer.begin(), buffer.end(), 0x80);
-  std::string address = utohexstr(bench.memory.map(buffer, true));
+  std::string address = utohexstr(harness.memory.map(buffer, true));
   assign(wave, Assignment("s[8:9]=" + address));
   assign(wave, Assignment("v[8:9]=" + address));
   wave.allocateScratch(32, 0);
@@ -152,9 +153,9 @@ static void check(const Example &example) {
   for (const Assignment &input : inputs)
     assign(wave, input);
 
-  bench.run(assemble(target, example.program), checksWaits);
-  ASSERT_EQ(describeEnding(wave), ending.str());
-  EXPECT_EQ(bench.assumptions.namesUsed(), takeRules(outputs, "uses"));
+  harness.run(assemble(target, example.program), checksWaits);
+  ASSERT_EQ(describeEnding(wave), termination.str());
+  EXPECT_EQ(harness.assumptions.namesUsed(), takeRules(outputs, "uses"));
   for (const Assignment &output : outputs)
     expectAssigned(wave, output);
 }

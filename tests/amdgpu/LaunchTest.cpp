@@ -1,7 +1,7 @@
 // Whole code objects: kernel entry, the ways in which a launch ends, and files
 // that are not what they should be.
 
-#include "tests/amdgpu/Bench.h"
+#include "tests/amdgpu/Harness.h"
 
 #include "exec/amdgpu/Emulator.h"
 
@@ -272,7 +272,7 @@ TEST(Entry, GarbageDependsOnTheSeedAlone) {
   }
 }
 
-TEST(Ending, TheBudgetIsForEachWave) {
+TEST(Termination, TheBudgetIsForEachWave) {
   Launch launch = launchOf(256);
   launch.instructionBudget = 4;
   EXPECT_EQ(TestKernel{"s_endpgm"}.run(launch).status, Status::Finished);
@@ -280,25 +280,25 @@ TEST(Ending, TheBudgetIsForEachWave) {
   EXPECT_EQ(TestKernel{"s_endpgm"}.run(launch).status, Status::Hang);
 }
 
-TEST(Ending, AnEndlessLoopHangs) {
+TEST(Termination, AnEndlessLoopHangs) {
   expectEnding(TestKernel{"s_branch -1"}.run(launchOf(1)), Status::Hang,
                "the instruction budget ran out");
 }
 
-TEST(Ending, LeavingTheKernelFaults) {
+TEST(Termination, LeavingTheKernelFaults) {
   for (const char *body : {"", "s_branch -10", "s_setpc_b64 s[20:21]"})
     expectEnding(TestKernel{body}.run(launchOf(1)), Status::Fault,
                  "execution left the kernel");
 }
 
-TEST(Ending, AFaultInALaterWaveCounts) {
+TEST(Termination, AFaultInALaterWaveCounts) {
   Launch launch = launchOf(65);
   launch.arguments[0].bytes.resize(4 * 64);
   expectEnding(TestKernel{storing("v0")}.run(launch), Status::Fault,
                "global_store_dword: write outside the buffers");
 }
 
-TEST(Ending, ADeletedWaitIsInvalid) {
+TEST(Termination, ADeletedWaitIsInvalid) {
   const std::string body = "global_load_dword v1, v10, s[20:21]\n"
                            "s_waitcnt vmcnt(0)\n"
                            "v_add_u32 v1, v1, v0\n"
@@ -318,14 +318,14 @@ TEST(Ending, ADeletedWaitIsInvalid) {
                "sufficient wait on vmcnt");
 }
 
-TEST(Ending, KernargsAreReadOnly) {
+TEST(Termination, KernargsAreReadOnly) {
   EXPECT_EQ(TestKernel{"global_store_dword v10, v0, s[0:1]\ns_endpgm"}
                 .run(launchOf(1))
                 .status,
             Status::Fault);
 }
 
-TEST(Ending, AnUnknownInstructionMattersOnlyIfExecuted) {
+TEST(Termination, AnUnknownInstructionMattersOnlyIfExecuted) {
   EXPECT_EQ(TestKernel{"s_branch 1\nv_sin_f32 v1, v1\ns_endpgm"}
                 .run(launchOf(1))
                 .status,
@@ -334,7 +334,7 @@ TEST(Ending, AnUnknownInstructionMattersOnlyIfExecuted) {
                Status::Unsupported, "v_sin_f32: unknown instruction");
 }
 
-TEST(Ending, WhatALinkerWouldPatchIsUnsupported) {
+TEST(Termination, WhatALinkerWouldPatchIsUnsupported) {
   expectEnding(TestKernel{"s_add_u32 s4, s4, k.kd@rel32@lo"}.run(launchOf(1)),
                Status::Unsupported, "s_add_u32: relocated operand");
   expectEnding(
@@ -343,7 +343,7 @@ TEST(Ending, WhatALinkerWouldPatchIsUnsupported) {
       Status::Unsupported, "the compiler left llvm.amdgcn.later undefined");
 }
 
-TEST(Ending, OtherFloatModesAreUnsupported) {
+TEST(Termination, OtherFloatModesAreUnsupported) {
   TestKernel kernel{"v_mul_f32 v1, v1, v1\ns_endpgm", "gfx942",
                     ".amdhsa_float_denorm_mode_32 3"};
   EXPECT_EQ(kernel.run(launchOf(1)).status, Status::Finished);
@@ -352,7 +352,7 @@ TEST(Ending, OtherFloatModesAreUnsupported) {
                "v_mul_f32: rounding or denormal mode");
 }
 
-TEST(Ending, OtherEntryStatesAreUnsupported) {
+TEST(Termination, OtherEntryStatesAreUnsupported) {
   for (auto [directive, reason] :
        {std::pair(".amdhsa_user_sgpr_kernarg_preload_length 1",
                   "preloaded kernel arguments"),
@@ -363,7 +363,7 @@ TEST(Ending, OtherEntryStatesAreUnsupported) {
                  Status::Unsupported, reason);
 }
 
-TEST(Ending, ALaunchMustFitItsKernel) {
+TEST(Termination, ALaunchMustFitItsKernel) {
   auto expectRefusal = [](const char *reason, auto spoil) {
     Launch launch = launchOf(1);
     spoil(launch);

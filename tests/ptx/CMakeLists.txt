@@ -1,3 +1,3 @@
 lanefuzz_test(ptx
-  SOURCES Bench.cpp Examples.cpp ExampleTest.cpp LaunchTest.cpp WarpTest.cpp
+  SOURCES Harness.cpp Examples.cpp ExampleTest.cpp LaunchTest.cpp WarpTest.cpp
   DEPENDS ptx)

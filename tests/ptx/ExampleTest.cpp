@@ -1,6 +1,6 @@
 // Runs the worked examples, and checks that they cover the tables.
 
-#include "tests/ptx/Bench.h"
+#include "tests/ptx/Harness.h"
 
 #include "exec/ptx/Opcode.h"
 #include "exec/ptx/Parser.h"

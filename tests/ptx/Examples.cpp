@@ -1,6 +1,6 @@
 // Worked examples, at least one for each row of the instruction tables.
 
-#include "tests/ptx/Bench.h"
+#include "tests/ptx/Harness.h"
 
 namespace lanefuzz::ptx {
 

@@ -1,6 +1,6 @@
 // Garbage, the ways in which a launch fails, and malformed modules.
 
-#include "tests/ptx/Bench.h"
+#include "tests/ptx/Harness.h"
 
 #include "exec/ptx/Interpreter.h"
 #include "support/Random.h"

@@ -1,6 +1,6 @@
 // Divergence, member masks, and the rules that are not verified.
 
-#include "tests/ptx/Bench.h"
+#include "tests/ptx/Harness.h"
 
 #include <gmock/gmock.h>
 

@@ -1,3 +1,3 @@
 lanefuzz_test(spirv
-  SOURCES Bench.cpp Examples.cpp ExampleTest.cpp LaunchTest.cpp SubgroupTest.cpp
+  SOURCES Harness.cpp Examples.cpp ExampleTest.cpp LaunchTest.cpp SubgroupTest.cpp
   DEPENDS spirv)

@@ -1,8 +1,8 @@
 // Runs the worked examples, and checks that they cover the tables.
 
-#include "tests/spirv/Bench.h"
+#include "tests/spirv/Harness.h"
 
-#include "exec/spirv/Binder.h"
+#include "exec/spirv/KernelBuilder.h"
 #include "exec/spirv/Opcode.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -31,7 +31,7 @@ TEST(SpirvExamples, CoverEveryRow) {
   std::set<const Opcode *> covered;
   for (const Example &example : allExamples()) {
     Module module = cantFail(parseModule(assemble(example.body, 1)));
-    Kernel kernel = bindKernel(module, module.entryPoints.front());
+    Kernel kernel = buildKernel(module, module.entryPoints.front());
     kernel.blocks.push_back(kernel.prologue);
     for (const Block &block : kernel.blocks)
       for (const Instruction &instruction : block)

@@ -1,6 +1,6 @@
 // Worked examples, at least one for each row of the instruction tables.
 
-#include "tests/spirv/Bench.h"
+#include "tests/spirv/Harness.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,6 +1,6 @@
 // Garbage, the ways in which a launch fails, and malformed modules.
 
-#include "tests/spirv/Bench.h"
+#include "tests/spirv/Harness.h"
 
 #include "exec/spirv/Interpreter.h"
 #include "support/Random.h"

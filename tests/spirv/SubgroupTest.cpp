@@ -1,6 +1,6 @@
 // Which lanes run together, and the rules that are not verified.
 
-#include "tests/spirv/Bench.h"
+#include "tests/spirv/Harness.h"
 
 #include <gmock/gmock.h>
 

@@ -1,10 +1,10 @@
 // A launch in progress: its memory, its garbage, and how it ends.
 
-#ifndef LANEFUZZ_EXEC_COMMON_RUN_H
-#define LANEFUZZ_EXEC_COMMON_RUN_H
+#ifndef LANEFUZZ_EXEC_COMMON_LAUNCHSTATE_H
+#define LANEFUZZ_EXEC_COMMON_LAUNCHSTATE_H
 
+#include "exec/common/FeatureTracer.h"
 #include "exec/common/Memory.h"
-#include "exec/common/Tracer.h"
 #include "launch/Launch.h"
 
 #include "llvm/ADT/Twine.h"
@@ -13,12 +13,12 @@ namespace lanefuzz::common {
 
 constexpr unsigned maxThreads = 1024;
 
-class Run {
+class LaunchState {
 public:
   /// The run has stopped already if the launch has no threads or too many.
-  explicit Run(const Launch &launch);
-  Run(const Run &) = delete;
-  Run &operator=(const Run &) = delete;
+  explicit LaunchState(const Launch &launch);
+  LaunchState(const LaunchState &) = delete;
+  LaunchState &operator=(const LaunchState &) = delete;
 
   /// The copy of an argument that the kernel works on.
   llvm::MutableArrayRef<uint8_t> argument(size_t index) {
@@ -35,7 +35,7 @@ public:
   bool stopped() const { return result.status != Status::Finished; }
 
   /// Counts an instruction in `executed`, and ends the run past the budget.
-  bool spend(uint64_t &executed) {
+  bool countInstruction(uint64_t &executed) {
     if (executed++ < launch.instructionBudget)
       return true;
     hang("exceeded the instruction budget");
@@ -47,7 +47,7 @@ public:
 
   /// Notes that the run depends on an unverified rule, and says whether to use
   /// its less likely behaviour.
-  bool takesOtherReading(const std::string &rule);
+  bool usesAlternative(const std::string &rule);
 
   /// Little-endian accesses of up to 8 bytes, which fault outside the buffers.
   uint64_t load(uint64_t address, unsigned size);
@@ -61,7 +61,7 @@ public:
   const Garbage garbage;
   Memory memory;
   /// Stays empty unless the launch traces.
-  Tracer tracer;
+  FeatureTracer tracer;
 
 private:
   using Status = LaunchResult::Status;
@@ -74,4 +74,4 @@ private:
 
 } // namespace lanefuzz::common
 
-#endif // LANEFUZZ_EXEC_COMMON_RUN_H
+#endif // LANEFUZZ_EXEC_COMMON_LAUNCHSTATE_H

@@ -2,8 +2,8 @@
 // form of a cross-lane instruction by the lanes that were active, and which
 // instructions fed it and consumed its result.
 
-#ifndef LANEFUZZ_EXEC_COMMON_TRACER_H
-#define LANEFUZZ_EXEC_COMMON_TRACER_H
+#ifndef LANEFUZZ_EXEC_COMMON_FEATURETRACER_H
+#define LANEFUZZ_EXEC_COMMON_FEATURETRACER_H
 
 #include "launch/Feature.h"
 
@@ -14,7 +14,7 @@
 namespace lanefuzz::common {
 
 /// What coverage tells instructions apart by.
-struct Signature {
+struct CoverageKey {
   /// With its type. Zero stands for no instruction.
   Feature opcode = 0;
   /// Of a cross-lane instruction: the class of its control, and the kinds of
@@ -22,11 +22,11 @@ struct Signature {
   Feature form = 0;
 };
 
-class Tracer {
+class FeatureTracer {
 public:
   /// `active` of the wave's `size` lanes run an instruction. Its reads follow,
   /// and then its writes.
-  void execute(Signature instruction, unsigned active, unsigned size,
+  void execute(CoverageKey instruction, unsigned active, unsigned size,
                bool firstLaneIsActive);
   /// An emulator numbers its registers from 0, as it likes.
   void read(unsigned place, unsigned operand);
@@ -36,11 +36,11 @@ public:
   std::vector<Feature> features() const;
 
 private:
-  Signature current;
-  std::vector<Signature> writers;
+  CoverageKey current;
+  std::vector<CoverageKey> writers;
   llvm::DenseSet<Feature> seen;
 };
 
 } // namespace lanefuzz::common
 
-#endif // LANEFUZZ_EXEC_COMMON_TRACER_H
+#endif // LANEFUZZ_EXEC_COMMON_FEATURETRACER_H

@@ -1,7 +1,7 @@
 // Turns an entry point into a kernel.
 
-#ifndef LANEFUZZ_EXEC_SPIRV_BINDER_H
-#define LANEFUZZ_EXEC_SPIRV_BINDER_H
+#ifndef LANEFUZZ_EXEC_SPIRV_KERNELBUILDER_H
+#define LANEFUZZ_EXEC_SPIRV_KERNELBUILDER_H
 
 #include "exec/spirv/Kernel.h"
 
@@ -9,8 +9,8 @@ namespace lanefuzz::spvm {
 
 /// The kernel refers to `module`. An instruction that fits no row says why, and
 /// fails only when it is executed.
-Kernel bindKernel(const Module &module, const EntryPoint &entry);
+Kernel buildKernel(const Module &module, const EntryPoint &entry);
 
 } // namespace lanefuzz::spvm
 
-#endif // LANEFUZZ_EXEC_SPIRV_BINDER_H
+#endif // LANEFUZZ_EXEC_SPIRV_KERNELBUILDER_H

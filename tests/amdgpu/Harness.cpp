@@ -1,6 +1,6 @@
 // The assembler and the single wave that the emulator's tests share.
 
-#include "tests/amdgpu/Bench.h"
+#include "tests/amdgpu/Harness.h"
 
 #include "exec/amdgpu/VgprMsb.h"
 
@@ -70,7 +70,7 @@ std::string assembleObject(const Target &target, StringRef text) {
   auto targetParser =
       own(mc.createMCAsmParser(*subtarget, *parser, *instructions, options));
   parser->setTargetParser(*targetParser);
-  if (parser->Run(/*NoInitialTextSection=*/false)) {
+  if (parser->LaunchState(/*NoInitialTextSection=*/false)) {
     ADD_FAILURE() << "does not assemble: " << text.take_front(200).str();
     return {};
   }
@@ -88,14 +88,14 @@ std::vector<uint8_t> assemble(const Target &target, StringRef text) {
   return {};
 }
 
-Bench::Bench(const Target &target, const UnverifiedRules &other)
+Harness::Harness(const Target &target, const UnverifiedRules &other)
     : decoder(target), assumptions(other),
       wave(target, memory, assumptions, Garbage(2)) {
   wave.setExec(wave.allLanes());
 }
 
-void Bench::run(ArrayRef<uint8_t> code, bool checksWaits) {
-  while (!wave.ending && wave.pc < code.size()) {
+void Harness::run(ArrayRef<uint8_t> code, bool checksWaits) {
+  while (!wave.termination && wave.pc < code.size()) {
     Instruction instruction =
         withVgprMsb(decoder.decode(code.drop_front(wave.pc)), wave.vgprMsb);
     if (checksWaits)

@@ -1,7 +1,7 @@
 // Wraps a few lines of PTX in a kernel, and runs it.
 
-#ifndef LANEFUZZ_TESTS_PTX_BENCH_H
-#define LANEFUZZ_TESTS_PTX_BENCH_H
+#ifndef LANEFUZZ_TESTS_PTX_HARNESS_H
+#define LANEFUZZ_TESTS_PTX_HARNESS_H
 
 #include "launch/Launch.h"
 #include "launch/Target.h"
@@ -44,4 +44,4 @@ const std::vector<Example> &allExamples();
 
 } // namespace lanefuzz::ptx
 
-#endif // LANEFUZZ_TESTS_PTX_BENCH_H
+#endif // LANEFUZZ_TESTS_PTX_HARNESS_H

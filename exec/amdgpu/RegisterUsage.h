@@ -1,8 +1,8 @@
 // What the checks of waits need to know of an instruction: the unit that runs
 // it and the registers that it touches. It is worked out once, when decoding.
 
-#ifndef LANEFUZZ_EXEC_AMDGPU_FOOTPRINT_H
-#define LANEFUZZ_EXEC_AMDGPU_FOOTPRINT_H
+#ifndef LANEFUZZ_EXEC_AMDGPU_REGISTERUSAGE_H
+#define LANEFUZZ_EXEC_AMDGPU_REGISTERUSAGE_H
 
 #include "llvm/ADT/SmallVector.h"
 
@@ -14,19 +14,19 @@ struct Instruction;
 
 /// Consecutive 16-bit halves of registers. The two halves of a VGPR can be
 /// loaded apart.
-struct Span {
+struct RegisterSpan {
   bool isVector;
   uint16_t first, end;
 
-  bool overlaps(Span other) const {
+  bool overlaps(RegisterSpan other) const {
     return isVector == other.isVector && first < other.end && other.first < end;
   }
-  Span wholeRegisters() const {
+  RegisterSpan wholeRegisters() const {
     return {isVector, uint16_t(first & ~1), uint16_t((end + 1) & ~1)};
   }
 };
 
-struct Footprint {
+struct RegisterUsage {
   /// VectorMemory is global, scratch and buffer.
   enum class Unit : uint8_t {
     Salu,
@@ -41,17 +41,17 @@ struct Footprint {
   enum class Role : uint8_t { Data, Mask, LaneSelect };
 
   struct Read {
-    Span span;
+    RegisterSpan span;
     Role role;
   };
 
   Unit unit = Unit::Salu;
   llvm::SmallVector<Read, 4> reads;
-  llvm::SmallVector<Span, 2> writes;
+  llvm::SmallVector<RegisterSpan, 2> writes;
 };
 
-Footprint footprintOf(const Instruction &instruction);
+RegisterUsage usageOf(const Instruction &instruction);
 
 } // namespace lanefuzz::gcn
 
-#endif // LANEFUZZ_EXEC_AMDGPU_FOOTPRINT_H
+#endif // LANEFUZZ_EXEC_AMDGPU_REGISTERUSAGE_H

@@ -1,6 +1,6 @@
 // Gives values their slots, and checks operands against a row's signature.
 
-#include "exec/spirv/Binder.h"
+#include "exec/spirv/KernelBuilder.h"
 
 #include "exec/spirv/Opcode.h"
 
@@ -45,9 +45,9 @@ static bool fits(char code, const Type &type, const Type *result) {
 
 namespace {
 
-class Binder {
+class KernelBuilder {
 public:
-  explicit Binder(const Module &module) : module(module) {}
+  explicit KernelBuilder(const Module &module) : module(module) {}
 
   Kernel bind(const EntryPoint &entry);
 
@@ -56,7 +56,7 @@ private:
   Instruction bindStatement(const Statement &statement);
   bool bindResult(Instruction &instruction, char code);
   bool bindOperands(Instruction &instruction, StringRef codes);
-  bool bindOperand(Instruction &instruction, WrittenOperand operand, char code);
+  bool bindOperand(Instruction &instruction, ParsedOperand operand, char code);
   std::optional<Value> allocate(const Type *type);
   std::optional<Value> slotsOf(Id id);
   std::optional<Value> use(Id id, std::string &unknown);
@@ -72,7 +72,7 @@ private:
 
 } // namespace
 
-std::optional<Value> Binder::allocate(const Type *type) {
+std::optional<Value> KernelBuilder::allocate(const Type *type) {
   if (!type || kernel.slots + type->components > maxComponents)
     return std::nullopt;
   Value value{kernel.slots, type};
@@ -80,7 +80,7 @@ std::optional<Value> Binder::allocate(const Type *type) {
   return value;
 }
 
-std::optional<Value> Binder::slotsOf(Id id) {
+std::optional<Value> KernelBuilder::slotsOf(Id id) {
   if (auto found = values.find(id); found != values.end())
     return found->second;
   std::optional<Value> value =
@@ -91,7 +91,7 @@ std::optional<Value> Binder::slotsOf(Id id) {
 }
 
 /// The first use of a constant or a global variable adds it to the prologue.
-std::optional<Value> Binder::use(Id id, std::string &unknown) {
+std::optional<Value> KernelBuilder::use(Id id, std::string &unknown) {
   const Statement &definition = module.definition(id);
   if (!definition.isGlobal)
     return slotsOf(id);
@@ -107,7 +107,7 @@ std::optional<Value> Binder::use(Id id, std::string &unknown) {
   return unknown.empty() ? slotsOf(id) : std::nullopt;
 }
 
-bool Binder::bindResult(Instruction &instruction, char code) {
+bool KernelBuilder::bindResult(Instruction &instruction, char code) {
   std::optional<Value> result = slotsOf(instruction.statement->result);
   if (!result || !fits(code, *result->type, nullptr))
     return false;
@@ -124,8 +124,8 @@ bool Binder::bindResult(Instruction &instruction, char code) {
   return !stored || storage;
 }
 
-bool Binder::bindOperand(Instruction &instruction, WrittenOperand operand,
-                         char code) {
+bool KernelBuilder::bindOperand(Instruction &instruction, ParsedOperand operand,
+                                char code) {
   if (!operand.isId) {
     instruction.literals.push_back(operand.value);
     return code == 'i' || code == '*';
@@ -143,9 +143,9 @@ bool Binder::bindOperand(Instruction &instruction, WrittenOperand operand,
   return fits(code, *value->type, instruction.result.type);
 }
 
-bool Binder::bindOperands(Instruction &instruction, StringRef codes) {
+bool KernelBuilder::bindOperands(Instruction &instruction, StringRef codes) {
   bool mayEnd = false;
-  for (WrittenOperand operand : instruction.statement->operands) {
+  for (ParsedOperand operand : instruction.statement->operands) {
     mayEnd |= codes.consume_front("?");
     if (codes.empty() || !bindOperand(instruction, operand, codes.front()))
       return false;
@@ -155,7 +155,7 @@ bool Binder::bindOperands(Instruction &instruction, StringRef codes) {
   return mayEnd || codes.empty() || codes.front() == '?' || codes == "*";
 }
 
-Instruction Binder::bindStatement(const Statement &statement) {
+Instruction KernelBuilder::bindStatement(const Statement &statement) {
   Instruction instruction{.statement = &statement,
                           .decorations =
                               &module.decorationsOf(statement.result)};
@@ -176,7 +176,7 @@ Instruction Binder::bindStatement(const Statement &statement) {
   return instruction;
 }
 
-void Binder::readExecutionMode(const Statement &statement) {
+void KernelBuilder::readExecutionMode(const Statement &statement) {
   using enum spv::ExecutionMode;
   auto mode = spv::ExecutionMode(statement.operands[1].value);
   if (mode == LocalSize) {
@@ -193,7 +193,7 @@ void Binder::readExecutionMode(const Statement &statement) {
     kernel.unknown = "execution mode " + std::to_string(uint32_t(mode));
 }
 
-Kernel Binder::bind(const EntryPoint &entry) {
+Kernel KernelBuilder::bind(const EntryPoint &entry) {
   if (auto modes = module.executionModes.find(entry.function);
       modes != module.executionModes.end())
     for (size_t index : modes->second)
@@ -218,8 +218,8 @@ Kernel Binder::bind(const EntryPoint &entry) {
   return std::move(kernel);
 }
 
-Kernel bindKernel(const Module &module, const EntryPoint &entry) {
-  return Binder(module).bind(entry);
+Kernel buildKernel(const Module &module, const EntryPoint &entry) {
+  return KernelBuilder(module).bind(entry);
 }
 
 } // namespace lanefuzz::spvm

@@ -1,31 +1,31 @@
 // Executes the instructions of one wave, and checks that each has waited for
 // what it depends on.
 
-#ifndef LANEFUZZ_EXEC_AMDGPU_WAITS_H
-#define LANEFUZZ_EXEC_AMDGPU_WAITS_H
+#ifndef LANEFUZZ_EXEC_AMDGPU_HAZARDCHECKER_H
+#define LANEFUZZ_EXEC_AMDGPU_HAZARDCHECKER_H
 
-#include "exec/amdgpu/Counters.h"
 #include "exec/amdgpu/Opcode.h"
+#include "exec/amdgpu/WaitCounters.h"
 #include "exec/amdgpu/WaitStates.h"
 
 namespace lanefuzz::gcn {
 
-class Waits {
+class HazardChecker {
 public:
   void checkAndExecute(Wave &wave, const Instruction &instruction) {
     if (instruction.canExecute()) {
-      counters.admit(wave, instruction);
-      waitStates.admit(wave, instruction);
+      counters.beforeExecute(wave, instruction);
+      waitStates.beforeExecute(wave, instruction);
     }
-    if (!wave.ending)
+    if (!wave.termination)
       execute(wave, instruction);
   }
 
 private:
-  Counters counters;
+  WaitCounters counters;
   WaitStates waitStates;
 };
 
 } // namespace lanefuzz::gcn
 
-#endif // LANEFUZZ_EXEC_AMDGPU_WAITS_H
+#endif // LANEFUZZ_EXEC_AMDGPU_HAZARDCHECKER_H

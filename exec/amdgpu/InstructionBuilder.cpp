@@ -1,7 +1,7 @@
 // Reduces SDWA, op_sel, register halves, packed operands and implicit operands
 // to one form: operations whose operands are fields of registers.
 
-#include "exec/amdgpu/Binder.h"
+#include "exec/amdgpu/InstructionBuilder.h"
 
 #include "support/Error.h"
 
@@ -17,9 +17,10 @@ using Family = Opcode::Family;
 using Kind = Operand::Kind;
 using Rest = Field::Rest;
 
-class Binder {
+class InstructionBuilder {
 public:
-  Binder(Statement &statement, const Target &target, const Opcode &opcode)
+  InstructionBuilder(Statement &statement, const Target &target,
+                     const Opcode &opcode)
       : statement(statement), target(target), opcode(opcode),
         operation{&opcode} {}
 
@@ -54,7 +55,7 @@ private:
 
 } // namespace
 
-int64_t Binder::takeValue(StringRef name, int64_t fallback) {
+int64_t InstructionBuilder::takeValue(StringRef name, int64_t fallback) {
   std::optional<StringRef> text = statement.take(name);
   std::optional<int64_t> value = text ? parseModifierValue(*text) : fallback;
   if (!value)
@@ -62,7 +63,7 @@ int64_t Binder::takeValue(StringRef name, int64_t fallback) {
   return value.value_or(0);
 }
 
-Operand Binder::nextOperand(Type type) {
+Operand InstructionBuilder::nextOperand(Type type) {
   if (operandsBound == statement.operands.size()) {
     reject("too few operands");
     return {};
@@ -78,7 +79,8 @@ Operand Binder::nextOperand(Type type) {
 }
 
 /// The source, if the assembly does not name it.
-std::optional<Operand> Binder::implicitSource(unsigned index) const {
+std::optional<Operand>
+InstructionBuilder::implicitSource(unsigned index) const {
   Type type = opcode.sources[index];
   if (type.kind == Type::Kind::LaneIndex)
     return Operand{Kind::LaneIndex};
@@ -97,13 +99,13 @@ std::optional<Operand> Binder::implicitSource(unsigned index) const {
     return Operand();
   if (opcode.has(Opcode::SavesExec))
     return Operand::scalar(Exec, type.bits / 32);
-  if (opcode.formula && !opcode.immediate.empty())
+  if (opcode.laneFunction && !opcode.immediate.empty())
     return Operand{.kind = Kind::Constant,
                    .constant = uint64_t(operation.immediate)};
   return std::nullopt;
 }
 
-void Binder::bindOperands() {
+void InstructionBuilder::bindOperands() {
   if (!opcode.immediate.empty())
     operation.immediate = takeValue(opcode.immediate);
   if (opcode.result)
@@ -135,7 +137,7 @@ void Binder::bindOperands() {
     reject("too many operands");
 }
 
-Field Binder::takeSdwaField(StringRef name) {
+Field InstructionBuilder::takeSdwaField(StringRef name) {
   std::optional<Field> field =
       StringSwitch<std::optional<Field>>(statement.take(name).value_or("DWORD"))
           .Case("BYTE_0", Field{0, 8})
@@ -151,7 +153,7 @@ Field Binder::takeSdwaField(StringRef name) {
   return field.value_or(Field());
 }
 
-void Binder::bindSdwa() {
+void InstructionBuilder::bindSdwa() {
   static constexpr StringLiteral selectors[] = {"src0_sel", "src1_sel"};
   for (auto [name, source, type] :
        zip(selectors, operation.sources, opcode.sources)) {
@@ -175,7 +177,7 @@ void Binder::bindSdwa() {
 
 /// op_sel has a bit for each source that the encoding has. Except in VOP3P and
 /// v_cmpx, its last is for the result.
-void Binder::bindHalves() {
+void InstructionBuilder::bindHalves() {
   StringRef list = statement.take("op_sel").value_or("[0]");
   std::optional<int64_t> bits = parseModifierValue(list);
   if (!bits)
@@ -214,7 +216,7 @@ void Binder::bindHalves() {
     operation.sources.back().field = {field.offset, width};
 }
 
-void Binder::bindPacked(Instruction &instruction) {
+void InstructionBuilder::bindPacked(Instruction &instruction) {
   const int64_t selects[] = {takeValue("op_sel"), takeValue("op_sel_hi", ~0)};
   uint8_t width = opcode.result->bits;
   bool isFloat = opcode.result->kind == Type::Kind::Float;
@@ -238,13 +240,13 @@ void Binder::bindPacked(Instruction &instruction) {
   }
 }
 
-Error Binder::run(Instruction &instruction) {
+Error InstructionBuilder::run(Instruction &instruction) {
   bindOperands();
   if (opcode.has(Opcode::Saturates))
     operation.clamp = statement.take("clamp").has_value();
   operation.scalesOffset = statement.take("scale_offset").has_value();
   if (!statement.modifiers.empty())
-    for (StringRef name : split(opcode.inertModifiers, ' '))
+    for (StringRef name : split(opcode.ignoredModifiers, ' '))
       statement.take(name);
 
   bool isSdwa = any_of(statement.modifiers, [](const auto &modifier) {
@@ -279,7 +281,7 @@ Error bindStatement(Statement &statement, const Target &target,
   if (!opcode)
     return makeError("unknown instruction");
   if (opcode->family != Family::Hint)
-    return Binder(statement, target, *opcode).run(instruction);
+    return InstructionBuilder(statement, target, *opcode).run(instruction);
   instruction.operations.push_back({opcode});
   return Error::success();
 }

@@ -2,7 +2,7 @@
 // returned once the waits so far guarantee that, in every allowed order of
 // completion.
 
-#include "exec/amdgpu/Counters.h"
+#include "exec/amdgpu/WaitCounters.h"
 
 #include "exec/amdgpu/Opcode.h"
 
@@ -12,29 +12,29 @@ using namespace llvm;
 
 namespace lanefuzz::gcn {
 
-using Unit = Footprint::Unit;
+using Unit = RegisterUsage::Unit;
 
-static bool isLoad(const Footprint &footprint) {
-  return footprint.unit != Unit::Salu && footprint.unit != Unit::Valu &&
-         !footprint.writes.empty();
+static bool isLoad(const RegisterUsage &usage) {
+  return usage.unit != Unit::Salu && usage.unit != Unit::Valu &&
+         !usage.writes.empty();
 }
 
-void Counters::check(Wave &wave, const Instruction &instruction) const {
-  const Footprint &footprint = instruction.footprint;
+void WaitCounters::check(Wave &wave, const Instruction &instruction) const {
+  const RegisterUsage &usage = instruction.usage;
   bool crossesLanes =
-      instruction.dpp || footprint.unit == Unit::Ds ||
-      (footprint.unit == Unit::Valu && !instruction.opcode().formula);
+      instruction.dpp || usage.unit == Unit::Ds ||
+      (usage.unit == Unit::Valu && !instruction.opcode().laneFunction);
   LaneMask lanes = crossesLanes ? wave.allLanes() : wave.exec();
 
   for (const Load &load : pending) {
     if (load.result.isVector && !(load.lanes & lanes))
       continue;
-    bool reads = any_of(footprint.reads, [&](const Footprint::Read &read) {
+    bool reads = any_of(usage.reads, [&](const RegisterUsage::Read &read) {
       return read.span.overlaps(load.result);
     });
     // A second load into the register may well return after the first.
     bool overwrites =
-        !isLoad(footprint) && any_of(footprint.writes, [&](Span span) {
+        !isLoad(usage) && any_of(usage.writes, [&](RegisterSpan span) {
           return span.overlaps(load.result);
         });
     if (!reads && !overwrites)
@@ -56,24 +56,24 @@ void Counters::check(Wave &wave, const Instruction &instruction) const {
   }
 }
 
-void Counters::issue(const Wave &wave, const Footprint &footprint) {
-  Queue queue = footprint.unit == Unit::ScalarMemory ? ScalarMemory
-                : footprint.unit == Unit::Ds         ? Ds
-                                                     : VectorMemory;
+void WaitCounters::issue(const Wave &wave, const RegisterUsage &usage) {
+  Queue queue = usage.unit == Unit::ScalarMemory ? ScalarMemory
+                : usage.unit == Unit::Ds         ? Ds
+                                                 : VectorMemory;
   // A flat access counts as a ds instruction too. It never reaches LDS here, so
   // its result comes with the other vector loads.
-  if (footprint.unit == Unit::Flat)
+  if (usage.unit == Unit::Flat)
     ++issued[Ds];
-  if (isLoad(footprint) || !wave.has(ChipFeature::Vscnt))
+  if (isLoad(usage) || !wave.has(ChipFeature::Vscnt))
     ++issued[queue];
-  for (Span result : footprint.writes)
+  for (RegisterSpan result : usage.writes)
     pending.push_back({result, wave.exec(), queue, issued[queue]});
 
   // No counter is wider than six bits, and a wave stalls while one is full.
   waitUntil(queue, 63);
 }
 
-void Counters::waitUntil(Queue queue, unsigned outstanding) {
+void WaitCounters::waitUntil(Queue queue, unsigned outstanding) {
   // Scalar loads return in any order, so only a wait for all of them helps.
   if (queue == ScalarMemory && outstanding != 0)
     return;
@@ -82,7 +82,7 @@ void Counters::waitUntil(Queue queue, unsigned outstanding) {
   });
 }
 
-void Counters::wait(const Wave &wave, const Operation &operation) {
+void WaitCounters::wait(const Wave &wave, const Operation &operation) {
   auto field = [&](unsigned offset, unsigned width) -> unsigned {
     return operation.immediate >> offset & ((1 << width) - 1);
   };
@@ -114,14 +114,14 @@ void Counters::wait(const Wave &wave, const Operation &operation) {
   }
 }
 
-void Counters::admit(Wave &wave, const Instruction &instruction) {
+void WaitCounters::beforeExecute(Wave &wave, const Instruction &instruction) {
   if (!pending.empty()) {
     check(wave, instruction);
     wait(wave, instruction.operations.front());
   }
-  Unit unit = instruction.footprint.unit;
+  Unit unit = instruction.usage.unit;
   if (unit != Unit::Salu && unit != Unit::Valu)
-    issue(wave, instruction.footprint);
+    issue(wave, instruction.usage);
 }
 
 } // namespace lanefuzz::gcn

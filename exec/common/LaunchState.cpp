@@ -1,12 +1,12 @@
 // Keeps the result of a launch, and turns bad accesses into faults.
 
-#include "exec/common/Run.h"
+#include "exec/common/LaunchState.h"
 
 using namespace llvm;
 
 namespace lanefuzz::common {
 
-Run::Run(const Launch &launch)
+LaunchState::LaunchState(const Launch &launch)
     : launch(launch), garbage(launch.garbageSeed), memory(garbage),
       undefinedValues({launch.garbageSeed}) {
   result.arguments = launch.arguments;
@@ -14,36 +14,36 @@ Run::Run(const Launch &launch)
     unsupported("a workgroup of " + Twine(launch.threads) + " threads");
 }
 
-void Run::stop(Status status, const Twine &reason) {
+void LaunchState::stop(Status status, const Twine &reason) {
   if (stopped())
     return;
   result.status = status;
   result.reason = reason.str();
 }
 
-LaunchResult Run::finish() {
+LaunchResult LaunchState::finish() {
   result.features = tracer.features();
   return std::move(result);
 }
 
-bool Run::takesOtherReading(const std::string &rule) {
+bool LaunchState::usesAlternative(const std::string &rule) {
   result.rulesUsed.insert(rule);
   return launch.otherReadings.contains(rule);
 }
 
-uint64_t Run::load(uint64_t address, unsigned size) {
+uint64_t LaunchState::load(uint64_t address, unsigned size) {
   uint64_t value = 0;
   if (!memory.read(address, {reinterpret_cast<uint8_t *>(&value), size}))
     fault("read outside the buffers");
   return value;
 }
 
-void Run::store(uint64_t address, unsigned size, uint64_t value) {
+void LaunchState::store(uint64_t address, unsigned size, uint64_t value) {
   if (!memory.write(address, {reinterpret_cast<uint8_t *>(&value), size}))
     fault("write outside the buffers");
 }
 
-bool Run::checkAlignment(uint64_t address, unsigned size) {
+bool LaunchState::checkAlignment(uint64_t address, unsigned size) {
   if (address % size == 0)
     return true;
   fault("misaligned access");

@@ -1,7 +1,7 @@
 // Wraps a few lines of SPIR-V assembly in a compute shader, and runs it.
 
-#ifndef LANEFUZZ_TESTS_SPIRV_BENCH_H
-#define LANEFUZZ_TESTS_SPIRV_BENCH_H
+#ifndef LANEFUZZ_TESTS_SPIRV_HARNESS_H
+#define LANEFUZZ_TESTS_SPIRV_HARNESS_H
 
 #include "launch/Launch.h"
 #include "launch/Target.h"
@@ -56,4 +56,4 @@ const std::vector<Example> &allExamples();
 
 } // namespace lanefuzz::spvm
 
-#endif // LANEFUZZ_TESTS_SPIRV_BENCH_H
+#endif // LANEFUZZ_TESTS_SPIRV_HARNESS_H

@@ -1,6 +1,6 @@
 // The module around a test's SPIR-V.
 
-#include "tests/spirv/Bench.h"
+#include "tests/spirv/Harness.h"
 
 #include "exec/spirv/Interpreter.h"
 

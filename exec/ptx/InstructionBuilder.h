@@ -1,7 +1,7 @@
 // Turns a statement into an instruction.
 
-#ifndef LANEFUZZ_EXEC_PTX_BINDER_H
-#define LANEFUZZ_EXEC_PTX_BINDER_H
+#ifndef LANEFUZZ_EXEC_PTX_INSTRUCTIONBUILDER_H
+#define LANEFUZZ_EXEC_PTX_INSTRUCTIONBUILDER_H
 
 #include "exec/ptx/Syntax.h"
 
@@ -13,4 +13,4 @@ Instruction bindStatement(const Statement &statement, Kernel &kernel);
 
 } // namespace lanefuzz::ptx
 
-#endif // LANEFUZZ_EXEC_PTX_BINDER_H
+#endif // LANEFUZZ_EXEC_PTX_INSTRUCTIONBUILDER_H

@@ -1,6 +1,6 @@
 // Collects the registers of an instruction's operations.
 
-#include "exec/amdgpu/Footprint.h"
+#include "exec/amdgpu/RegisterUsage.h"
 
 #include "exec/amdgpu/Opcode.h"
 
@@ -10,8 +10,8 @@ using namespace llvm;
 
 namespace lanefuzz::gcn {
 
-using Unit = Footprint::Unit;
-using Role = Footprint::Role;
+using Unit = RegisterUsage::Unit;
+using Role = RegisterUsage::Role;
 
 static Unit unitOf(StringRef mnemonic) {
   return StringSwitch<Unit>(mnemonic)
@@ -23,8 +23,8 @@ static Unit unitOf(StringRef mnemonic) {
       .Default(Unit::VectorMemory);
 }
 
-static std::optional<Span> spanOf(const Operand &operand, Type type,
-                                  const Opcode &opcode) {
+static std::optional<RegisterSpan> spanOf(const Operand &operand, Type type,
+                                          const Opcode &opcode) {
   bool isVector = operand.kind == Operand::Kind::Vector;
   if (!isVector && operand.kind != Operand::Kind::Scalar)
     return std::nullopt;
@@ -38,19 +38,20 @@ static std::optional<Span> spanOf(const Operand &operand, Type type,
   } else if (opcode.has(Opcode::SelectsDwords)) {
     bits = type.bits;
   }
-  return Span{isVector, uint16_t(2 * operand.index + offset / 16),
-              uint16_t(2 * operand.index + divideCeil(offset + bits, 16))};
+  return RegisterSpan{
+      isVector, uint16_t(2 * operand.index + offset / 16),
+      uint16_t(2 * operand.index + divideCeil(offset + bits, 16))};
 }
 
-static void collect(const Operation &operation, Footprint &footprint) {
+static void collect(const Operation &operation, RegisterUsage &usage) {
   const Opcode &opcode = *operation.opcode;
   auto read = [&](const Operand &operand, Type type, Role role) {
-    if (std::optional<Span> span = spanOf(operand, type, opcode))
-      footprint.reads.push_back({*span, role});
+    if (std::optional<RegisterSpan> span = spanOf(operand, type, opcode))
+      usage.reads.push_back({*span, role});
   };
   auto write = [&](const Operand &operand, Type type) {
-    if (std::optional<Span> span = spanOf(operand, type, opcode))
-      footprint.writes.push_back(*span);
+    if (std::optional<RegisterSpan> span = spanOf(operand, type, opcode))
+      usage.writes.push_back(*span);
   };
 
   for (auto [index, source] : enumerate(operation.sources)) {
@@ -72,11 +73,11 @@ static void collect(const Operation &operation, Footprint &footprint) {
   }
 }
 
-Footprint footprintOf(const Instruction &instruction) {
-  Footprint footprint{unitOf(instruction.mnemonic)};
+RegisterUsage usageOf(const Instruction &instruction) {
+  RegisterUsage usage{unitOf(instruction.mnemonic)};
   for (const Operation &operation : instruction.operations)
-    collect(operation, footprint);
-  return footprint;
+    collect(operation, usage);
+  return usage;
 }
 
 } // namespace lanefuzz::gcn

@@ -1,19 +1,19 @@
 // The counters of outstanding memory operations. The emulator completes a load
 // at once, but hardware promises its result only after a wait on its counter.
 
-#ifndef LANEFUZZ_EXEC_AMDGPU_COUNTERS_H
-#define LANEFUZZ_EXEC_AMDGPU_COUNTERS_H
+#ifndef LANEFUZZ_EXEC_AMDGPU_WAITCOUNTERS_H
+#define LANEFUZZ_EXEC_AMDGPU_WAITCOUNTERS_H
 
 #include "exec/amdgpu/Wave.h"
 
 namespace lanefuzz::gcn {
 
 /// Follows one wave.
-class Counters {
+class WaitCounters {
 public:
   /// Call it before each instruction executes. Ends the wave as invalid if the
   /// instruction touches a register whose load may not have returned.
-  void admit(Wave &wave, const Instruction &instruction);
+  void beforeExecute(Wave &wave, const Instruction &instruction);
 
 private:
   /// Operations return in order within the first two. Before gfx12 the last
@@ -21,7 +21,7 @@ private:
   enum Queue : uint8_t { VectorMemory, Ds, ScalarMemory, QueueCount };
 
   struct Load {
-    Span result;
+    RegisterSpan result;
     LaneMask lanes;
     Queue queue;
     /// The value of `issued` just after it.
@@ -29,7 +29,7 @@ private:
   };
 
   void check(Wave &wave, const Instruction &instruction) const;
-  void issue(const Wave &wave, const Footprint &footprint);
+  void issue(const Wave &wave, const RegisterUsage &usage);
   void wait(const Wave &wave, const Operation &operation);
   void waitUntil(Queue queue, unsigned outstanding);
 
@@ -39,4 +39,4 @@ private:
 
 } // namespace lanefuzz::gcn
 
-#endif // LANEFUZZ_EXEC_AMDGPU_COUNTERS_H
+#endif // LANEFUZZ_EXEC_AMDGPU_WAITCOUNTERS_H

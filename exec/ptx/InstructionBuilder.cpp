@@ -1,6 +1,6 @@
 // Decodes modifiers, resolves names, and checks operands against a signature.
 
-#include "exec/ptx/Binder.h"
+#include "exec/ptx/InstructionBuilder.h"
 
 #include "exec/ptx/Opcode.h"
 #include "exec/ptx/SpecialRegisters.h"
@@ -62,8 +62,8 @@ static void decodeModifier(StringRef word, Instruction &instruction) {
     instruction.vectorSize = word[1] - '0';
   instruction.flushes |= word == "ftz";
   instruction.saturates |= word == "sat";
-  instruction.rectifies |= word == "relu";
-  instruction.dropsSigns |= word == "abs";
+  instruction.hasRelu |= word == "relu";
+  instruction.hasAbs |= word == "abs";
   instruction.setsCarry |= word == "cc";
 }
 
@@ -85,9 +85,10 @@ static Symbol *lookUp(Scope *scope, StringRef name) {
 namespace {
 
 /// Each of its functions returns whether the operands fit.
-class Binder {
+class InstructionBuilder {
 public:
-  Binder(const Statement &statement, Kernel &kernel, Instruction &instruction)
+  InstructionBuilder(const Statement &statement, Kernel &kernel,
+                     Instruction &instruction)
       : statement(statement), kernel(kernel), instruction(instruction) {}
 
   bool bindGuard();
@@ -97,7 +98,7 @@ public:
   StringRef unknownName;
 
 private:
-  bool bindOperand(StringRef code, const WrittenOperand &written);
+  bool bindOperand(StringRef code, const ParsedOperand &written);
   bool bindTerms(ArrayRef<Term> terms, Type type, bool mayBeWider = false);
   bool bindLabels(const Term &term, bool isList);
   bool resolve(const Term &term, Operand &operand, bool mayBeWider);
@@ -112,7 +113,7 @@ private:
 
 } // namespace
 
-bool Binder::resolveSpecial(StringRef name, Operand &operand) {
+bool InstructionBuilder::resolveSpecial(StringRef name, Operand &operand) {
   const SpecialRegister *special = findSpecialRegister(name);
   if (!special) {
     unknownName = name;
@@ -123,7 +124,8 @@ bool Binder::resolveSpecial(StringRef name, Operand &operand) {
   return !bindsResult;
 }
 
-bool Binder::resolve(const Term &term, Operand &operand, bool mayBeWider) {
+bool InstructionBuilder::resolve(const Term &term, Operand &operand,
+                                 bool mayBeWider) {
   Type type = operand.type;
   operand.negated = term.negated;
   if (term.negated && (bindsResult || type != predicate))
@@ -154,7 +156,8 @@ bool Binder::resolve(const Term &term, Operand &operand, bool mayBeWider) {
   return mayBeWider ? bits >= type.bits : bits == type.bits;
 }
 
-bool Binder::bindTerms(ArrayRef<Term> terms, Type type, bool mayBeWider) {
+bool InstructionBuilder::bindTerms(ArrayRef<Term> terms, Type type,
+                                   bool mayBeWider) {
   if (type.elements > 1)
     type = {Type::Bits, uint8_t(type.totalBits())};
   return all_of(terms, [&](const Term &term) {
@@ -165,7 +168,7 @@ bool Binder::bindTerms(ArrayRef<Term> terms, Type type, bool mayBeWider) {
   });
 }
 
-bool Binder::bindLabels(const Term &term, bool isList) {
+bool InstructionBuilder::bindLabels(const Term &term, bool isList) {
   ArrayRef<StringRef> names = term.name;
   if (isList) {
     auto *list = std::get_if<LabelList>(lookUp(statement.scope, term.name));
@@ -182,7 +185,7 @@ bool Binder::bindLabels(const Term &term, bool isList) {
   });
 }
 
-Type Binder::typeOf(char code) const {
+Type InstructionBuilder::typeOf(char code) const {
   Type type = instruction.type;
   switch (toLower(code)) {
   case 's':
@@ -198,12 +201,13 @@ Type Binder::typeOf(char code) const {
   }
 }
 
-bool Binder::bindOperand(StringRef code, const WrittenOperand &written) {
+bool InstructionBuilder::bindOperand(StringRef code,
+                                     const ParsedOperand &written) {
   ArrayRef<Term> terms = written.terms;
-  bool isSingle = written.shape == WrittenOperand::Single;
-  bool isVector = written.shape == WrittenOperand::Vector;
+  bool isSingle = written.shape == ParsedOperand::Single;
+  bool isVector = written.shape == ParsedOperand::Vector;
   if (code == "address")
-    return written.shape == WrittenOperand::Address &&
+    return written.shape == ParsedOperand::Address &&
            bindTerms(terms, {Type::Unsigned, 64});
   if (code == "label" || code == "labels")
     return isSingle && bindLabels(terms[0], code == "labels");
@@ -214,17 +218,17 @@ bool Binder::bindOperand(StringRef code, const WrittenOperand &written) {
     return isVector && (terms.size() == 2 || terms.size() == 4) &&
            bindTerms(terms, {Type::Bits,
                              uint8_t(instruction.type.bits / terms.size())});
-  if (code.ends_with("|p") && written.shape == WrittenOperand::Pair)
+  if (code.ends_with("|p") && written.shape == ParsedOperand::Pair)
     return bindTerms(terms[0], typeOf(code[0])) &&
            bindTerms(terms[1], predicate);
   return isSingle && bindTerms(terms, typeOf(code[0]), isUpper(code[0]));
 }
 
-bool Binder::bindOperands(StringRef signature) {
+bool InstructionBuilder::bindOperands(StringRef signature) {
   instruction.results.clear();
   instruction.sources.clear();
   bindsResult = signature.contains('=');
-  ArrayRef<WrittenOperand> rest = *statement.operands;
+  ArrayRef<ParsedOperand> rest = *statement.operands;
   while (!signature.empty()) {
     StringRef code;
     std::tie(code, signature) = signature.split(' ');
@@ -236,7 +240,7 @@ bool Binder::bindOperands(StringRef signature) {
   return rest.empty();
 }
 
-bool Binder::bindGuard() {
+bool InstructionBuilder::bindGuard() {
   if (!statement.guard)
     return true;
   Operand guard{.type = predicate};
@@ -247,15 +251,14 @@ bool Binder::bindGuard() {
 }
 
 /// A form says which operands are immediates, and whether a flag is asked for.
-static Signature signatureOf(StringRef mnemonic, const Instruction &bound) {
-  Signature signature = {featureOf(mnemonic)};
+static CoverageKey coverageKeyOf(StringRef mnemonic, const Instruction &bound) {
+  CoverageKey key = {featureOf(mnemonic)};
   if (!bound.opcode->complete)
-    return signature;
-  signature.form = featureOf({bound.results.size()});
+    return key;
+  key.form = featureOf({bound.results.size()});
   for (const Operand &source : bound.sources)
-    signature.form =
-        featureOf({signature.form, source.slot == Operand::noSlot});
-  return signature;
+    key.form = featureOf({key.form, source.slot == Operand::noSlot});
+  return key;
 }
 
 Instruction bindStatement(const Statement &statement, Kernel &kernel) {
@@ -265,14 +268,14 @@ Instruction bindStatement(const Statement &statement, Kernel &kernel) {
   for (StringRef word : drop_begin(words))
     decodeModifier(word, instruction);
 
-  Binder binder(statement, kernel, instruction);
-  bool hasGoodGuard = binder.bindGuard();
+  InstructionBuilder builder(statement, kernel, instruction);
+  bool hasGoodGuard = builder.bindGuard();
   SmallVector<const Opcode *> rows = findOpcodes(words);
   for (const Opcode *row : rows) {
     if (hasGoodGuard && statement.operands &&
-        binder.bindOperands(row->signature)) {
+        builder.bindOperands(row->signature)) {
       instruction.opcode = row;
-      instruction.signature = signatureOf(statement.mnemonic, instruction);
+      instruction.coverageKey = coverageKeyOf(statement.mnemonic, instruction);
       return instruction;
     }
   }
@@ -281,9 +284,9 @@ Instruction bindStatement(const Statement &statement, Kernel &kernel) {
   std::string mnemonic = statement.mnemonic.str();
   if (rows.empty())
     instruction.unknown = "instruction " + mnemonic;
-  else if (binder.unknownName.starts_with("%"))
+  else if (builder.unknownName.starts_with("%"))
     instruction.unknown =
-        "register " + binder.unknownName.rtrim("0123456789").str();
+        "register " + builder.unknownName.rtrim("0123456789").str();
   else
     instruction.unknown = "operands of " + mnemonic;
   return instruction;

@@ -1,8 +1,8 @@
 // Turns a lambda that computes one lane into a row of an ALU table. The types
 // of its parameters and of its result say what the operands are.
 
-#ifndef LANEFUZZ_EXEC_AMDGPU_FORMULA_H
-#define LANEFUZZ_EXEC_AMDGPU_FORMULA_H
+#ifndef LANEFUZZ_EXEC_AMDGPU_ROWBUILDER_H
+#define LANEFUZZ_EXEC_AMDGPU_ROWBUILDER_H
 
 #include "exec/amdgpu/Floats.h"
 #include "exec/amdgpu/Opcode.h"
@@ -79,7 +79,7 @@ struct Result {
     if (isFloat<T>)
       opcode.traits |= Opcode::Saturates;
   }
-  static u64 encode(T value, const Calculation &, u64 &flag) {
+  static u64 encode(T value, const AluInputs &, u64 &flag) {
     if constexpr (isFloat<T>)
       return std::bit_cast<BitsOf<T>>(value);
     else
@@ -90,7 +90,7 @@ struct Result {
 template <>
 struct Result<bool> {
   static void describe(Opcode &opcode) { opcode.hasFlag = true; }
-  static u64 encode(bool value, const Calculation &, u64 &flag) {
+  static u64 encode(bool value, const AluInputs &, u64 &flag) {
     flag = value;
     return 0;
   }
@@ -102,7 +102,7 @@ struct Result<WithFlag<T>> {
     opcode.result = typeOf<T>();
     opcode.hasFlag = true;
   }
-  static u64 encode(WithFlag<T> result, const Calculation &, u64 &flag) {
+  static u64 encode(WithFlag<T> result, const AluInputs &, u64 &flag) {
     flag = result.flag;
     return std::make_unsigned_t<T>(result.value);
   }
@@ -114,7 +114,7 @@ struct Result<Exact<T>> {
     opcode.result = typeOf<T>();
     opcode.traits |= Opcode::Saturates;
   }
-  static u64 encode(Exact<T> result, const Calculation &how, u64 &flag) {
+  static u64 encode(Exact<T> result, const AluInputs &how, u64 &flag) {
     return std::make_unsigned_t<T>(how.clamp ? saturate<T>(result.value)
                                              : result.value);
   }
@@ -126,7 +126,7 @@ struct Result<Approximate> {
     opcode.result = typeOf<float>();
     opcode.traits |= Opcode::Approximates;
   }
-  static u64 encode(Approximate result, const Calculation &how, u64 &flag) {
+  static u64 encode(Approximate result, const AluInputs &how, u64 &flag) {
     float value = result.value;
     if (how.truncate && std::abs(value) > std::abs(result.value))
       value = std::nextafter(value, 0.0F);
@@ -142,7 +142,7 @@ void describe(Opcode &opcode, R (Lambda::*)(Sources...) const,
   opcode.sources = {typeOf<Sources>()...};
   if ((isFloat<Sources> || ... || isFloat<R>))
     opcode.traits |= Opcode::UsesFloats;
-  opcode.formula = [](Calculation &in, Lanes &results) {
+  opcode.laneFunction = [](AluInputs &in, Lanes &results) {
     for (unsigned lane = 0; lane < in.count; ++lane)
       results[lane] = Result<R>::encode(
           Lambda()(fromBits<Sources>(in.sources[Index][lane])...), in,
@@ -159,9 +159,9 @@ void describe(Opcode &opcode, R (Lambda::*call)(Sources...) const) {
 
 /// Adds the rows of one family to a table. `row(names, lambda, traits)` adds
 /// one. The lambda must capture nothing.
-class Rows {
+class RowBuilder {
 public:
-  Rows(OpcodeTable &table, Opcode::Family family)
+  RowBuilder(OpcodeTable &table, Opcode::Family family)
       : table(table), family(family) {}
 
   template <typename Lambda>
@@ -233,4 +233,4 @@ inline i32 leadingSignBits(i32 value) {
 
 } // namespace lanefuzz::gcn
 
-#endif // LANEFUZZ_EXEC_AMDGPU_FORMULA_H
+#endif // LANEFUZZ_EXEC_AMDGPU_ROWBUILDER_H

@@ -1,7 +1,7 @@
 // Fits the operands and modifiers of a statement to the row of its mnemonic.
 
-#ifndef LANEFUZZ_EXEC_AMDGPU_BINDER_H
-#define LANEFUZZ_EXEC_AMDGPU_BINDER_H
+#ifndef LANEFUZZ_EXEC_AMDGPU_INSTRUCTIONBUILDER_H
+#define LANEFUZZ_EXEC_AMDGPU_INSTRUCTIONBUILDER_H
 
 #include "exec/amdgpu/Syntax.h"
 
@@ -14,4 +14,4 @@ llvm::Error bindStatement(Statement &statement, const Target &target,
 
 } // namespace lanefuzz::gcn
 
-#endif // LANEFUZZ_EXEC_AMDGPU_BINDER_H
+#endif // LANEFUZZ_EXEC_AMDGPU_INSTRUCTIONBUILDER_H

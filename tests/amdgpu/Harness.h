@@ -1,10 +1,10 @@
 // Assembles with LLVM's MC layer, and runs loose instructions on a single wave.
 
-#ifndef LANEFUZZ_TESTS_AMDGPU_BENCH_H
-#define LANEFUZZ_TESTS_AMDGPU_BENCH_H
+#ifndef LANEFUZZ_TESTS_AMDGPU_HARNESS_H
+#define LANEFUZZ_TESTS_AMDGPU_HARNESS_H
 
 #include "exec/amdgpu/Decoder.h"
-#include "exec/amdgpu/Waits.h"
+#include "exec/amdgpu/HazardChecker.h"
 
 namespace lanefuzz::gcn {
 
@@ -18,8 +18,8 @@ std::string assembleObject(const Target &target, llvm::StringRef text);
 std::vector<uint8_t> assemble(const Target &target, llvm::StringRef text);
 
 /// A wave with all lanes active.
-struct Bench {
-  explicit Bench(const Target &target, const UnverifiedRules &other = {});
+struct Harness {
+  explicit Harness(const Target &target, const UnverifiedRules &other = {});
 
   /// Runs code at address 0, until the wave leaves it or ends.
   void run(llvm::ArrayRef<uint8_t> code, bool checksWaits);
@@ -28,9 +28,9 @@ struct Bench {
   Memory memory{Garbage(1)};
   HardwareAssumptions assumptions;
   Wave wave;
-  Waits waits;
+  HazardChecker waits;
 };
 
 } // namespace lanefuzz::gcn
 
-#endif // LANEFUZZ_TESTS_AMDGPU_BENCH_H
+#endif // LANEFUZZ_TESTS_AMDGPU_HARNESS_H

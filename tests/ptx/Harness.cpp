@@ -1,6 +1,6 @@
 // The kernel around a test's PTX.
 
-#include "tests/ptx/Bench.h"
+#include "tests/ptx/Harness.h"
 
 #include "exec/ptx/Interpreter.h"
 
