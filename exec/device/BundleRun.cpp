@@ -14,7 +14,7 @@ namespace {
 using Status = LaunchResult::Status;
 
 /// Of the programs of one target on one device.
-struct Count {
+struct ResultCounts {
   uint64_t matched = 0, differed = 0, unsupported = 0;
   std::map<std::string, uint64_t> reasons;
 };
@@ -30,7 +30,7 @@ public:
 
   void take(const PackedModule &module);
   /// Prints the counts. Returns their sums.
-  Count report() const;
+  ResultCounts report() const;
 
   /// Set if a device was not set up for some module.
   Problem brokenSetUp;
@@ -42,7 +42,7 @@ private:
   std::map<const Target *, PackedModule> selfTests;
   DevicePool pool;
   /// By target and device.
-  std::map<std::string, Count> counts;
+  std::map<std::string, ResultCounts> counts;
 };
 
 } // namespace
@@ -53,27 +53,27 @@ static volatile std::sig_atomic_t interrupted = 0;
 /// `Finished` with a reason if its results differ.
 static LaunchResult runTrials(Device &device, const PackedProgram &program,
                               std::vector<LaunchResult> &results) {
-  LaunchResult fate = {Status::Unsupported, "there is nothing to compare"};
+  LaunchResult outcome = {Status::Unsupported, "there is nothing to compare"};
   for (const Trial &trial : program.trials) {
     const LaunchResult &result = results.emplace_back(
         trial.diverges && !device.info().reconverges
             ? LaunchResult{Status::Unsupported, divergenceNotPromised}
             : device.run(trial.launch));
     if (trial.isMetBy(result))
-      fate = {};
+      outcome = {};
     else if (result.status == Status::Finished)
       return {Status::Finished, "the results differ"};
     else if (result.status != Status::Unsupported)
       return result;
-    else if (fate.status == Status::Unsupported)
-      fate = result;
+    else if (outcome.status == Status::Unsupported)
+      outcome = result;
   }
-  return fate;
+  return outcome;
 }
 
 void BundleRun::runOn(Device &device, const PackedModule &module) {
   std::string place = module.target + " on " + device.info().name;
-  Count &count = counts[place];
+  ResultCounts &count = counts[place];
   ModuleResults record = {module.target, device.info().name};
   device.load(module.image());
   if (device.brokenSetUp()) {
@@ -82,18 +82,18 @@ void BundleRun::runOn(Device &device, const PackedModule &module) {
   }
   for (const PackedProgram &program : module.programs) {
     std::vector<LaunchResult> results;
-    LaunchResult fate = runTrials(device, program, results);
-    if (fate.status == Status::Unsupported) {
+    LaunchResult outcome = runTrials(device, program, results);
+    if (outcome.status == Status::Unsupported) {
       ++count.unsupported;
-      ++count.reasons[fate.reason];
-      record.unsupported.push_back(fate.reason);
+      ++count.reasons[outcome.reason];
+      record.unsupported.push_back(outcome.reason);
       continue;
     }
-    bool differs = !fate.reason.empty();
+    bool differs = !outcome.reason.empty();
     ++(differs ? count.differed : count.matched);
     if (differs)
       std::cout << "@" << program.name << " for " << place << ": "
-                << fate.reason << "\n"
+                << outcome.reason << "\n"
                 << std::flush;
     if (differs || program.failsOnEmulator)
       record.notable.push_back({program, std::move(results)});
@@ -118,8 +118,8 @@ void BundleRun::take(const PackedModule &module) {
   }
 }
 
-Count BundleRun::report() const {
-  Count total;
+ResultCounts BundleRun::report() const {
+  ResultCounts total;
   for (const auto &[place, count] : counts) {
     std::cout << place << ": " << count.matched << " match, " << count.differed
               << " differ, " << count.unsupported << " unsupported\n";
@@ -155,7 +155,7 @@ ExitStatus runBundle(const std::string &bundlePath,
       }))
     return fail(*problem);
 
-  Count total = run.report();
+  ResultCounts total = run.report();
   if (total.matched + total.differed == 0)
     return fail(run.brokenSetUp.value_or("nothing could be checked"));
   if (Problem problem = output.finish())

@@ -5,7 +5,7 @@ lanefuzz_library(device
 
 lanefuzz_library(drivers
   SOURCES
-    Arena.cpp BundleRun.cpp Cuda.cpp Driver.cpp Hip.cpp Server.cpp
+    ArgumentBlock.cpp BundleRun.cpp Cuda.cpp Driver.cpp Hip.cpp Server.cpp
     SpirvBinary.cpp Vulkan.cpp VulkanFeatures.cpp
   DEPENDS device)
 

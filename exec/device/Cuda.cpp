@@ -90,9 +90,9 @@ std::vector<DeviceInfo> CudaDriver::list() {
     int minor = attributeOf(index, minorVersion);
     if (!ptxRunsOn(target.chip.name,
                    "sm_" + std::to_string(10 * major + minor)))
-      devices.back().misfit = "its compute capability is " +
-                              std::to_string(major) + "." +
-                              std::to_string(minor);
+      devices.back().incompatibility = "its compute capability is " +
+                                       std::to_string(major) + "." +
+                                       std::to_string(minor);
   }
   return devices;
 }
@@ -104,7 +104,7 @@ void CudaDriver::open(uint32_t index) {
   if (result == deviceUnavailable || result == outOfMemory ||
       (result == invalidDevice && isExclusive(int(index))))
     throw DriverError(nameOf(result) + " in creating a context",
-                      Obstacle::Busy);
+                      FailureCause::Busy);
   check(result, "creating a context");
   check(api.setContext(context), "entering the context");
 }

@@ -11,7 +11,7 @@ namespace lanefuzz::device {
 
 using Kind = Request::Kind;
 
-double patienceOf(const RunnerOptions &options) {
+double startupTimeoutOf(const RunnerOptions &options) {
   return std::max(options.timeoutSeconds, 60.0);
 }
 
@@ -21,8 +21,8 @@ Problem Device::open() {
       steady_clock::now() + duration<double>(std::exchange(waitSeconds, 0));
   while (true) {
     Reply reply =
-        runner->ask({Kind::Open, description.index}, patienceOf(options));
-    busy = reply.obstacle == Obstacle::Busy;
+        runner->ask({Kind::Open, description.index}, startupTimeoutOf(options));
+    busy = reply.cause == FailureCause::Busy;
     if (reply.succeeded()) {
       waitSeconds = 3 * options.timeoutSeconds;
       return std::nullopt;
@@ -36,13 +36,13 @@ Problem Device::open() {
 }
 
 Problem Device::runSelfTest() {
-  double patience = patienceOf(options);
-  Reply reply = runner->ask({Kind::Load, 0, selfTest.image()}, patience);
+  double timeout = startupTimeoutOf(options);
+  Reply reply = runner->ask({Kind::Load, 0, selfTest.image()}, timeout);
   if (!reply.succeeded())
     return "it cannot load the self-test: " + reply.result.reason;
   for (const PackedProgram &program : selfTest.programs)
     for (const Trial &trial : program.trials) {
-      reply = runner->ask({Kind::Run, 0, "", trial.launch}, patience);
+      reply = runner->ask({Kind::Run, 0, "", trial.launch}, timeout);
       if (!trial.isMetBy(reply.result))
         return "it fails the self-test @" + program.name + ": " +
                (reply.succeeded() ? "wrong results" : reply.result.reason);
@@ -52,33 +52,33 @@ Problem Device::runSelfTest() {
 
 Problem Device::start() {
   bool isRunning = runner && runner->isUsable();
-  if (distrust || (isRunning && !busy))
-    return distrust;
+  if (rejection || (isRunning && !busy))
+    return rejection;
   if (!isRunning)
     runner.emplace(options, target);
   Problem problem = open();
   if (busy)
     return problem;
-  distrust = problem ? problem : runSelfTest();
-  if (distrust)
+  rejection = problem ? problem : runSelfTest();
+  if (rejection)
     stop();
-  return distrust;
+  return rejection;
 }
 
 bool Device::loadAgain() {
-  refusal.reset();
+  loadFailure.reset();
   setUpProblem.reset();
   if (Problem problem = start()) {
-    refusal = {LaunchResult::Status::Unsupported,
-               (busy ? "the device is skipped, since "
-                     : "the device is no longer used, since ") +
-                   *problem};
+    loadFailure = {LaunchResult::Status::Unsupported,
+                   (busy ? "the device is skipped, since "
+                         : "the device is no longer used, since ") +
+                       *problem};
     return true;
   }
-  Reply reply = runner->ask({Kind::Load, 0, image}, patienceOf(options));
+  Reply reply = runner->ask({Kind::Load, 0, image}, startupTimeoutOf(options));
   if (!reply.succeeded())
-    refusal = reply.result;
-  if (reply.obstacle == Obstacle::BrokenSetUp)
+    loadFailure = reply.result;
+  if (reply.cause == FailureCause::BrokenSetUp)
     setUpProblem = description.name +
                    " is not set up for this code: " + reply.result.reason;
   if (!runner->isUsable())
@@ -92,10 +92,10 @@ bool Device::load(std::string newImage) {
 }
 
 LaunchResult Device::run(const Launch &launch) {
-  if (!refusal && !runner)
+  if (!loadFailure && !runner)
     loadAgain();
-  if (refusal)
-    return *refusal;
+  if (loadFailure)
+    return *loadFailure;
   Reply reply = runner->ask({Kind::Run, 0, "", launch}, options.timeoutSeconds);
   // A kernel that hangs holds the device until its process is gone.
   if (!runner->isUsable())

@@ -64,13 +64,13 @@ private:
   /// `open` does not wait again until the device has been free. Otherwise every
   /// module would wait.
   double waitSeconds = 2;
-  Problem distrust, setUpProblem;
+  Problem rejection, setUpProblem;
   std::string image;
-  std::optional<LaunchResult> refusal;
+  std::optional<LaunchResult> loadFailure;
 };
 
 /// How long a driver may take to start, or to compile a module.
-double patienceOf(const RunnerOptions &options);
+double startupTimeoutOf(const RunnerOptions &options);
 
 } // namespace lanefuzz::device
 

@@ -7,22 +7,22 @@ namespace lanefuzz::device {
 void DevicePool::examine(const Target &target, Survey &found) const {
   // The targets of a backend share a driver, which may be slow to start.
   for (const auto &[other, known] : surveys)
-    if (other->backend() == target.backend() && known.absence) {
-      found.absence = known.absence;
+    if (other->backend() == target.backend() && known.whyNoDevice) {
+      found.whyNoDevice = known.whyNoDevice;
       return;
     }
 
-  Reply listing =
-      Runner(options, target).ask({Request::Kind::List}, patienceOf(options));
+  Reply listing = Runner(options, target)
+                      .ask({Request::Kind::List}, startupTimeoutOf(options));
   if (listing.devices.empty())
-    found.absence = listing.succeeded() ? "the driver finds no device"
-                                        : listing.result.reason;
+    found.whyNoDevice = listing.succeeded() ? "the driver finds no device"
+                                            : listing.result.reason;
 
   std::optional<PackedModule> selfTest;
   Problem untestable;
   for (const DeviceInfo &info : listing.devices) {
-    if (!info.misfit.empty()) {
-      found.misfits.push_back(info);
+    if (!info.incompatibility.empty()) {
+      found.incompatible.push_back(info);
       continue;
     }
     if (!selfTest)
@@ -56,8 +56,8 @@ void DevicePool::stopAll() {
 
 std::vector<std::string> describeSurvey(const Survey &survey) {
   std::vector<std::string> lines;
-  if (survey.absence)
-    lines.push_back("no device: " + *survey.absence);
+  if (survey.whyNoDevice)
+    lines.push_back("no device: " + *survey.whyNoDevice);
   for (const Device &device : survey.trusted)
     lines.push_back(
         device.info().name +
@@ -66,8 +66,9 @@ std::vector<std::string> describeSurvey(const Survey &survey) {
         (device.info().reconverges ? "" : "; it lacks maximal reconvergence"));
   for (const Survey::Rejected &device : survey.rejected)
     lines.push_back(device.name + " is rejected: " + device.reason);
-  for (const DeviceInfo &device : survey.misfits)
-    lines.push_back(device.name + " cannot run this target: " + device.misfit);
+  for (const DeviceInfo &device : survey.incompatible)
+    lines.push_back(device.name +
+                    " cannot run this target: " + device.incompatibility);
   return lines;
 }
 

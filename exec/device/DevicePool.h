@@ -18,9 +18,9 @@ struct Survey {
   };
 
   /// Why no device at all was listed, such as a missing driver.
-  Problem absence;
+  Problem whyNoDevice;
   /// Devices that cannot run the target's code.
-  std::vector<DeviceInfo> misfits;
+  std::vector<DeviceInfo> incompatible;
   /// Devices that claim to support the target, but did not pass the self-test.
   std::vector<Rejected> rejected;
   /// Those that passed, and those that were busy and take it once they are

@@ -20,11 +20,11 @@ struct DriverError : std::runtime_error {
       const std::string &reason,
       LaunchResult::Status status = LaunchResult::Status::Unsupported)
       : std::runtime_error(reason), status(status) {}
-  DriverError(const std::string &reason, Obstacle obstacle)
-      : std::runtime_error(reason), obstacle(obstacle) {}
+  DriverError(const std::string &reason, FailureCause cause)
+      : std::runtime_error(reason), cause(cause) {}
 
   LaunchResult::Status status = LaunchResult::Status::Unsupported;
-  Obstacle obstacle = Obstacle::None;
+  FailureCause cause = FailureCause::None;
 };
 
 class Driver {

@@ -73,7 +73,7 @@ std::vector<DeviceInfo> HipDriver::list() {
     devices.push_back({uint32_t(index),
                        "hip:" + std::to_string(index) + " " + properties.name});
     if (std::string chip = chipOf(properties); chip != target.chip.name)
-      devices.back().misfit = "its chip is " + chip;
+      devices.back().incompatibility = "its chip is " + chip;
   }
   return devices;
 }
@@ -99,7 +99,7 @@ void HipDriver::checkVersionOf(const std::string &image) const {
   if (isVersion6(image) && std::pair(major, minor) < std::pair(6, 3))
     throw DriverError("this is HIP " + std::to_string(major) + "." +
                           std::to_string(minor) + ", and " + version6Advice,
-                      Obstacle::BrokenSetUp);
+                      FailureCause::BrokenSetUp);
 }
 
 Handle HipDriver::loadModule(const std::string &image) {
@@ -113,7 +113,7 @@ Handle HipDriver::loadModule(const std::string &image) {
     // The libraries below HIP may be older than it is.
     if (isVersion6(image))
       reason += std::string(", and ") + version6Advice;
-    throw DriverError(reason, Obstacle::BrokenSetUp);
+    throw DriverError(reason, FailureCause::BrokenSetUp);
   }
   if (result != success && result != outOfMemory)
     throw DriverError("the driver rejects the module: " + nameOf(result),

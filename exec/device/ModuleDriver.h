@@ -4,7 +4,7 @@
 #ifndef LANEFUZZ_EXEC_DEVICE_MODULEDRIVER_H
 #define LANEFUZZ_EXEC_DEVICE_MODULEDRIVER_H
 
-#include "exec/device/Arena.h"
+#include "exec/device/ArgumentBlock.h"
 #include "exec/device/Driver.h"
 
 #include <bit>
@@ -29,20 +29,20 @@ public:
     check(api.findKernel(&kernel, module, launch.kernel.c_str()),
           "looking for the kernel");
 
-    Arena arena(launch.arguments);
-    reserve(arena.size());
-    check(api.upload(memory, arena.data(), arena.size()), "copying the inputs");
+    ArgumentBlock block(launch.arguments);
+    reserve(block.size());
+    check(api.upload(memory, block.data(), block.size()), "copying the inputs");
     std::vector<void *> parameters =
-        arena.parametersAt(std::bit_cast<uint64_t>(memory));
+        block.parametersAt(std::bit_cast<uint64_t>(memory));
     check(api.launch(kernel, 1, 1, 1, launch.threads, 1, 1, /*shared bytes=*/0,
                      /*stream=*/nullptr, parameters.data(), nullptr),
           "launching the kernel");
     int result = api.synchronize();
     check(result, "the kernel",
           result == Api::launchTimeout ? Status::Hang : Status::Fault);
-    check(api.download(arena.data(), memory, arena.size()),
+    check(api.download(block.data(), memory, block.size()),
           "copying the results");
-    return arena.unpack();
+    return block.unpack();
   }
 
 protected:

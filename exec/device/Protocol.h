@@ -14,7 +14,7 @@ struct DeviceInfo {
   /// Such as "cuda:0 NVIDIA H100".
   std::string name;
   /// Why it cannot run the target's code. Empty if it claims that it can.
-  std::string misfit;
+  std::string incompatibility;
   /// Whether it promises which lanes are active together under divergence.
   bool reconverges = true;
   /// Whether only one process at a time can have it open.
@@ -34,7 +34,7 @@ struct Request {
 };
 
 /// Why a request is `Unsupported`, when the kernel itself is not the cause.
-enum class Obstacle : uint8_t {
+enum class FailureCause : uint8_t {
   None,
   /// The driver takes no code of this kind, and only the user can change that.
   BrokenSetUp,
@@ -47,7 +47,7 @@ struct Reply {
   LaunchResult result;
   /// For `List`.
   std::vector<DeviceInfo> devices;
-  Obstacle obstacle = Obstacle::None;
+  FailureCause cause = FailureCause::None;
 
   bool succeeded() const {
     return result.status == LaunchResult::Status::Finished;
@@ -55,14 +55,14 @@ struct Reply {
 };
 
 inline auto fieldsOf(DeviceInfo &value) {
-  return std::tie(value.index, value.name, value.misfit, value.reconverges,
-                  value.exclusive);
+  return std::tie(value.index, value.name, value.incompatibility,
+                  value.reconverges, value.exclusive);
 }
 inline auto fieldsOf(Request &value) {
   return std::tie(value.kind, value.index, value.image, value.launch);
 }
 inline auto fieldsOf(Reply &value) {
-  return std::tie(value.result, value.devices, value.obstacle);
+  return std::tie(value.result, value.devices, value.cause);
 }
 
 } // namespace lanefuzz::device

@@ -46,17 +46,17 @@ static std::string lastLineOf(std::string text) {
   return text.substr(text.rfind('\n') + 1);
 }
 
-Reply Runner::explainDeath() {
+Reply Runner::explainExit() {
   ExitInfo exitInfo = child.wait();
-  std::string lastWords = lastLineOf(exitInfo.output);
+  std::string lastLine = lastLineOf(exitInfo.output);
   if (exitInfo.exitStatus == ExitCannotCheck)
-    return {{Status::Unsupported, lastWords}};
+    return {{Status::Unsupported, lastLine}};
   if (exitInfo.wasKilled())
     return {{Status::Unsupported,
              "the runner was killed by " + exitInfo.describe()}};
   // This is how HIP reports a bad address, among others.
   return {{Status::Fault, "the driver died (" + exitInfo.describe() + ")" +
-                              (lastWords.empty() ? "" : ": " + lastWords)}};
+                              (lastLine.empty() ? "" : ": " + lastLine)}};
 }
 
 Reply Runner::ask(const Request &request, double timeoutSeconds) {
@@ -66,7 +66,7 @@ Reply Runner::ask(const Request &request, double timeoutSeconds) {
     return {{Status::Hang, "the device did not answer in time"}};
   std::optional<std::string> message = child.channel().receive();
   if (!message)
-    return explainDeath();
+    return explainExit();
   std::optional<Reply> reply = wire::decode<Reply>(*message);
   if (!reply)
     return {{Status::Unsupported, "lanefuzz-runner is from another build; use "

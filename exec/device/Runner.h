@@ -31,7 +31,7 @@ public:
   bool isUsable() const { return usable; }
 
 private:
-  Reply explainDeath();
+  Reply explainExit();
 
   Child child;
   bool usable = true;

@@ -47,7 +47,7 @@ void serve(const Target &target, const Channel &client) {
       reply = answer(*driver, *request);
     } catch (const DriverError &error) {
       reply.result = {error.status, error.what()};
-      reply.obstacle = error.obstacle;
+      reply.cause = error.cause;
     }
     client.send(wire::encode(reply));
   }

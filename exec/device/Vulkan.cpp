@@ -1,7 +1,7 @@
 // Runs SPIR-V through the Vulkan loader. Argument i of a kernel, buffer or
 // scalar, is the storage buffer at binding i of set 0.
 
-#include "exec/device/Arena.h"
+#include "exec/device/ArgumentBlock.h"
 #include "exec/device/VulkanFeatures.h"
 
 #include <algorithm>
@@ -47,7 +47,7 @@ private:
   void createPipeline(const std::string &entryPoint);
   uint32_t findMemoryType(uint32_t allowed) const;
   void reserve(size_t size);
-  void bindArguments(const Launch &launch, const Arena &arena);
+  void bindArguments(const Launch &launch, const ArgumentBlock &block);
   void dispatch();
 
   const Target &target;
@@ -55,7 +55,7 @@ private:
   std::vector<VkPhysicalDevice> physicalDevices;
 
   VkPhysicalDevice physical = VK_NULL_HANDLE;
-  std::optional<Features> features;
+  std::optional<VulkanFeatures> features;
   VkDevice device = VK_NULL_HANDLE;
   VkQueue queue = VK_NULL_HANDLE;
   VkCommandPool commandPool = VK_NULL_HANDLE;
@@ -108,10 +108,10 @@ VulkanDriver::VulkanDriver(const Target &target) : target(target) {
 std::vector<DeviceInfo> VulkanDriver::list() {
   std::vector<DeviceInfo> devices;
   for (uint32_t index = 0; index < physicalDevices.size(); ++index) {
-    Features offered(api, physicalDevices[index]);
+    VulkanFeatures offered(api, physicalDevices[index]);
     devices.push_back({index,
                        "vulkan:" + std::to_string(index) + " " + offered.name(),
-                       offered.misfitFor(target.waveSize),
+                       offered.whyIncompatible(target.waveSize),
                        offered.hasMaximalReconvergence()});
   }
   return devices;
@@ -274,11 +274,12 @@ void VulkanDriver::reserve(size_t size) {
   storage.capacity = size;
 }
 
-void VulkanDriver::bindArguments(const Launch &launch, const Arena &arena) {
+void VulkanDriver::bindArguments(const Launch &launch,
+                                 const ArgumentBlock &block) {
   for (uint32_t index = 0; index < launch.arguments.size(); ++index) {
     // A driver may read a narrow element as part of a whole word.
     size_t size = (launch.arguments[index].bytes.size() / 4 + 1) * 4;
-    VkDescriptorBufferInfo range = {storage.buffer, arena.offsetOf(index),
+    VkDescriptorBufferInfo range = {storage.buffer, block.offsetOf(index),
                                     size};
     VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET};
     write.dstSet = kernel.set;
@@ -329,13 +330,13 @@ std::vector<Argument> VulkanDriver::run(const Launch &launch) {
     kernel.arguments = launch.arguments.size();
   }
 
-  Arena arena(launch.arguments);
-  reserve(arena.size());
-  std::memcpy(storage.mapped, arena.data(), arena.size());
-  bindArguments(launch, arena);
+  ArgumentBlock block(launch.arguments);
+  reserve(block.size());
+  std::memcpy(storage.mapped, block.data(), block.size());
+  bindArguments(launch, block);
   dispatch();
-  std::memcpy(arena.data(), storage.mapped, arena.size());
-  return arena.unpack();
+  std::memcpy(block.data(), storage.mapped, block.size());
+  return block.unpack();
 }
 
 } // namespace lanefuzz::device::vulkan

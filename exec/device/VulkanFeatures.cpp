@@ -8,7 +8,7 @@
 
 namespace lanefuzz::device::vulkan {
 
-Features::Features(const Api &api, VkPhysicalDevice device) {
+VulkanFeatures::VulkanFeatures(const Api &api, VkPhysicalDevice device) {
   api.vkGetPhysicalDeviceProperties(device, &properties.properties);
   uint32_t version = properties.properties.apiVersion;
   if (version < VK_API_VERSION_1_2)
@@ -46,18 +46,18 @@ Features::Features(const Api &api, VkPhysicalDevice device) {
   core.features.robustBufferAccess = VK_FALSE;
 }
 
-void Features::enableIn(VkDeviceCreateInfo &info) const {
+void VulkanFeatures::enableIn(VkDeviceCreateInfo &info) const {
   info.pNext = &core;
   info.enabledExtensionCount = extensions.size();
   info.ppEnabledExtensionNames = extensions.data();
 }
 
-bool Features::canRequireSize() const {
+bool VulkanFeatures::canRequireSize() const {
   return sizeControl.subgroupSizeControl &&
          (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT);
 }
 
-std::string Features::misfitFor(unsigned subgroupSize) const {
+std::string VulkanFeatures::whyIncompatible(unsigned subgroupSize) const {
   if (properties.properties.apiVersion < VK_API_VERSION_1_2)
     return "it lacks Vulkan 1.2";
   if (!(subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT))
@@ -73,7 +73,7 @@ std::string Features::misfitFor(unsigned subgroupSize) const {
          (least == most ? "" : " to " + std::to_string(most)) + " lanes";
 }
 
-void Features::checkCapability(spv::Capability capability) const {
+void VulkanFeatures::checkCapability(spv::Capability capability) const {
   auto has = [&](VkSubgroupFeatureFlags operations) {
     return (subgroups.supportedOperations & operations) != 0;
   };
@@ -122,7 +122,8 @@ void Features::checkCapability(spv::Capability capability) const {
     throw DriverError(std::string("the device lacks ") + row->name);
 }
 
-void Features::checkLaunch(const Launch &launch, unsigned subgroupSize) const {
+void VulkanFeatures::checkLaunch(const Launch &launch,
+                                 unsigned subgroupSize) const {
   const VkPhysicalDeviceLimits &limits = properties.properties.limits;
   if (launch.threads % subgroupSize != 0)
     throw DriverError(

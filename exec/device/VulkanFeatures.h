@@ -8,16 +8,16 @@
 
 namespace lanefuzz::device::vulkan {
 
-class Features {
+class VulkanFeatures {
 public:
-  Features(const Api &api, VkPhysicalDevice device);
+  VulkanFeatures(const Api &api, VkPhysicalDevice device);
   /// Its structures point to each other.
-  Features(const Features &) = delete;
-  Features &operator=(const Features &) = delete;
+  VulkanFeatures(const VulkanFeatures &) = delete;
+  VulkanFeatures &operator=(const VulkanFeatures &) = delete;
 
   std::string name() const { return properties.properties.deviceName; }
   /// Why it cannot have subgroups of this size. Empty if it claims that it can.
-  std::string misfitFor(unsigned subgroupSize) const;
+  std::string whyIncompatible(unsigned subgroupSize) const;
 
   bool hasMaximalReconvergence() const { return reconvergence.enabled; }
   bool canRequireSize() const;

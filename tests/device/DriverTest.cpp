@@ -1,7 +1,7 @@
 // The parts of the drivers that need no device.
 
 #include "exec/device/Driver.h"
-#include "exec/device/Arena.h"
+#include "exec/device/ArgumentBlock.h"
 #include "exec/device/SpirvBinary.h"
 #include "launch/ComputeCapability.h"
 
@@ -12,16 +12,16 @@ using namespace lanefuzz;
 using namespace lanefuzz::device;
 using namespace testing;
 
-TEST(Arena, ShowsAWriteJustOutsideABuffer) {
+TEST(ArgumentBlock, ShowsAWriteJustOutsideABuffer) {
   std::vector<Argument> arguments(
       2, {Argument::Kind::Buffer, std::vector<uint8_t>(256)});
   for (int offset : {-1, 256}) {
-    Arena arena(arguments);
-    uint8_t *second = arena.data() + arena.offsetOf(1);
+    ArgumentBlock block(arguments);
+    uint8_t *second = block.data() + block.offsetOf(1);
     second[255] = 7;
-    EXPECT_EQ(arena.unpack()[1].bytes.back(), 7);
+    EXPECT_EQ(block.unpack()[1].bytes.back(), 7);
     second[offset] = 7;
-    EXPECT_THROW(arena.unpack(), DriverError);
+    EXPECT_THROW(block.unpack(), DriverError);
   }
 }
 

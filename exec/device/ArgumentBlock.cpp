@@ -1,6 +1,6 @@
 // Lays out the arguments of a launch.
 
-#include "exec/device/Arena.h"
+#include "exec/device/ArgumentBlock.h"
 
 #include "exec/device/Driver.h"
 
@@ -12,7 +12,7 @@ namespace lanefuzz::device {
 static constexpr size_t alignment = 256;
 static constexpr uint8_t gapPattern = 0x5a;
 
-Arena::Arena(const std::vector<Argument> &arguments)
+ArgumentBlock::ArgumentBlock(const std::vector<Argument> &arguments)
     : arguments(arguments), bytes(alignment, gapPattern) {
   for (const Argument &argument : arguments) {
     offsets.push_back(bytes.size());
@@ -21,7 +21,7 @@ Arena::Arena(const std::vector<Argument> &arguments)
   }
 }
 
-std::vector<void *> Arena::parametersAt(uint64_t address) {
+std::vector<void *> ArgumentBlock::parametersAt(uint64_t address) {
   addresses.resize(arguments.size());
   std::vector<void *> parameters;
   for (size_t index = 0; index < arguments.size(); ++index) {
@@ -34,7 +34,7 @@ std::vector<void *> Arena::parametersAt(uint64_t address) {
   return parameters;
 }
 
-std::vector<Argument> Arena::unpack() const {
+std::vector<Argument> ArgumentBlock::unpack() const {
   std::vector<Argument> results = arguments;
   std::vector<uint8_t> gaps = bytes;
   for (size_t index = 0; index < results.size(); ++index) {

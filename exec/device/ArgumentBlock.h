@@ -2,16 +2,16 @@
 // to the device and one brings them back. The gaps between them hold a pattern,
 // which shows a write that strays from its buffer.
 
-#ifndef LANEFUZZ_EXEC_DEVICE_ARENA_H
-#define LANEFUZZ_EXEC_DEVICE_ARENA_H
+#ifndef LANEFUZZ_EXEC_DEVICE_ARGUMENTBLOCK_H
+#define LANEFUZZ_EXEC_DEVICE_ARGUMENTBLOCK_H
 
 #include "launch/Launch.h"
 
 namespace lanefuzz::device {
 
-class Arena {
+class ArgumentBlock {
 public:
-  explicit Arena(const std::vector<Argument> &arguments);
+  explicit ArgumentBlock(const std::vector<Argument> &arguments);
 
   uint8_t *data() { return bytes.data(); }
   size_t size() const { return bytes.size(); }
@@ -19,7 +19,7 @@ public:
 
   /// The parameters of a kernel as CUDA and HIP take them, for a copy of the
   /// block at `address`: a pointer to each scalar, or to each buffer's address.
-  /// They live as long as the arena.
+  /// They live as long as this object.
   std::vector<void *> parametersAt(uint64_t address);
 
   /// The arguments as the block now holds them. Throws if a gap has changed.
@@ -34,4 +34,4 @@ private:
 
 } // namespace lanefuzz::device
 
-#endif // LANEFUZZ_EXEC_DEVICE_ARENA_H
+#endif // LANEFUZZ_EXEC_DEVICE_ARGUMENTBLOCK_H
