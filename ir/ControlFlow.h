@@ -36,7 +36,7 @@ void appendLoopTest(mlir::Block &block, mlir::Value goesOn,
 /// The operands of `op` that decide where lanes go: the condition of a branch
 /// or of a loop's test, or the bounds and the step of a counted loop.
 llvm::MutableArrayRef<mlir::OpOperand> controlOperands(mlir::Operation *op);
-/// Those of a branch or a loop, wherever in it they are.
+/// The same for a whole branch or loop, even if its terminator has them.
 llvm::MutableArrayRef<mlir::OpOperand> decidersOf(mlir::Operation *construct);
 
 /// The operands that a result or a block argument of a branch or a loop gets
