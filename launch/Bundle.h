@@ -67,7 +67,7 @@ struct ModuleResults {
   std::vector<std::string> unsupported;
   /// The programs that failed on the device or on the emulator.
   std::vector<ProgramResults> notable;
-  /// Empty if no program is notable.
+  /// Empty if no program failed.
   std::string binary;
 };
 

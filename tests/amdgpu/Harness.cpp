@@ -70,7 +70,7 @@ std::string assembleObject(const Target &target, StringRef text) {
   auto targetParser =
       own(mc.createMCAsmParser(*subtarget, *parser, *instructions, options));
   parser->setTargetParser(*targetParser);
-  if (parser->LaunchState(/*NoInitialTextSection=*/false)) {
+  if (parser->Run(/*NoInitialTextSection=*/false)) {
     ADD_FAILURE() << "does not assemble: " << text.take_front(200).str();
     return {};
   }
