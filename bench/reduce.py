@@ -69,15 +69,15 @@ def outcome_with(text: str, switch: list[str]) -> object:
 
 
 def is_same_bug(original: str, reduced: str, verdict: str) -> bool:
-    """If any switch mends the reduced case, one such switch changes the original too."""
+    """If any switch fixes the reduced case, one such switch changes the original too."""
     before, after = check(original)[0], check(reduced)[0]
     if after["verdict"] != verdict:
         return False
     if verdict != "miscompile":
         return after["reason"] == before["reason"]
-    cures = [each for each in SWITCHES if outcome_with(reduced, each) == ("agree", "", None)]
+    fixes = [each for each in SWITCHES if outcome_with(reduced, each) == ("agree", "", None)]
     unchanged = before["verdict"], before["reason"], before.get("mismatch")
-    return not cures or any(outcome_with(original, each) != unchanged for each in cures)
+    return not fixes or any(outcome_with(original, each) != unchanged for each in fixes)
 
 
 def with_lanefuzz(case: Path) -> tuple[Result, str]:
@@ -120,7 +120,7 @@ def row(name: str, results: list[Result]) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--failures", type=int, default=30)
-    parser.add_argument("--operations", type=int, default=40, help="the least of a program")
+    parser.add_argument("--operations", type=int, default=40, help="minimum size of a program")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--limit", type=int, default=60, help="seconds for each mlir-reduce")
     parser.add_argument("--llvm", type=Path, default=Path("/usr/lib/llvm-22/bin"))

@@ -1,9 +1,9 @@
-// Puts the evidence into words, a paragraph for each kind.
+// Writes the explanation of a finding: a paragraph for each kind of evidence.
 
 #include "report/Explanation.h"
 
 #include "ir/OpTable.h"
-#include "report/Fields.h"
+#include "report/InstructionFields.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -35,7 +35,7 @@ static std::string tabulate(const Mismatch &mismatch, const LaneTrace &trace) {
   for (unsigned lane : trace.wrong) {
     if (rows.size() > rowsShown)
       break;
-    auto [should, did] = trace.readingOf(lane);
+    auto [should, did] = trace.sourcesOf(lane);
     if (should || did)
       columns = 5;
     size_t index = trace.indexOf(lane);
@@ -97,7 +97,7 @@ ruleFor(ArrayRef<std::optional<Numbers>> sources, const Numbers &wrong) {
 
 static std::string describe(const LaneTrace::Dependence &dependence,
                             const Numbers &wrong) {
-  const auto &[argument, should, did, steers] = dependence;
+  const auto &[argument, should, did, affectsControlFlow] = dependence;
   Numbers differing;
   for (unsigned lane : wrong)
     if (should[lane] && did[lane] && should[lane] != did[lane])
@@ -117,15 +117,16 @@ static std::string describe(const LaneTrace::Dependence &dependence,
     taken = listOf("lane", *did[first]);
   }
   if (should[first]->empty())
-    return formatv("{0} should not depend on {1}, but depends on that of {2}. ",
-                   subject, argument.name(), *taken);
+    return formatv(
+        "{0} should not depend on {1}, but depends on its value in {2}. ",
+        subject, argument.name(), *taken);
   return formatv("{0} should depend on {1} of {2}, but {3}. ", subject,
                  argument.name(), *wanted,
                  did[first]->empty() ? "does not depend on that argument at all"
-                                     : "depends on that of " + *taken);
+                                     : "depends on its value in " + *taken);
 }
 
-/// Whether the output is a ballot, just as the operation gave it.
+/// Whether the output is the unmodified result of a ballot.
 static bool isBallot(const StepOutputs &outputs) {
   mlir::Value value = outputs.wrongValue();
   mlir::Operation *op = value ? value.getDefiningOp() : nullptr;
@@ -185,10 +186,9 @@ static void describeLanes(const StepOutputs &outputs, const LaneTrace &trace,
     return lanes == trace.wrong ? "each wrong lane" : listOf("lane", lanes);
   };
   if (!trace.garbage.empty())
-    text +=
-        formatv("In {0} the value is garbage: the code reads something that "
-                "it has not set, or that is left undefined. ",
-                where(trace.garbage));
+    text += formatv("In {0} the value is garbage: the code reads an "
+                    "uninitialized or undefined value. ",
+                    where(trace.garbage));
   if (!trace.unstored.empty())
     text += formatv("In {0} the code does not store the whole result. ",
                     where(trace.unstored));
@@ -211,39 +211,41 @@ static std::string quote(ArrayRef<ListingLine> lines, const Listing *code,
   return text;
 }
 
-static void describeCode(StepOutputs &outputs, const Suspect *suspect,
+static void describeCode(StepOutputs &outputs, const FaultLocation *fault,
                          Strings &parts) {
   const Target &target = outputs.target();
   std::optional<Listing> code = outputs.assembly();
 
-  bool inCode = suspect && suspect->kind == kinds::assembly;
-  if (suspect) {
+  bool inCode = fault && fault->kind == kinds::assembly;
+  if (fault) {
     std::string where = inCode ? ""
                                : formatv("In the output of {0}, ",
-                                         outputs.stepFor(suspect->kind).tool)
+                                         outputs.stepFor(fault->kind).tool)
                                      .str();
-    parts.push_back(paragraph(where + suspect->grounds + ":"));
+    parts.push_back(paragraph(where + fault->description + ":"));
     parts.push_back(
-        quote(suspect->lines, inCode && code ? &*code : nullptr, target));
+        quote(fault->lines, inCode && code ? &*code : nullptr, target));
   }
   if (!code || inCode)
     return;
   std::vector<ListingLine> moves = code->withRole(Role::CrossLane);
-  std::string text = suspect ? "" : "The evidence singles out no instruction. ";
+  std::string text = fault ? "" : "No single instruction could be blamed. ";
   if (!moves.empty())
-    text += "In the final code, this is all that crosses lanes:";
+    text += "These are all the cross-lane instructions in the final code:";
   parts.push_back(paragraph(text));
   parts.push_back(quote(moves, &*code, target));
 }
 
-/// What the verdict rests on, beside the documentation.
-static std::string describeGrounds(const Outcome &outcome) {
+/// What the verdict assumes beyond the documentation, and where the failure was
+/// seen.
+static std::string describeAssumptions(const Outcome &outcome) {
   std::string text;
   if (outcome.stoodIn)
-    text = "The toolchain lacks gpu.ballot, so lanefuzz put the backend's own "
-           "ballot in its place. ";
+    text = "The toolchain lacks gpu.ballot, so lanefuzz replaced it with the "
+           "backend's own ballot. ";
   if (outcome.compileFailure)
-    return text + "No code was run, so this rests on no hardware rule.";
+    return text + "No code was run, so the verdict assumes nothing about the "
+                  "hardware.";
 
   std::string rules = join(outcome.rules, ", ");
   bool disputed =
@@ -256,33 +258,38 @@ static std::string describeGrounds(const Outcome &outcome) {
             "unverified. ";
   else if (outcome.device || disputed)
     text +=
-        "The emulator used hardware rules that no capture confirms: " + rules +
-        ". ";
+        "The emulator used rules that have not been verified on hardware: " +
+        rules + ". ";
   else if (outcome.verdict == Verdict::SpecGap)
-    text += "This rests on a hardware rule that no capture confirms (" + rules +
-            "). Under the other reading the code is right. ";
+    text += "The verdict depends on a rule that has not been verified on "
+            "hardware (" +
+            rules +
+            "). If the hardware behaves the other way, the code is correct. ";
   else
-    text += "The emulator used hardware rules that no capture confirms (" +
-            rules + "), but the code is wrong under each reading of them. ";
+    text +=
+        "The emulator used rules that have not been verified on hardware (" +
+        rules + "), but the code is wrong whichever way the hardware behaves. ";
 
   if (outcome.device)
     return text +
-           "The emulator alone would give another verdict than it does "
-           "with " +
+           "With the emulator alone the verdict would be different: it depends "
+           "on the results of " +
            *outcome.device + ".";
   if (!outcome.confirmedOn.empty())
-    return text + "It goes wrong on lanefuzz's emulator, and on " +
+    return text +
+           "The failure was seen on lanefuzz's emulator, and confirmed on " +
            join(outcome.confirmedOn, " and ") + ".";
-  return text + "It has gone wrong on lanefuzz's emulator, and on no device.";
+  return text + "The failure was seen on lanefuzz's emulator, and has not been "
+                "confirmed on a GPU.";
 }
 
 std::string explain(StepOutputs &outputs, const LaneTrace *trace,
-                    const Suspect *suspect) {
+                    const FaultLocation *fault) {
   Strings parts = {paragraph(outputs.summary())};
   if (trace)
     describeLanes(outputs, *trace, parts);
-  describeCode(outputs, suspect, parts);
-  parts.push_back(paragraph(describeGrounds(outputs.outcome)));
+  describeCode(outputs, fault, parts);
+  parts.push_back(paragraph(describeAssumptions(outputs.outcome)));
   std::erase(parts, "");
   return json::fixUTF8(join(parts, "\n"));
 }
@@ -297,7 +304,7 @@ json::Object describeWave(const StepOutputs &outputs, const LaneTrace &trace) {
   for (unsigned lane : seq(trace.lanes)) {
     size_t index = trace.indexOf(lane);
     Lane expected = mismatch.expected[index];
-    auto [should, did] = trace.readingOf(lane);
+    auto [should, did] = trace.sourcesOf(lane);
     lanes.push_back(json::Object{
         {"expected",
          expected.state == State::Unspecified

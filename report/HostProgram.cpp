@@ -217,7 +217,8 @@ namespace {
 struct HostApi {
   DriverApi api;
   const char *file, *buildCommand, *header;
-  /// Which other chips run the code, and what a user may give in its place.
+  /// Which other chips run the code, and which file a user may pass instead of
+  /// the embedded code.
   const char *otherChips, *otherCode;
   std::string (*launch)();
   std::string (*embed)(StringRef code);
@@ -328,16 +329,17 @@ Expected<std::string> writeHostProgram(StepOutputs &outputs) {
 
   const Target &target = outputs.target();
   const HostApi &api = *hostApiOf(outputs);
-  // A backslash at the end of a line would draw the next into the comment.
+  // A backslash at the end of a line would continue the comment on the next
+  // line.
   std::string summary = outputs.summary();
   std::ranges::replace(summary, '\\', '/');
   if (outputs.outcome.verdict == Verdict::Hang)
     summary += " WARNING: this program can hang the GPU.";
   std::string usage = formatv(
       "It runs the emitted code on the first GPU, which must be {0}{1}, and "
-      "prints each wrong lane. The exit status is 1 if there is one or the "
+      "prints each wrong lane. The exit status is 1 if a lane is wrong or the "
       "kernel faults, and 2 if it cannot run. To try another compiler's "
-      "output, give as CODE {2}.",
+      "output, pass {2} as CODE.",
       target.chip.name, api.otherChips, api.otherCode);
   return fillIn(programTemplate,
                 {{"SUMMARY", paragraph(summary, "// ")},

@@ -17,24 +17,25 @@ struct LaneTrace {
   struct Dependence {
     Port argument;
     std::vector<std::optional<Numbers>> should, did;
-    /// Whether it has a say in a branch or a loop. A lane can then depend on
-    /// it in another lane without reading anything there.
-    bool steers;
+    /// Whether it affects a branch or a loop. A lane can then depend on it in
+    /// another lane without reading anything there.
+    bool affectsControlFlow;
   };
 
   struct Source {
     Port argument;
     unsigned lane;
   };
-  struct Reading {
+  struct SourcePair {
     std::optional<Source> should, did;
   };
 
-  /// Each side is there only if the experiments single out one lane, and if on
-  /// one of the sides that is another lane.
-  Reading readingOf(unsigned lane) const;
+  /// The lane that `lane` should read, and the one that it did read. Each is
+  /// set only if the experiments found exactly one source, and at least one of
+  /// the two is not `lane` itself.
+  SourcePair sourcesOf(unsigned lane) const;
 
-  /// Into the values of the mismatch.
+  /// The lane's index into the values of the mismatch.
   size_t indexOf(unsigned lane) const {
     return (firstThread + lane) * elements + element;
   }

@@ -3,7 +3,7 @@
 #ifndef LANEFUZZ_REPORT_LITTEST_H
 #define LANEFUZZ_REPORT_LITTEST_H
 
-#include "report/Suspect.h"
+#include "report/FaultLocation.h"
 
 namespace lanefuzz {
 
@@ -11,16 +11,16 @@ struct LitTest {
   /// "test.ll" or "test.mlir".
   std::string name;
   std::string text;
-  /// Whether it fails until the bug is fixed. If not, it says so, and lit takes
-  /// it for unsupported.
+  /// Whether it fails until the bug is fixed. If not, it says so, and lit
+  /// reports it as unsupported.
   bool statesFault;
-  /// A `lit.cfg.py` with which it runs where it lies.
+  /// A `lit.cfg.py` that runs it in the finding's folder.
   std::string config;
 };
 
-/// `suspect` may be null.
+/// `fault` may be null.
 llvm::Expected<LitTest> writeLitTest(StepOutputs &outputs,
-                                     const Suspect *suspect);
+                                     const FaultLocation *fault);
 
 } // namespace lanefuzz
 

@@ -1,5 +1,6 @@
-// DPP16 and DPP8, after section 7.7 of the RDNA3 ISA manual and section 13.3.9
-// of the CDNA3 one. Where captures of real GPUs contradict them, those win.
+// DPP16 and DPP8, following section 7.7 of the RDNA3 ISA manual and section
+// 13.3.9 of the CDNA3 one. Where captures of real GPUs contradict them, those
+// win.
 
 #include "exec/amdgpu/Dpp.h"
 
@@ -120,8 +121,9 @@ LaneMask applyDpp(Wave &wave, const Dpp &dpp, Lanes &values) {
     int source = control->source(lane, n);
     if (source != lowRow)
       return source;
-    return wave.assumptions.takesOther(Rule::RowBcastLowRows) ? outOfRange
-                                                              : lane;
+    return wave.assumptions.usesAlternative(HardwareRule::RowBcastLowRows)
+               ? outOfRange
+               : lane;
   };
   LaneMask exec = wave.exec();
   auto canRead = [&](int source) {
@@ -131,7 +133,8 @@ LaneMask applyDpp(Wave &wave, const Dpp &dpp, Lanes &values) {
       return false;
     return hasLane(exec, source) || dpp.fetchInactive ||
            (!wave.has(DppFetchInactive) &&
-            wave.assumptions.takesOther(Rule::Gfx9DppInactiveSource));
+            wave.assumptions.usesAlternative(
+                HardwareRule::Gfx9DppInactiveSource));
   };
 
   const Lanes before = values;

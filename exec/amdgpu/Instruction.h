@@ -5,8 +5,8 @@
 #ifndef LANEFUZZ_EXEC_AMDGPU_INSTRUCTION_H
 #define LANEFUZZ_EXEC_AMDGPU_INSTRUCTION_H
 
-#include "exec/amdgpu/Footprint.h"
-#include "exec/common/Tracer.h"
+#include "exec/amdgpu/RegisterUsage.h"
+#include "exec/common/FeatureTracer.h"
 
 #include <cstdint>
 #include <optional>
@@ -54,7 +54,8 @@ struct Operand {
   Field field;
   bool neg = false;
   bool abs = false;
-  /// A source of v_fma_mix that holds a half, where the formula takes a float.
+  /// A source of v_fma_mix that holds a half, where the lane function takes a
+  /// float.
   bool isHalf = false;
   uint64_t constant = 0;
 
@@ -104,8 +105,8 @@ struct Instruction {
   /// VOPD and packed instructions have two. Both read before either writes.
   llvm::SmallVector<Operation, 1> operations;
   std::optional<Dpp> dpp;
-  Footprint footprint;
-  common::Signature signature;
+  RegisterUsage usage;
+  common::CoverageKey coverageKey;
 
   bool canExecute() const { return unsupported.empty() && illegal.empty(); }
   const Opcode &opcode() const { return *operations.front().opcode; }

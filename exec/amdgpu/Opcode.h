@@ -11,7 +11,7 @@
 
 namespace lanefuzz::gcn {
 
-/// What an ALU instruction takes an operand for.
+/// How an ALU instruction interprets an operand.
 struct Type {
   /// A flag is SCC to a scalar instruction, and the lane's bit of a mask to a
   /// vector instruction.
@@ -25,7 +25,7 @@ struct Type {
 constexpr unsigned maxSources = 4;
 
 /// What an ALU instruction computes in its first `count` lanes.
-struct Calculation {
+struct AluInputs {
   unsigned count;
   bool clamp;
   /// Rounds an approximate result toward zero instead of to nearest.
@@ -63,7 +63,7 @@ struct Opcode {
     /// DPP moves src1 instead of src0: everywhere, or only before gfx11.
     ReversedSubtract = 1 << 5,
     ReversedShift = 1 << 6,
-    // These three follow from the types of a formula.
+    // These three follow from the types of a lane function.
     Saturates = 1 << 7,
     Approximates = 1 << 8,
     UsesFloats = 1 << 9,
@@ -93,11 +93,11 @@ struct Opcode {
   llvm::StringRef immediate;
   /// The modifiers that it takes and that change nothing here, separated by
   /// spaces.
-  llvm::StringRef inertModifiers;
+  llvm::StringRef ignoredModifiers;
   Wait wait = Wait::None;
 
   /// For the three ALU families.
-  void (*formula)(Calculation &, Lanes &results) = nullptr;
+  void (*laneFunction)(AluInputs &, Lanes &results) = nullptr;
   /// For the special family.
   void (*function)(Wave &, const Operation &) = nullptr;
 

@@ -21,7 +21,8 @@ static void bindBuffer(Subgroup &group, const Instruction &op) {
   std::optional<uint32_t> binding = op.decorations->binding;
   if (op.decorations->descriptorSet != 0u || !binding ||
       *binding >= group.run.launch.arguments.size())
-    return group.run.unsupported("a storage buffer that is no argument");
+    return group.run.unsupported(
+        "a storage buffer that is not a kernel argument");
   group.fill(op.result, Memory::addressOfRegion(*binding));
 }
 
@@ -43,7 +44,7 @@ static void createVariable(Subgroup &group, const Instruction &op) {
     group.reject(op);
 }
 
-static uint64_t offsetInBuffer(Run &run, const Type::Member &member) {
+static uint64_t offsetInBuffer(LaunchState &run, const Type::Member &member) {
   if (!member.offset)
     run.unsupported("a storage buffer without an explicit layout");
   return member.offset.value_or(0);

@@ -1,0 +1,31 @@
+// Executes the instructions of one wave, and checks that each has waited for
+// what it depends on.
+
+#ifndef LANEFUZZ_EXEC_AMDGPU_HAZARDCHECKER_H
+#define LANEFUZZ_EXEC_AMDGPU_HAZARDCHECKER_H
+
+#include "exec/amdgpu/Opcode.h"
+#include "exec/amdgpu/WaitCounters.h"
+#include "exec/amdgpu/WaitStates.h"
+
+namespace lanefuzz::gcn {
+
+class HazardChecker {
+public:
+  void checkAndExecute(Wave &wave, const Instruction &instruction) {
+    if (instruction.canExecute()) {
+      counters.beforeExecute(wave, instruction);
+      waitStates.beforeExecute(wave, instruction);
+    }
+    if (!wave.termination)
+      execute(wave, instruction);
+  }
+
+private:
+  WaitCounters counters;
+  WaitStates waitStates;
+};
+
+} // namespace lanefuzz::gcn
+
+#endif // LANEFUZZ_EXEC_AMDGPU_HAZARDCHECKER_H
