@@ -54,7 +54,7 @@ std::vector<Case> BatchRunner::loadProbeCrashes(const Assignment &assignment) {
     std::vector<LoadedCase> cases =
         cantFail(loadCases({text, "probe"}, {}, *context));
     programs.push_back(
-        cases.front().in(cases.front().config.plainest(*assignment.target)));
+        cases.front().in(cases.front().config.simplest(*assignment.target)));
   }
   return programs;
 }
@@ -76,7 +76,7 @@ std::vector<Case> BatchRunner::draw(const Assignment &assignment) {
   std::vector<Case> programs;
   for (uint64_t number : seq(assignment.first, assignment.end)) {
     std::optional<Case> program;
-    if (mutantSource && isPlaceOfMutant(number))
+    if (mutantSource && isMutantSlot(number))
       program = timed(times, "mutate", [&] {
         return steeredMutant(*mutantSource, number, options.steering);
       });

@@ -125,7 +125,7 @@ Scheduler::Scheduler(const CampaignOptions &options, CampaignObserver &observer,
     PartialConfig flags = options.flags;
     flags.targets = {target};
     flags.seed = flags.seed.value_or(0);
-    listCells(*target, summary.targets[std::string(target->name)].cells);
+    addUncoveredOps(*target, summary.targets[std::string(target->name)].cells);
     uint64_t end =
         options.source.size ? options.source.size(*target) : UINT64_MAX;
     if (options.programs)
@@ -311,7 +311,7 @@ Expected<CampaignResult> runCampaign(const CampaignOptions &options,
   if (options.devices) {
     for (const Target *target : options.flags.targetsOrAll())
       if (observer.onProgress(*summary, *findings))
-        options.devices->survey(*target);
+        options.devices->scan(*target);
     options.devices->stopAll();
   }
   CampaignResult result = {std::move(*summary), std::move(*findings)};

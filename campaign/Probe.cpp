@@ -144,10 +144,10 @@ Expected<Probe> Prober::run() {
   for (const Trial &trial : all)
     byOperation[trial.row->opName].push_back(&trial);
 
-  std::vector<const Trial *> plainest, others;
+  std::vector<const Trial *> simplest, others;
   for (const auto &[name, trials] : byOperation)
-    plainest.push_back(trials.front());
-  if (Error error = narrow(plainest))
+    simplest.push_back(trials.front());
+  if (Error error = narrow(simplest))
     return error;
 
   auto startsRow = [&](const Trial *trial) {
@@ -182,7 +182,7 @@ static void addTrials(const OpRow &row, mlir::MLIRContext &context,
   const Target &target = *config.pipeline.target;
   auto allTypes = typesOfRow(row, target, context);
   for (auto types : allTypes) {
-    Case program = makeSingleOpCase(row, types, plainForm(row),
+    Case program = makeSingleOpCase(row, types, defaultForm(row),
                                     /*lanesOff=*/false, config);
     mlir::Type key = types.first;
     program.function().walk([&](mlir::Operation *op) {
@@ -194,9 +194,9 @@ static void addTrials(const OpRow &row, mlir::MLIRContext &context,
   if (!row.allowsImmediates || allTypes.empty())
     return;
   for (auto [index, immediate] : enumerate(row.immediates)) {
-    Form form = plainForm(row);
+    OpForm form = defaultForm(row);
     int64_t &value = form.immediates[index];
-    if (value == immediate.plain() && ++value <= immediate.max &&
+    if (value == immediate.defaultValue() && ++value <= immediate.max &&
         row.allows(target, form.immediates))
       trials.push_back({&row, nullptr, &immediate,
                         makeSingleOpCase(row, allTypes.front(), form,
@@ -222,7 +222,7 @@ Expected<Probe> probe(Toolchain &toolchain, const Target &target,
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   PartialConfig flags;
   flags.selector = selector;
-  std::vector<Trial> trials = trialsFor(*context, flags.plainest(target));
+  std::vector<Trial> trials = trialsFor(*context, flags.simplest(target));
 
   std::string key = *identity;
   for (const Trial &trial : trials)

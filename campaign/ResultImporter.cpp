@@ -24,8 +24,9 @@ public:
       return a.bytes.size() == b.bytes.size();
     };
     // Each set of inputs has a seed of its own.
-    for (auto [trial, result] : zip(recorded.program.trials, recorded.results))
-      if (trial.launch.garbageSeed == launch.garbageSeed &&
+    for (auto [testLaunch, result] :
+         zip(recorded.program.testLaunches, recorded.results))
+      if (testLaunch.launch.garbageSeed == launch.garbageSeed &&
           (result.status != LaunchResult::Status::Finished ||
            std::ranges::equal(result.arguments, launch.arguments, sameSize)))
         return result;
@@ -46,9 +47,9 @@ static Expected<Failure> judgeAgain(const ModuleResults &module,
   auto cases = loadCases({packed.text, packed.name}, {}, context);
   if (!cases)
     return cases.takeError();
-  if (packed.trials.empty())
+  if (packed.testLaunches.empty())
     return makeError("@{0} has no inputs", packed.name);
-  Case program = cases->front().in(cases->front().config.plainest(target));
+  Case program = cases->front().in(cases->front().config.simplest(target));
   if (Error error = program.checkSupported())
     return error;
   auto emulator = createEmulator(target, module.binary);
@@ -57,9 +58,9 @@ static Expected<Failure> judgeAgain(const ModuleResults &module,
 
   RecordedDevice recording(recorded);
   CpuTimes ignored;
-  Outcome outcome =
-      runAndCompare(program, packed.trials.front().launch.kernel, **emulator,
-                    ignored, DeviceExecutor{module.device, &recording});
+  Outcome outcome = runAndCompare(
+      program, packed.testLaunches.front().launch.kernel, **emulator, ignored,
+      DeviceExecutor{module.device, &recording});
   return Failure{std::move(program), std::move(outcome)};
 }
 
@@ -91,7 +92,7 @@ Error ResultImporter::importModule(const ModuleResults &module) {
   for (const std::string &reason : module.unsupported)
     ++tally.unsupported[reason];
 
-  for (const ProgramResults &recorded : module.notable) {
+  for (const ProgramResults &recorded : module.failed) {
     Expected<Failure> failure = judgeAgain(module, recorded, *context);
     if (!failure)
       return failure.takeError();

@@ -32,7 +32,7 @@ void Tally::add(const Case &program, const Outcome &outcome) {
   for (const OpRow *row : rowsUsedBy(program))
     ++rows[row->name()];
   if (wasChecked(outcome.verdict))
-    countCells(program, cells);
+    countOpCoverage(program, cells);
   lanes += outcome.lanes;
   withLanesOff += outcome.ranWithLanesOff;
 }

@@ -3,7 +3,7 @@
 #ifndef LANEFUZZ_CAMPAIGN_TALLY_H
 #define LANEFUZZ_CAMPAIGN_TALLY_H
 
-#include "guidance/Cells.h"
+#include "guidance/OpCoverage.h"
 #include "oracle/Outcome.h"
 #include "triage/Steering.h"
 
@@ -34,7 +34,7 @@ struct Tally {
   /// The programs that use each row of the table.
   Counts rows;
   /// Of the programs that were checked.
-  Cells cells;
+  OpCoverage cells;
   GuidanceCounts guidance;
   /// Those that steering drew again. They are in no other count.
   RemovedPrograms removed;

@@ -13,10 +13,10 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-Form plainForm(const OpRow &row) {
-  Form form;
+OpForm defaultForm(const OpRow &row) {
+  OpForm form;
   for (const Immediate &immediate : row.immediates)
-    form.immediates.push_back(immediate.plain());
+    form.immediates.push_back(immediate.defaultValue());
   // A size or a width of 4 suits every target.
   for (auto [value, immediate] : llvm::zip(form.immediates, row.immediates))
     if (row.allowsImmediates && !immediate.usual && immediate.max == 128)
@@ -80,7 +80,7 @@ public:
   }
 
   OwningOpRef<func::FuncOp> write(const OpRow &row, std::pair<Type, Type> types,
-                                  ArrayRef<Form> forms, bool lanesOff);
+                                  ArrayRef<OpForm> forms, bool lanesOff);
 
 private:
   Value argument(Type type, bool uniform = false);
@@ -89,7 +89,7 @@ private:
                                         value);
   }
   Value operandFor(const OpRow &row, unsigned position, Type type,
-                   const Form &form);
+                   const OpForm &form);
   void appendResults(Operation *op, SmallVector<Value> &results);
 
   const Target &target;
@@ -112,7 +112,7 @@ Value SingleOpWriter::argument(Type type, bool uniform) {
 }
 
 Value SingleOpWriter::operandFor(const OpRow &row, unsigned position, Type type,
-                                 const Form &form) {
+                                 const OpForm &form) {
   using enum Precondition;
   Precondition rule = row.operands[position].precondition;
   if (rule == MemberMask)
@@ -148,7 +148,7 @@ void SingleOpWriter::appendResults(Operation *op, SmallVector<Value> &results) {
 
 OwningOpRef<func::FuncOp> SingleOpWriter::write(const OpRow &row,
                                                 std::pair<Type, Type> types,
-                                                ArrayRef<Form> forms,
+                                                ArrayRef<OpForm> forms,
                                                 bool lanesOff) {
   auto [t, u] = types;
   Value condition = lanesOff ? argument(builder.getI1Type()) : nullptr;
@@ -163,7 +163,7 @@ OwningOpRef<func::FuncOp> SingleOpWriter::write(const OpRow &row,
   SmallVector<Type> resultTypes = llvm::map_to_vector(
       row.results, [&](Slot slot) { return typeOfSlot(slot, t, u); });
   SmallVector<Value> results;
-  for (const Form &form : forms) {
+  for (const OpForm &form : forms) {
     SmallVector<Value> operands;
     for (auto [position, rule] : llvm::enumerate(row.operands))
       operands.push_back(
@@ -193,7 +193,7 @@ OwningOpRef<func::FuncOp> SingleOpWriter::write(const OpRow &row,
 }
 
 Case makeSingleOpCase(const OpRow &row, std::pair<Type, Type> types,
-                      ArrayRef<Form> forms, bool lanesOff,
+                      ArrayRef<OpForm> forms, bool lanesOff,
                       const Config &config) {
   return {SingleOpWriter(types.first.getContext(), *config.pipeline.target)
               .write(row, types, forms, lanesOff),

@@ -9,14 +9,14 @@
 
 namespace lanefuzz {
 
-struct Form {
+struct OpForm {
   llvm::SmallVector<int64_t> immediates;
   /// For a row that reads a lane: the constant that leads to that lane.
   unsigned offset = 1;
 };
 
 /// The usual or least immediates.
-Form plainForm(const OpRow &row);
+OpForm defaultForm(const OpRow &row);
 
 /// The pairs of T and U that a row has on a target, among the types that the
 /// generator uses; a pair with i32 comes first. The row must be generic.
@@ -29,7 +29,7 @@ bool allowsLanesOff(const OpRow &row, const Target &target);
 /// Each form takes the same inputs, and gives its own results. With `lanesOff`
 /// they run under a branch that some lanes do not take.
 Case makeSingleOpCase(const OpRow &row, std::pair<mlir::Type, mlir::Type> types,
-                      llvm::ArrayRef<Form> forms, bool lanesOff,
+                      llvm::ArrayRef<OpForm> forms, bool lanesOff,
                       const Config &config);
 
 } // namespace lanefuzz

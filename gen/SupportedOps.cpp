@@ -36,7 +36,8 @@ bool SupportedOps::has(const OpRow &row, ArrayRef<int64_t> immediates) const {
   if (hasAllOf(row))
     return true;
   for (auto [immediate, value] : llvm::zip_equal(row.immediates, immediates))
-    if (value != immediate.plain() && lacking.contains(formOf(row, immediate)))
+    if (value != immediate.defaultValue() &&
+        lacking.contains(formOf(row, immediate)))
       return false;
   return true;
 }

@@ -29,11 +29,11 @@ static std::vector<int64_t> valuesOf(const Immediate &immediate) {
 
 /// Flags take all their combinations. Under each of those the other immediates
 /// and the offset vary one at a time, or together if they constrain each other.
-static std::vector<Form> formsOf(const OpRow &row, const Target &target,
-                                 const SupportedOps &supported) {
-  std::vector<Form> bases = {plainForm(row)};
-  auto vary = [](const Form &base, size_t index, ArrayRef<int64_t> values,
-                 std::vector<Form> &into) {
+static std::vector<OpForm> formsOf(const OpRow &row, const Target &target,
+                                   const SupportedOps &supported) {
+  std::vector<OpForm> bases = {defaultForm(row)};
+  auto vary = [](const OpForm &base, size_t index, ArrayRef<int64_t> values,
+                 std::vector<OpForm> &into) {
     for (int64_t value : values)
       if (value != base.immediates[index])
         into.emplace_back(base).immediates[index] = value;
@@ -43,11 +43,11 @@ static std::vector<Form> formsOf(const OpRow &row, const Target &target,
   };
   for (auto [index, immediate] : llvm::enumerate(row.immediates))
     if (combines(immediate))
-      for (const Form &base : std::vector(bases))
+      for (const OpForm &base : std::vector(bases))
         vary(base, index, valuesOf(immediate), bases);
 
-  std::vector<Form> forms = bases;
-  for (const Form &base : bases) {
+  std::vector<OpForm> forms = bases;
+  for (const OpForm &base : bases) {
     for (auto [index, immediate] : llvm::enumerate(row.immediates))
       if (!combines(immediate))
         vary(base, index, valuesOf(immediate), forms);
@@ -56,7 +56,7 @@ static std::vector<Form> formsOf(const OpRow &row, const Target &target,
         if (offset != base.offset)
           forms.emplace_back(base).offset = offset;
   }
-  std::erase_if(forms, [&](const Form &form) {
+  std::erase_if(forms, [&](const OpForm &form) {
     return !row.allows(target, form.immediates) ||
            !supported.has(row, form.immediates);
   });

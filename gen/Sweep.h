@@ -15,7 +15,7 @@ public:
   struct Entry {
     const OpRow *row;
     /// On the row's simplest type. Each other type gets the first form.
-    std::vector<Form> forms;
+    std::vector<OpForm> forms;
     unsigned types;
     bool withLanesOff;
     /// Whether an immediate has too many values, so that each half of its bits

@@ -10,7 +10,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-bool isPlaceOfMutant(uint64_t number) { return number % 2; }
+bool isMutantSlot(uint64_t number) { return number % 2; }
 
 std::optional<Case> readPrinted(StringRef text, MLIRContext &context) {
   OwningOpRef<ModuleOp> module = parseSourceString<ModuleOp>(
@@ -23,7 +23,7 @@ std::optional<Case> readPrinted(StringRef text, MLIRContext &context) {
     return std::nullopt;
   func::FuncOp function = *module->getOps<func::FuncOp>().begin();
   function->remove();
-  Case program(function, config->plainest(*config->targets.front()));
+  Case program(function, config->simplest(*config->targets.front()));
   if (errorToBool(program.checkSupported()))
     return std::nullopt;
   return program;

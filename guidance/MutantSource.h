@@ -4,12 +4,12 @@
 #define LANEFUZZ_GUIDANCE_MUTANTSOURCE_H
 
 #include "gen/Generator.h"
-#include "mutators/Mutate.h"
+#include "mutators/MutationEngine.h"
 
 namespace lanefuzz {
 
 /// Whether a guided campaign puts a mutant in the place of this program.
-bool isPlaceOfMutant(uint64_t number);
+bool isMutantSlot(uint64_t number);
 
 /// Reads what `Case::print` wrote. Unlike `loadCases` it starts no process, and
 /// is not for a user's text. Gives nothing unless the case is supported.

@@ -16,7 +16,7 @@ addSeed(Seeds &seeds, const LoadedCase &source, const PartialConfig &flags) {
   std::string reason;
   bool taken = false;
   for (const Target *target : flags.targetsOrAll()) {
-    Case program = source.in(source.config.plainest(*target));
+    Case program = source.in(source.config.simplest(*target));
     if (Error error = program.checkSupported()) {
       reason = toString(std::move(error));
       continue;

@@ -100,7 +100,7 @@ std::vector<const Target *> PartialConfig::targetsOrAll() const {
   return all;
 }
 
-Config PartialConfig::plainest(const Target &target) const {
+Config PartialConfig::simplest(const Target &target) const {
   return complete({{&target}, target.waveSize});
 }
 

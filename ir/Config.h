@@ -90,7 +90,7 @@ struct PartialConfig {
   /// The named targets, or all if there are none.
   std::vector<const Target *> targetsOrAll() const;
   /// O2, SelectionDAG, no optional passes and one wave, unless stated.
-  Config plainest(const Target &target) const;
+  Config simplest(const Target &target) const;
   /// Configurations that take each choice that is left open, the simplest
   /// first.
   std::vector<Config> expand(const Target &target) const;

@@ -144,7 +144,7 @@ bool fromJSON(const json::Value &value, Config &config, json::Path path) {
   PartialConfig partial;
   if (!fromJSON(value, partial, path))
     return false;
-  config = partial.plainest(*partial.targetsOrAll().front());
+  config = partial.simplest(*partial.targetsOrAll().front());
   return true;
 }
 

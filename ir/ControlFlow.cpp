@@ -52,7 +52,7 @@ MutableArrayRef<OpOperand> controlOperands(Operation *op) {
       isa<scf::ForOp>(op) ? 3 : isa<scf::IfOp, scf::ConditionOp>(op));
 }
 
-MutableArrayRef<OpOperand> decidersOf(Operation *construct) {
+MutableArrayRef<OpOperand> controlOperandsOf(Operation *construct) {
   auto loop = dyn_cast<scf::WhileOp>(construct);
   return controlOperands(loop ? loop.getConditionOp() : construct);
 }

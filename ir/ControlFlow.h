@@ -37,7 +37,8 @@ void appendLoopTest(mlir::Block &block, mlir::Value goesOn,
 /// or of a loop's test, or the bounds and the step of a counted loop.
 llvm::MutableArrayRef<mlir::OpOperand> controlOperands(mlir::Operation *op);
 /// The same for a whole branch or loop, even if its terminator has them.
-llvm::MutableArrayRef<mlir::OpOperand> decidersOf(mlir::Operation *construct);
+llvm::MutableArrayRef<mlir::OpOperand>
+controlOperandsOf(mlir::Operation *construct);
 
 /// The operands that a result or a block argument of a branch or a loop gets
 /// its value from. It is empty for any other value.

@@ -61,7 +61,7 @@ immediatesOf(LLVM::CallIntrinsicOp call, const OpRow &row) {
   SmallVector<int64_t> values;
   unsigned next = row.operands.size();
   for (Immediate immediate : row.immediates) {
-    std::optional<int64_t> value = immediate.plain();
+    std::optional<int64_t> value = immediate.defaultValue();
     if (callTakesImmediates(row)) {
       immediate.attribute = "";
       immediate.operand = next++;

@@ -174,8 +174,9 @@ Operation *OpRow::build(OpBuilder &builder, ValueRange arguments,
 
 Operation *OpRow::build(OpBuilder &builder, ValueRange arguments,
                         TypeRange resultTypes) const {
-  return build(builder, arguments, resultTypes,
-               llvm::map_to_vector(immediates, std::mem_fn(&Immediate::plain)));
+  return build(
+      builder, arguments, resultTypes,
+      llvm::map_to_vector(immediates, std::mem_fn(&Immediate::defaultValue)));
 }
 
 } // namespace lanefuzz

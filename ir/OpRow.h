@@ -98,7 +98,7 @@ struct Immediate {
   /// If there is no attribute. Such operands follow all others.
   unsigned operand = 0;
 
-  int64_t plain() const { return usual.value_or(min); }
+  int64_t defaultValue() const { return usual.value_or(min); }
   /// Gives nothing if the attribute is missing, malformed or out of range.
   std::optional<int64_t> read(mlir::Operation *op) const;
 };

@@ -7,7 +7,7 @@
 
 namespace lanefuzz {
 
-uint64_t Trial::digestOf(const std::vector<Argument> &arguments) const {
+uint64_t TestLaunch::digestOf(const std::vector<Argument> &arguments) const {
   uint64_t sum = 0;
   size_t position = 0;
   for (const Argument &argument : arguments)
@@ -19,7 +19,7 @@ uint64_t Trial::digestOf(const std::vector<Argument> &arguments) const {
   return sum;
 }
 
-bool Trial::isMetBy(const LaunchResult &result) const {
+bool TestLaunch::accepts(const LaunchResult &result) const {
   return result.status == LaunchResult::Status::Finished &&
          digestOf(result.arguments) == digest;
 }

@@ -15,7 +15,7 @@ inline constexpr ArchiveKind bundleKind = {"bundle", 1};
 inline constexpr ArchiveKind resultsKind = {"results", 1};
 
 /// A launch on one set of inputs.
-struct Trial {
+struct TestLaunch {
   Launch launch;
   /// Whether a cross-lane operation runs while a branch has lanes turned off.
   bool diverges = false;
@@ -27,7 +27,7 @@ struct Trial {
   uint64_t digest = 0;
 
   uint64_t digestOf(const std::vector<Argument> &arguments) const;
-  bool isMetBy(const LaunchResult &result) const;
+  bool accepts(const LaunchResult &result) const;
 };
 
 struct PackedProgram {
@@ -37,7 +37,7 @@ struct PackedProgram {
   /// Whether it fails on the emulator, so that even a correct result from a
   /// device is recorded.
   bool failsOnEmulator = false;
-  std::vector<Trial> trials;
+  std::vector<TestLaunch> testLaunches;
 };
 
 /// A record of a bundle. The first for each target is its self-test.
@@ -61,21 +61,22 @@ struct ProgramResults {
 /// A record of a results file: the results of one module on one device.
 struct ModuleResults {
   std::string target, device;
-  /// How many programs gave what was expected, those in `notable` aside.
+  /// How many programs gave what was expected, those in `failed` aside.
   uint64_t matched = 0;
   /// A reason for each program that the device could not run.
   std::vector<std::string> unsupported;
   /// The programs that failed on the device or on the emulator.
-  std::vector<ProgramResults> notable;
+  std::vector<ProgramResults> failed;
   /// Empty if no program failed.
   std::string binary;
 };
 
-inline auto fieldsOf(Trial &value) {
+inline auto fieldsOf(TestLaunch &value) {
   return std::tie(value.launch, value.diverges, value.defined, value.digest);
 }
 inline auto fieldsOf(PackedProgram &value) {
-  return std::tie(value.name, value.text, value.failsOnEmulator, value.trials);
+  return std::tie(value.name, value.text, value.failsOnEmulator,
+                  value.testLaunches);
 }
 inline auto fieldsOf(PackedModule &value) {
   return std::tie(value.target, value.binary, value.linked, value.programs);
@@ -85,7 +86,7 @@ inline auto fieldsOf(ProgramResults &value) {
 }
 inline auto fieldsOf(ModuleResults &value) {
   return std::tie(value.target, value.device, value.matched, value.unsupported,
-                  value.notable, value.binary);
+                  value.failed, value.binary);
 }
 
 /// Each record's target is one that `findTarget` knows.

@@ -36,7 +36,7 @@ struct Launch {
   /// An emulator gives up after this many instructions in one wave.
   uint64_t instructionBudget = 0;
   /// The rules for which an emulator is to use the alternative behaviour.
-  UnverifiedRules otherReadings;
+  UnverifiedRules alternativeRules;
   /// Whether an emulator is to report the features of what it runs.
   bool traces = false;
 };

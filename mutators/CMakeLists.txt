@@ -1,6 +1,6 @@
 lanefuzz_library(mutators MLIR
   SOURCES
-    MutationConstraints.cpp CopySlice.cpp Mutate.cpp CaseEditor.cpp
+    MutationConstraints.cpp CopySlice.cpp MutationEngine.cpp CaseEditor.cpp
     ChangeImmediate.cpp ChangeOperand.cpp ChangeOperation.cpp ChangeType.cpp
     HoistOutOfRegion.cpp InsertIdiom.cpp MakeConstant.cpp MakeUniform.cpp
     RemoveOperation.cpp SinkIntoRegion.cpp SpliceDonor.cpp SwapOperands.cpp

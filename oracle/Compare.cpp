@@ -27,14 +27,14 @@ static std::optional<Mismatch> findMismatch(ArrayRef<Port> ports,
       continue;
     const ThreadValues &values = output++->values;
     PortValues actual = unpackArgument(port, argument);
-    State gravest = State::Unspecified;
+    State mostSevere = State::Unspecified;
     for (auto [lane, bits] : zip_equal(values, actual))
       if (lane.bits != bits)
-        gravest = std::min(gravest, lane.state);
-    if (gravest == State::Defined)
-      return Mismatch{port, values, actual, gravest};
-    if (gravest == State::Disputed && !disputed)
-      disputed = Mismatch{port, values, actual, gravest};
+        mostSevere = std::min(mostSevere, lane.state);
+    if (mostSevere == State::Defined)
+      return Mismatch{port, values, actual, mostSevere};
+    if (mostSevere == State::Disputed && !disputed)
+      disputed = Mismatch{port, values, actual, mostSevere};
   }
   return disputed;
 }
@@ -89,16 +89,16 @@ static Outcome judgeAllReadings(ArrayRef<Port> ports,
 
   Strings rules(outcome.rules.begin(), outcome.rules.end());
   for (uint64_t choice = 1; choice < uint64_t(1) << rules.size(); ++choice) {
-    launch.otherReadings.clear();
+    launch.alternativeRules.clear();
     for (auto [bit, rule] : enumerate(rules))
       if (choice >> bit & 1)
-        launch.otherReadings.insert(rule);
+        launch.alternativeRules.insert(rule);
     result = executor.run(launch);
     if (!isFinding(judgeRun(ports, expected, launch, result).verdict)) {
       outcome.verdict = Verdict::SpecGap;
       outcome.reason +=
           ", but not with the alternative behaviour of the unverified rule " +
-          join(launch.otherReadings, ", ");
+          join(launch.alternativeRules, ", ");
       break;
     }
     for (const std::string &rule : result.rulesUsed)
@@ -274,8 +274,8 @@ Outcome runAndCompare(const Case &program, StringRef kernel, Executor &emulator,
   Reference reference(program);
   std::vector<Port> ports = portsOf(program.function());
   RunComparer comparer(ports, emulator, gpus);
-  Outcome gravest = {Verdict::Undefined,
-                     "no output lane has a value to compare"};
+  Outcome mostSevere = {Verdict::Undefined,
+                        "no output lane has a value to compare"};
   std::optional<Outcome> notUnderstood;
   LaneCounts lanes;
   bool ranWithLanesOff = false;
@@ -285,8 +285,8 @@ Outcome runAndCompare(const Case &program, StringRef kernel, Executor &emulator,
       inputs = makeInputs(program, set);
       return reference.evaluate(inputs);
     });
-    if (expected.undefined && gravest.verdict == Verdict::Undefined)
-      gravest.reason = *expected.undefined;
+    if (expected.undefined && mostSevere.verdict == Verdict::Undefined)
+      mostSevere.reason = *expected.undefined;
     if (expected.endless)
       break;
     LaneCounts counts = countLanes(expected);
@@ -304,19 +304,19 @@ Outcome runAndCompare(const Case &program, StringRef kernel, Executor &emulator,
       outcome.inputSet = set;
     if (outcome.verdict == Verdict::Unsupported)
       notUnderstood = std::move(outcome);
-    else if (outcome.verdict < gravest.verdict)
-      gravest = std::move(outcome);
-    if (isFinding(gravest.verdict))
+    else if (outcome.verdict < mostSevere.verdict)
+      mostSevere = std::move(outcome);
+    if (isFinding(mostSevere.verdict))
       break;
   }
 
   // What could not be run on some inputs is no pass.
-  if (notUnderstood && !isFinding(gravest.verdict))
-    gravest = std::move(*notUnderstood);
-  comparer.sign(gravest);
-  gravest.lanes = lanes;
-  gravest.ranWithLanesOff = ranWithLanesOff;
-  return gravest;
+  if (notUnderstood && !isFinding(mostSevere.verdict))
+    mostSevere = std::move(*notUnderstood);
+  comparer.sign(mostSevere);
+  mostSevere.lanes = lanes;
+  mostSevere.ranWithLanesOff = ranWithLanesOff;
+  return mostSevere;
 }
 
 } // namespace lanefuzz

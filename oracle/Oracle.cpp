@@ -42,7 +42,7 @@ struct LoadedDevices {
   /// The devices that the binary cannot be given to, with the reason.
   std::map<std::string, std::string> absent;
   bool allLoaded = true;
-  Problem brokenSetUp;
+  Problem setupError;
 };
 
 } // namespace
@@ -50,21 +50,21 @@ struct LoadedDevices {
 static LoadedDevices loadOnDevices(device::DevicePool &devices,
                                    const Target &target, StringRef binary) {
   LoadedDevices loaded;
-  std::list<device::Device> &trusted = devices.survey(target).trusted;
-  if (trusted.empty())
+  std::list<device::Device> &accepted = devices.scan(target).accepted;
+  if (accepted.empty())
     return loaded;
   std::string image;
   std::string problem =
       toString(descriptorOf(target).linkForDevice(binary).moveInto(image));
-  for (device::Device &device : trusted) {
+  for (device::Device &device : accepted) {
     const device::DeviceInfo &info = device.info();
     if (problem.empty())
       loaded.gpus.push_back({info.name, &device, info.reconverges});
     else
       loaded.absent[info.name] = problem;
     loaded.allLoaded &= problem.empty() && device.load(image);
-    if (device.brokenSetUp())
-      loaded.brokenSetUp = device.brokenSetUp();
+    if (device.setupError())
+      loaded.setupError = device.setupError();
   }
   return loaded;
 }
@@ -137,8 +137,8 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, JudgeOptions judgeOptions) {
   LoadedDevices loaded;
   if (executor && devices && judgeOptions.useDevices)
     loaded = loadOnDevices(*devices, *pipeline.target, compilation->output);
-  if (loaded.brokenSetUp)
-    return makeError("{0}", *loaded.brokenSetUp);
+  if (loaded.setupError)
+    return makeError("{0}", *loaded.setupError);
   // A device refuses a whole module for what one of its kernels needs.
   if (!loaded.allLoaded && jobs.size() > 1) {
     for (Job job : jobs)
@@ -159,8 +159,8 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, JudgeOptions judgeOptions) {
     job.outcome->declinedBy.insert(loaded.absent.begin(), loaded.absent.end());
   }
   if (!loaded.gpus.empty())
-    for (device::Device &device : devices->survey(*pipeline.target).trusted)
-      device.endTurn();
+    for (device::Device &device : devices->scan(*pipeline.target).accepted)
+      device.releaseIfExclusive();
 
   // This comes last, since it loads other modules on the devices.
   if (!judgeOptions.confirm || (judgeOptions.verify && jobs.size() == 1) ||

@@ -33,8 +33,8 @@ static void placeOutput(const Evaluation::Output &output, unsigned threads,
 }
 
 /// Nothing if no lane is defined on this set of inputs.
-static std::optional<Trial> makeTrial(const Case &program, StringRef kernel,
-                                      unsigned set) {
+static std::optional<TestLaunch>
+makeTestLaunch(const Case &program, StringRef kernel, unsigned set) {
   Inputs inputs = makeInputs(program, set);
   Evaluation expected = evaluate(program, inputs);
   if (none_of(expected.outputs, [](const Evaluation::Output &output) {
@@ -42,23 +42,23 @@ static std::optional<Trial> makeTrial(const Case &program, StringRef kernel,
       }))
     return std::nullopt;
 
-  Trial trial = {makeLaunch(program, kernel, set, inputs, expected),
-                 expected.ranDiverged};
+  TestLaunch testLaunch = {makeLaunch(program, kernel, set, inputs, expected),
+                           expected.ranDiverged};
   std::vector<Argument> after;
   const Evaluation::Output *output = expected.outputs.data();
   for (auto [port, argument] :
-       zip_equal(portsOf(program.function()), trial.launch.arguments)) {
+       zip_equal(portsOf(program.function()), testLaunch.launch.arguments)) {
     if (port.kind == Port::Kind::Result)
       fill(argument.bytes, unwritten);
     after.push_back(argument);
     size_t size = argument.bytes.size();
-    trial.defined.insert(trial.defined.end(), size, 1);
+    testLaunch.defined.insert(testLaunch.defined.end(), size, 1);
     if (port.isOutput())
       placeOutput(*output++, program.config.threads, after.back(),
-                  MutableArrayRef(trial.defined).take_back(size));
+                  MutableArrayRef(testLaunch.defined).take_back(size));
   }
-  trial.digest = trial.digestOf(after);
-  return trial;
+  testLaunch.digest = testLaunch.digestOf(after);
+  return testLaunch;
 }
 
 void Packer::packProgram(const Case &program, StringRef kernel,
@@ -76,19 +76,19 @@ void Packer::packProgram(const Case &program, StringRef kernel,
   // The default keeps 5,000 programs of any target under 40 MiB.
   unsigned sets = inputSets.value_or(target.waveSize > 64 ? 2 : 3);
   for (unsigned set : seq(countInputSets(program))) {
-    bool wanted = entry.trials.size() < sets ||
+    bool wanted = entry.testLaunches.size() < sets ||
                   (entry.failsOnEmulator && outcome.inputSet == set);
     // Some Vulkan devices are given no trial that diverges.
     bool wantedIfConverged =
         target.backend().convergence == Convergence::Maximal &&
-        all_of(entry.trials, std::mem_fn(&Trial::diverges));
+        all_of(entry.testLaunches, std::mem_fn(&TestLaunch::diverges));
     if (!wanted && !wantedIfConverged)
       continue;
-    std::optional<Trial> trial = makeTrial(program, kernel, set);
-    if (trial && (wanted || !trial->diverges))
-      entry.trials.push_back(std::move(*trial));
+    std::optional<TestLaunch> testLaunch = makeTestLaunch(program, kernel, set);
+    if (testLaunch && (wanted || !testLaunch->diverges))
+      entry.testLaunches.push_back(std::move(*testLaunch));
   }
-  if (entry.trials.empty()) {
+  if (entry.testLaunches.empty()) {
     ++leftOut["no output lane is defined"];
     return;
   }

@@ -54,7 +54,7 @@ Expected<std::vector<Case>> selfTestCases(mlir::MLIRContext &context,
   auto sources = loadCases({text, "self-test"}, flags, context);
   if (!sources)
     return sources.takeError();
-  Config config = flags.plainest(target);
+  Config config = flags.simplest(target);
   config.threads = 2 * lanes;
   std::vector<Case> programs;
   for (const LoadedCase &source : *sources)

@@ -12,11 +12,11 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-static void warnOfUnused(const Target &target, const device::Survey &survey) {
-  for (const auto &[name, reason] : survey.rejected)
+static void warnOfUnused(const Target &target, const device::DeviceScan &scan) {
+  for (const auto &[name, reason] : scan.rejected)
     errs() << formatv("lanefuzz: warning: {0} is not used for {1}: {2}\n", name,
                       target.name, reason);
-  for (const device::Device &device : survey.trusted)
+  for (const device::Device &device : scan.accepted)
     if (device.isBusy())
       errs() << formatv(
           "lanefuzz: warning: {0} is not used for {1} while it is busy\n",

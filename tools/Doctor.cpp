@@ -57,7 +57,7 @@ static void listDevices(device::DevicePool &devices,
                         ArrayRef<const Target *> targets) {
   outs() << "\nDevices:\n";
   auto linesOf = [&](const Target *target) {
-    return describeSurvey(devices.survey(*target));
+    return describeScan(devices.scan(*target));
   };
   while (!targets.empty()) {
     Strings lines = linesOf(targets.front());
@@ -169,7 +169,7 @@ static void printJson(const Toolchain &toolchain, ArrayRef<Diagnosis> diagnoses,
     json::Array names;
     if (devices)
       for (const device::Device &each :
-           devices->survey(*diagnosis.target).trusted)
+           devices->scan(*diagnosis.target).accepted)
         names.push_back(json::fixUTF8(each.info().name));
     target["devices"] = std::move(names);
     targets.push_back(std::move(target));

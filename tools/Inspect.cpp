@@ -101,7 +101,7 @@ CommandResult runEval(const Options &options) {
   bool anyResult = false;
   for (const LoadedCase &source : *cases)
     for (const Target *target : source.config.targetsOrAll())
-      anyResult |= printEvaluation(source.in(source.config.plainest(*target)),
+      anyResult |= printEvaluation(source.in(source.config.simplest(*target)),
                                    options.json);
   if (!anyResult)
     return makeError("no case has a result");
@@ -122,11 +122,11 @@ CommandResult runLower(const Options &options) {
       }))
     return makeError("a module is for one target; choose it with --target");
   const Target &target = *first.targets.front();
-  Pipeline pipeline = first.plainest(target).pipeline;
+  Pipeline pipeline = first.simplest(target).pipeline;
 
   std::vector<Case> programs;
   for (const LoadedCase &source : *cases) {
-    Case program = source.in(source.config.plainest(target));
+    Case program = source.in(source.config.simplest(target));
     if (source.config.targets != first.targets)
       errs() << formatv("{0}: @{1} is left out, since it is for {2}; "
                         "--target lowers all cases for one target\n",

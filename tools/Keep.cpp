@@ -111,7 +111,7 @@ static Error keep(StringRef file, const std::string &path,
                      "findings of it",
                      file);
   const Target &target = *source.config.targets.front();
-  Case program = source.in(source.config.plainest(target));
+  Case program = source.in(source.config.simplest(target));
 
   const Expectation &before = loaded->expectations.front();
   Expectation expectation = before;

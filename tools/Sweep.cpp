@@ -49,7 +49,7 @@ CommandResult runSweep(const Options &given) {
   std::map<const Target *, Sweep> sweeps;
   ExitStatus ofInvalidForms = ExitNothingFound;
   for (const Target *target : options.flags.targets) {
-    Config config = options.flags.plainest(*target);
+    Config config = options.flags.simplest(*target);
     const SupportedOps &supported = probed->supportedOps()(config.pipeline);
     printCoverage(
         *target,

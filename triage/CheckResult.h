@@ -17,12 +17,12 @@ struct CheckResult {
   std::vector<Outcome> outcomes;
 
   /// The plainest configuration among those with the gravest verdict.
-  size_t gravest() const {
+  size_t mostSevere() const {
     return std::ranges::min_element(outcomes, {}, &Outcome::verdict) -
            outcomes.begin();
   }
-  const Outcome &outcome() const { return outcomes[gravest()]; }
-  const Config &config() const { return configs[gravest()]; }
+  const Outcome &outcome() const { return outcomes[mostSevere()]; }
+  const Config &config() const { return configs[mostSevere()]; }
 
   bool fails() const { return outcome().verdict < Verdict::Agree; }
   Failure failure() const { return {source->in(config()), outcome()}; }

@@ -366,7 +366,7 @@ static void keepFirstThreads(Case &copy, unsigned threads) {
 
 Edits findPlainerConfigs(const EditSite &site) {
   const Config &config = site.program.config;
-  Config plain = site.fixed.plainest(*config.pipeline.target);
+  Config plain = site.fixed.simplest(*config.pipeline.target);
   Edits edits;
   auto add = [&](const auto &change) {
     edits.push_back([=](Case &copy, const IRMapping &) { change(copy); });

@@ -61,7 +61,7 @@ static std::optional<size_t> scoreOf(const KnownCase &known,
   }
   constexpr size_t bonusOfShape = 1000;
   if (!failure.outcome.compileFailure &&
-      hasSameShape(source.in(source.config.plainest(*own)), failure, blame))
+      hasSameShape(source.in(source.config.simplest(*own)), failure, blame))
     return bonusOfShape;
   if (std::optional<size_t> size =
           longestMatch(expectation.triggers, statements))

@@ -93,7 +93,7 @@ bool Reducer::isWellBehaved(const Case &candidate) const {
 
 Cost Reducer::costOf(const Case &program) const {
   const Pipeline &pipeline = program.config.pipeline;
-  Config plain = options.fixed.plainest(*pipeline.target);
+  Config plain = options.fixed.simplest(*pipeline.target);
   func::FuncOp function = program.function();
 
   Cost cost = {program.countOperations(), function.getNumResults()};

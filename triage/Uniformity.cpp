@@ -11,7 +11,7 @@ using namespace mlir;
 namespace lanefuzz {
 
 bool Uniformity::diverges(Operation *construct) const {
-  return !llvm::all_of(decidersOf(construct),
+  return !llvm::all_of(controlOperandsOf(construct),
                        [&](OpOperand &use) { return isUniform(use.get()); });
 }
 

@@ -95,7 +95,7 @@ LaunchResult Emulator::run(const Launch &launch) {
   }
 
   Dispatch dispatch(kernel->second, launch, result.arguments);
-  HardwareAssumptions assumptions(launch.otherReadings);
+  HardwareAssumptions assumptions(launch.alternativeRules);
   common::FeatureTracer tracer;
   for (unsigned index = 0; index * target.waveSize < launch.threads &&
                            result.status == Status::Finished;

@@ -6,9 +6,10 @@
 
 namespace lanefuzz::gcn {
 
-HardwareAssumptions::HardwareAssumptions(const UnverifiedRules &otherReadings) {
+HardwareAssumptions::HardwareAssumptions(
+    const UnverifiedRules &alternativeRules) {
   for (auto [index, name] : llvm::enumerate(ruleNames))
-    if (llvm::is_contained(otherReadings, name))
+    if (llvm::is_contained(alternativeRules, name))
       alternatives |= 1 << index;
 }
 

@@ -32,7 +32,7 @@ constexpr std::string_view ruleNames[] = {
 
 class HardwareAssumptions {
 public:
-  explicit HardwareAssumptions(const UnverifiedRules &otherReadings);
+  explicit HardwareAssumptions(const UnverifiedRules &alternativeRules);
 
   /// Whether to use the less likely behaviour. Call it only within
   /// `evaluateBothWays`.

@@ -28,7 +28,7 @@ LaunchResult LaunchState::finish() {
 
 bool LaunchState::usesAlternative(const std::string &rule) {
   result.rulesUsed.insert(rule);
-  return launch.otherReadings.contains(rule);
+  return launch.alternativeRules.contains(rule);
 }
 
 uint64_t LaunchState::load(uint64_t address, unsigned size) {

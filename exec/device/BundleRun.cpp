@@ -33,7 +33,7 @@ public:
   ResultCounts report() const;
 
   /// Set if a device was not set up for some module.
-  Problem brokenSetUp;
+  Problem setupError;
 
 private:
   void runOn(Device &device, const PackedModule &module);
@@ -51,15 +51,16 @@ static volatile std::sig_atomic_t interrupted = 0;
 
 /// Stops at the first launch that goes wrong. Returns the program's outcome:
 /// `Finished` with a reason if its results differ.
-static LaunchResult runTrials(Device &device, const PackedProgram &program,
-                              std::vector<LaunchResult> &results) {
+static LaunchResult runTestLaunches(Device &device,
+                                    const PackedProgram &program,
+                                    std::vector<LaunchResult> &results) {
   LaunchResult outcome = {Status::Unsupported, "there is nothing to compare"};
-  for (const Trial &trial : program.trials) {
+  for (const TestLaunch &testLaunch : program.testLaunches) {
     const LaunchResult &result = results.emplace_back(
-        trial.diverges && !device.info().reconverges
+        testLaunch.diverges && !device.info().reconverges
             ? LaunchResult{Status::Unsupported, divergenceNotPromised}
-            : device.run(trial.launch));
-    if (trial.isMetBy(result))
+            : device.run(testLaunch.launch));
+    if (testLaunch.accepts(result))
       outcome = {};
     else if (result.status == Status::Finished)
       return {Status::Finished, "the results differ"};
@@ -76,13 +77,13 @@ void BundleRun::runOn(Device &device, const PackedModule &module) {
   ResultCounts &count = counts[place];
   ModuleResults record = {module.target, device.info().name};
   device.load(module.image());
-  if (device.brokenSetUp()) {
-    brokenSetUp = device.brokenSetUp();
+  if (device.setupError()) {
+    setupError = device.setupError();
     return;
   }
   for (const PackedProgram &program : module.programs) {
     std::vector<LaunchResult> results;
-    LaunchResult outcome = runTrials(device, program, results);
+    LaunchResult outcome = runTestLaunches(device, program, results);
     if (outcome.status == Status::Unsupported) {
       ++count.unsupported;
       ++count.reasons[outcome.reason];
@@ -96,11 +97,11 @@ void BundleRun::runOn(Device &device, const PackedModule &module) {
                 << outcome.reason << "\n"
                 << std::flush;
     if (differs || program.failsOnEmulator)
-      record.notable.push_back({program, std::move(results)});
+      record.failed.push_back({program, std::move(results)});
     else
       ++record.matched;
   }
-  if (!record.notable.empty())
+  if (!record.failed.empty())
     record.binary = module.binary;
   output.add(wire::encode(record));
 }
@@ -108,13 +109,13 @@ void BundleRun::runOn(Device &device, const PackedModule &module) {
 void BundleRun::take(const PackedModule &module) {
   const Target &target = *findTarget(module.target);
   if (selfTests.try_emplace(&target, module).second) {
-    for (const std::string &line : describeSurvey(pool.survey(target)))
+    for (const std::string &line : describeScan(pool.scan(target)))
       std::cout << module.target << ": " << line << "\n" << std::flush;
     return;
   }
-  for (Device &device : pool.survey(target).trusted) {
+  for (Device &device : pool.scan(target).accepted) {
     runOn(device, module);
-    device.endTurn();
+    device.releaseIfExclusive();
   }
 }
 
@@ -157,13 +158,13 @@ ExitStatus runBundle(const std::string &bundlePath,
 
   ResultCounts total = run.report();
   if (total.matched + total.differed == 0)
-    return fail(run.brokenSetUp.value_or("nothing could be checked"));
+    return fail(run.setupError.value_or("nothing could be checked"));
   if (Problem problem = output.finish())
     return fail(*problem);
   std::cout << (interrupted ? "Interrupted. " : "") << "The results are in "
             << resultsPath << "; `lanefuzz import` reads them.\n";
-  if (run.brokenSetUp)
-    return fail(*run.brokenSetUp);
+  if (run.setupError)
+    return fail(*run.setupError);
   return total.differed ? ExitFinding : ExitNothingFound;
 }
 

@@ -41,9 +41,9 @@ Problem Device::runSelfTest() {
   if (!reply.succeeded())
     return "it cannot load the self-test: " + reply.result.reason;
   for (const PackedProgram &program : selfTest.programs)
-    for (const Trial &trial : program.trials) {
-      reply = runner->ask({Kind::Run, 0, "", trial.launch}, timeout);
-      if (!trial.isMetBy(reply.result))
+    for (const TestLaunch &testLaunch : program.testLaunches) {
+      reply = runner->ask({Kind::Run, 0, "", testLaunch.launch}, timeout);
+      if (!testLaunch.accepts(reply.result))
         return "it fails the self-test @" + program.name + ": " +
                (reply.succeeded() ? "wrong results" : reply.result.reason);
     }
@@ -78,7 +78,7 @@ bool Device::loadAgain() {
   Reply reply = runner->ask({Kind::Load, 0, image}, startupTimeoutOf(options));
   if (!reply.succeeded())
     loadFailure = reply.result;
-  if (reply.cause == FailureCause::BrokenSetUp)
+  if (reply.cause == FailureCause::SetupError)
     setUpProblem = description.name +
                    " is not set up for this code: " + reply.result.reason;
   if (!runner->isUsable())

@@ -33,7 +33,7 @@ public:
   void stop() { runner.reset(); }
   /// Ends the process if it keeps others from the device. Call it when a module
   /// has been run.
-  void endTurn() {
+  void releaseIfExclusive() {
     if (description.exclusive && !busy)
       stop();
   }
@@ -45,7 +45,7 @@ public:
 
   /// Set if the last `load` failed for a reason that only the user can fix. No
   /// program of that module is to be counted.
-  const Problem &brokenSetUp() const { return setUpProblem; }
+  const Problem &setupError() const { return setUpProblem; }
 
 private:
   Problem open();

@@ -4,9 +4,9 @@
 
 namespace lanefuzz::device {
 
-void DevicePool::examine(const Target &target, Survey &found) const {
+void DevicePool::examine(const Target &target, DeviceScan &found) const {
   // The targets of a backend share a driver, which may be slow to start.
-  for (const auto &[other, known] : surveys)
+  for (const auto &[other, known] : scans)
     if (other->backend() == target.backend() && known.whyNoDevice) {
       found.whyNoDevice = known.whyNoDevice;
       return;
@@ -28,45 +28,45 @@ void DevicePool::examine(const Target &target, Survey &found) const {
     if (!selfTest)
       untestable = makeSelfTest(target, selfTest.emplace());
     Device &device =
-        found.trusted.emplace_back(options, target, info, *selfTest);
+        found.accepted.emplace_back(options, target, info, *selfTest);
     Problem problem = untestable ? untestable : device.start();
-    device.endTurn();
+    device.releaseIfExclusive();
     if (problem && !device.isBusy()) {
       found.rejected.push_back({info.name, *problem});
-      found.trusted.pop_back();
+      found.accepted.pop_back();
     }
   }
 }
 
-Survey &DevicePool::survey(const Target &target) {
-  auto [entry, isNew] = surveys.try_emplace(&target);
+DeviceScan &DevicePool::scan(const Target &target) {
+  auto [entry, isNew] = scans.try_emplace(&target);
   if (isNew) {
     examine(target, entry->second);
-    if (onSurvey)
-      onSurvey(target, entry->second);
+    if (onScan)
+      onScan(target, entry->second);
   }
   return entry->second;
 }
 
 void DevicePool::stopAll() {
-  for (auto &[target, found] : surveys)
-    for (Device &device : found.trusted)
+  for (auto &[target, found] : scans)
+    for (Device &device : found.accepted)
       device.stop();
 }
 
-std::vector<std::string> describeSurvey(const Survey &survey) {
+std::vector<std::string> describeScan(const DeviceScan &scan) {
   std::vector<std::string> lines;
-  if (survey.whyNoDevice)
-    lines.push_back("no device: " + *survey.whyNoDevice);
-  for (const Device &device : survey.trusted)
+  if (scan.whyNoDevice)
+    lines.push_back("no device: " + *scan.whyNoDevice);
+  for (const Device &device : scan.accepted)
     lines.push_back(
         device.info().name +
         (device.isBusy() ? " is busy, so its self-test has not run yet"
                          : " passes the self-test") +
         (device.info().reconverges ? "" : "; it lacks maximal reconvergence"));
-  for (const Survey::Rejected &device : survey.rejected)
+  for (const DeviceScan::Rejected &device : scan.rejected)
     lines.push_back(device.name + " is rejected: " + device.reason);
-  for (const DeviceInfo &device : survey.incompatible)
+  for (const DeviceInfo &device : scan.incompatible)
     lines.push_back(device.name +
                     " cannot run this target: " + device.incompatibility);
   return lines;

@@ -12,7 +12,7 @@
 namespace lanefuzz::device {
 
 /// The devices that were found for one target.
-struct Survey {
+struct DeviceScan {
   struct Rejected {
     std::string name, reason;
   };
@@ -25,7 +25,7 @@ struct Survey {
   std::vector<Rejected> rejected;
   /// Those that passed, and those that were busy and take it once they are
   /// free.
-  std::list<Device> trusted;
+  std::list<Device> accepted;
 };
 
 class DevicePool {
@@ -33,31 +33,31 @@ public:
   /// Fills in known kernels with known results. It is called only for a target
   /// that a device claims to support.
   using SelfTestMaker = std::function<Problem(const Target &, PackedModule &)>;
-  using Listener = std::function<void(const Target &, const Survey &)>;
+  using Listener = std::function<void(const Target &, const DeviceScan &)>;
 
-  /// `onSurvey` is called once for each target.
+  /// `onScan` is called once for each target.
   DevicePool(RunnerOptions options, SelfTestMaker makeSelfTest,
-             Listener onSurvey = nullptr)
+             Listener onScan = nullptr)
       : options(std::move(options)), makeSelfTest(std::move(makeSelfTest)),
-        onSurvey(std::move(onSurvey)) {}
+        onScan(std::move(onScan)) {}
 
-  Survey &survey(const Target &target);
+  DeviceScan &scan(const Target &target);
 
   /// Ends all processes, and keeps what is known. After this a fork may use its
   /// copy of the pool.
   void stopAll();
 
 private:
-  void examine(const Target &target, Survey &found) const;
+  void examine(const Target &target, DeviceScan &found) const;
 
   RunnerOptions options;
   SelfTestMaker makeSelfTest;
-  Listener onSurvey;
-  std::map<const Target *, Survey> surveys;
+  Listener onScan;
+  std::map<const Target *, DeviceScan> scans;
 };
 
 /// A line for each device of a scan, or one that says why there is none.
-std::vector<std::string> describeSurvey(const Survey &survey);
+std::vector<std::string> describeScan(const DeviceScan &scan);
 
 } // namespace lanefuzz::device
 

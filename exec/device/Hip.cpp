@@ -99,7 +99,7 @@ void HipDriver::checkVersionOf(const std::string &image) const {
   if (isVersion6(image) && std::pair(major, minor) < std::pair(6, 3))
     throw DriverError("this is HIP " + std::to_string(major) + "." +
                           std::to_string(minor) + ", and " + version6Advice,
-                      FailureCause::BrokenSetUp);
+                      FailureCause::SetupError);
 }
 
 Handle HipDriver::loadModule(const std::string &image) {
@@ -113,7 +113,7 @@ Handle HipDriver::loadModule(const std::string &image) {
     // The libraries below HIP may be older than it is.
     if (isVersion6(image))
       reason += std::string(", and ") + version6Advice;
-    throw DriverError(reason, FailureCause::BrokenSetUp);
+    throw DriverError(reason, FailureCause::SetupError);
   }
   if (result != success && result != outOfMemory)
     throw DriverError("the driver rejects the module: " + nameOf(result),

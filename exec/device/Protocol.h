@@ -37,7 +37,7 @@ struct Request {
 enum class FailureCause : uint8_t {
   None,
   /// The driver takes no code of this kind, and only the user can change that.
-  BrokenSetUp,
+  SetupError,
   /// Other processes hold the device or its memory, so a later try may work.
   Busy,
 };

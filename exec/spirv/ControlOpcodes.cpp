@@ -35,7 +35,7 @@ static void branchBySelector(Subgroup &group, const Instruction &op) {
     cases[target][value].set(lane);
   }
 
-  bool splits = group.run.launch.otherReadings.contains(sharedCaseRule);
+  bool splits = group.run.launch.alternativeRules.contains(sharedCaseRule);
   for (const auto &[target, selectors] : cases) {
     bool isShared = selectors.size() > 1;
     LaneSet together;

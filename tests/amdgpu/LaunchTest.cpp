@@ -391,7 +391,7 @@ TEST(Rules, ALaunchChoosesAndReportsThem) {
   LaunchResult likely = kernel.run(launch);
   EXPECT_THAT(outputOf(likely), ElementsAre(0, 4));
   EXPECT_THAT(likely.rulesUsed, ElementsAre("row-bcast-low-rows"));
-  launch.otherReadings = likely.rulesUsed;
+  launch.alternativeRules = likely.rulesUsed;
   LaunchResult other = kernel.run(launch);
   EXPECT_THAT(outputOf(other), ElementsAre(0, 0));
   EXPECT_EQ(other.rulesUsed, likely.rulesUsed);

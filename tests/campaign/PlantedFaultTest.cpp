@@ -88,7 +88,7 @@ TEST(PlantedFault, OneValueOfDppControlInASweep) {
   for (const OpRow &row : opTable())
     if (row.name() != "rocdl.update.dpp quad_perm")
       quadPermAlone.lacking.insert(row.name());
-  Sweep sweep(context(), flags.plainest(target("gfx942")), quadPermAlone);
+  Sweep sweep(context(), flags.simplest(target("gfx942")), quadPermAlone);
   ProgramSource source = {
       "sweep", [&](mlir::MLIRContext &into, const Target &, uint64_t number) {
         return sweep.makeCase(into, number);
@@ -140,7 +140,7 @@ TEST(PlantedFault, CrashOnAFormThatNeedNotCompile) {
   } toolchain;
   Strings crashing;
   for (const Refusal &refusal : orDie(
-           tryRefusals(toolchain, PartialConfig().plainest(target("gfx942")))))
+           tryRefusals(toolchain, PartialConfig().simplest(target("gfx942")))))
     if (refusal.kind == Refusal::Kind::Crash)
       crashing.push_back(refusal.form);
   EXPECT_THAT(crashing, ElementsAre("rocdl.ballot %p : i128"));

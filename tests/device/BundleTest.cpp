@@ -54,7 +54,7 @@ static std::string sampleModule(size_t binarySize = 10) {
       "gfx942",
       std::string(binarySize, 'b'),
       "linked",
-      {{"name", "text", true, {Trial{launch, true, {0, 1}, 12345}}}}});
+      {{"name", "text", true, {TestLaunch{launch, true, {0, 1}, 12345}}}}});
 }
 
 TEST_F(BundleFile, GivesBackRecordsOfAnySize) {
@@ -63,7 +63,7 @@ TEST_F(BundleFile, GivesBackRecordsOfAnySize) {
   ASSERT_THAT(modules, SizeIs(3));
   EXPECT_EQ(wire::encode(modules[0]), sampleModule());
   EXPECT_THAT(modules[1].binary, SizeIs(1 << 20));
-  EXPECT_EQ(modules[2].programs.at(0).trials.at(0).digest, 12345U);
+  EXPECT_EQ(modules[2].programs.at(0).testLaunches.at(0).digest, 12345U);
 }
 
 TEST_F(BundleFile, IsRefusedWholeIfCutShortOrExtended) {
@@ -105,15 +105,15 @@ TEST_F(BundleFile, LeavesNothingBehindUnlessFinished) {
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 
-TEST(Trial, ComparesOnlyTheDefinedBytes) {
+TEST(TestLaunch, ComparesOnlyTheDefinedBytes) {
   auto resultOf = [](std::vector<uint8_t> bytes) {
     return LaunchResult{LaunchResult::Status::Finished,
                         "",
                         {{Argument::Kind::Buffer, std::move(bytes)}}};
   };
-  Trial trial = {{}, false, {1, 0, 1}};
-  trial.digest = trial.digestOf(resultOf({1, 2, 3}).arguments);
-  EXPECT_TRUE(trial.isMetBy(resultOf({1, 9, 3})));
-  EXPECT_FALSE(trial.isMetBy(resultOf({3, 2, 1})));
-  EXPECT_FALSE(trial.isMetBy(resultOf({1, 2})));
+  TestLaunch testLaunch = {{}, false, {1, 0, 1}};
+  testLaunch.digest = testLaunch.digestOf(resultOf({1, 2, 3}).arguments);
+  EXPECT_TRUE(testLaunch.accepts(resultOf({1, 9, 3})));
+  EXPECT_FALSE(testLaunch.accepts(resultOf({3, 2, 1})));
+  EXPECT_FALSE(testLaunch.accepts(resultOf({1, 2})));
 }

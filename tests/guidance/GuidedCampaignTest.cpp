@@ -50,7 +50,7 @@ TEST_F(GuidedCampaign, PutsMutantsAmongTheGeneratedProgramsWithTheirPipeline) {
   Strings texts = draw();
   for (auto [number, text] : llvm::enumerate(texts)) {
     Case generated = generateCase(context(), {}, target("gfx942"), number);
-    if (!isPlaceOfMutant(number)) {
+    if (!isMutantSlot(number)) {
       EXPECT_EQ(text, generated.print());
       continue;
     }
@@ -79,23 +79,25 @@ TEST_F(GuidedCampaign, SteersMutantsAwayFromKnownBugs) {
   EXPECT_GT(report.tally.removed.byRow["amdgpu.dpp row_shl"], 0U);
 }
 
-TEST(Cells, AProgramCountsOnceForEachRowAndType) {
-  Cells cells;
-  countCells(parseCase(movesByDpp), cells);
-  EXPECT_EQ(cells, (Cells{{"amdgpu.dpp row_shl", {{"i16", 1}, {"i32", 1}}}}));
-  listCells(target("gfx942"), cells);
+TEST(OpCoverage, AProgramCountsOnceForEachRowAndType) {
+  OpCoverage cells;
+  countOpCoverage(parseCase(movesByDpp), cells);
+  EXPECT_EQ(cells,
+            (OpCoverage{{"amdgpu.dpp row_shl", {{"i16", 1}, {"i32", 1}}}}));
+  addUncoveredOps(target("gfx942"), cells);
   EXPECT_THAT(cells["amdgpu.dpp row_shl"],
               IsSupersetOf({Pair("i32", 1), Pair("f64", 0)}));
   EXPECT_THAT(cells["rocdl.mbcnt.lo"], ElementsAre(Pair(fixedType, 0)));
   EXPECT_THAT(cells, Not(Contains(Key(StartsWith("nvvm")))));
 }
 
-TEST(Cells, TheGeneratorReachesOnlyRowsThatAreListed) {
+TEST(OpCoverage, TheGeneratorReachesOnlyRowsThatAreListed) {
   for (const char *name : {"gfx1201", "sm_90", "spirv-w8"}) {
-    Cells listed, reached;
-    listCells(target(name), listed);
+    OpCoverage listed, reached;
+    addUncoveredOps(target(name), listed);
     for (uint64_t number : llvm::seq(300))
-      countCells(generateCase(context(), {}, target(name), number), reached);
+      countOpCoverage(generateCase(context(), {}, target(name), number),
+                      reached);
     for (const auto &[row, types] : reached)
       EXPECT_EQ(listed.at(row).contains(fixedType), types.contains(fixedType))
           << row;

@@ -1,7 +1,7 @@
 // What each mutator does, and what holds for all mutants.
 
 #include "gen/Generator.h"
-#include "mutators/Mutate.h"
+#include "mutators/MutationEngine.h"
 #include "tests/support/Cases.h"
 
 #include <gmock/gmock.h>

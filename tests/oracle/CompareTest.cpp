@@ -86,9 +86,9 @@ TEST(Compare, AFindingMustHoldUnderEveryReading) {
   auto rightUnder = [](const UnverifiedRules &assumptions) {
     return judge([&](const Launch &launch, LaunchResult &result) {
              result.rulesUsed = {"first"};
-             if (launch.otherReadings.contains("first"))
+             if (launch.alternativeRules.contains("first"))
                result.rulesUsed.insert("second");
-             if (launch.otherReadings != assumptions)
+             if (launch.alternativeRules != assumptions)
                spoil(result, 63);
            })
         .verdict;
@@ -173,7 +173,7 @@ TEST(Compare, DisputedLanesOnADeviceMakeASpecGap) {
 TEST(Compare, ADeviceSettlesAnUnverifiedRule) {
   auto unsure = [](const Launch &launch, LaunchResult &result) {
     result.rulesUsed = {"rule"};
-    if (launch.otherReadings.empty())
+    if (launch.alternativeRules.empty())
       spoil(result, 63);
   };
   EXPECT_EQ(judgeBeside(unsure, sound).verdict, Verdict::SpecGap);

@@ -67,7 +67,7 @@ TEST(PtxWarp, BallotOfExitedLanesIsAnUnverifiedRule) {
   LaunchResult result = runBody(body, launch);
   EXPECT_THAT(resultsOf(result), ElementsAre(1, 0));
   EXPECT_THAT(result.rulesUsed, ElementsAre("ballot-exited-lanes"));
-  launch.otherReadings = result.rulesUsed;
+  launch.alternativeRules = result.rulesUsed;
   EXPECT_THAT(resultsOf(runBody(body, launch)), ElementsAre(3, 0));
 }
 
@@ -78,7 +78,7 @@ TEST(PtxWarp, ActivemaskIsAnUnverifiedRule) {
   LaunchResult result = runBody(body, launch);
   EXPECT_THAT(resultsOf(result), ElementsAre(0x57, 0x07, 0x57));
   EXPECT_THAT(result.rulesUsed, ElementsAre("activemask-convergence"));
-  launch.otherReadings = result.rulesUsed;
+  launch.alternativeRules = result.rulesUsed;
   EXPECT_THAT(resultsOf(runBody(body, launch)), ElementsAre(0x11, 0x02, 0x44));
 }
 

@@ -47,9 +47,9 @@ static void emulate(const Target &target, std::string_view input) {
     (*emulator)->run(launch);
 }
 
-static void judgeTrials(const PackedProgram &program) {
-  for (const Trial &trial : program.trials)
-    trial.isMetBy({.arguments = trial.launch.arguments});
+static void judgeTestLaunches(const PackedProgram &program) {
+  for (const TestLaunch &testLaunch : program.testLaunches)
+    testLaunch.accepts({.arguments = testLaunch.launch.arguments});
 }
 
 /// Mutations of compressed bytes would all end at the checksum, so the input is
@@ -68,13 +68,13 @@ static void readArchives(std::string_view input) {
 
   writeAs(bundleKind);
   std::ignore = readBundle(path, [](const PackedModule &module) {
-    std::ranges::for_each(module.programs, judgeTrials);
+    std::ranges::for_each(module.programs, judgeTestLaunches);
     return Problem();
   });
   writeAs(resultsKind);
   std::ignore = readResults(path, [](const ModuleResults &results) {
-    for (const ProgramResults &notable : results.notable)
-      judgeTrials(notable.program);
+    for (const ProgramResults &failed : results.failed)
+      judgeTestLaunches(failed.program);
     return Problem();
   });
 }

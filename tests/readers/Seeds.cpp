@@ -18,12 +18,12 @@ static void save(const fs::path &folder, const std::string &input) {
 }
 
 static void unpack(const fs::path &out, PackedModule module) {
-  if (module.programs.empty() || module.programs.front().trials.empty())
+  if (module.programs.empty() || module.programs.front().testLaunches.empty())
     return;
   module.programs.resize(1);
   PackedProgram &program = module.programs.front();
-  program.trials.resize(1);
-  const Launch &launch = program.trials.front().launch;
+  program.testLaunches.resize(1);
+  const Launch &launch = program.testLaunches.front().launch;
 
   const Backend &backend = findTarget(module.target)->backend();
   const char *reader = backend == amdgpuBackend  ? "amdgpu"
@@ -38,7 +38,7 @@ static void unpack(const fs::path &out, PackedModule module) {
   save(out / "bundle", "bundle\n" + wire::encode(wire::encode(module)));
   ModuleResults results = {
       .target = module.target,
-      .notable = {{program, {{.arguments = launch.arguments}}}}};
+      .failed = {{program, {{.arguments = launch.arguments}}}}};
   save(out / "bundle", "bundle\n" + wire::encode(wire::encode(results)));
 }
 

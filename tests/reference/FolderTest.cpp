@@ -149,7 +149,7 @@ TEST(ConstantFolder, AgreesWithTheReferenceWhereverThatIsDefined) {
     for (auto [t, u] : typesOfRow(row, target("gfx942"), context())) {
       if (!isScalarType(t) || !isScalarType(u))
         continue;
-      llvm::SmallVector<int64_t> immediates = plainForm(row).immediates;
+      llvm::SmallVector<int64_t> immediates = defaultForm(row).immediates;
       do
         EXPECT_GT(compare(bareCase(row, t, u, immediates), *toolchain), 0U)
             << row.name();

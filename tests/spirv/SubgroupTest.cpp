@@ -23,7 +23,7 @@ LaunchResult traceLanes(std::string body, const UnverifiedRules &other = {}) {
     body.replace(at, 4, note);
   }
   Launch launch = launchOf(4);
-  launch.otherReadings = other;
+  launch.alternativeRules = other;
   return runBody("%trace = OpVariable %cell Function %u32_0;" + body +
                      "; %r = OpLoad %u32 %trace",
                  launch);
@@ -93,7 +93,7 @@ TEST(SpirvSubgroup, FmaIsAnUnverifiedRule) {
   LaunchResult result = runBody(body, launch);
   EXPECT_THAT(resultsOf(result), ElementsAre(0x28800000));
   EXPECT_THAT(result.rulesUsed, ElementsAre("fma-fused"));
-  launch.otherReadings = result.rulesUsed;
+  launch.alternativeRules = result.rulesUsed;
   EXPECT_THAT(resultsOf(runBody(body, launch)), ElementsAre(0));
 }
 

@@ -19,7 +19,7 @@ Case parseCase(llvm::StringRef text, llvm::StringRef targetName,
                const PartialConfig &flags) {
   std::vector<LoadedCase> cases =
       orDie(loadCases({text, "test.mlir"}, flags, context()));
-  return cases.front().in(cases.front().config.plainest(target(targetName)));
+  return cases.front().in(cases.front().config.simplest(target(targetName)));
 }
 
 bool isValid(const Case &program) {

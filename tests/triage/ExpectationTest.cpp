@@ -50,7 +50,7 @@ TEST(Expectation, SurvivesBeingSaved) {
   std::vector<LoadedCase> cases =
       orDie(loadCases({text, "kept"}, {}, context()));
   Expectation loaded = orDie(parseExpectation(cases.front().expectation));
-  EXPECT_EQ(cases.front().config.plainest(target("gfx942")), program.config);
+  EXPECT_EQ(cases.front().config.simplest(target("gfx942")), program.config);
   EXPECT_EQ(loaded.verdicts, saved.verdicts);
   EXPECT_TRUE(loaded.inMlir);
   EXPECT_EQ(loaded.signatures, saved.signatures);

@@ -41,7 +41,7 @@ Expected<std::vector<Case>> FuzzerInputs::parse(StringRef input) {
   for (const LoadedCase &source : *loaded) {
     PartialConfig config = source.config.orElse(flags);
     for (const Target *target : config.targetsOrAll())
-      if (Case program = source.in(config.plainest(*target));
+      if (Case program = source.in(config.simplest(*target));
           is_contained(flags.targetsOrAll(), target) &&
           !errorToBool(program.checkSupported()))
         cases.push_back(std::move(program));

@@ -3,7 +3,7 @@
 #ifndef LANEFUZZ_TOOLS_LIBFUZZER_INPUTS_H
 #define LANEFUZZ_TOOLS_LIBFUZZER_INPUTS_H
 
-#include "mutators/Mutate.h"
+#include "mutators/MutationEngine.h"
 #include "triage/Steering.h"
 
 namespace lanefuzz {

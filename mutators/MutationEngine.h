@@ -2,8 +2,8 @@
 // reference has found it defined. The same arguments give the same mutant on
 // every machine.
 
-#ifndef LANEFUZZ_MUTATORS_MUTATE_H
-#define LANEFUZZ_MUTATORS_MUTATE_H
+#ifndef LANEFUZZ_MUTATORS_MUTATIONENGINE_H
+#define LANEFUZZ_MUTATORS_MUTATIONENGINE_H
 
 #include "gen/SupportedOps.h"
 #include "support/Random.h"
@@ -50,4 +50,4 @@ private:
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_MUTATORS_MUTATE_H
+#endif // LANEFUZZ_MUTATORS_MUTATIONENGINE_H

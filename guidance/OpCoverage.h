@@ -1,8 +1,8 @@
 // Coverage of the table of operations. A cell is a row that concerns lanes, on
 // one of its types.
 
-#ifndef LANEFUZZ_GUIDANCE_CELLS_H
-#define LANEFUZZ_GUIDANCE_CELLS_H
+#ifndef LANEFUZZ_GUIDANCE_OPCOVERAGE_H
+#define LANEFUZZ_GUIDANCE_OPCOVERAGE_H
 
 #include "ir/Case.h"
 
@@ -11,17 +11,17 @@
 namespace lanefuzz {
 
 /// How many programs reached each cell, by the row's name and then by type.
-using Cells = std::map<std::string, std::map<std::string, uint64_t>>;
+using OpCoverage = std::map<std::string, std::map<std::string, uint64_t>>;
 
 /// In place of a type, for a row that has no choice of one.
 inline constexpr const char *fixedType = "fixed";
 
 /// The case must be supported.
-void countCells(const Case &program, Cells &cells);
+void countOpCoverage(const Case &program, OpCoverage &cells);
 
 /// Adds each cell of the target that is not there yet, with a count of 0.
-void listCells(const Target &target, Cells &cells);
+void addUncoveredOps(const Target &target, OpCoverage &cells);
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_GUIDANCE_CELLS_H
+#endif // LANEFUZZ_GUIDANCE_OPCOVERAGE_H

@@ -1,6 +1,6 @@
 // Names the cells of cases and of targets.
 
-#include "guidance/Cells.h"
+#include "guidance/OpCoverage.h"
 
 #include "gen/SingleOpCase.h"
 #include "ir/OpTable.h"
@@ -25,7 +25,7 @@ static std::string nameOfType(const OpRow &row, Type t) {
   return isGeneric ? llvm::formatv("{0}", t).str() : fixedType;
 }
 
-void countCells(const Case &program, Cells &cells) {
+void countOpCoverage(const Case &program, OpCoverage &cells) {
   std::set<std::pair<std::string, std::string>> reached;
   program.function().walk([&](Operation *op) {
     ArrayRef<OpRow> family = rowsOf(tableNameOf(op));
@@ -38,7 +38,7 @@ void countCells(const Case &program, Cells &cells) {
     ++cells[row][type];
 }
 
-void listCells(const Target &target, Cells &cells) {
+void addUncoveredOps(const Target &target, OpCoverage &cells) {
   MLIRContext context(MLIRContext::Threading::DISABLED);
   for (const OpRow &row : opTable())
     if (hasCells(row) && row.runsOn(target))

@@ -1,7 +1,7 @@
 // Applies random mutators, removes dead code, and checks with the reference
 // that the result is defined.
 
-#include "mutators/Mutate.h"
+#include "mutators/MutationEngine.h"
 
 #include "exec/reference/Reference.h"
 #include "mutators/Mutators.h"
