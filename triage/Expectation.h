@@ -32,6 +32,7 @@ struct Expectation {
   std::optional<std::string> title, link;
   /// A reduced failure can be this bug only if all statements of one of these
   /// hold for it. Without any, it must look like the case or hit a trigger.
+  /// A case without them takes these three from the first case of its file.
   std::vector<Trigger> needs;
   /// A regular expression that the failure's assembly must match.
   std::optional<std::string> emits;

@@ -22,6 +22,12 @@ Error KnownBugs::addFile(StringRef file, const Toolchain &toolchain) {
     bug.reference = *finding->bug;
   for (auto [source, expectation] :
        zip_equal(loaded->cases, loaded->expectations)) {
+    if (const Expectation &first = loaded->expectations.front();
+        expectation.needs.empty() && !first.needs.empty()) {
+      expectation.needs = first.needs;
+      expectation.emits = first.emits;
+      expectation.passesWith = first.passesWith;
+    }
     if (expectation.title)
       bug.reference.title = expectation.title;
     if (expectation.link)
@@ -30,7 +36,7 @@ Error KnownBugs::addFile(StringRef file, const Toolchain &toolchain) {
         expectation.signedIn == signatureVersion)
       bug.signature = expectation.signatures.front();
     if (expectation.failsOn(toolchain))
-      bug.cases.push_back({std::move(source), std::move(expectation)});
+      bug.cases.push_back({std::move(source), expectation});
   }
   // A signature becomes the name of a folder.
   if (bug.signature && !isValidSignature(*bug.signature))

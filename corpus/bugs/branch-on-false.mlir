@@ -5,13 +5,14 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 0 : i64, passes = [], seed = 503085 : i64, target = "gfx90a", threads = 64 : i64},
   lanefuzz.expect = {
     format = 1,
+    title = "structurizecfg runs both arms of a branch on the constant false",
+    link = "https://github.com/llvm/llvm-project/pull/124051",
     miscompile = ["20"],
-    seen_on = ["gfx90a"],
-    signature_version = 3,
-    signatures = ["miscompile-llc-branch-0ad2de"],
-    triggers = [["O0", "if", "if with a result"]]}
+    agree = ["19", "21+"],
+    triggers = [["O0", "if", "if with a result"]],
+    seen_on = ["gfx90a"]}
 } {
-  func.func @seed2020_program98(%arg0: i32, %arg1: i32) -> i32 {
+  func.func @branch_on_false(%arg0: i32, %arg1: i32) -> i32 {
     %false = arith.constant false
     %0 = scf.if %false -> (i32) {
       scf.yield %arg1 : i32

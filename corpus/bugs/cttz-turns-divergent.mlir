@@ -4,14 +4,17 @@
 module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 543855 : i64, target = "gfx1100-w64", threads = 64 : i64},
   lanefuzz.expect = {
-    crash = ["22+"],
     format = 1,
-    seen_on = ["gfx1100-w64"],
-    signature_version = 3,
-    signatures = ["crash-amdgpu-dag-dag-pattern-instruction-selection-bfd84b"],
-    triggers = [["wave_shuffle", "wave_shuffle into operand 0 of extui", "wave_shuffle of a uniform value"]]}
+    title = "SelectionDAG cannot select an i64 cttz whose operand wave.shuffle makes divergent",
+    crash = ["22"],
+    agree = ["23+"],
+    unsupported = ["19", "20", "21"],
+    needs = [["wave_shuffle"]],
+    triggers = [
+      ["wave_shuffle", "wave_shuffle into operand 0 of extui", "wave_shuffle of a uniform value"]],
+    seen_on = ["gfx1100-w64"]}
 } {
-  func.func @seed1001_program3789(%arg0: i32 {lanefuzz.uniform}) -> i64 {
+  func.func @cttz_turns_divergent(%arg0: i32 {lanefuzz.uniform}) -> i64 {
     %c14_i32 = arith.constant 14 : i32
     %0 = llvm.call_intrinsic "llvm.amdgcn.wave.shuffle"(%arg0, %c14_i32) : (i32, i32) -> i32
     %1 = arith.extui %0 : i32 to i64

@@ -5,13 +5,17 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 723563 : i64, target = "gfx1100", threads = 29 : i64},
   lanefuzz.expect = {
     format = 1,
-    "invalid-output" = ["22+"],
-    seen_on = ["gfx1100", "gfx1100-w64"],
-    signature_version = 3,
-    signatures = ["invalid-output-llc-0d4595"],
-    triggers = [["dpp", "dpp into operand 0 of ctpop"], ["dpp", "dpp into operand 0 of extsi"]]}
+    title = "gcn-dpp-combine makes a DPP instruction with a constant src1, illegal on gfx1100",
+    link = "https://github.com/llvm/llvm-project/pull/201494",
+    "invalid-output" = ["22"],
+    agree = ["20", "21", "23+"],
+    unsupported = ["19"],
+    needs = [["dpp"]],
+    passes_with = {llc_args = ["-amdgpu-dpp-combine=0"]},
+    triggers = [["dpp", "dpp into operand 0 of ctpop"], ["dpp", "dpp into operand 0 of extsi"]],
+    seen_on = ["gfx1100", "gfx1100-w64"]}
 } {
-  func.func @seed1_program3(%arg0: i8) -> i32 {
+  func.func @dpp_src1_constant(%arg0: i8) -> i32 {
     %c0_i8 = arith.constant 0 : i8
     %0 = amdgpu.dpp %c0_i8 %arg0  quad_perm([0 : i32, 0 : i32, 0 : i32, 0 : i32]) : i8
     %1 = arith.extsi %0 : i8 to i32

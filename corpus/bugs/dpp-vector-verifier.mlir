@@ -4,14 +4,17 @@
 module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 329864 : i64, target = "gfx942", threads = 64 : i64},
   lanefuzz.expect = {
-    crash = ["20", "21", "22+"],
     format = 1,
-    seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"],
-    signature_version = 3,
-    signatures = ["crash-verifier-3e193d", "crash-mlir-opt-c39293"],
-    triggers = [["dpp", "dpp of a vector"]]}
+    title = "The verifier of amdgpu.dpp segfaults on a vector",
+    link = "https://github.com/llvm/llvm-project/issues/178128",
+    in_mlir = true,
+    crash = ["20+"],
+    unsupported = ["19"],
+    needs = [["dpp of a vector"]],
+    triggers = [["dpp", "dpp of a vector"]],
+    seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"]}
 } {
-  func.func @seed1_program7(%arg0: vector<2xi16>) -> vector<2xi16> {
+  func.func @dpp_vector_verifier(%arg0: vector<2xi16>) -> vector<2xi16> {
     %0 = amdgpu.dpp %arg0 %arg0  quad_perm([0 : i32, 0 : i32, 0 : i32, 0 : i32]) : vector<2xi16>
     return %0 : vector<2xi16>
   }

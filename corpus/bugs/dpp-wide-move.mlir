@@ -5,13 +5,15 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 10042 : i64, target = "gfx1100", threads = 32 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["19", "20", "21", "22+"],
-    seen_on = ["gfx1100"],
-    signature_version = 3,
-    signatures = ["miscompile-gcn-dpp-combine-wide-db4f33", "miscompile-gcn-dpp-combine-wide-660d3c"],
-    triggers = [["dpp", "dpp into operand 0 of addi"]]}
+    title = "gcn-dpp-combine erases half of a 64-bit move that still has users",
+    link = "https://github.com/llvm/llvm-project/pull/217902",
+    miscompile = ["19+"],
+    needs = [["dpp of 64 bits"]],
+    passes_with = {llc_args = ["-amdgpu-dpp-combine=0"]},
+    triggers = [["dpp", "dpp into operand 0 of addi"]],
+    seen_on = ["gfx1100"]}
 } {
-  func.func @seed1001_program743(%arg0: memref<1xi64>, %arg1: i64, %arg2: i64) -> i64 {
+  func.func @dpp_wide_move(%arg0: memref<1xi64>, %arg1: i64, %arg2: i64) -> i64 {
     %c0 = arith.constant 0 : index
     %c0_i32 = arith.constant 0 : i32
     %c15_i32 = arith.constant 15 : i32
@@ -21,5 +23,30 @@ module attributes {
     memref.store %0, %arg0[%c0] : memref<1xi64>
     %1 = arith.addi %0, %arg1 : i64
     return %1 : i64
+  }
+}
+
+// -----
+
+// This must compile. One move gives both halves of an i64, and is fused into
+// another user. It is erased, although the upper half still reads it.
+
+module attributes {
+  lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 157407 : i64, target = "gfx1100-w64", threads = 64 : i64},
+  lanefuzz.expect = {
+    format = 1,
+    "invalid-output" = ["20+"],
+    unsupported = ["19"],
+    triggers = [["ballot", "ballot into operand 1 of dpp", "ballot of a uniform value"]],
+    seen_on = ["gfx1100-w64"]}
+} {
+  func.func @dpp_wide_move_2(%arg0: i32, %arg1: i64, %arg2: i32, %arg3: i32) -> (i64, i32) {
+    %false = arith.constant false
+    %0 = rocdl.ballot %false : i64
+    %1 = llvm.intr.ssub.sat(%arg0, %arg0) : (i32, i32) -> i32
+    %2 = rocdl.update.dpp %arg2, %1 with 320, 15, 15, true : i32
+    %3 = llvm.intr.fshl(%1, %arg3, %2) : (i32, i32, i32) -> i32
+    %4 = amdgpu.dpp %arg1 %0  row_mirror {bound_ctrl = true} : i64
+    return %4, %3 : i64, i32
   }
 }

@@ -5,13 +5,15 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "global", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 9603 : i64, target = "gfx1201-w64", threads = 64 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["19", "20", "21", "22+"],
-    seen_on = ["gfx1201-w64"],
-    signature_version = 3,
-    signatures = ["miscompile-globalisel-odd-width-c247ed"],
-    triggers = [["GlobalISel", "extsi"]]}
+    title = "GlobalISel sign-extends an i33 from the low word instead of the high word",
+    miscompile = ["19", "20", "21", "22"],
+    agree = ["23+"],
+    needs = [["GlobalISel", "odd width"]],
+    passes_with = {isel = "dag"},
+    triggers = [["GlobalISel", "extsi"]],
+    seen_on = ["gfx1201-w64"]}
 } {
-  func.func @seed1_program844(%arg0: i33) -> i64 {
+  func.func @gisel_sext_high_word(%arg0: i33) -> i64 {
     %0 = arith.extsi %arg0 : i33 to i64
     return %0 : i64
   }

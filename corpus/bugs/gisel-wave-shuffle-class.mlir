@@ -5,13 +5,16 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "global", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 863473 : i64, target = "gfx1100", threads = 32 : i64},
   lanefuzz.expect = {
     format = 1,
-    "invalid-output" = ["22+"],
-    seen_on = ["gfx1100", "gfx90a"],
-    signature_version = 3,
-    signatures = ["invalid-output-verify-generated-machine-code-756d9b"],
-    triggers = [["GlobalISel", "wave_shuffle", "wave_shuffle into operand 0 of wave_shuffle"]]}
+    title = "GlobalISel leaves the value between two wave.shuffle calls without a register class",
+    "invalid-output" = ["22"],
+    agree = ["23+"],
+    unsupported = ["19", "20", "21"],
+    needs = [["GlobalISel", "wave_shuffle"]],
+    passes_with = {isel = "dag"},
+    triggers = [["GlobalISel", "wave_shuffle", "wave_shuffle into operand 0 of wave_shuffle"]],
+    seen_on = ["gfx1100", "gfx90a"]}
 } {
-  func.func @seed1_program22(%arg0: i32) -> i32 {
+  func.func @gisel_wave_shuffle_class(%arg0: i32) -> i32 {
     %c1_i32 = arith.constant 1 : i32
     %c5_i32 = arith.constant 5 : i32
     %0 = llvm.call_intrinsic "llvm.amdgcn.wave.shuffle"(%arg0, %c5_i32) : (i32, i32) -> i32

@@ -5,13 +5,19 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = ["int-range-optimizations"], seed = 694950 : i64, target = "sm_80", threads = 32 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["20", "21", "22+"],
-    seen_on = ["sm_80"],
-    signature_version = 3,
-    signatures = ["miscompile-int-range-optimizations-laneid-633896"],
-    triggers = [["laneid", "laneid in a loop", "pass int-range-optimizations"], ["laneid", "laneid used in a deeper region", "pass int-range-optimizations"]]}
+    title = "int-range-optimizations folds a choice of laneid or a constant to the constant",
+    link = "https://github.com/llvm/llvm-project/pull/173716",
+    in_mlir = true,
+    miscompile = ["20", "21", "22", "23"],
+    agree = ["19", "24+"],
+    needs = [["laneid", "pass int-range-optimizations"]],
+    passes_with = {passes = []},
+    triggers = [
+      ["laneid", "laneid in a loop", "pass int-range-optimizations"],
+      ["laneid", "laneid used in a deeper region", "pass int-range-optimizations"]],
+    seen_on = ["sm_80"]}
 } {
-  func.func @seed1_program51(%arg0: i1) -> i32 {
+  func.func @laneid_range(%arg0: i1) -> i32 {
     %c60_i32 = arith.constant 60 : i32
     %0 = nvvm.read.ptx.sreg.laneid : i32
     %1 = scf.if %arg0 -> (i32) {

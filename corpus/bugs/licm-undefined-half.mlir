@@ -4,14 +4,15 @@
 module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 233688 : i64, target = "gfx1100", threads = 32 : i64},
   lanefuzz.expect = {
-    crash = ["19"],
     format = 1,
-    seen_on = ["gfx1100"],
-    signature_version = 3,
-    signatures = ["crash-early-machine-loop-invariant-code-motion-ea24fb"],
-    triggers = [["dpp", "dpp in a loop"]]}
+    title = "early-machinelicm segfaults on half of an i64 that a fused move left undefined",
+    link = "https://github.com/llvm/llvm-project/issues/100115",
+    crash = ["19"],
+    agree = ["20+"],
+    triggers = [["dpp", "dpp in a loop"]],
+    seen_on = ["gfx1100"]}
 } {
-  func.func @seed1019_program81(%arg0: i32, %arg1: i64) -> i64 {
+  func.func @licm_undefined_half(%arg0: i32, %arg1: i64) -> i64 {
     %c0_i64 = arith.constant 0 : i64
     %c1_i32 = arith.constant 1 : i32
     %c3_i32 = arith.constant 3 : i32

@@ -5,13 +5,14 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 0 : i64, passes = [], seed = 256204 : i64, target = "sm_80", threads = 32 : i64},
   lanefuzz.expect = {
     format = 1,
+    title = "nvptx-proxyreg-erasure leaves a register in use after its kill",
+    link = "https://github.com/llvm/llvm-project/issues/198142",
     "invalid-output" = ["19"],
-    seen_on = ["sm_80"],
-    signature_version = 3,
-    signatures = ["invalid-output-verify-generated-machine-code-ed7936"],
-    triggers = [["O0", "while", "while with a result"]]}
+    agree = ["20+"],
+    triggers = [["O0", "while", "while with a result"]],
+    seen_on = ["sm_80"]}
 } {
-  func.func @seed1019_program1(%arg0: i32, %arg1: i32, %arg2: vector<4xi8>, %arg3: i32, %arg4: i32) -> i32 {
+  func.func @nvptx_proxy_kill(%arg0: i32, %arg1: i32, %arg2: vector<4xi8>, %arg3: i32, %arg4: i32) -> i32 {
     %0 = llvm.bitcast %arg3 : i32 to vector<4xi8>
     %1 = arith.addi %0, %arg2 : vector<4xi8>
     %2 = llvm.bitcast %1 : vector<4xi8> to i32

@@ -5,13 +5,17 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = ["int-range-optimizations"], seed = 792336 : i64, target = "gfx1201-w64", threads = 64 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["20", "21", "22+"],
-    seen_on = ["gfx1201-w64"],
-    signature_version = 3,
-    signatures = ["miscompile-int-range-optimizations-ceildivsi-16e560", "miscompile-convert-gpu-to-rocdl-ceildivsi-b3436b"],
-    triggers = [["ceildivsi", "pass int-range-optimizations"]]}
+    title = "int-range-optimizations folds ceildivsi of INT_MIN with the wrong sign",
+    link = "https://github.com/llvm/llvm-project/pull/215696",
+    in_mlir = true,
+    miscompile = ["20+"],
+    agree = ["19"],
+    needs = [["ceildivsi", "pass int-range-optimizations"]],
+    passes_with = {passes = []},
+    triggers = [["ceildivsi", "pass int-range-optimizations"]],
+    seen_on = ["gfx1201-w64"]}
 } {
-  func.func @seed1004_mutant2697() -> i16 {
+  func.func @range_of_ceildivsi() -> i16 {
     %c26_i16 = arith.constant 26 : i16
     %c-32768_i16 = arith.constant -32768 : i16
     %0 = arith.ceildivsi %c-32768_i16, %c26_i16 : i16

@@ -5,15 +5,17 @@
 module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 60711 : i64, target = "gfx1100-w64", threads = 64 : i64},
   lanefuzz.expect = {
-    crash = ["22+"],
     format = 1,
+    title = "convert-gpu-to-rocdl lowers gpu.shuffle xor to a permlane swap that RDNA lacks",
+    link = "https://github.com/llvm/llvm-project/pull/220104",
+    in_mlir = true,
     miscompile = ["19", "20", "21"],
-    seen_on = ["gfx1030-w64", "gfx1100-w64", "gfx1201-w64"],
-    signature_version = 3,
-    signatures = ["crash-amdgpu-dag-dag-pattern-instruction-selection-2669a7", "miscompile-convert-gpu-to-rocdl-shuffle-xor-277d25"],
-    triggers = [["shuffle"]]}
+    crash = ["22+"],
+    needs = [["shuffle xor"], ["subgroup_reduce"]],
+    triggers = [["shuffle"]],
+    seen_on = ["gfx1030-w64", "gfx1100-w64", "gfx1201-w64"]}
 } {
-  func.func @seed1_program564(%arg0: i32) -> i32 {
+  func.func @rocdl_shuffle_swap(%arg0: i32) -> i32 {
     %c64_i32 = arith.constant 64 : i32
     %c32_i32 = arith.constant 32 : i32
     %shuffleResult, %valid = gpu.shuffle  xor %arg0, %c32_i32, %c64_i32 : i32

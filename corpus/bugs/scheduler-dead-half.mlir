@@ -5,13 +5,14 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 84523 : i64, target = "gfx1201-w64", threads = 64 : i64},
   lanefuzz.expect = {
     format = 1,
+    title = "machine-scheduler does not mark the unused half of a 64-bit move dead",
+    link = "https://github.com/llvm/llvm-project/pull/215595",
     "invalid-output" = ["19"],
-    seen_on = ["gfx1201-w64"],
-    signature_version = 3,
-    signatures = ["invalid-output-verify-generated-machine-code-7a11ec"],
-    triggers = [["dpp", "dpp into operand 1 of dpp"]]}
+    agree = ["20+"],
+    triggers = [["dpp", "dpp into operand 1 of dpp"]],
+    seen_on = ["gfx1201-w64"]}
 } {
-  func.func @seed2019_program41(%arg0: i64, %arg1: i64, %arg2: i64) -> i32 {
+  func.func @scheduler_dead_half(%arg0: i64, %arg1: i64, %arg2: i64) -> i32 {
     %c0_i32 = arith.constant 0 : i32
     %c15_i32 = arith.constant 15 : i32
     %c15_i32_0 = arith.constant 15 : i32

@@ -5,13 +5,16 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, mlir_args = ["--spirv-update-vce"], native_reductions = false, opt = 2 : i64, passes = [], seed = 0 : i64, target = "spirv-w32", threads = 32 : i64},
   lanefuzz.expect = {
     format = 1,
-    "invalid-output" = ["21", "22+"],
-    seen_on = ["spirv-w32"],
-    signature_version = 3,
-    signatures = ["invalid-output-spirv-val-ec2142"],
-    triggers = [["lane_id"]]}
+    title = "spirv-update-vce leaves out the capability that gpu.lane_id needs",
+    link = "https://github.com/llvm/llvm-project/issues/213193",
+    in_mlir = true,
+    "invalid-output" = ["21+"],
+    unsupported = ["19", "20"],
+    needs = [["lane_id"]],
+    triggers = [["lane_id"]],
+    seen_on = ["spirv-w32"]}
 } {
-  func.func @lane_id() -> index {
+  func.func @spirv_builtin_capability() -> index {
     %0 = gpu.lane_id
     return %0 : index
   }

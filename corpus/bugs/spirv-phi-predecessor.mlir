@@ -5,13 +5,14 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 927743 : i64, target = "spirv-w4", threads = 4 : i64},
   lanefuzz.expect = {
     format = 1,
-    "invalid-output" = ["19", "20", "21", "22+"],
-    seen_on = ["spirv-w128", "spirv-w16", "spirv-w32", "spirv-w4", "spirv-w64", "spirv-w8"],
-    signature_version = 3,
-    signatures = ["invalid-output-spirv-val-6ef281"],
-    triggers = [["for", "for with a result", "while", "while with a result"]]}
+    title = "The SPIR-V serializer names the wrong OpPhi predecessor in nested loops",
+    in_mlir = true,
+    "invalid-output" = ["19+"],
+    needs = [["while"]],
+    triggers = [["for", "for with a result", "while", "while with a result"]],
+    seen_on = ["spirv-w128", "spirv-w16", "spirv-w32", "spirv-w4", "spirv-w64", "spirv-w8"]}
 } {
-  func.func @seed1_program31(%arg0: i32, %arg1: i32, %arg2: i32, %arg3: i32) -> i32 {
+  func.func @spirv_phi_predecessor(%arg0: i32, %arg1: i32, %arg2: i32, %arg3: i32) -> i32 {
     %c1_i32 = arith.constant 1 : i32
     %c1_i32_0 = arith.constant 1 : i32
     %c0_i32 = arith.constant 0 : i32

@@ -5,15 +5,18 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 30786 : i64, target = "gfx1030-w64", threads = 64 : i64},
   lanefuzz.expect = {
     format = 1,
-    "invalid-output" = ["21", "22+"],
-    seen_on = ["gfx1030-w64", "gfx90a"],
-    signature_version = 3,
-    signatures = ["invalid-output-verify-generated-machine-code-e6905f"],
-    triggers = [["if", "if with a result", "wave_reduce", "wave_reduce into operand 0 of addi"], ["wave_reduce", "wave_reduce in a loop"]]}
+    title = "The expansion of wave.reduce overwrites a live SCC",
+    "invalid-output" = ["21+"],
+    unsupported = ["19", "20"],
+    needs = [["wave_reduce"]],
+    triggers = [
+      ["if", "if with a result", "wave_reduce", "wave_reduce into operand 0 of addi"],
+      ["wave_reduce", "wave_reduce in a loop"]],
+    seen_on = ["gfx1030-w64", "gfx90a"]}
 } {
-  func.func @seed1_program429(%arg0: i32, %arg1: i1 {lanefuzz.uniform}, %arg2: i32, %arg3: i32, %arg4: i32, %arg5: i32) -> i32 {
-    %c0_i32 = arith.constant 0 : i32
-    %0 = llvm.call_intrinsic "llvm.amdgcn.wave.reduce.add"(%arg0, %c0_i32) : (i32, i32) -> i32
+  func.func @wave_reduce_scc(%arg0: i32, %arg1: i1 {lanefuzz.uniform}, %arg2: i32, %arg3: i32, %arg4: i32, %arg5: i32) -> i32 {
+    %iterative = arith.constant 1 : i32
+    %0 = llvm.call_intrinsic "llvm.amdgcn.wave.reduce.add"(%arg0, %iterative) : (i32, i32) -> i32
     %1 = arith.addi %0, %arg4 : i32
     %2 = scf.if %arg1 -> (i32) {
       %3 = amdgpu.dpp %arg5 %1  quad_perm([0 : i32, 0 : i32, 0 : i32, 0 : i32]) : i32
@@ -23,5 +26,26 @@ module attributes {
       scf.yield %3 : i32
     }
     return %2 : i32
+  }
+}
+
+// -----
+
+// The first result is the carry of the addition. It is in SCC when the expansion
+// of a uniform wave.reduce overwrites that register.
+
+module attributes {
+  lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 668416 : i64, target = "gfx950", threads = 64 : i64},
+  lanefuzz.expect = {
+    format = 1,
+    miscompile = ["23+"],
+    agree = ["21", "22"],
+    unsupported = ["20"]}
+} {
+  func.func @wave_reduce_scc_2(%arg0: i32 {lanefuzz.uniform}, %arg1: i8 {lanefuzz.uniform}, %arg2: i8 {lanefuzz.uniform}) -> (i1, i32) {
+    %sum, %overflow = arith.addui_extended %arg2, %arg1 : i8, i1
+    %c0_i32 = arith.constant 0 : i32
+    %0 = llvm.call_intrinsic "llvm.amdgcn.wave.reduce.add"(%arg0, %c0_i32) : (i32, i32) -> i32
+    return %overflow, %0 : i1, i32
   }
 }

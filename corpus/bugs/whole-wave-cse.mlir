@@ -6,13 +6,16 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 881348 : i64, target = "gfx1030", threads = 32 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["21", "22+"],
-    seen_on = ["gfx1030"],
-    signature_version = 3,
-    signatures = ["miscompile-llvm-whole-wave-divergence-111374"],
-    triggers = [["dpp", "dpp in a branch"]]}
+    title = "machine-cse shares a constant with whole-wave code, which overwrites inactive lanes",
+    miscompile = ["21+"],
+    agree = ["20"],
+    unsupported = ["19"],
+    needs = [["strict_wwm", "branch"], ["strict_wwm", "loop"]],
+    passes_with = {opt = 0},
+    triggers = [["dpp", "dpp in a branch"]],
+    seen_on = ["gfx1030"]}
 } {
-  func.func @seed2_program207(%arg0: i1, %arg1: i64) -> i64 {
+  func.func @whole_wave_cse(%arg0: i1, %arg1: i64) -> i64 {
     %c4503599627370496_i64 = arith.constant 4503599627370496 : i64
     %c1_i64 = arith.constant 1 : i64
     %c-1001176959116175163_i64 = arith.constant -1001176959116175163 : i64

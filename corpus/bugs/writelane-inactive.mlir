@@ -5,13 +5,13 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 948648 : i64, target = "gfx942", threads = 64 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["19", "20", "21", "22+"],
-    seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"],
-    signature_version = 3,
-    signatures = ["miscompile-llvm-writelane-divergence-e2f064"],
-    triggers = [["writelane", "writelane in a branch"], ["writelane", "writelane in a loop"]]}
+    title = "llc lets writelane to an inactive lane overwrite another value live in that lane",
+    miscompile = ["19+"],
+    needs = [["writelane", "branch"], ["writelane", "loop"]],
+    triggers = [["writelane", "writelane in a branch"], ["writelane", "writelane in a loop"]],
+    seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"]}
 } {
-  func.func @seed1_program116(%arg0: i32 {lanefuzz.uniform}, %arg1: i32, %arg2: i1, %arg3: i32) -> i32 {
+  func.func @writelane_inactive(%arg0: i32 {lanefuzz.uniform}, %arg1: i32, %arg2: i1, %arg3: i32) -> i32 {
     %c1_i32 = arith.constant 1 : i32
     %0 = scf.if %arg2 -> (i32) {
       %1 = llvm.call_intrinsic "llvm.amdgcn.writelane"(%arg0, %c1_i32, %arg1) : (i32, i32, i32) -> i32

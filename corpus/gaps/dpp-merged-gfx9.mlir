@@ -5,13 +5,16 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = ["convert-scf-to-cf"], seed = 109826 : i64, target = "gfx90a", threads = 64 : i64},
   lanefuzz.expect = {
     format = 1,
-    seen_on = ["gfx1100", "gfx1201-w64", "gfx90a", "gfx950"],
-    signature_version = 3,
-    signatures = ["spec-gap-convert-gpu-to-rocdl-control-flow-091e24"],
-    "spec-gap" = ["20", "21", "22+"],
-    triggers = [["if", "if with a result", "pass convert-scf-to-cf"]]}
+    title = "convert-gpu-to-rocdl merges arms with DPP, whose inactive sources on gfx9 are in doubt",
+    in_mlir = true,
+    "spec-gap" = ["20+"],
+    unsupported = ["19"],
+    needs = [["cross-lane operation", "branch", "pass convert-scf-to-cf"]],
+    passes_with = {passes = []},
+    triggers = [["if", "if with a result", "pass convert-scf-to-cf"]],
+    seen_on = ["gfx1100", "gfx1201-w64", "gfx90a", "gfx950"]}
 } {
-  func.func @seed1_program422(%arg0: i1, %arg1: i32, %arg2: i32, %arg3: i32) -> i32 {
+  func.func @dpp_merged_gfx9(%arg0: i1, %arg1: i32, %arg2: i32, %arg3: i32) -> i32 {
     %0 = scf.if %arg0 -> (i32) {
       %1 = amdgpu.dpp %arg1 %arg1  quad_perm([1 : i32, 2 : i32, 3 : i32, 2 : i32]) {bound_ctrl = true} : i32
       scf.yield %1 : i32

@@ -102,9 +102,9 @@ void addControlOpcodes(OpcodeTable &table) {
        {"s_nop v_nop", "s_waitcnt_vscnt s_wait_storecnt",
         "s_wait_expcnt s_wait_samplecnt s_wait_bvhcnt",
         "s_waitcnt_depctr s_wait_alu", "s_wait_xcnt",
-        "s_wait_asynccnt s_wait_tensorcnt", "global_prefetch_b8", "s_delay_alu",
-        "s_clause", "s_inst_prefetch s_set_inst_prefetch_distance",
-        "s_sendmsg"})
+        "s_wait_asynccnt s_wait_tensorcnt", "global_prefetch_b8 global_wb",
+        "s_delay_alu", "s_clause",
+        "s_inst_prefetch s_set_inst_prefetch_distance", "s_sendmsg"})
     table.push_back({names, Opcode::Family::Hint});
 }
 

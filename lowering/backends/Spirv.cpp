@@ -71,8 +71,12 @@ void Spirv::annotateModule(ModuleOp module, const Target &target) const {
                     target.waveSize)
           .str(),
       context));
-  module->setAttr(spirv::getTargetEnvAttrName(),
-                  spirv::TargetEnvAttr::get(triple, limits));
+  auto environment = spirv::TargetEnvAttr::get(triple, limits);
+  module->setAttr(spirv::getTargetEnvAttrName(), environment);
+  // The conversion copies this one to the spirv.module. That goes to the
+  // serializer alone, whose verifier would otherwise assume SPIR-V 1.0.
+  for (auto kernels : module.getOps<gpu::GPUModuleOp>())
+    kernels->setAttr(spirv::getTargetEnvAttrName(), environment);
 }
 
 Value Spirv::buildBallot(OpBuilder &builder, Value predicate, Type type) const {

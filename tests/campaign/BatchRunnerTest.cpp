@@ -49,8 +49,6 @@ TEST(BatchRunner, ARepeatThatWouldNotBeSavedIsOnlyCounted) {
   EXPECT_EQ(result.compiledAlone, 1U);
 }
 
-TEST(BatchRunner, AFailureThatNeedsCompanyIsNotSaved) {
-  Result result = checkWithFaultFrom(2);
-  EXPECT_EQ(result.miscompiles, 0U);
-  EXPECT_EQ(result.compiledAlone, 8U);
+TEST(BatchRunner, AFailureThatNeedsItsBatchCountsWithoutTriageToo) {
+  EXPECT_EQ(checkWithFaultFrom(2).miscompiles, 8U);
 }

@@ -13,9 +13,9 @@ using namespace testing;
 namespace {
 
 /// Fails in the same way on each module that names a certain program.
-class Fragile : public Toolchain {
+class FailsOnProgram : public Toolchain {
 public:
-  Fragile(std::string victim, CompileFailure::Kind kind)
+  FailsOnProgram(std::string victim, CompileFailure::Kind kind)
       : victim(std::move(victim)), kind(kind) {}
 
   llvm::Expected<Compilation> compile(const CompileRequest &request) override {
@@ -43,7 +43,8 @@ protected:
     options.jobs = 2;
     options.reduces = false;
     options.createToolchain = [&] {
-      return std::make_unique<Fragile>(victim, CompileFailure::Kind::Hang);
+      return std::make_unique<FailsOnProgram>(victim,
+                                              CompileFailure::Kind::Hang);
     };
     CampaignObserver observer;
     return runCampaign(options, observer);
@@ -62,6 +63,18 @@ TEST_F(Campaign, AHangCostsOneProgramAndResumingRepeatsNone) {
   EXPECT_EQ(result.summary.total().count(Verdict::Hang), 2U);
   EXPECT_THAT(result.findings.all(), Contains(Pair(StartsWith("hang-llc-"),
                                                    Field(&Finding::hits, 2))));
+}
+
+TEST_F(Campaign, CountsNoHitTwiceIfTheSummaryWasNotSaved) {
+  std::string path = folder.path() + "/summary.json";
+  orDie(run(2));
+  llvm::json::Value early = orDie(readVersionedJson(path, summaryFormat));
+  // Only the batch of gfx942 gets as far as the fourth program.
+  orDie(run(7));
+  llvm::cantFail(writeJson(path, early));
+  EXPECT_THAT(
+      orDie(run(7)).findings.all(),
+      Contains(Pair(StartsWith("hang-llc-"), Field(&Finding::hits, 1))));
 }
 
 TEST_F(Campaign, DoesNotMixTwoCompilersInOneFolder) {

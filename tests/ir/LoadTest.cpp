@@ -1,5 +1,6 @@
 // Loading and saving cases, with their configurations and inputs.
 
+#include "gen/Generator.h"
 #include "ir/Inputs.h"
 #include "tests/support/Cases.h"
 
@@ -107,6 +108,35 @@ TEST(Config, LeftOpenItCoversLevelsSelectorsPassesAndWaves) {
                  "gfx942 O3 global 64 threads"}));
   EXPECT_THAT(seen, Contains(HasSubstr("canonicalize")));
   EXPECT_THAT(seen, Contains(HasSubstr("convert-scf-to-cf")));
+}
+
+/// The value of each axis, and of each pair of the axes of size.
+static std::set<std::string> axesOf(const Config &config) {
+  const Pipeline &pipeline = config.pipeline;
+  unsigned wave = pipeline.target->waveSize;
+  std::string known = config.knownSize ? "known size" : "unknown size";
+  std::set<std::string> axes = {
+      llvm::formatv("O{0} {1}", pipeline.opt, selectorName(pipeline.selector)),
+      pipeline.nativeReductions ? "native" : "shuffles",
+      config.threads % wave
+          ? "partial wave, " + known
+          : llvm::formatv("{0} waves, {1}", config.threads / wave, known)
+                .str()};
+  axes.insert(pipeline.passes.begin(), pipeline.passes.end());
+  return axes;
+}
+
+TEST(Config, CheckReachesEveryValueOfEveryAxisThatFuzzDraws) {
+  for (const char *name : {"gfx942", "sm_90", "spirv-w4"}) {
+    std::set<std::string> checked, drawn;
+    for (const Config &config : PartialConfig().expand(target(name)))
+      checked.merge(axesOf(config));
+    for (uint64_t batch : llvm::seq(400))
+      drawn.merge(axesOf(
+          generateCase(context(), {}, target(name), batch * programsPerPipeline)
+              .config));
+    EXPECT_THAT(checked, IsSupersetOf(drawn)) << name;
+  }
 }
 
 TEST(Inputs, HaveDistinctLanesAndEachPatternOfTruth) {

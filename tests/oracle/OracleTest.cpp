@@ -89,15 +89,16 @@ namespace {
 
 /// Crashes on a module that has a multiplication, and notes the number of
 /// kernels in each module.
-class Allergic : public Toolchain {
+class CrashesOnMultiply : public Toolchain {
 public:
-  explicit Allergic(std::string log) : log(std::move(log)) {}
+  explicit CrashesOnMultiply(
+      std::string log, CompileFailure::Kind kind = CompileFailure::Kind::Crash)
+      : log(std::move(log)), kind(kind) {}
 
   llvm::Expected<Compilation> compile(const CompileRequest &request) override {
     sizes.push_back(request.input.count("gpu.func"));
     if (request.input.contains("arith.muli"))
-      return Compilation{"", CompileFailure{CompileFailure::Kind::Crash, "llc",
-                                            "", "planted", log}};
+      return Compilation{"", CompileFailure{kind, "llc", "", "planted", log}};
     return sound->compile(request);
   }
   std::string version() const override { return "1"; }
@@ -107,6 +108,7 @@ public:
 
 private:
   std::string log;
+  CompileFailure::Kind kind;
   std::unique_ptr<Toolchain> sound = createLinkedToolchain();
 };
 
@@ -124,14 +126,14 @@ static void judgeEight(Oracle &oracle) {
 }
 
 TEST(Oracle, TheKernelThatACrashNamesIsTakenOutOfItsBatch) {
-  Allergic toolchain("Running pass 'x' on function '@kernel_f_5'");
+  CrashesOnMultiply toolchain("Running pass 'x' on function '@kernel_f_5'");
   Oracle oracle(toolchain);
   judgeEight(oracle);
   EXPECT_THAT(toolchain.sizes, ElementsAre(8, 7, 1));
 }
 
 TEST(Oracle, AFormThatOnlyEverCrashedIsKeptOutOfBatches) {
-  Allergic toolchain("");
+  CrashesOnMultiply toolchain("");
   Oracle oracle(toolchain);
   judgeEight(oracle);
   EXPECT_THAT(toolchain.sizes, ElementsAre(8, 4, 4, 3, 1));
@@ -140,15 +142,60 @@ TEST(Oracle, AFormThatOnlyEverCrashedIsKeptOutOfBatches) {
   EXPECT_THAT(toolchain.sizes, ElementsAre(7, 1));
 }
 
-TEST(Oracle, AFailureThatNeedsCompanyIsNotReported) {
-  Rewrite spoil = replacing("v_add_u32", "v_sub_u32");
-  auto toolchain = plantFault(kinds::assembly, [&](const std::string &text) {
-    return text.find("kernel_f_1") == std::string::npos ? text : spoil(text);
-  });
-  EXPECT_THAT(verdictsOf(*toolchain, {adds, adds}),
-              ElementsAre(Verdict::Agree, Verdict::Agree));
-  EXPECT_THAT(verdictsOf(*plantFault(kinds::assembly, spoil), {adds}),
-              ElementsAre(Verdict::Miscompile));
+static std::vector<Outcome> judgeTwoAdditions(Rewrite rewrite) {
+  std::vector<Case> programs;
+  programs.push_back(parseCase(adds));
+  programs.push_back(parseCase(adds));
+  return orDie(
+      Oracle(*plantFault(kinds::assembly, std::move(rewrite))).judge(programs));
+}
+
+TEST(Oracle, AFailureThatNeedsItsBatchIsReportedWithIt) {
+  for (const char *wrong : {"v_sub_u32", "no_such_instruction"}) {
+    std::vector<Outcome> outcomes =
+        judgeTwoAdditions([&](const std::string &text) {
+          return llvm::StringRef(text).contains("kernel_f_1")
+                     ? replacing("v_add_u32", wrong)(text)
+                     : text;
+        });
+    EXPECT_TRUE(isFinding(outcomes[0].verdict));
+    EXPECT_THAT(outcomes[0].reason, StartsWith("only in a batch: "));
+    EXPECT_THAT(
+        outcomes[0].intermittent,
+        Optional(Field(&Intermittent::module, HasSubstr("kernel_f_1"))));
+  }
+}
+
+TEST(Oracle, AFailureThatDoesNotRepeatIsReportedAsSuch) {
+  for (const char *wrong : {"v_sub_u32", "no_such_instruction"}) {
+    unsigned calls = 0;
+    std::vector<Outcome> outcomes =
+        judgeTwoAdditions([&](const std::string &text) {
+          return calls++ ? text : replacing("v_add_u32", wrong)(text);
+        });
+    EXPECT_TRUE(isFinding(outcomes[0].verdict));
+    EXPECT_THAT(outcomes[0].reason, StartsWith("only sometimes: "));
+  }
+}
+
+TEST(Oracle, GivesUpOnABatchAfterTwoHangs) {
+  CrashesOnMultiply toolchain("", CompileFailure::Kind::Hang);
+  std::vector<Case> programs;
+  while (programs.size() < 64)
+    programs.push_back(parseCase(replacing("addi", "muli")(adds)));
+  std::vector<Outcome> outcomes =
+      orDie(Oracle(toolchain).judge(programs, {.verify = false}));
+  EXPECT_THAT(toolchain.sizes, ElementsAre(64, 1, 1));
+  EXPECT_EQ(outcomes[1].verdict, Verdict::Hang);
+  EXPECT_EQ(outcomes[2].reason, skippedAfterHangs);
+}
+
+TEST(Oracle, AKernelOfUnknownSizeRunsWithTheMostThreads) {
+  Case program =
+      parseCase(adds, "gfx942", {.threads = maxThreads, .knownSize = false});
+  EXPECT_EQ(
+      orDie(Oracle(*createLinkedToolchain()).judge(program)).front().verdict,
+      Verdict::Agree);
 }
 
 TEST(Oracle, AssemblyThatDoesNotAssembleIsInvalidOutput) {

@@ -96,49 +96,32 @@ TEST(Signature, BugsOfOnePassStayApart) {
       SizeIs(3));
 }
 
-TEST(Signature, AWideMoveHasOneWhateverItIsFusedInto) {
-  auto signatureWith = [](const char *user) {
-    return examine(parseCase(llvm::formatv(R"(
-      func.func @f(%x: i64, %y: i64, %out: memref<i64>) -> i64 {{
-        %zero = arith.constant 0 : i32
-        %all = arith.constant 15 : i32
-        %true = arith.constant true
-        %moved = llvm.call_intrinsic "llvm.amdgcn.mov.dpp"(%x, %zero, %all, %all, %true)
-            : (i64, i32, i32, i32, i1) -> i64
-        memref.store %moved, %out[] : memref<i64>
-        %result = {0} %moved, %y : i64
-        return %result : i64
-      })",
-                                           user)
-                                 .str(),
-                             "gfx1100"))
-        .signature;
-  };
-  EXPECT_THAT(signatureWith("arith.addi"), HasSubstr("gcn-dpp-combine-wide"));
-  EXPECT_EQ(signatureWith("arith.subi"), signatureWith("arith.addi"));
-}
-
-TEST(Signature, ASelectorsDivisionsAndOddWidthsAreOneKindEach) {
-  auto signatureWith = [](const char *op, const char *type) {
+TEST(Signature, ASelectorsFaultsInControlFlowStayApart) {
+  auto signatureWith = [](const char *op) {
     Case program = parseCase(llvm::formatv(R"(
-      func.func @f(%x: {1}, %y: {1}) -> {1} {{
-        %result = arith.{0} %x, %y : {1}
-        return %result : {1}
+      func.func @f(%x: i32, %c: i1) -> i32 {{
+        %result = scf.if %c -> i32 {{
+          %inner = {0} : i32
+          scf.yield %inner : i32
+        } else {{
+          scf.yield %x : i32
+        }
+        return %result : i32
       })",
-                                           op, type)
+                                           op)
                                  .str());
     return signatureOf({std::move(program), {Verdict::Miscompile}},
                        Blame{Blame::Kind::Selector, "GlobalISel", "llc"});
   };
-  EXPECT_EQ(signatureWith("remui", "i32"), signatureWith("floordivsi", "i32"));
-  EXPECT_EQ(signatureWith("shrsi", "i48"), signatureWith("minsi", "i33"));
-  EXPECT_THAT(
-      (std::set{signatureWith("remui", "i32"), signatureWith("shrsi", "i48"),
-                signatureWith("shrsi", "i32"), signatureWith("minsi", "i32")}),
-      SizeIs(4));
+  EXPECT_EQ(signatureWith("arith.addi %x, %x"),
+            signatureWith("arith.muli %x, %x"));
+  EXPECT_THAT((std::set{signatureWith("arith.addi %x, %x"),
+                        signatureWith("rocdl.readfirstlane %x"),
+                        signatureWith("amdgpu.dpp %x %x row_mirror")}),
+              SizeIs(3));
 }
 
-TEST(Signature, ACrashIsKnownByItsMessage) {
+TEST(Signature, ACrashIsNamedForItsMessage) {
   auto crash = [](const char *message) {
     Outcome outcome = {
         Verdict::Crash, "",
@@ -178,6 +161,53 @@ TEST(Blame, SinglesOutAPassOfOpt) {
     })"));
   EXPECT_EQ(finding.blame, "early-cse");
   EXPECT_EQ(finding.blameKind, "llvm-pass");
+}
+
+static std::optional<bool> confirmationOf(Case program) {
+  auto toolchain = createLinkedToolchain();
+  Oracle oracle(*toolchain);
+  Judge judge = [&](llvm::ArrayRef<Case> cases) { return oracle.judge(cases); };
+  Outcome outcome = orDie(judge(program)).front();
+  Failure failure = {std::move(program), outcome};
+  Blame blame = orDie(findBlame(failure, judge, *toolchain)).value_or(Blame());
+  llvm::cantFail(confirmBlame(blame, failure, judge, *toolchain));
+  return blame.confirmed;
+}
+
+TEST(Blame, IsConfirmedOnlyIfLeavingOutThatOnePassHelps) {
+  EXPECT_EQ(confirmationOf(
+                withDpp("gfx942", "%x", 0x140, "arith.subi %y, %moved : i32")),
+            true);
+  EXPECT_EQ(confirmationOf(parseCase(usedInABranch, "gfx942",
+                                     {.passes = optionalPasses()})),
+            true);
+  // early-cse is only the first of the passes that fold this constant.
+  EXPECT_EQ(confirmationOf(parseCase(R"(
+    func.func @f() -> i32 {
+      %zero = arith.constant 0 : i32
+      %three = arith.constant 3 : i32
+      %sum = llvm.call_intrinsic "llvm.amdgcn.wave.reduce.add"(%three, %zero) : (i32, i32) -> i32
+      return %sum : i32
+    })")),
+            false);
+}
+
+TEST(Triager, ACrashIsNeverReducedToACaseWithoutAResult) {
+  // The failure needs only the shift, whose result is poison.
+  auto toolchain = plantFault(kinds::assembly, [](const std::string &text) {
+    return llvm::StringRef(text).contains("v_ashrrev") ? "junk\n" : text;
+  });
+  Case program = parseCase(R"(
+    func.func @f(%x: i32 {lanefuzz.values = dense<7> : tensor<64xi32>},
+                 %y: i32 {lanefuzz.values = dense<99> : tensor<64xi32>}) -> (i32, i32) {
+      %shifted = arith.shrsi %x, %y : i32
+      %sum = arith.addi %x, %y : i32
+      return %shifted, %sum : i32, i32
+    })");
+  Case saved = parseCase(examine(program, *toolchain).caseText());
+  EXPECT_EQ(
+      orDie(Oracle(*createLinkedToolchain()).judge(saved)).front().verdict,
+      Verdict::Agree);
 }
 
 TEST(Blame, APassOfOptAccountsForWhatLlcWouldRepeat) {
@@ -246,7 +276,7 @@ TEST(Blame, SparesAPassWithoutWhichGlobalISelDeclines) {
             "convert-gpu-to-rocdl");
 }
 
-TEST(Blame, SinglesOutAPassWhoseOutputALaterOneDiesOf) {
+TEST(Blame, SinglesOutAPassWhoseOutputCrashesALaterOne) {
   EXPECT_EQ(blameOf(parseCase(R"(
     func.func @f(%x: i32, %y: i64) -> (i64, i32) {
       %zero = arith.constant 0 : i32
