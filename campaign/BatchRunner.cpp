@@ -97,91 +97,114 @@ std::vector<Case> BatchRunner::draw(const Assignment &assignment) {
 
 /// Without triage only the smallest case of a signature is saved, and the rest
 /// are counted. To judge each of those again would cost a quarter of the run.
-/// Returns false if a failure is gone when its case is alone.
-Expected<bool> BatchRunner::confirmIfReported(const Case &program,
-                                              Outcome &outcome) {
-  unsigned size = program.countOperations();
-  auto best = [&]() -> unsigned & {
-    return smallest
-        .try_emplace(unreducedSignatureOf({program.clone(), outcome}), UINT_MAX)
-        .first->second;
-  };
+bool BatchRunner::needsConfirming(const Case &program, const Outcome &outcome) {
   if (outcome.verdict == Verdict::Agree || outcome.intermittent ||
-      outcome.isCompilerHang() || outcome.reason == skippedAfterHangs ||
-      (outcome.verdict < Verdict::Agree && best() <= size))
-    return true;
-  Expected<std::vector<Outcome>> alone =
-      oracle.judge(program, {.traces = options.guidance.has_value()});
-  if (!alone)
-    return alone.takeError();
-  if (isFinding(outcome.verdict) && !isFinding(alone->front().verdict))
+      outcome.isCompilerHang() || outcome.reason == skippedAfterHangs)
     return false;
-  outcome = std::move(alone->front());
-  if (outcome.verdict < Verdict::Agree)
-    best() = std::min(best(), size);
-  return true;
+  auto best = smallest.find(unreducedSignatureOf({program.clone(), outcome}));
+  return options.reduces || best == smallest.end() ||
+         program.countOperations() < best->second;
 }
 
-Expected<std::vector<Outcome>> BatchRunner::judge(ArrayRef<Case> programs,
-                                                  bool verify) {
-  JudgeOptions judgeOptions = {.verify = verify,
-                               .confirm = options.reduces,
-                               .traces = options.guidance.has_value()};
-  Expected<std::vector<Outcome>> outcomes =
-      oracle.judge(programs, judgeOptions);
-  if (!outcomes || options.reduces)
-    return outcomes;
-  // The oracle finds out whether such a failure needs its batch.
-  judgeOptions.confirm = true;
-  std::vector<Outcome> confirmed;
-  for (auto [index, outcome] : enumerate(*outcomes)) {
-    Expected<bool> holds = confirmIfReported(programs[index], outcome);
-    if (!holds)
-      return holds.takeError();
-    if (*holds)
-      continue;
-    if (confirmed.empty())
-      if (Error error =
-              oracle.judge(programs, judgeOptions).moveInto(confirmed))
-        return error;
-    auto batch = to_vector(make_pointer_range(programs));
-    if (isFinding(confirmed[index].verdict))
-      outcome = confirmed[index];
-    else
-      markIntermittent(outcome, /*repeatsInBatch=*/false, batch,
-                       toolchain->wrap(batch));
+/// Judges a case again, alone and verified. If its failure is gone then, the
+/// whole batch is judged again into `inBatch`.
+Error BatchRunner::confirm(ArrayRef<Case> batch, size_t index, Outcome &outcome,
+                           std::vector<Outcome> &inBatch) {
+  const Case &program = batch[index];
+  bool traces = options.guidance.has_value();
+  Expected<std::vector<Outcome>> alone =
+      oracle.judge(program, {.traces = traces});
+  if (!alone)
+    return alone.takeError();
+  if (!isFinding(outcome.verdict) || isFinding(alone->front().verdict)) {
+    outcome = std::move(alone->front());
+    if (outcome.verdict < Verdict::Agree) {
+      unsigned &best =
+          smallest
+              .try_emplace(unreducedSignatureOf({program.clone(), outcome}),
+                           UINT_MAX)
+              .first->second;
+      best = std::min(best, program.countOperations());
+    }
+    return Error::success();
   }
-  return outcomes;
+
+  if (inBatch.empty())
+    if (Error error = oracle.judge(batch, {.verify = false, .confirm = false})
+                          .moveInto(inBatch))
+      return error;
+  auto programs = to_vector(make_pointer_range(batch));
+  markIntermittent(
+      outcome, batch.size() > 1 && inBatch[index].verdict == outcome.verdict,
+      programs, toolchain->wrap(programs));
+  return Error::success();
+}
+
+static void addTimes(CpuTimes &sums, const CpuTimes &more) {
+  for (const auto &[stage, seconds] : more)
+    sums[stage] += seconds;
+}
+
+/// Gives a program its final outcome, and a finding if it fails.
+Error BatchRunner::settle(ArrayRef<Case> batch, size_t index, Outcome &outcome,
+                          std::vector<Outcome> &inBatch, WorkReport &report) {
+  const Case &program = batch[index];
+  CpuTimes &times = report.tally.cpuSeconds;
+  auto triage = [&](auto work) {
+    addTimes(times, oracle.takeCpuTimes());
+    double start = secondsSpent();
+    Error error = work();
+    times["triage"] += secondsSpent() - start;
+    oracle.takeCpuTimes();
+    return error;
+  };
+
+  std::optional<Finding> finding;
+  if (outcome.verdict < Verdict::Agree)
+    if (Error error = triage([&] {
+          return triager.examineRepeat({program.clone(), outcome})
+              .moveInto(finding);
+        }))
+      return error;
+  if (!finding && needsConfirming(program, outcome))
+    if (Error error = confirm(batch, index, outcome, inBatch))
+      return error;
+  if (!finding && outcome.verdict < Verdict::Agree)
+    if (Error error = triage([&] {
+          return triager.examine({program.clone(), outcome}).moveInto(finding);
+        }))
+      return error;
+  if (finding)
+    report.findings.push_back(std::move(*finding));
+  return Error::success();
 }
 
 Expected<WorkReport> BatchRunner::check(const Assignment &assignment,
                                         ArrayRef<Case> programs) {
-  Expected<std::vector<Outcome>> outcomes =
-      judge(programs,
-            assignment.first / programsPerPipeline % batchesPerVerified == 0);
+  Expected<std::vector<Outcome>> outcomes = oracle.judge(
+      programs,
+      {.verify =
+           assignment.first / programsPerPipeline % batchesPerVerified == 0,
+       .confirm = false,
+       .traces = options.guidance.has_value()});
   if (!outcomes)
     return outcomes.takeError();
 
   WorkReport report = {std::move(drawing)};
-  CpuTimes &times = report.tally.cpuSeconds;
-  times.merge(oracle.takeCpuTimes());
-  double start = secondsSpent();
-  for (auto [program, outcome] : zip_equal(programs, *outcomes)) {
+  report.tally.cpuSeconds["triage"] = 0;
+  std::vector<Outcome> inBatch;
+  for (auto [index, program, outcome] : enumerate(programs, *outcomes)) {
+    if (Error error = settle(programs, index, outcome, inBatch, report))
+      return error;
     report.tally.add(program, outcome);
-    if (outcome.verdict < Verdict::Agree) {
-      if (Error error = triager.examine({program.clone(), std::move(outcome)})
-                            .moveInto(report.findings.emplace_back()))
-        return error;
-    } else if (outcome.verdict == Verdict::Agree) {
-      // The mutants of a case that fails would mostly fail in the same way.
-      std::vector<Feature> added =
-          seen[assignment.target].add(outcome.features);
-      if (!added.empty())
-        report.candidates.push_back({program.print(), std::move(added)});
-    }
+    // The mutants of a case that fails would mostly fail in the same way.
+    if (outcome.verdict != Verdict::Agree)
+      continue;
+    std::vector<Feature> added = seen[assignment.target].add(outcome.features);
+    if (!added.empty())
+      report.candidates.push_back({program.print(), std::move(added)});
   }
-  times["triage"] = secondsSpent() - start;
-  oracle.takeCpuTimes();
+  addTimes(report.tally.cpuSeconds, oracle.takeCpuTimes());
   return report;
 }
 

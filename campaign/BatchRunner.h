@@ -44,9 +44,11 @@ public:
 
 private:
   std::vector<Case> loadProbeCrashes(const Assignment &assignment);
-  llvm::Expected<bool> confirmIfReported(const Case &program, Outcome &outcome);
-  llvm::Expected<std::vector<Outcome>> judge(llvm::ArrayRef<Case> programs,
-                                             bool verify);
+  bool needsConfirming(const Case &program, const Outcome &outcome);
+  llvm::Error confirm(llvm::ArrayRef<Case> batch, size_t index,
+                      Outcome &outcome, std::vector<Outcome> &inBatch);
+  llvm::Error settle(llvm::ArrayRef<Case> batch, size_t index, Outcome &outcome,
+                     std::vector<Outcome> &inBatch, WorkReport &report);
 
   const CampaignOptions &options;
   std::unique_ptr<Toolchain> toolchain;

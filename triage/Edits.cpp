@@ -5,6 +5,7 @@
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
 #include "triage/CaseTraits.h"
+#include "triage/Cleanup.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -193,6 +194,28 @@ Edits findReplacements(const EditSite &site) {
       edits.push_back(replaceByConstant(value, common.value_or(1)));
   }
   return edits;
+}
+
+Case withoutFamilies(const Case &program, const Strings &families,
+                     unsigned set) {
+  Case pinned = program.clone();
+  pinAllInputs(pinned, set);
+  Observations observed;
+  evaluate(pinned, makeInputs(pinned, 0), referenceStepBudget, &observed);
+  IRMapping mapping;
+  Case copy(cast<func::FuncOp>(pinned.function()->clone(mapping)),
+            pinned.config);
+  for (Value value : computedValues(pinned)) {
+    Operation *op = value.getDefiningOp();
+    const OpRow *row =
+        op ? findRow(op, *program.config.pipeline.target) : nullptr;
+    if (!row || !llvm::is_contained(families, familyOf(*row)))
+      continue;
+    ThreadValues seen = observed.lookup(value);
+    replaceByArgument(value, seen, commonValue(seen), false)(copy, mapping);
+  }
+  removeDeadCode(copy.function());
+  return copy;
 }
 
 Edits findFreedConstants(const EditSite &site) {

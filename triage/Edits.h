@@ -48,6 +48,10 @@ Edits findPlainerConfigs(const EditSite &site);
 void pinAllInputs(Case &program, unsigned set);
 /// With `keepOffsets`, an argument that leads to a source lane stays pinned.
 void unpinInputs(Case &program, bool keepOffsets);
+/// Replaces each result of these families of operations by an argument, which
+/// holds what the reference saw on that set of inputs.
+Case withoutFamilies(const Case &program, const Strings &families,
+                     unsigned set);
 /// Drops every output but this one.
 void keepOutput(Case &program, const Port &output);
 

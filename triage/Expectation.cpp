@@ -67,7 +67,8 @@ Expected<Expectation> parseExpectation(mlir::Attribute attribute) {
       !mapper.map("link", expectation.link) ||
       !mapTriggers(mapper, "needs", expectation.needs) ||
       !mapper.map("emits", expectation.emits) ||
-      !mapper.map("passes_with", expectation.passesWith))
+      !mapper.map("passes_with", expectation.passesWith) ||
+      !mapper.mapOptional("passes_without", expectation.passesWithout))
     return root.getError();
   if (std::string problem;
       expectation.emits && !Regex(*expectation.emits).isValid(problem))
@@ -76,7 +77,7 @@ Expected<Expectation> parseExpectation(mlir::Attribute attribute) {
   for (const auto *entry : json::sortedElements(*value.getAsObject()))
     if (!is_contained({"format", "in_mlir", "signatures", "signature_version",
                        "triggers", "seen_on", "title", "link", "needs", "emits",
-                       "passes_with"},
+                       "passes_with", "passes_without"},
                       StringRef(entry->first)))
       if (Error error = readVerdict(entry->first, entry->second, expectation))
         return error;
@@ -100,6 +101,8 @@ mlir::Attribute toAttribute(const Expectation &expectation,
     object["seen_on"] = expectation.seenOn;
   if (!expectation.needs.empty())
     object["needs"] = toJSON(expectation.needs);
+  if (!expectation.passesWithout.empty())
+    object["passes_without"] = expectation.passesWithout;
   auto put = [&](StringRef key, const auto &field) {
     if (field)
       object[key] = *field;

@@ -32,13 +32,16 @@ struct Expectation {
   std::optional<std::string> title, link;
   /// A reduced failure can be this bug only if all statements of one of these
   /// hold for it. Without any, it must look like the case or hit a trigger.
-  /// A case without them takes these three from the first case of its file.
+  /// A case without them takes them, and all that follows, from the first case
+  /// of its file.
   std::vector<Trigger> needs;
   /// A regular expression that the failure's assembly must match.
   std::optional<std::string> emits;
-  /// The confirming experiment: a change of configuration that makes the bug go
-  /// away. Without it, blame must fall where it falls for the case.
+  /// The confirming experiment: a change of configuration, or the removal of
+  /// some families of operations, that makes the bug go away. Without either,
+  /// blame must fall where it falls for the case.
   std::optional<PartialConfig> passesWith;
+  Strings passesWithout;
 
   /// Whether the case is only there to be compiled with another.
   bool fillsBatch = false;

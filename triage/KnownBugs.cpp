@@ -27,6 +27,7 @@ Error KnownBugs::addFile(StringRef file, const Toolchain &toolchain) {
       expectation.needs = first.needs;
       expectation.emits = first.emits;
       expectation.passesWith = first.passesWith;
+      expectation.passesWithout = first.passesWithout;
     }
     if (expectation.title)
       bug.reference.title = expectation.title;

@@ -5,6 +5,7 @@
 #include "ir/OpTable.h"
 #include "triage/CaseTraits.h"
 #include "triage/CheckResult.h"
+#include "triage/Edits.h"
 #include "triage/Reducer.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -36,6 +37,10 @@ static bool hasSameShape(const Case &program, const Failure &failure,
              signatureOf(failure, blame);
 }
 
+static bool changesMlirPasses(const Expectation &expectation) {
+  return expectation.passesWith && expectation.passesWith->passes;
+}
+
 /// Nothing if the failure cannot be that case's bug. A higher score goes first.
 static std::optional<size_t> scoreOf(const KnownCase &known,
                                      const Failure &failure,
@@ -48,7 +53,8 @@ static std::optional<size_t> scoreOf(const KnownCase &known,
     // The backends share MLIR's passes.
     if (each == &target ||
         (!own && (each->backend() == target.backend() ||
-                  (blame && blame->kind == Blame::Kind::MlirPass))))
+                  (blame && blame->kind == Blame::Kind::MlirPass) ||
+                  changesMlirPasses(expectation))))
       own = each;
   if (!own)
     return std::nullopt;
@@ -126,6 +132,28 @@ Expected<bool> Recognizer::blamesAlike(const KnownCase &known,
   return own.blame->name == blame.name;
 }
 
+static bool hasExperiment(const Expectation &expectation) {
+  return expectation.passesWith || !expectation.passesWithout.empty();
+}
+
+Expected<bool> Recognizer::goesAway(const Expectation &expectation,
+                                    const Failure &failure) {
+  const auto &[program, outcome] = failure;
+  Case changed = expectation.passesWithout.empty()
+                     ? program.clone()
+                     : withoutFamilies(program, expectation.passesWithout,
+                                       outcome.inputSet.value_or(0));
+  if (expectation.passesWith)
+    changed.config = expectation.passesWith->complete(changed.config);
+  Expected<std::vector<Outcome>> after = oracle.judge(
+      changed, {outcome.verdict == Verdict::InvalidOutput, false, false});
+  if (!after)
+    return after.takeError();
+  Verdict verdict = after->front().verdict;
+  return wasChecked(verdict) && !isFinding(verdict) &&
+         verdict != outcome.verdict;
+}
+
 Expected<bool>
 Recognizer::passesExperiments(const KnownCase &known, const Failure &failure,
                               const std::optional<Blame> &blame) {
@@ -152,17 +180,8 @@ Recognizer::passesExperiments(const KnownCase &known, const Failure &failure,
     if (!Regex(*expectation.emits, Regex::Newline).match(code->output))
       return false;
   }
-  if (expectation.passesWith) {
-    Case changed = program.clone();
-    changed.config = expectation.passesWith->complete(changed.config);
-    Expected<std::vector<Outcome>> after = oracle.judge(
-        changed, {outcome.verdict == Verdict::InvalidOutput, false, false});
-    if (!after)
-      return after.takeError();
-    Verdict verdict = after->front().verdict;
-    return wasChecked(verdict) && !isFinding(verdict) &&
-           verdict != outcome.verdict;
-  }
+  if (hasExperiment(expectation))
+    return goesAway(expectation, failure);
   if (!blame)
     return outcome.compileFailure || hasSameShape(own->program, failure, blame);
   return blamesAlike(known, failure, *blame);
@@ -290,6 +309,60 @@ Expected<Recognition> Recognizer::recognize(const Failure &failure,
       best = candidate;
   }
   return best;
+}
+
+void Recognizer::trust(const KnownCase &like) {
+  ++behaviours.at(&like).timesRecognized;
+}
+
+void Recognizer::distrust(const KnownCase &like) {
+  behaviours.at(&like).isDistrusted = true;
+}
+
+/// True if there is no baseline at all.
+Expected<bool> Recognizer::failsAlikeOnBaseline(const KnownCase &like,
+                                                const Failure &failure) {
+  SmallVector<Toolchain *> baselines = baselinesFor(failure);
+  for (Toolchain *baseline : baselines) {
+    Expected<Outcome> there = judgeOn(*baseline, failure.program.clone(), like);
+    if (!there)
+      return there.takeError();
+    if (there->verdict == failure.outcome.verdict &&
+        hasSameWrongLanes(*there, failure.outcome))
+      return true;
+  }
+  return baselines.empty();
+}
+
+Expected<Recognition> Recognizer::recognizeRepeat(const Failure &failure) {
+  Trigger statements = detailedStatementsAbout(failure.program);
+  std::multimap<std::pair<size_t, unsigned>, Recognition, std::greater<>>
+      candidates;
+  for (const KnownBug &bug : known.all())
+    for (const KnownCase &each : bug.cases) {
+      auto own = behaviours.find(&each);
+      if (own == behaviours.end() || !own->second.timesRecognized ||
+          own->second.isDistrusted || each.expectation.needs.empty() ||
+          (!hasExperiment(each.expectation) && !failure.outcome.compileFailure))
+        continue;
+      if (auto score = scoreOf(each, failure, std::nullopt, statements))
+        candidates.insert(
+            {{*score, own->second.timesRecognized}, {&bug, &each}});
+    }
+
+  for (const Recognition &candidate : make_second_range(candidates)) {
+    bool fits = false;
+    if (Error error = passesExperiments(*candidate.like, failure, std::nullopt)
+                          .moveInto(fits))
+      return error;
+    if (!fits)
+      continue;
+    if (Error error =
+            failsAlikeOnBaseline(*candidate.like, failure).moveInto(fits))
+      return error;
+    return fits ? candidate : Recognition();
+  }
+  return Recognition();
 }
 
 } // namespace lanefuzz

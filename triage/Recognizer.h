@@ -38,6 +38,15 @@ public:
   llvm::Expected<Recognition> recognize(const Failure &failure,
                                         const std::optional<Blame> &blame);
 
+  /// The same for a failure that is not reduced, at a fraction of the cost. It
+  /// tries only bugs that `trust` has named and that state their `needs`, and
+  /// the baseline must get exactly the same lanes wrong.
+  llvm::Expected<Recognition> recognizeRepeat(const Failure &failure);
+  /// A reduced failure has turned out to be this bug.
+  void trust(const KnownCase &like);
+  /// `recognizeRepeat` has taken something else for this bug.
+  void distrust(const KnownCase &like);
+
   /// How the baseline of a recognition contradicts a failure. Empty if it fails
   /// alike, or cannot tell.
   llvm::Expected<std::string>
@@ -51,6 +60,8 @@ private:
     bool isBlamed = false;
     std::optional<Blame> blame;
     std::map<const Toolchain *, bool> failsOnBaseline;
+    unsigned timesRecognized = 0;
+    bool isDistrusted = false;
   };
 
   llvm::Expected<Behaviour *> behaviourOf(const KnownCase &known);
@@ -59,6 +70,10 @@ private:
   llvm::Expected<bool> passesExperiments(const KnownCase &known,
                                          const Failure &failure,
                                          const std::optional<Blame> &blame);
+  llvm::Expected<bool> goesAway(const Expectation &expectation,
+                                const Failure &failure);
+  llvm::Expected<bool> failsAlikeOnBaseline(const KnownCase &like,
+                                            const Failure &failure);
   llvm::Error askBaselines(Recognition &recognition, const Failure &failure);
   llvm::SmallVector<Toolchain *> baselinesFor(const Failure &failure);
   llvm::Expected<Outcome> judgeOn(Toolchain &baseline, Case program,

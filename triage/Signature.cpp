@@ -43,10 +43,13 @@ static std::string sign(const Outcome &outcome, Strings words,
   return withHash(join(words, " "), key);
 }
 
-/// Mnemonics, widths and line numbers do not make another bug.
+/// Mnemonics, types and line numbers do not make another bug.
 static std::string plainMessage(const CompileFailure &failure) {
   static const Regex mnemonic("^[a-z0-9_]+ (does not assemble)");
   std::string message = mnemonic.sub("\\1", failure.reason);
+  static const Regex type("'(vector<[^']*>|(i|f|bf)[0-9]+)'");
+  while (type.match(message))
+    message = type.sub("type", message);
   std::erase_if(message, isDigit);
   return message;
 }

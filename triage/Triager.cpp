@@ -11,6 +11,10 @@ namespace lanefuzz {
 /// How often a failure that does not always show is tried again.
 static constexpr unsigned repeatsOfUnsteady = 4;
 
+/// One in this many repeats of a known bug is reduced all the same. If it turns
+/// out to be new, every later one is.
+static constexpr unsigned repeatsPerAudit = 24;
+
 Triager::Triager(Oracle &oracle, Toolchain &toolchain, TriageOptions given)
     : oracle(oracle), toolchain(toolchain), options(std::move(given)) {
   if (options.known && !options.known->all().empty())
@@ -225,7 +229,28 @@ Error Triager::completeReport(Finding &finding, Reduction &reduction) {
   return options.addReport(finding, reduced, blame, toolchain);
 }
 
+Expected<std::optional<Finding>>
+Triager::examineRepeat(const Failure &failure) {
+  audited = nullptr;
+  if (!recognizer || failure.outcome.intermittent || failure.outcome.device ||
+      failure.outcome.isCompilerHang())
+    return std::nullopt;
+  Expected<Recognition> recognition = recognizer->recognizeRepeat(failure);
+  if (!recognition)
+    return recognition.takeError();
+  if (!recognition->isKnown())
+    return std::nullopt;
+  if (++repeats[recognition->like] % repeatsPerAudit == 0) {
+    audited = recognition->like;
+    return std::nullopt;
+  }
+  Finding finding = describeFailure(failure);
+  renameForRecognition(finding, failure.outcome, *recognition);
+  return finding;
+}
+
 Expected<Finding> Triager::examine(const Failure &failure) {
+  const KnownCase *guess = std::exchange(audited, nullptr);
   const Outcome &outcome = failure.outcome;
   if (!options.reduces || outcome.intermittent ||
       (outcome.isCompilerHang() && !options.reducesHangs))
@@ -249,6 +274,11 @@ Expected<Finding> Triager::examine(const Failure &failure) {
     finding.files["original.mlir"] = failure.program.print();
     return finding;
   }
+
+  if (recognition.isKnown())
+    recognizer->trust(*recognition.like);
+  else if (guess)
+    recognizer->distrust(*guess);
 
   Finding finding =
       describeReduced(reduction->failure, failure, reduction->blame);

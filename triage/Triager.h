@@ -35,6 +35,9 @@ public:
   Triager(Oracle &oracle, Toolchain &toolchain, TriageOptions options = {});
 
   llvm::Expected<Finding> examine(const Failure &failure);
+  /// The finding of a failure that repeats a known bug, without reducing it.
+  /// Nothing if it needs `examine`, which must then be the next call.
+  llvm::Expected<std::optional<Finding>> examineRepeat(const Failure &failure);
   /// Decides again whether a saved finding is known.
   llvm::Error recognizeSaved(Finding &finding, llvm::StringRef folder);
 
@@ -64,6 +67,10 @@ private:
   Toolchain &toolchain;
   TriageOptions options;
   std::optional<Recognizer> recognizer;
+  /// How many repeats each known case has had, and the one that is being
+  /// checked by a reduction.
+  std::map<const KnownCase *, unsigned> repeats;
+  const KnownCase *audited = nullptr;
   bool stopped = false;
   /// The fewest operations so far, by the signature of a reported finding.
   std::map<std::string, uint64_t> smallest;

@@ -8,9 +8,7 @@ module attributes {
     format = 1,
     title = "si-optimize-exec-masking-pre-ra replaces a loop-carried ballot by EXEC and writes it",
     hang = ["19+"],
-    needs = [["ballot of a uniform value", "loop"]],
-    triggers = [["ballot", "ballot in a loop", "ballot of a uniform value"]],
-    seen_on = ["gfx1030"]}
+    needs = [["ballot of a uniform value", "loop"]]}
 } {
   func.func @ballot_becomes_exec(%arg0: i32 {lanefuzz.uniform, lanefuzz.values = dense<446156553> : tensor<1xi32>}, %arg1: i32 {lanefuzz.values = dense<[0, 0, 1, 3, 0, 1, 0, 2, 0, 3, 2, 3, 0, 0, 0, 0, 3, 1, 0, 2, 0, 3, 0, 1, 3, 2, 1, 3, 2, 3, 1, 3]> : tensor<32xi32>}, %arg2: i32 {lanefuzz.values = dense<[-613019798, 2011872316, -1825151490, 378604588, -2006830681, -730199409, 1884909340, 36792597, -1710881264, 1253195578, 1231105066, -1163808598, -400720486, 1338490608, -1318255095, -1297688364, 1312096381, 1574695081, -775496481, 938596264, 1863495819, 1510388063, -935896827, -1320937908, -1036220786, 884775064, 856767254, 229080464, -2029981493, -734995141, -1980786649, -774025845]> : tensor<32xi32>}) -> i32 {
     %true = arith.constant true
@@ -34,9 +32,7 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 96908 : i64, target = "gfx1100", threads = 32 : i64},
   lanefuzz.expect = {
     format = 1,
-    "invalid-output" = ["19+"],
-    triggers = [["ballot", "ballot in a loop", "ballot of a uniform value"]],
-    seen_on = ["gfx1100"]}
+    "invalid-output" = ["19+"]}
 } {
   func.func @ballot_becomes_exec_2(%arg0: i32, %arg1: i32, %arg2: i32, %arg3: i32, %arg4: i32, %arg5: i32 {lanefuzz.uniform}) -> i32 {
     %true = arith.constant true

@@ -10,9 +10,7 @@ module attributes {
     agree = ["19", "20"],
     needs = [["ds_bpermute", "wave64"]],
     emits = "v_readlane|v_readfirstlane",
-    passes_with = {opt = 0},
-    triggers = [["ds_bpermute"]],
-    seen_on = ["gfx1030-w64", "gfx1100-w64"]}
+    passes_with = {opt = 0}}
 } {
   func.func @bpermute_to_readlane(%arg0: i32, %arg1: i32 {lanefuzz.uniform}) -> i32 {
     %0 = rocdl.ds_bpermute %arg1, %arg0 : (i32, i32) -> i32

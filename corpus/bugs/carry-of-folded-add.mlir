@@ -10,10 +10,7 @@ module attributes {
     miscompile = ["19", "20", "21", "22"],
     agree = ["23+"],
     needs = [["addui_extended"], ["uadd_sat"], ["usub_sat"]],
-    emits = "v_(addc|subb|add_co_ci|sub_co_ci)",
-    triggers = [
-      ["addui_extended", "addui_extended  with its second result", "addui_extended into operand 0 of addi", "addui_extended into operand 0 of extui"]],
-    seen_on = ["gfx1030"]}
+    emits = "v_(addc|subb|add_co_ci|sub_co_ci)"}
 } {
   func.func @carry_of_folded_add(%arg0: i32, %arg1: i32, %arg2: i32) -> i1 {
     %sum, %overflow = arith.addui_extended %arg2, %arg0 : i32, i1
@@ -35,9 +32,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["22"],
-    agree = ["19", "20", "21", "23+"],
-    triggers = [["uadd_sat"]],
-    seen_on = ["gfx1030-w64"]}
+    agree = ["19", "20", "21", "23+"]}
 } {
   func.func @carry_of_folded_add_2(%arg0: i64, %arg1: i64) -> i64 {
     %c1_i64 = arith.constant 1 : i64
@@ -57,9 +52,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["22"],
-    agree = ["20", "21", "23+"],
-    triggers = [["if", "if with a result"]],
-    seen_on = ["gfx950"]}
+    agree = ["20", "21", "23+"]}
 } {
   func.func @carry_of_folded_add_3(%arg0: i64, %arg1: i64, %arg2: memref<4xi32>, %arg3: i64, %arg4: i32, %arg5: i32) -> i1 {
     %c3 = arith.constant 3 : index

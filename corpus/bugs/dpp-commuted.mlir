@@ -9,20 +9,15 @@ module attributes {
     link = "https://github.com/llvm/llvm-project/pull/218393",
     miscompile = ["20+"],
     unsupported = ["19"],
-    needs = [["dpp"]],
+    needs = [["dpp of a uniform value"]],
+    passes_with = {llc_args = ["-amdgpu-dpp-combine=0"]},
     triggers = [
-      ["dpp", "dpp into operand 0 of addi", "dpp of a uniform value"],
       ["dpp", "dpp into operand 0 of addui_extended", "dpp of a uniform value"],
-      ["dpp", "dpp into operand 0 of sadd_sat", "dpp of a uniform value"],
-      ["dpp", "dpp into operand 0 of subf", "dpp of a uniform value"],
-      ["dpp", "dpp into operand 0 of trunci", "dpp of a uniform value"],
-      ["dpp", "dpp into operand 0 of uadd_sat", "dpp of a uniform value"],
-      ["dpp", "dpp into operand 1 of addi", "dpp of a uniform value"],
       ["dpp", "dpp into operand 1 of addui_extended", "dpp of a uniform value"],
-      ["dpp", "dpp into operand 1 of maximumf"],
-      ["dpp", "dpp into operand 1 of mulf"],
+      ["dpp", "dpp into operand 0 of sadd_sat", "dpp of a uniform value"],
       ["dpp", "dpp into operand 1 of sadd_sat", "dpp of a uniform value"],
-      ["dpp", "dpp into operand 1 of xori", "dpp of a uniform value"]],
+      ["dpp", "dpp into operand 0 of uadd_sat", "dpp of a uniform value"],
+      ["dpp", "dpp into operand 1 of uadd_sat", "dpp of a uniform value"]],
     seen_on = ["gfx1201", "gfx1201-w64"]}
 } {
   func.func @dpp_commuted(%arg0: i32) -> i32 {
@@ -45,9 +40,7 @@ module attributes {
     format = 1,
     "invalid-output" = ["20", "21", "22"],
     agree = ["23+"],
-    unsupported = ["19"],
-    triggers = [["dpp", "dpp into operand 0 of addui_extended", "dpp of a uniform value"]],
-    seen_on = ["gfx1100", "gfx1100-w64"]}
+    unsupported = ["19"]}
 } {
   func.func @dpp_commuted_2(%arg0: i64 {lanefuzz.uniform}, %arg1: i64) -> i64 {
     %c0_i64 = arith.constant 0 : i64
@@ -68,9 +61,7 @@ module attributes {
     format = 1,
     miscompile = ["20+"],
     unsupported = ["19"],
-    triggers = [
-      ["GlobalISel", "dpp", "dpp into operand 0 of xori", "row llvm.amdgcn.update.dpp wave_shr"]],
-    seen_on = ["gfx90a"]}
+    needs = [["dpp"]]}
 } {
   func.func @dpp_commuted_3(%arg0: i32, %arg1: i32) -> (i32, i32) {
     %c312_i32 = arith.constant 312 : i32
@@ -99,9 +90,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     "invalid-output" = ["19", "20", "21", "22"],
-    agree = ["23+"],
-    triggers = [["dpp", "dpp into operand 1 of addui_extended", "dpp of a uniform value"]],
-    seen_on = ["gfx1100-w64"]}
+    agree = ["23+"]}
 } {
   func.func @dpp_commuted_4(%arg0: i32) -> i1 {
     %c-1_i32 = arith.constant -1 : i32
@@ -125,11 +114,7 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 837966 : i64, target = "gfx1201", threads = 32 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["19+"],
-    triggers = [
-      ["dpp", "dpp into operand 0 of sadd_sat", "dpp of a uniform value"],
-      ["dpp", "dpp into operand 0 of uadd_sat", "dpp of a uniform value"]],
-    seen_on = ["gfx1201", "gfx1201-w64"]}
+    miscompile = ["19+"]}
 } {
   func.func @dpp_commuted_5(%arg0: i32, %arg1: i32) -> i32 {
     %c0_i32 = arith.constant 0 : i32

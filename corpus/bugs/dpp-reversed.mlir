@@ -15,10 +15,11 @@ module attributes {
     passes_with = {llc_args = ["-amdgpu-dpp-combine=0"]},
     triggers = [
       ["dpp", "dpp into operand 1 of shli"],
+      ["dpp", "dpp into operand 1 of shrsi"],
+      ["dpp", "dpp into operand 1 of shrui"],
       ["dpp", "dpp into operand 1 of subi"],
-      ["dpp", "dpp into operand 1 of usub_sat"],
-      ["native reductions", "row gpu.subgroup_reduce mul", "subgroup_reduce", "subgroup_reduce into operand 0 of addi", "subgroup_reduce of a uniform value"]],
-    seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"]}
+      ["dpp", "dpp into operand 1 of usub_sat"]],
+    seen_on = ["gfx90a", "gfx942", "gfx950", "gfx1100"]}
 } {
   func.func @dpp_reversed(%arg0: i32, %arg1: i32, %arg2: i32) -> i32 {
     %0 = amdgpu.dpp %arg2 %arg0  quad_perm([0 : i32, 0 : i32, 0 : i32, 0 : i32]) {bound_ctrl = true} : i32
@@ -37,12 +38,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["19", "20", "21", "22", "23"],
-    agree = ["24+"],
-    triggers = [
-      ["dpp", "dpp into operand 1 of shrsi"],
-      ["dpp", "dpp into operand 1 of subi"],
-      ["dpp", "dpp into operand 1 of usub_sat"]],
-    seen_on = ["gfx1030-w64", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a"]}
+    agree = ["24+"]}
 } {
   func.func @dpp_reversed_2(%arg0: i32, %arg1: i32) -> i32 {
     %c0_i32 = arith.constant 0 : i32
@@ -65,9 +61,7 @@ module attributes {
     format = 1,
     miscompile = ["20", "21", "22", "23"],
     agree = ["24+"],
-    unsupported = ["19"],
-    triggers = [["dpp", "dpp into operand 1 of subi"]],
-    seen_on = ["gfx90a"]}
+    unsupported = ["19"]}
 } {
   func.func @dpp_reversed_3(%arg0: i16, %arg1: i16, %arg2: i16) -> i16 {
     %0 = amdgpu.dpp %arg2 %arg1  quad_perm([0 : i32, 0 : i32, 0 : i32, 0 : i32]) {bound_ctrl = true} : i16

@@ -12,7 +12,7 @@ module attributes {
     unsupported = ["19"],
     needs = [["dpp of a vector"]],
     triggers = [["dpp", "dpp of a vector"]],
-    seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"]}
+    seen_on = ["gfx90a", "gfx942", "gfx950", "gfx1100"]}
 } {
   func.func @dpp_vector_verifier(%arg0: vector<2xi16>) -> vector<2xi16> {
     %0 = amdgpu.dpp %arg0 %arg0  quad_perm([0 : i32, 0 : i32, 0 : i32, 0 : i32]) : vector<2xi16>

@@ -9,9 +9,7 @@ module attributes {
     link = "https://github.com/llvm/llvm-project/pull/217902",
     miscompile = ["19+"],
     needs = [["dpp of 64 bits"]],
-    passes_with = {llc_args = ["-amdgpu-dpp-combine=0"]},
-    triggers = [["dpp", "dpp into operand 0 of addi"]],
-    seen_on = ["gfx1100"]}
+    passes_with = {llc_args = ["-amdgpu-dpp-combine=0"]}}
 } {
   func.func @dpp_wide_move(%arg0: memref<1xi64>, %arg1: i64, %arg2: i64) -> i64 {
     %c0 = arith.constant 0 : index
@@ -36,9 +34,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     "invalid-output" = ["20+"],
-    unsupported = ["19"],
-    triggers = [["ballot", "ballot into operand 1 of dpp", "ballot of a uniform value"]],
-    seen_on = ["gfx1100-w64"]}
+    unsupported = ["19"]}
 } {
   func.func @dpp_wide_move_2(%arg0: i32, %arg1: i64, %arg2: i32, %arg3: i32) -> (i64, i32) {
     %false = arith.constant false

@@ -12,8 +12,6 @@ module attributes {
     needs = [["mov_dpp8", "branch"], ["mov_dpp8", "loop"]],
     passes_with = {opt = 0},
     triggers = [
-      ["if", "if with a result", "mov_dpp8"],
-      ["mov_dpp8", "mov_dpp8 in a branch"],
       ["mov_dpp8", "mov_dpp8 in a loop"],
       ["mov_dpp8", "mov_dpp8 used in a deeper region"]],
     seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64"]}

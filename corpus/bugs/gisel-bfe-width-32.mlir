@@ -11,9 +11,7 @@ module attributes {
     agree = ["24+"],
     needs = [["GlobalISel"]],
     emits = "v_bfe_[iu]32 .*, 32$",
-    passes_with = {isel = "dag"},
-    triggers = [["GlobalISel", "divsi"]],
-    seen_on = ["gfx1201-w64"]}
+    passes_with = {isel = "dag"}}
 } {
   func.func @gisel_bfe_width_32(%arg0: i32 {lanefuzz.values = dense<[-24028856, -1575358, -2, -2, -2, -2, -2, -2, -2, -2, -2, -2, -2, -2, -8025259, -2, -2, -4442998, -2, -2, -2, -2, -2, -2, -27626744, -2, -26361041, -2, -3634848, -7874756, -2, -6701221, -7035935, -2, -2, -2, -2, -2, -2, -2, -24778363, -2, -25644989, -18770878, -2, -23538499, -2, -24007781, -9957482, -2, -2, -2, -2, -2, -2, -2, -18249662, -12554028, -2, -4266852, -19217665, -2, -14943309, -2]> : tensor<64xi32>}) -> i32 {
     %c65536_i32 = arith.constant 65536 : i32
@@ -32,10 +30,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["21", "22", "23"],
-    agree = ["20", "24+"],
-    triggers = [
-      ["GlobalISel", "O0", "mulsi_extended", "mulsi_extended  with its second result", "mulsi_extended into operand 0 of mulsi_extended"]],
-    seen_on = ["gfx950"]}
+    agree = ["20", "24+"]}
 } {
   func.func @gisel_bfe_width_32_2(%arg0: i32, %arg1: i32, %arg2: i32) -> i32 {
     %low, %high = arith.mulsi_extended %arg2, %arg1 : i32
@@ -54,10 +49,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["21", "22", "23"],
-    agree = ["19", "20", "24+"],
-    triggers = [
-      ["GlobalISel", "O0", "mului_extended", "mului_extended  with its second result", "mului_extended into operand 0 of extsi"]],
-    seen_on = ["gfx1201"]}
+    agree = ["19", "20", "24+"]}
 } {
   func.func @gisel_bfe_width_32_3(%arg0: i32) -> i64 {
     %low, %high = arith.mului_extended %arg0, %arg0 : i32

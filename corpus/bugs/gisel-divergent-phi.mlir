@@ -14,11 +14,10 @@ module attributes {
       ["GlobalISel", "while that a uniform value leaves"]],
     passes_with = {isel = "dag"},
     triggers = [
-      ["GlobalISel", "O0", "for", "for with a result"],
+      ["GlobalISel", "if", "if that a uniform value leaves"],
       ["GlobalISel", "for", "for that a uniform value leaves"],
-      ["GlobalISel", "if", "if with a result"],
-      ["GlobalISel", "while", "while with a result"]],
-    seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"]}
+      ["GlobalISel", "while", "while that a uniform value leaves"]],
+    seen_on = ["gfx90a", "gfx942", "gfx950", "gfx1100"]}
 } {
   func.func @gisel_divergent_phi(%arg0: i32 {lanefuzz.uniform}, %arg1: i1) -> i32 {
     %c1_i32 = arith.constant 1 : i32

@@ -9,9 +9,7 @@ module attributes {
     miscompile = ["19", "20", "21", "22"],
     agree = ["23+"],
     needs = [["GlobalISel", "odd width"]],
-    passes_with = {isel = "dag"},
-    triggers = [["GlobalISel", "extsi"]],
-    seen_on = ["gfx1201-w64"]}
+    passes_with = {isel = "dag"}}
 } {
   func.func @gisel_sext_high_word(%arg0: i33) -> i64 {
     %0 = arith.extsi %arg0 : i33 to i64

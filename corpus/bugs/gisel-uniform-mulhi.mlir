@@ -10,9 +10,7 @@ module attributes {
     "invalid-output" = ["19", "20", "21", "22", "23"],
     agree = ["24+"],
     needs = [["GlobalISel", "mului_extended"], ["GlobalISel", "mulsi_extended"]],
-    passes_with = {isel = "dag"},
-    triggers = [["GlobalISel", "mului_extended", "mului_extended  with its second result"]],
-    seen_on = ["gfx942"]}
+    passes_with = {isel = "dag"}}
 } {
   func.func @gisel_uniform_mulhi(%arg0: i64 {lanefuzz.uniform}, %arg1: i64 {lanefuzz.uniform}) -> i64 {
     %low, %high = arith.mului_extended %arg0, %arg1 : i64

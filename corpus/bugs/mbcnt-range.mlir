@@ -8,7 +8,8 @@ module attributes {
     title = "instcombine: mbcnt with a large constant addend becomes poison",
     miscompile = ["23+"],
     agree = ["19", "20", "21", "22"],
-    needs = [["mbcnt_lo"], ["mbcnt_hi"]]}
+    needs = [["mbcnt_lo"], ["mbcnt_hi"]],
+    passes_without = ["mbcnt_lo", "mbcnt_hi"]}
 } {
   func.func @mbcnt_range(%arg0: i32, %arg1: i32) -> i32 {
     %c211628687_i32 = arith.constant 211628687 : i32

@@ -9,9 +9,7 @@ module attributes {
     in_mlir = true,
     miscompile = ["19+"],
     needs = [["cross-lane operation", "branch", "pass convert-scf-to-cf"]],
-    passes_with = {passes = []},
-    triggers = [["if", "if with a result", "pass convert-scf-to-cf"]],
-    seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"]}
+    passes_with = {passes = []}}
 } {
   func.func @merged_arms(%arg0: i1, %arg1: i32, %arg2: i32) -> i32 {
     %0 = scf.if %arg0 -> (i32) {
@@ -45,9 +43,7 @@ module attributes {
     in_mlir = true,
     "invalid-output" = ["19+"],
     needs = [["branch", "pass convert-scf-to-cf"]],
-    passes_with = {passes = []},
-    triggers = [["if", "if with a result", "pass convert-scf-to-cf"]],
-    seen_on = ["gfx1030-w64", "gfx1100", "gfx1201-w64", "gfx90a", "gfx942"]}
+    passes_with = {passes = []}}
 } {
   func.func @merged_arms_2(%arg0: i1, %arg1: i32, %arg2: i32) -> i32 {
     %0 = scf.if %arg0 -> (i32) {

@@ -8,9 +8,7 @@ module attributes {
     title = "peephole-opt folds a 64-bit mask into an s_mov_b64 that cannot hold it",
     miscompile = ["22+"],
     agree = ["19", "20", "21"],
-    needs = [["inverse_ballot", "wave64"]],
-    triggers = [["inverse_ballot", "inverse_ballot in a branch"]],
-    seen_on = ["gfx1201-w64", "gfx90a"]}
+    needs = [["inverse_ballot", "wave64"]]}
 } {
   func.func @mov64_literal(%arg0: i1, %arg1: i1) -> i1 {
     %c-8388608_i64 = arith.constant -8388608 : i64
@@ -34,9 +32,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     "invalid-output" = ["22+"],
-    agree = ["19", "20", "21"],
-    triggers = [["GlobalISel", "if"]],
-    seen_on = ["gfx1201-w64", "gfx942"]}
+    agree = ["19", "20", "21"]}
 } {
   func.func @mov64_literal_2(%arg0: memref<i32>, %arg1: i32) {
     %c-4091874829025686471_i64 = arith.constant -4091874829025686471 : i64
@@ -58,9 +54,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["22+"],
-    agree = ["20", "21"],
-    triggers = [["inverse_ballot", "inverse_ballot into operand 0 of extui"]],
-    seen_on = ["gfx950"]}
+    agree = ["20", "21"]}
 } {
   func.func @mov64_literal_3() -> i64 {
     %c8498935218087672199_i64 = arith.constant 8498935218087672199 : i64

@@ -8,9 +8,7 @@ module attributes {
     title = "SelectionDAG forms a mulhs of i1 at O0 and cannot select it",
     crash = ["19", "20", "21", "22"],
     agree = ["23+"],
-    needs = [["mulsi_extended of 1 bits"], ["mului_extended of 1 bits"]],
-    triggers = [["O0", "mulsi_extended", "mulsi_extended  with its second result"]],
-    seen_on = ["gfx942"]}
+    needs = [["mulsi_extended of 1 bits"], ["mului_extended of 1 bits"]]}
 } {
   func.func @mulhs_i1(%arg0: i1, %arg1: i1) -> i1 {
     %low, %high = arith.mulsi_extended %arg0, %arg1 : i1

@@ -11,8 +11,7 @@ module attributes {
     miscompile = ["21+"],
     "spec-gap" = ["19", "20"],
     needs = [["shuffle", "far offset"]],
-    triggers = [["row gpu.shuffle down", "shuffle", "shuffle down with its second result"]],
-    seen_on = ["sm_80"]}
+    passes_without = ["shuffle"]}
 } {
   func.func @nvvm_shuffle_far_offset(%arg0: i32, %arg1: i32) -> i1 {
     %c32_i32 = arith.constant 32 : i32

@@ -9,9 +9,7 @@ module attributes {
     link = "https://github.com/llvm/llvm-project/pull/189655",
     miscompile = ["19", "20", "21", "22"],
     agree = ["23+"],
-    needs = [["ori"], ["inverse_ballot"]],
-    triggers = [["GlobalISel", "ori"]],
-    seen_on = ["gfx942"]}
+    needs = [["ori"], ["inverse_ballot"]]}
 } {
   func.func @or_minus_one(%arg0: i64) -> i64 {
     %c-7_i64 = arith.constant -7 : i64
@@ -30,9 +28,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["19", "20", "21", "22"],
-    agree = ["23+"],
-    triggers = [["inverse_ballot", "inverse_ballot into operand 0 of maxui"]],
-    seen_on = ["gfx1100"]}
+    agree = ["23+"]}
 } {
   func.func @or_minus_one_2(%arg0: i1) -> i1 {
     %c-1_i32 = arith.constant -1 : i32
@@ -52,9 +48,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["19", "20", "21", "22"],
-    agree = ["23+"],
-    triggers = [["ctlz", "ctlz into operand 0 of xori"]],
-    seen_on = ["gfx90a"]}
+    agree = ["23+"]}
 } {
   func.func @or_minus_one_3(%arg0: i64, %arg1: i64) -> i64 {
     %c-2_i64 = arith.constant -2 : i64

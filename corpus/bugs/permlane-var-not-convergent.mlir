@@ -16,9 +16,8 @@ module attributes {
       ["permlane64", "loop"]],
     passes_with = {opt = 0},
     triggers = [
-      ["if", "if with a result", "permlane16_var", "permlane16_var into operand 0 of addi"],
-      ["permlane16_var", "permlane16_var in a loop"],
-      ["permlane16_var", "permlane16_var used in a deeper region"]],
+      ["permlane16_var", "permlane16_var used in a deeper region"],
+      ["permlane64", "permlane64 used in a deeper region"]],
     seen_on = ["gfx1201", "gfx1201-w64"]}
 } {
   func.func @permlane_var_not_convergent(%arg0: i32, %arg1: memref<4xi32>, %arg2: i32, %arg3: i32, %arg4: i1) {
@@ -43,9 +42,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["19", "20", "21", "22"],
-    agree = ["23+"],
-    triggers = [["permlane64", "permlane64 used in a deeper region"]],
-    seen_on = ["gfx1201-w64"]}
+    agree = ["23+"]}
 } {
   func.func @permlane_var_not_convergent_2(%arg0: memref<2xi32> {lanefuzz.values = dense<"0x00000080FFFFFF7FFEFFFFFF1F000000020000000200000000010000FFFFFFFF0000008002000000001000000200000000000000FEFFFFFF0000008000000080000000FEFFFFFF01FFFFFF7FC0FFFFFF01000000000000000200000002000000FF01000040000000FEFFFFFFFEFFFFFF02000000FFFFFFFF00000080F0FFFFFF000000800000000000000080000000F0C0FFFFFF01000000FFFFFF7F000000000100000000010000FEFFFFFFFFFFFFFF00040000FFFFFF3F00000000FFFFFFFFFFFFFF7F00000080FFFFFFFF00000000020000000100000001000000FEFFFFFFFEFFFFFF000000FF00010000FEFFFFFFFFFFFF7F0008000000000080FFFFFF7F0000008000000000000000FC00040000FFFFFF7F0100000000C0FFFF00000080FFFF7F003F000000FFFFFF7FFFFFFFFFFEFFFFFF00F0FFFF000000FCFFFFFFFFFFFFFFFFFFFFFF1F0000008001000000FF0F000000000000000000E00F000000FEFFFFFF01000000000000020100000000000000FF7F0000FFFFFF0F01000000010000000100000000000080FEFFFFFF00000080FFFFFFFF01000000F0FFFFFF010000000200000001000000000000800F00000000000000000000FEFEFFFFFF00000000FFFFFFFFFEFFFFFFFF070000FFFFFF7F0000000000000000FFFFFF0F02000000FFFFFFFFFFFFFFFF0200000000000080F8FFFFFF00000080FFFFFF7F"> : tensor<64x2xi32>}, %arg1: i32 {lanefuzz.values = dense<[-2, 6, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, 1, 0, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, 7, 3, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, 0, 2, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14, -14]> : tensor<64xi32>}, %arg2: i1 {lanefuzz.values = dense<[false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, false, true, true, true, true, true, true, true, true, true, true, true, true, true, true, true, true]> : tensor<64xi1>}, %arg3: index {lanefuzz.values = dense<1> : tensor<64xindex>}) {
     %c0_i32 = arith.constant 0 : i32

@@ -8,12 +8,9 @@ module attributes {
     title = "Uniformity analysis takes ds.permute of uniform operands for uniform",
     miscompile = ["19+"],
     needs = [["ds_permute of a uniform value"]],
-    triggers = [
-      ["ds_permute", "ds_permute into operand 0 of andi", "ds_permute of a uniform value", "for", "for with a result"],
-      ["ds_permute", "ds_permute into operand 0 of trunci", "ds_permute of a uniform value", "if"],
-      ["ds_permute", "ds_permute into operand 1 of cmpi", "ds_permute of a uniform value", "if"],
-      ["ds_permute", "ds_permute of a uniform value", "ds_permute used in a deeper region"]],
-    seen_on = ["gfx1030", "gfx1030-w64", "gfx1100-w64", "gfx942"]}
+    passes_without = ["ds_permute"],
+    triggers = [["ds_permute", "ds_permute of a uniform value"]],
+    seen_on = ["gfx90a", "gfx942", "gfx950", "gfx1100"]}
 } {
   func.func @permute_uniform(%arg0: i32 {lanefuzz.uniform}, %arg1: memref<2xi32>, %arg2: i32, %arg3: i32 {lanefuzz.uniform}) {
     %c1 = arith.constant 1 : index
@@ -36,10 +33,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["22+"],
-    agree = ["19", "20", "21"],
-    triggers = [
-      ["ds_permute", "ds_permute into operand 1 of ds_bpermute", "ds_permute of a uniform value"]],
-    seen_on = ["gfx1201"]}
+    agree = ["19", "20", "21"]}
 } {
   func.func @permute_uniform_2(%arg0: i32 {lanefuzz.uniform}) -> i32 {
     %c1_i32 = arith.constant 1 : i32
@@ -61,9 +55,7 @@ module attributes {
     format = 1,
     miscompile = ["22+"],
     agree = ["20", "21"],
-    unsupported = ["19"],
-    triggers = [["readlane"]],
-    seen_on = ["gfx942"]}
+    unsupported = ["19"]}
 } {
   func.func @permute_uniform_3(%arg0: i32 {lanefuzz.uniform}, %arg1: i32 {lanefuzz.uniform}) -> i32 {
     %c3_i32 = arith.constant 3 : i32
@@ -82,10 +74,7 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 322686 : i64, target = "gfx942", threads = 64 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["19+"],
-    triggers = [
-      ["ds_permute", "ds_permute into operand 0 of addi", "ds_permute of a uniform value"]],
-    seen_on = ["gfx942"]}
+    miscompile = ["19+"]}
 } {
   func.func @permute_uniform_4(%arg0: i32 {lanefuzz.uniform}, %arg1: i32 {lanefuzz.uniform}) -> i32 {
     %c1_i32 = arith.constant 1 : i32

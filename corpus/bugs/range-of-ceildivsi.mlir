@@ -11,9 +11,7 @@ module attributes {
     miscompile = ["20+"],
     agree = ["19"],
     needs = [["ceildivsi", "pass int-range-optimizations"]],
-    passes_with = {passes = []},
-    triggers = [["ceildivsi", "pass int-range-optimizations"]],
-    seen_on = ["gfx1201-w64"]}
+    passes_with = {passes = []}}
 } {
   func.func @range_of_ceildivsi() -> i16 {
     %c26_i16 = arith.constant 26 : i16

@@ -10,8 +10,9 @@ module attributes {
     miscompile = ["19+"],
     needs = [["wave64", "shuffle"], ["wave64", "subgroup_reduce"], ["wave64", "rotate"]],
     emits = "ds_bpermute",
+    passes_without = ["shuffle", "subgroup_reduce", "rotate"],
     triggers = [["shuffle"]],
-    seen_on = ["gfx1030-w64", "gfx1100-w64"]}
+    seen_on = ["gfx1030-w64", "gfx1100-w64", "gfx1151-w64"]}
 } {
   func.func @rocdl_shuffle_half_wave(%arg0: i32, %arg1: i32 {lanefuzz.values = dense<[38, 36, 51, 55, 52, 61, 55, 11, 36, 42, 23, 5, 51, 14, 56, 29, 7, 19, 55, 13, 11, 28, 3, 34, 47, 34, 13, 1, 23, 0, 58, 16, 22, 1, 40, 4, 37, 21, 28, 5, 43, 39, 27, 40, 20, 48, 33, 38, 39, 47, 35, 8, 47, 46, 20, 22, 30, 63, 17, 5, 18, 51, 26, 38]> : tensor<64xi32>}) -> i32 {
     %c64_i32 = arith.constant 64 : i32

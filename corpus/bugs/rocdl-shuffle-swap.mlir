@@ -11,9 +11,7 @@ module attributes {
     in_mlir = true,
     miscompile = ["19", "20", "21"],
     crash = ["22+"],
-    needs = [["shuffle xor"], ["subgroup_reduce"]],
-    triggers = [["shuffle"]],
-    seen_on = ["gfx1030-w64", "gfx1100-w64", "gfx1201-w64"]}
+    needs = [["shuffle xor"], ["subgroup_reduce"]]}
 } {
   func.func @rocdl_shuffle_swap(%arg0: i32) -> i32 {
     %c64_i32 = arith.constant 64 : i32

@@ -10,6 +10,7 @@ module attributes {
     miscompile = ["21+"],
     unsupported = ["19", "20"],
     needs = [["shuffle up with its second result"]],
+    passes_without = ["shuffle"],
     triggers = [["row gpu.shuffle up", "shuffle", "shuffle up with its second result"]],
     seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"]}
 } {

@@ -11,9 +11,7 @@ module attributes {
     miscompile = ["19", "20", "21", "22", "23"],
     agree = ["24+"],
     needs = [["bitcast", "pass sccp", "branch"], ["bitcast", "pass sccp", "loop"]],
-    passes_with = {passes = []},
-    triggers = [["pass sccp", "while", "while with a result"]],
-    seen_on = ["gfx942"]}
+    passes_with = {passes = []}}
 } {
   func.func @sccp_bitcast(%arg0: i1 {lanefuzz.values = dense<[true, false, false, false, true, true, false, true, true, false, true, false, true, true, false, true, false, true, true, true, true, false, true, true, false, true, true, true, false, true, false, true, true, true, true, false, true, true, true, true, true, true, false, true, false, true, false, true, true, true, false, true, true, false, true, false, false, false, false, false, true, false, true, true]> : tensor<64xi1>}, %arg1: i32 {lanefuzz.values = dense<[2, 0, 0, 0, 1, 1, 0, 1, 0, 0, 1, 0, 1, 0, 0, 3, 0, 0, 2, 0, 0, 0, 1, 1, 0, 1, 1, 2, 0, 2, 0, 0, 3, 0, 3, 0, 3, 2, 2, 2, 0, 1, 0, 2, 0, 0, 0, 2, 1, 3, 0, 3, 3, 0, 2, 0, 0, 0, 0, 0, 1, 0, 0, 2]> : tensor<64xi32>}, %arg2: i32 {lanefuzz.values = dense<[2, 2, 1, 3, 1, 1, 3, 1, 0, 0, 1, 1, 1, 0, 1, 3, 2, 0, 2, 0, 0, 0, 1, 1, 1, 1, 1, 2, 0, 2, 0, 0, 3, 0, 3, 3, 3, 2, 2, 2, 0, 1, 3, 2, 0, 0, 0, 2, 1, 3, 1, 3, 3, 3, 2, 0, 3, 1, 2, 2, 1, 1, 0, 2]> : tensor<64xi32>}) -> i32 {
     %c0_i32 = arith.constant 0 : i32
@@ -42,9 +40,7 @@ module attributes {
     format = 1,
     in_mlir = true,
     miscompile = ["19", "20", "21", "22", "23"],
-    agree = ["24+"],
-    triggers = [["if", "if that a uniform value leaves", "if with a result", "pass sccp"]],
-    seen_on = ["sm_90"]}
+    agree = ["24+"]}
 } {
   func.func @sccp_bitcast_2(%arg0: i1, %arg1: i32, %arg2: i32) -> i32 {
     %c2_i32 = arith.constant 2 : i32

@@ -10,9 +10,7 @@ module attributes {
     in_mlir = true,
     "invalid-output" = ["21+"],
     unsupported = ["19", "20"],
-    needs = [["lane_id"]],
-    triggers = [["lane_id"]],
-    seen_on = ["spirv-w32"]}
+    needs = [["lane_id"]]}
 } {
   func.func @spirv_builtin_capability() -> index {
     %0 = gpu.lane_id

@@ -10,6 +10,7 @@ module attributes {
     in_mlir = true,
     miscompile = ["19+"],
     needs = [["remsi"]],
+    passes_without = ["remsi"],
     triggers = [["remsi"]],
     seen_on = ["spirv-w128", "spirv-w16", "spirv-w32", "spirv-w4", "spirv-w64", "spirv-w8"]}
 } {

@@ -12,6 +12,7 @@ module attributes {
     miscompile = ["19", "20", "21", "22", "23"],
     agree = ["24+"],
     needs = [["for with a result"]],
+    passes_without = ["for"],
     triggers = [["for", "for with a result"]],
     seen_on = ["spirv-w128", "spirv-w16", "spirv-w32", "spirv-w4", "spirv-w64", "spirv-w8"]}
 } {

@@ -10,9 +10,7 @@ module attributes {
     miscompile = ["19", "20", "21", "22"],
     agree = ["23+"],
     needs = [["O0", "divui"], ["O0", "remui"], ["O0", "ceildivui"]],
-    passes_with = {opt = 2},
-    triggers = [["O0", "lane_id", "lane_id into operand 0 of index_cast"]],
-    seen_on = ["gfx1201"]}
+    passes_with = {opt = 2}}
 } {
   func.func @udiv_24_bit(%arg0: i16) -> i32 {
     %c1_i32 = arith.constant 1 : i32
@@ -35,9 +33,7 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["19", "20", "21", "22"],
-    agree = ["23+"],
-    triggers = [["O0", "thread_id", "thread_id into operand 0 of index_cast"]],
-    seen_on = ["gfx1030-w64"]}
+    agree = ["23+"]}
 } {
   func.func @udiv_24_bit_2() -> i32 {
     %c-18465_i32 = arith.constant -18465 : i32

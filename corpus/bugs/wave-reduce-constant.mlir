@@ -13,7 +13,7 @@ module attributes {
     needs = [["wave_reduce of a uniform value"]],
     passes_with = {opt = 0},
     triggers = [["wave_reduce", "wave_reduce of a uniform value"]],
-    seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"]}
+    seen_on = ["gfx90a", "gfx942", "gfx950", "gfx1100"]}
 } {
   func.func @wave_reduce_constant() -> i32 {
     %c-328713187_i32 = arith.constant -328713187 : i32
@@ -34,9 +34,7 @@ module attributes {
     format = 1,
     miscompile = ["22"],
     agree = ["21", "23+"],
-    unsupported = ["19", "20"],
-    triggers = [["wave_reduce"]],
-    seen_on = ["gfx1030-w64"]}
+    unsupported = ["19", "20"]}
 } {
   func.func @wave_reduce_constant_2(%arg0: i32) -> i32 {
     %c0_i32 = arith.constant 0 : i32
@@ -61,9 +59,7 @@ module attributes {
     format = 1,
     miscompile = ["22"],
     agree = ["21", "23+"],
-    unsupported = ["20"],
-    triggers = [["for", "for with a result", "wave_reduce"]],
-    seen_on = ["gfx950"]}
+    unsupported = ["20"]}
 } {
   func.func @wave_reduce_constant_3(%arg0: vector<4xi8>, %arg1: i32) -> i32 {
     %cst = arith.constant dense<-92> : vector<4xi8>
@@ -75,5 +71,27 @@ module attributes {
     %c0_i32 = arith.constant 0 : i32
     %2 = llvm.call_intrinsic "llvm.amdgcn.wave.reduce.add"(%1, %c0_i32) : (i32, i32) -> i32
     return %2 : i32
+  }
+}
+
+// -----
+
+// The operand is a constant only once the condition of the branch is known.
+
+module attributes {
+  lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 600416 : i64, target = "gfx1151", threads = 32 : i64},
+  lanefuzz.expect = {
+    format = 1,
+    miscompile = ["22"],
+    needs = [["wave_reduce", "branch"], ["wave_reduce", "loop"]]}
+} {
+  func.func @wave_reduce_constant_4(%arg0: i1, %arg1: memref<i32>) {
+    scf.if %arg0 {
+      %0 = arith.extui %arg0 : i1 to i32
+      %c0_i32 = arith.constant 0 : i32
+      %1 = llvm.call_intrinsic "llvm.amdgcn.wave.reduce.add"(%0, %c0_i32) : (i32, i32) -> i32
+      memref.store %1, %arg1[] : memref<i32>
+    }
+    return
   }
 }

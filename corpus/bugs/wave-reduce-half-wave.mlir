@@ -11,6 +11,7 @@ module attributes {
     unsupported = ["19", "20"],
     needs = [["wave_reduce", "wave64"]],
     emits = "ds_permute_b32",
+    passes_without = ["wave_reduce"],
     triggers = [["wave_reduce"]],
     seen_on = ["gfx1030-w64", "gfx1100-w64", "gfx1151-w64"]}
 } {

@@ -8,11 +8,7 @@ module attributes {
     title = "The expansion of wave.reduce overwrites a live SCC",
     "invalid-output" = ["21+"],
     unsupported = ["19", "20"],
-    needs = [["wave_reduce"]],
-    triggers = [
-      ["if", "if with a result", "wave_reduce", "wave_reduce into operand 0 of addi"],
-      ["wave_reduce", "wave_reduce in a loop"]],
-    seen_on = ["gfx1030-w64", "gfx90a"]}
+    needs = [["wave_reduce"]]}
 } {
   func.func @wave_reduce_scc(%arg0: i32, %arg1: i1 {lanefuzz.uniform}, %arg2: i32, %arg3: i32, %arg4: i32, %arg5: i32) -> i32 {
     %iterative = arith.constant 1 : i32

@@ -32,9 +32,7 @@ module attributes {
     format = 1,
     crash = ["22"],
     agree = ["23+"],
-    unsupported = ["19", "20", "21"],
-    triggers = [["wave_shuffle", "wave_shuffle in a loop"]],
-    seen_on = ["gfx1030-w64"]}
+    unsupported = ["19", "20", "21"]}
 } {
   func.func @wave_shuffle_gfx10_2(%arg0: i32, %arg1: i32 {lanefuzz.uniform}) -> i32 {
     %c1_i32 = arith.constant 1 : i32

@@ -11,9 +11,7 @@ module attributes {
     agree = ["20"],
     unsupported = ["19"],
     needs = [["strict_wwm", "branch"], ["strict_wwm", "loop"]],
-    passes_with = {opt = 0},
-    triggers = [["dpp", "dpp in a branch"]],
-    seen_on = ["gfx1030"]}
+    passes_with = {opt = 0}}
 } {
   func.func @whole_wave_cse(%arg0: i1, %arg1: i64) -> i64 {
     %c4503599627370496_i64 = arith.constant 4503599627370496 : i64

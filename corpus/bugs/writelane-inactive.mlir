@@ -8,8 +8,9 @@ module attributes {
     title = "llc lets writelane to an inactive lane overwrite another value live in that lane",
     miscompile = ["19+"],
     needs = [["writelane", "branch"], ["writelane", "loop"]],
+    passes_without = ["writelane"],
     triggers = [["writelane", "writelane in a branch"], ["writelane", "writelane in a loop"]],
-    seen_on = ["gfx1030", "gfx1030-w64", "gfx1100", "gfx1100-w64", "gfx1201", "gfx1201-w64", "gfx90a", "gfx942", "gfx950"]}
+    seen_on = ["gfx90a", "gfx942", "gfx950", "gfx1100"]}
 } {
   func.func @writelane_inactive(%arg0: i32 {lanefuzz.uniform}, %arg1: i32, %arg2: i1, %arg3: i32) -> i32 {
     %c1_i32 = arith.constant 1 : i32

@@ -10,9 +10,7 @@ module attributes {
     "spec-gap" = ["20+"],
     unsupported = ["19"],
     needs = [["cross-lane operation", "branch", "pass convert-scf-to-cf"]],
-    passes_with = {passes = []},
-    triggers = [["if", "if with a result", "pass convert-scf-to-cf"]],
-    seen_on = ["gfx1100", "gfx1201-w64", "gfx90a", "gfx950"]}
+    passes_with = {passes = []}}
 } {
   func.func @dpp_merged_gfx9(%arg0: i1, %arg1: i32, %arg2: i32, %arg3: i32) -> i32 {
     %0 = scf.if %arg0 -> (i32) {

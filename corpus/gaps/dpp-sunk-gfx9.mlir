@@ -15,12 +15,7 @@ module attributes {
       ["cross-lane operation", "pass cse", "loop"],
       ["cross-lane operation", "pass control-flow-sink"],
       ["cross-lane operation", "pass loop-invariant-code-motion"]],
-    passes_with = {passes = []},
-    triggers = [
-      ["dpp", "dpp in a loop", "pass loop-invariant-code-motion"],
-      ["dpp", "dpp used in a deeper region", "pass control-flow-sink"],
-      ["dpp", "if", "if with a result", "pass cse", "row amdgpu.dpp wave_ror"]],
-    seen_on = ["gfx90a", "gfx942", "gfx950"]}
+    passes_with = {passes = []}}
 } {
   func.func @dpp_sunk_gfx9(%arg0: i32, %arg1: i32, %arg2: i1) -> i32 {
     %0 = amdgpu.dpp %arg0 %arg1  quad_perm([0 : i32, 0 : i32, 0 : i32, 0 : i32]) : i32

@@ -125,7 +125,7 @@ TEST(PlantedFault, MissingWaits) {
 }
 
 TEST(PlantedFault, CrashOnAFormThatNeedNotCompile) {
-  class Brittle : public Toolchain {
+  class CrashesOnText : public Toolchain {
     llvm::Expected<Compilation>
     compile(const CompileRequest &request) override {
       bool wide = request.input.contains("i128");
@@ -139,9 +139,9 @@ TEST(PlantedFault, CrashOnAFormThatNeedNotCompile) {
     }
   } toolchain;
   Strings crashing;
-  for (const Refusal &refusal : orDie(
-           tryRefusals(toolchain, PartialConfig().simplest(target("gfx942")))))
-    if (refusal.kind == Refusal::Kind::Crash)
+  for (const InvalidForm &refusal : orDie(tryInvalidForms(
+           toolchain, PartialConfig().simplest(target("gfx942")))))
+    if (refusal.kind == InvalidForm::Kind::Crash)
       crashing.push_back(refusal.form);
   EXPECT_THAT(crashing, ElementsAre("rocdl.ballot %p : i128"));
 }

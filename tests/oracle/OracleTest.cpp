@@ -9,7 +9,7 @@
 
 using namespace lanefuzz;
 using namespace lanefuzz::test;
-using testing::ElementsAre;
+using namespace testing;
 
 static const char *const adds = R"(
   func.func @f(%x: i32, %y: i32) -> i32 {

@@ -83,6 +83,26 @@ TEST(Recognizer, ARegressionIsNotReducedIntoTheKnownBugBesideIt) {
   EXPECT_THAT(finding.rows, Contains(EndsWith("row_ror")));
 }
 
+TEST(Recognizer, ARepeatNeedsNoReductionUnlessTheBaselineDiffers) {
+  auto toolchain =
+      plantFault(kinds::assembly, replacing("row_ror:1", "row_ror:2"));
+  KnownBugs known = orDie(KnownBugs::load({corpusPath("bugs")}, *toolchain));
+  std::unique_ptr<Toolchain> baselines[] = {createLinkedToolchain()};
+  Oracle oracle(*toolchain);
+  Triager triager(oracle, *toolchain, {.known = &known, .others = baselines});
+  auto failureOf = [&](Case program) {
+    Outcome outcome = orDie(oracle.judge(program)).front();
+    return Failure{std::move(program), outcome};
+  };
+  Failure repeat = failureOf(movedInto("subi", 0x141));
+  EXPECT_FALSE(orDie(triager.examineRepeat(repeat)));
+  EXPECT_TRUE(orDie(triager.examine(failureOf(movedInto("subi")))).known);
+  EXPECT_THAT(orDie(triager.examineRepeat(repeat)),
+              Optional(Field(&Finding::known, true)));
+  EXPECT_FALSE(
+      orDie(triager.examineRepeat(failureOf(movedInto("subi", 0x121)))));
+}
+
 TEST(Recognizer, EachCaseOfTheCorpusIsRecognizedAsABugWithATitle) {
   auto toolchain = createLinkedToolchain();
   KnownBugs known = orDie(KnownBugs::load({corpusPath("")}, *toolchain));
