@@ -53,7 +53,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _run(flags: dict[str, object], file: Path | None) -> Exit:
-    # These take a second to load. By now Ctrl-C is handled, and --help has been answered.
+    # These take a second to load. Importing them here keeps --help fast and Ctrl-C clean.
     from lanefuzz_nightly.process import run_lanefuzz
     from lanefuzz_nightly.settings import load_settings
 

@@ -32,7 +32,7 @@ GPU = "GPU"
 
 
 def _work(job: Job[Result]) -> Result | NightlyError:
-    """Runs on a worker. An error is a result, since Dask would log the whole job with it."""
+    """Runs on a worker. Errors are returned, since Dask logs the whole job if one is raised."""
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
 
@@ -45,7 +45,7 @@ def _work(job: Job[Result]) -> Result | NightlyError:
             return job.run(Path(folder), wanted)
     except (NightlyError, OSError) as error:
         if not wanted():
-            # As a result this might reach the driver, and the job would not be run again.
+            # If this error were returned, the driver might get it and not run the job again.
             raise Reschedule from None
         kind = type(error) if isinstance(error, NightlyError) else NightlyError
         return kind(f"on {socket.gethostname()}: {error}")
@@ -56,7 +56,7 @@ class _Pending:
     gpu: bool
     on_end: Callable[[Any], None]
     # The last time that there was a worker for it.
-    served: float = field(default_factory=time.monotonic)
+    had_worker: float = field(default_factory=time.monotonic)
 
 
 class NoWorker(NightlyError):
@@ -64,7 +64,7 @@ class NoWorker(NightlyError):
 
 
 class Cluster:
-    """Each job ends exactly once, however often Dask had to start it."""
+    """Calls each job's `on_end` exactly once, however often Dask had to start the job."""
 
     def __init__(self, client: Client, worker_timeout: float) -> None:
         self._client = client
@@ -72,8 +72,8 @@ class Cluster:
         self._pending: dict[Future[Any], _Pending] = {}
         self._ended: queue.SimpleQueue[Future[Any]] = queue.SimpleQueue()
         self._slots = {False: 0, True: 0}
-        self._surveyed = float("-inf")
-        self._awaited: set[bool] = set()
+        self._workers_counted = float("-inf")
+        self._wait_logged: set[bool] = set()
 
     @property
     def busy(self) -> bool:
@@ -86,7 +86,7 @@ class Cluster:
         return kinds.count(gpu) + on_gpus < max(self._slots[gpu], 1)
 
     def submit(self, job: Job[Result], on_end: Callable[[Result | NightlyError], None]) -> None:
-        # A lambda travels by value. So the scheduler need not have this package, and a worker
+        # A lambda is pickled by value. So the scheduler need not have this package, and a worker
         # that lacks it answers with an error instead of dying.
         future = self._client.submit(
             lambda work: pickle.loads(work)(),
@@ -99,9 +99,9 @@ class Cluster:
         future.add_done_callback(self._ended.put)
 
     def step(self) -> None:
-        """Waits a moment, and hands on the result of a job if one has ended."""
-        if time.monotonic() - self._surveyed > 1:
-            self._survey()
+        """Waits briefly for a job to end, and passes its result to its `on_end`."""
+        if time.monotonic() - self._workers_counted > 1:
+            self._count_workers()
         try:
             future = self._ended.get(timeout=0.2)
         except queue.Empty:
@@ -130,7 +130,7 @@ class Cluster:
         future.release()
         self._pending.pop(future).on_end(result)
 
-    def _survey(self) -> None:
+    def _count_workers(self) -> None:
         if self._client.status != "running":
             raise NightlyError("the connection to the scheduler was lost")
         workers = self._client.scheduler_info(n_workers=-1)["workers"].values()
@@ -140,20 +140,20 @@ class Cluster:
                 min(int(each["resources"].get(GPU, 0)), each["nthreads"]) for each in workers
             ),
         }
-        self._surveyed = now = time.monotonic()
+        self._workers_counted = now = time.monotonic()
         for future, pending in list(self._pending.items()):
             wanted = f"worker with the resource {GPU}" if pending.gpu else "worker"
             if self._slots[pending.gpu]:
-                pending.served = now
-            elif now - pending.served > self._worker_timeout:
+                pending.had_worker = now
+            elif now - pending.had_worker > self._worker_timeout:
                 self._end(future, NoWorker(f"no {wanted} came within worker_timeout"))
-            elif pending.gpu not in self._awaited:
-                self._awaited.add(pending.gpu)
+            elif pending.gpu not in self._wait_logged:
+                self._wait_logged.add(pending.gpu)
                 log.info("Waiting for a %s", wanted)
 
 
 def _local_cluster(settings: Settings) -> LocalCluster:
-    """The work is done by processes of `lanefuzz`, so threads of the driver are workers enough.
+    """The work is done by `lanefuzz` processes, so the worker can run in threads of the driver.
 
     Whoever can talk to a scheduler can run code. So it listens on loopback, and keeps other users
     of the machine out with a key that is made for the night.
@@ -178,14 +178,14 @@ def _connect(address: str) -> Client:
         return Client(address, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         message = f"cannot use the scheduler '{address}': {error}"
-    # Left until Python exits, the half-made client would wait a minute for its dead thread.
+    # If it were collected only at exit, the failed client would wait a minute for its thread.
     gc.collect()
     raise NightlyError(message)
 
 
 @contextmanager
 def open_cluster(settings: Settings, scratch: Path) -> Iterator[Cluster]:
-    # What goes wrong there reaches the user as an error, without a stack trace.
+    # The driver reports these failures itself, without a stack trace.
     for name in ("distributed.client", "distributed.diskutils"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     with ExitStack() as stack:
@@ -197,7 +197,7 @@ def open_cluster(settings: Settings, scratch: Path) -> Iterator[Cluster]:
                 "distributed.scheduler.http.routes": [],
                 "distributed.worker.http.routes": [],
                 "distributed.worker.profile.enabled": False,
-                # The worker shares this process, so silence from it means load and not death.
+                # The worker shares this process, so it cannot die alone.
                 "distributed.scheduler.worker-ttl": None,
             }
             stack.enter_context(dask.config.set(config))

@@ -1,4 +1,4 @@
-"""Folders as values. Workers share no file system, so cases and findings travel this way."""
+"""Folders in memory. Workers share no file system, so cases and findings are sent this way."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -29,7 +29,7 @@ def write_file(path: Path, file: File) -> None:
 
 
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
-    """Follows links, but not in circles, and passes over what is hidden."""
+    """Follows links, visits each folder once, and skips hidden files."""
     visited.add(folder.resolve())
     for path in sorted(folder.glob("[!.]*")):
         if not path.is_dir():
@@ -62,7 +62,7 @@ class FindingFolder:
         return cls(parse(Finding, files["finding.json"].data), files)
 
     def rank(self) -> tuple[bool, bool, int]:
-        """The least is the best. A known finding comes without explanation and commands."""
+        """Lower is better. A known finding ranks last, as it has no explanation or commands."""
         return self.finding.known, not self.finding.reduced, self.finding.operations
 
     def order(self) -> tuple[object, ...]:

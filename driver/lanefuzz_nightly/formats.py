@@ -1,4 +1,4 @@
-"""What `lanefuzz` writes, as far as the driver reads it. docs/commands.md has the keys."""
+"""The parts of `lanefuzz`'s JSON that the driver reads. docs/commands.md has the keys."""
 
 from collections import Counter
 from typing import Annotated, Literal, Self, TypeVar
@@ -27,7 +27,7 @@ class Build(BaseModel):
         return self.description + (f", revision {self.revision}" if self.revision else "")
 
 
-class Repertoire(BaseModel):
+class SupportedOps(BaseModel):
     supported: list[str]
     lacking: list[str]
     crashes: dict[str, str]
@@ -37,7 +37,7 @@ class TargetSupport(BaseModel):
     name: str
     reason: str
     fuzzable: bool
-    selectors: dict[str, Repertoire]
+    selectors: dict[str, SupportedOps]
 
 
 class Doctor(Versioned):
@@ -149,3 +149,7 @@ def parse(model: type[Model], text: str | bytes) -> Model:
             f"cannot read lanefuzz's {model.__name__.lower()} ('{key}': {error['msg']}); "
             "are lanefuzz and lanefuzz-nightly of the same version?"
         ) from None
+
+
+# The name in the first release.
+Repertoire = SupportedOps

@@ -1,4 +1,4 @@
-"""The history in SQLite. It holds the findings' files too, so all else can be made from it."""
+"""The history in SQLite. It holds the findings' files too, so no other file needs keeping."""
 
 import hashlib
 import sqlite3

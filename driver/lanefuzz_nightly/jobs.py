@@ -102,7 +102,7 @@ class Recheck(Job[list[Checked]]):
 
 
 class Rename(Job[list[FindingFolder]]):
-    """Reduces a finding's case again, which gives it its signature under the present scheme."""
+    """Reduces a finding's case again, which gives it a signature of the current version."""
 
     def command(self) -> list[str]:
         return ["reduce", "case.mlir", "--out=out"]
@@ -114,15 +114,15 @@ class Rename(Job[list[FindingFolder]]):
 
 
 @dataclass(frozen=True)
-class Harvest:
-    """A shard that fails still hands in the findings that it had saved."""
+class ShardResult:
+    """A shard that fails still returns the findings that it had saved."""
 
     findings: list[FindingFolder]
     outcome: Summary | NightlyError
 
 
 @dataclass(frozen=True, kw_only=True)
-class Shard(Job[Harvest]):
+class Shard(Job[ShardResult]):
     """Its inputs are the known findings and cases."""
 
     seed: int
@@ -131,8 +131,8 @@ class Shard(Job[Harvest]):
     guided: bool | None
 
     def command(self) -> list[str]:
-        # One process makes the shard deterministic. The share of unsupported programs means
-        # little in one shard, and is judged for the whole night.
+        # One process makes the shard deterministic. The share of unsupported programs is
+        # checked for the whole night, since one shard is too small a sample.
         command = ["fuzz", "--out=out", "--jobs=1", "--max-unsupported=100"]
         command += [f"--seed={self.seed}", f"--programs={self.programs}"]
         if self.seconds:
@@ -143,9 +143,13 @@ class Shard(Job[Harvest]):
             command.append("--known=known")
         return command
 
-    def read(self, ended: Ended, folder: Path) -> Harvest:
+    def read(self, ended: Ended, folder: Path) -> ShardResult:
         findings = _read_findings(folder / "out")
         # lanefuzz answers SIGTERM, as from a batch system, with the summary of half a shard.
         if not _succeeded(ended) or ended.stdout.startswith("Interrupted"):
-            return Harvest(findings, _failure(ended))
-        return Harvest(findings, parse(Summary, (folder / "out/summary.json").read_bytes()))
+            return ShardResult(findings, _failure(ended))
+        return ShardResult(findings, parse(Summary, (folder / "out/summary.json").read_bytes()))
+
+
+# The name in the first release.
+Harvest = ShardResult

@@ -29,7 +29,7 @@ def _open_night(settings: Settings, history: History, runs: list[Run]) -> Night:
     if unfinished := history.unfinished_night():
         night, saved = unfinished
         earlier = {run.toolchain: run for run in saved}
-        # A toolchain that could not be probed, then or now, is no reason to start again.
+        # The night resumes even if a toolchain could not be probed, then or now.
         if night.campaign == campaign and all(
             (run.build, run.signature_version) == (old.build, old.signature_version)
             for run in runs
@@ -52,7 +52,7 @@ def _open_night(settings: Settings, history: History, runs: list[Run]) -> Night:
 
 
 def _check_coverage(run: Run, settings: Settings) -> None:
-    """A night must not go green by testing nothing."""
+    """Records a problem if too few programs were checked for the night to pass."""
     messages = [] if run.total.checked else ["no program could be checked"]
     for target, tally in run.tallies.items():
         unsupported = tally.verdicts["unsupported"]
@@ -97,7 +97,7 @@ def run_night(settings: Settings) -> Exit:
     corpus = read_corpus(settings.corpus)
     with open_output(settings.out) as output:
         history = output.history
-        baselines, stop = None, "Shards are missing."
+        baselines, stop = None, "Some shards failed."
         try:
             baselines = _work(settings, output, corpus)
         except KeyboardInterrupt:
@@ -111,14 +111,14 @@ def run_night(settings: Settings) -> Exit:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_IGN)
 
-        # What is reported is what was saved, so an interruption cannot show half a shard.
+        # The reports are made from the saved state, so they never show part of a shard.
         saved = history.unfinished_night()
         assert saved
         night, runs = saved
         unfinished = None if baselines else f"{stop} The same command resumes."
         digest = make_digest(night, runs, history, settings.strict, unfinished)
         publish(digest, output)
-        # This comes last. A run that dies before it reports the same news again.
+        # The night is closed last, so that after a kill its new findings are reported again.
         if baselines:
             with history.transaction():
                 history.close_night(night, digest.results, digest.tonight)

@@ -26,7 +26,7 @@ class Output:
     def __init__(self, root: Path, history: History) -> None:
         self.root = root
         self.history = history
-        # It holds whatever is not whole yet, and is emptied before and after each run.
+        # It holds files while they are written, and is emptied before and after each run.
         self.scratch = root / _SCRATCH
 
     def write(self, name: str, file: File) -> None:
@@ -68,7 +68,7 @@ class Output:
 @contextmanager
 def open_output(root: Path) -> Iterator[Output]:
     root.mkdir(parents=True, exist_ok=True)
-    # The same lock as lanefuzz's own. The kernel drops it with the process.
+    # The same lock as lanefuzz's own. The kernel releases it when the process ends.
     with (root / ".lock").open("a") as lock:
         try:
             fcntl.lockf(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -78,7 +78,8 @@ def open_output(root: Path) -> Iterator[Output]:
             for name in _OVERWRITTEN:
                 if (root / name).exists():
                     raise NightlyError(
-                        f"'{root}' has a '{name}' but no history; choose a new folder"
+                        f"'{root}' has a '{name}' but no history; restore its {_HISTORY}, "
+                        "or choose a new folder with --out"
                     )
         with closing(History(root / _HISTORY)) as history:
             output = Output(root, history)

@@ -1,4 +1,4 @@
-"""What a night does ahead of fuzzing: it probes a toolchain, and replays what is known."""
+"""The steps before fuzzing: probe a toolchain, and replay the corpus and earlier findings."""
 
 import os
 from functools import partial
@@ -10,14 +10,14 @@ from lanefuzz_nightly.formats import Checked, Doctor, Replayed
 from lanefuzz_nightly.history import History
 from lanefuzz_nightly.jobs import Probe, Recheck, Rename, Replay
 from lanefuzz_nightly.lifecycle import still_fails
-from lanefuzz_nightly.records import Problem, Retrial, Run, Status
+from lanefuzz_nightly.records import CaseReplay, Problem, Run, Status
 from lanefuzz_nightly.settings import Settings
 from lanefuzz_nightly.status import NightlyError
 from lanefuzz_nightly.support import find_regressions, operations_of
 
 
 def read_corpus(folders: list[Path]) -> Files:
-    """The cases, under paths that start with enough of their folders to tell those apart."""
+    """The corpus's files, by their paths from the common parent of the folders."""
     corpus: Files = {}
     for folder in folders:
         common = os.path.commonpath([each.parent for each in folders])
@@ -87,7 +87,7 @@ class Preparation:
                     inputs=self._corpus,
                 )
                 cluster.submit(job, self._on_replay)
-        # Fixed findings are run too. That is how one is seen to be back without luck.
+        # Fixed findings are run too. A bug that comes back is then seen without fuzzing.
         for entry in self._history.entries(self.run.toolchain):
             if entry.status != Status.RENAMED:
                 self._recheck(cluster, self._history.folder(entry.folder))
@@ -105,7 +105,7 @@ class Preparation:
 
     def _recheck(self, cluster: Cluster, folder: FindingFolder) -> None:
         finding = folder.finding
-        retrial = self.run.retrials[finding.signature] = Retrial()
+        retrial = self.run.retrials[finding.signature] = CaseReplay()
         if finding.device and finding.target not in self._settings.gpu_targets:
             retrial.reason = f"it needs a device, and {finding.target} is not in gpu_targets"
             return
@@ -137,15 +137,15 @@ class Preparation:
                 self.run.retrials[signature].renewed = self._history.save_folder(folders[0].files)
 
     def known(self) -> Files:
-        """What has failed tonight as it did before, for the generator to steer away from.
+        """The files for `fuzz --known`: the cases that failed tonight as they did before.
 
-        A case that now agrees is left out, or lanefuzz would take its return for old news.
+        A case that now agrees is left out, so that a failure like it is reported as new.
         """
         names = {line.file for line in self.run.corpus if line.status == "known"}
         names |= {str(Path(name).with_name("finding.json")) for name in names}
         known = inside("known/corpus", {n: file for n, file in self._corpus.items() if n in names})
         for entry in self._history.entries(self.run.toolchain):
-            retrial = self.run.retrials.get(entry.signature, Retrial())
+            retrial = self.run.retrials.get(entry.signature, CaseReplay())
             folder = self._history.folder(retrial.renewed or entry.folder)
             if retrial.verdict == folder.finding.verdict:
                 known |= folder.as_known()

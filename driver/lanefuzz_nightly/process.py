@@ -1,4 +1,4 @@
-"""Runs `lanefuzz` so that it outlives neither its caller nor the need for it."""
+"""Runs `lanefuzz`, and kills it when the caller dies or cancels the job."""
 
 import ctypes
 import os
@@ -36,8 +36,7 @@ def run_lanefuzz(
 ) -> subprocess.CompletedProcess[str]:
     """Runs it in `folder`, for as long as it is `wanted`.
 
-    It gets its own session, so that Ctrl-C reaches only the driver, which would otherwise take
-    a shard that was cut short for a whole one.
+    It gets its own session, so that Ctrl-C reaches only the driver, which then cancels the jobs.
     """
     with subprocess.Popen(
         [_find_lanefuzz(), *arguments],

@@ -1,4 +1,4 @@
-"""What the history keeps: nights, what each toolchain did in them, and the life of findings."""
+"""What the history keeps: nights, what each toolchain did in them, and each finding's status."""
 
 from collections import Counter
 from datetime import datetime
@@ -18,7 +18,7 @@ class Status(StrEnum):
     BACK = "back"
     STILL_THERE = "still there"
     FIXED = "fixed"
-    # Under a later scheme of signatures it goes on as `Entry.successor`.
+    # A later version of signatures has renamed it to `Entry.successor`.
     RENAMED = "renamed"
 
 
@@ -31,7 +31,7 @@ class Night(BaseModel):
     seconds: float = 0
 
 
-class Moment(BaseModel):
+class NightAndBuild(BaseModel):
     """When something happened to a finding, and with which build."""
 
     night: int
@@ -46,9 +46,9 @@ class Entry(BaseModel):
     status: Status
     # The digest under which the history has its files.
     folder: str
-    first: Moment
-    last: Moment
-    fixed: Moment | None = None
+    first: NightAndBuild
+    last: NightAndBuild
+    fixed: NightAndBuild | None = None
     hits: Counter[str] = Counter()
     note: str = ""
     successor: str | None = None
@@ -63,22 +63,22 @@ class Entry(BaseModel):
         return self.status == Status.FIXED and bool(self.fixed and self.fixed.night == night.number)
 
 
-class Sighting(BaseModel):
-    """A signature as the shards of one night met it."""
+class FindingHits(BaseModel):
+    """The best case and the hits of one signature, over the shards of one night."""
 
     folder: str
     hits: Counter[str] = Counter()
-    # Whether lanefuzz knew it when it was first met.
+    # Whether lanefuzz called it known in the first shard that hit it.
     known: bool = False
 
 
-class Retrial(BaseModel):
-    """How the case of an earlier finding did tonight."""
+class CaseReplay(BaseModel):
+    """The result of replaying an earlier finding's case tonight."""
 
     # None if it could not be run.
     verdict: str | None = None
     reason: str = ""
-    # Its folder under the present scheme of signatures, if it was made under another.
+    # Its folder with a signature of the current version, if it had an older one.
     renewed: str | None = None
 
     @property
@@ -134,12 +134,13 @@ class Run(BaseModel):
     corpus: list[Replayed] = []
     # The cases of the corpus that did not meet their expectations before tonight, either.
     old_corpus_failures: set[str] = set()
-    retrials: dict[str, Retrial] = {}
+    # By signature, as are `sightings`.
+    retrials: dict[str, CaseReplay] = {}
 
     # For each stream, the numbers of the shards that are done.
     shards: dict[str, set[int]] = {}
     tallies: dict[str, Tally] = {}
-    sightings: dict[str, Sighting] = {}
+    sightings: dict[str, FindingHits] = {}
 
     def resume(self, earlier: "Run") -> None:
         """Takes over the shards that are done. Probe and replay are cheap, and are done again."""
@@ -173,7 +174,7 @@ class Run(BaseModel):
 
 
 class Trend(BaseModel):
-    """A run in a few numbers."""
+    """The counts of one run, for the charts."""
 
     night: int
     started: datetime
@@ -190,3 +191,9 @@ class Trend(BaseModel):
             programs=run.total.programs,
             findings=statuses,
         )
+
+
+# The names in the first release.
+Moment = NightAndBuild
+Retrial = CaseReplay
+Sighting = FindingHits

@@ -1,4 +1,4 @@
-"""Cuts a campaign into shards by seed, hands them out, and merges what comes back."""
+"""Splits a campaign into shards by seed, submits them, and merges their results."""
 
 import logging
 import time
@@ -9,10 +9,10 @@ from itertools import count
 from lanefuzz_nightly.cluster import Cluster, NoWorker
 from lanefuzz_nightly.folders import Files, FindingFolder
 from lanefuzz_nightly.formats import Summary, Tally
-from lanefuzz_nightly.jobs import Harvest, Shard
+from lanefuzz_nightly.jobs import Shard, ShardResult
 from lanefuzz_nightly.output import Output, finding_path
 from lanefuzz_nightly.preparation import Preparation
-from lanefuzz_nightly.records import Night, Problem, Run, Sighting
+from lanefuzz_nightly.records import FindingHits, Night, Problem, Run
 from lanefuzz_nightly.settings import Settings
 from lanefuzz_nightly.status import LanefuzzFault, NightlyError
 from lanefuzz_nightly.text import printable
@@ -20,10 +20,10 @@ from lanefuzz_nightly.text import printable
 log = logging.getLogger(__name__)
 
 # After so many failures in a row a stream stops, instead of failing all night.
-_PATIENCE = 3
+_MAX_FAILURES = 3
 _PROGRESS_SECONDS = 30
 # Each shard has this many more programs than the last, up to `shard_programs`. Small ones give
-# early results and share out a short campaign. Large ones give guidance something to work on.
+# early results and share out a short campaign. Guidance needs large ones to build up cases.
 _GROWTH = 256
 
 
@@ -40,14 +40,14 @@ class _Stream:
     # None if only the time limits it.
     programs: int | None
     done: set[int]
-    under_way: set[int] = field(default_factory=set)
+    running: set[int] = field(default_factory=set)
     # Shards that failed. They are run again even if the time is up.
-    owed: set[int] = field(default_factory=set)
+    to_retry: set[int] = field(default_factory=set)
     failures: int = 0
 
     @property
     def started(self) -> int:
-        return len(self.done) + len(self.under_way)
+        return len(self.done) + len(self.running)
 
 
 class Campaign:
@@ -76,13 +76,13 @@ class Campaign:
         return streams
 
     def run(self, cluster: Cluster) -> bool:
-        """Returns whether it is finished. If not, a later run can make up for what is missing."""
+        """Returns whether it is finished. If not, a later run can do the missing shards."""
         shown = time.monotonic()
         while True:
-            while self._hand_out(cluster):
+            while self._submit_next(cluster):
                 pass
             if not cluster.busy:
-                return not any(stream.owed for stream in self._streams)
+                return not any(stream.to_retry for stream in self._streams)
             cluster.step()
             if time.monotonic() - shown > _PROGRESS_SECONDS:
                 shown = time.monotonic()
@@ -96,38 +96,38 @@ class Campaign:
     def _log(self, message: str) -> None:
         log.info("[%d:%02d] %s", *divmod(int(self._elapsed()), 60), message)
 
-    def _hand_out(self, cluster: Cluster) -> bool:
+    def _submit_next(self, cluster: Cluster) -> bool:
         """Submits one shard, of the stream that is furthest behind."""
         for stream in sorted(self._streams, key=lambda each: each.started):
-            if stream.failures < _PATIENCE and cluster.has_room(stream.gpu):
-                taken = stream.done | stream.under_way
+            if stream.failures < _MAX_FAILURES and cluster.has_room(stream.gpu):
+                taken = stream.done | stream.running
                 number = min(
-                    stream.owed - taken or [next(each for each in count() if each not in taken)]
+                    stream.to_retry - taken or [next(each for each in count() if each not in taken)]
                 )
-                if shard := self._cut(stream, number):
-                    stream.under_way.add(number)
+                if shard := self._make_shard(stream, number):
+                    stream.running.add(number)
                     cluster.submit(shard, partial(self._on_end, stream, number))
                     return True
         return False
 
-    def _cut(self, stream: _Stream, number: int) -> Shard | None:
+    def _make_shard(self, stream: _Stream, number: int) -> Shard | None:
         """None if the stream has no programs or no time left for it."""
         most = self._settings.shard_programs
         *earlier, programs = (min(most, _GROWTH * (each + 1)) for each in range(number + 1))
         if stream.programs is not None:
             programs = min(programs, stream.programs - sum(earlier))
         if seconds := self._settings.seconds:
-            # A small cluster must get round to every stream, and each gets at least one shard.
+            # A small cluster must have time for every stream, and each gets at least one shard.
             left = seconds - self._elapsed()
             seconds /= len(self._streams)
-            if stream.started and number not in stream.owed:
+            if stream.started and number not in stream.to_retry:
                 if left < 1:
                     return None
                 seconds = min(seconds, left)
             seconds = max(seconds, 1)
         if programs <= 0:
             return None
-        # lanefuzz starts with the first target, which would get the most of all short shards.
+        # Rotate the targets, since a short shard gives the most programs to the first.
         targets = stream.preparation.targets[stream.gpu]
         turn = number % len(targets)
         return Shard(
@@ -145,23 +145,23 @@ class Campaign:
     def _found_tonight(self, stream: _Stream) -> Files:
         """Later shards steer away from these, instead of reducing the same bugs all night.
 
-        Not with a number of programs: then no shard may depend on the cluster or on another shard.
+        With `programs` there are none, so that no shard depends on the cluster or on another shard.
         """
         known: Files = {}
         if stream.programs is None:
-            for sighting in stream.preparation.run.sightings.values():
-                known |= self._output.history.folder(sighting.folder).as_known()
+            for found in stream.preparation.run.sightings.values():
+                known |= self._output.history.folder(found.folder).as_known()
         return known
 
-    def _on_end(self, stream: _Stream, number: int, harvest: Harvest | NightlyError) -> None:
+    def _on_end(self, stream: _Stream, number: int, result: ShardResult | NightlyError) -> None:
         """The shard's counts, its findings and the mark that it is done are saved as one."""
-        if isinstance(harvest, NightlyError):
-            harvest = Harvest([], harvest)
-        run, outcome, history = stream.preparation.run, harvest.outcome, self._output.history
+        if isinstance(result, NightlyError):
+            result = ShardResult([], result)
+        run, outcome, history = stream.preparation.run, result.outcome, self._output.history
         if isinstance(outcome, Summary) and (error := _other_build(run, outcome)):
-            harvest = Harvest([], outcome := error)
-        stream.under_way.remove(number)
-        stream.owed.discard(number)
+            result = ShardResult([], outcome := error)
+        stream.running.remove(number)
+        stream.to_retry.discard(number)
         if isinstance(outcome, Summary):
             stream.failures = 0
             stream.done.add(number)
@@ -172,36 +172,36 @@ class Campaign:
 
         self._night.seconds = self._elapsed()
         with history.transaction():
-            for folder in harvest.findings:
+            for folder in result.findings:
                 self._merge(run, folder, counts=number in stream.done)
             history.save_run(self._night, run)
-        for folder in harvest.findings:
+        for folder in result.findings:
             path = self._output.root / finding_path(run.toolchain, folder.finding.signature)
             if not path.exists():
                 self._output.export(run.toolchain, folder, folder.finding.hits_by_target)
                 self._log(f"{folder.finding.verdict} on {folder.finding.target}: {path}")
 
     def _on_failure(self, stream: _Stream, number: int, error: NightlyError) -> None:
-        stream.failures += _PATIENCE if isinstance(error, NoWorker) else 1
+        stream.failures += _MAX_FAILURES if isinstance(error, NoWorker) else 1
         problem = Problem.of(f"the shard with seed {self._night.seed + number}", error)
         self._log(printable(problem.message))
-        # A fault of lanefuzz would come again. Anything else may be that worker's, or pass.
+        # An internal error of lanefuzz would recur. Other failures may be temporary.
         problem.lasting = isinstance(error, LanefuzzFault)
-        (stream.done if problem.lasting else stream.owed).add(number)
-        if problem.lasting or stream.failures >= _PATIENCE:
+        (stream.done if problem.lasting else stream.to_retry).add(number)
+        if problem.lasting or stream.failures >= _MAX_FAILURES:
             stream.preparation.run.problems.append(problem)
 
     def _merge(self, run: Run, folder: FindingFolder, counts: bool) -> None:
-        """A shard that will be run again hands in its findings, but its hits do not count yet."""
+        """A shard that will be run again has its findings saved, but its hits do not count yet."""
         history, finding = self._output.history, folder.finding
-        sighting = run.sightings.get(finding.signature)
-        if sighting is None:
-            sighting = Sighting(folder=history.save_folder(folder.files), known=finding.known)
-            run.sightings[finding.signature] = sighting
-        elif folder.order() < history.folder(sighting.folder).order():
-            sighting.folder = history.save_folder(folder.files)
+        found = run.sightings.get(finding.signature)
+        if found is None:
+            found = FindingHits(folder=history.save_folder(folder.files), known=finding.known)
+            run.sightings[finding.signature] = found
+        elif folder.order() < history.folder(found.folder).order():
+            found.folder = history.save_folder(folder.files)
         if counts:
-            sighting.hits += finding.hits_by_target
+            found.hits += finding.hits_by_target
 
 
 def _other_build(run: Run, summary: Summary) -> NightlyError | None:

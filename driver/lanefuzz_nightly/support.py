@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lanefuzz_nightly.formats import Repertoire, TargetSupport
+from lanefuzz_nightly.formats import SupportedOps, TargetSupport
 from lanefuzz_nightly.records import Regression
 
 
@@ -13,13 +13,13 @@ def _operation_of(form: str) -> str:
 
 def operations_of(target: TargetSupport) -> dict[str, bool]:
     """Whether some selector compiles each operation that the target has."""
-    repertoires = target.selectors.values()
-    lacking = {_operation_of(form): False for each in repertoires for form in each.lacking}
-    return lacking | {name: True for each in repertoires for name in each.supported}
+    selectors = target.selectors.values()
+    lacking = {_operation_of(form): False for each in selectors for form in each.lacking}
+    return lacking | {name: True for each in selectors for name in each.supported}
 
 
-def _lost_forms(before: Repertoire, now: Repertoire) -> Iterator[tuple[str, str]]:
-    """An operation that is lost whole stands for its types."""
+def _lost_forms(before: SupportedOps, now: SupportedOps) -> Iterator[tuple[str, str]]:
+    """If a whole operation is lost, its types are not listed one by one."""
     for form in now.lacking:
         operation = _operation_of(form)
         if form in before.lacking or operation not in before.supported:
@@ -47,8 +47,8 @@ def find_regressions(
         if not target.fuzzable:
             note(f"the target {target.name}", target.name, target.reason)
             continue
-        for selector, repertoire in target.selectors.items():
+        for selector, operations in target.selectors.items():
             where = target.name + (" with GlobalISel" if selector == "global" else "")
-            for form, reason in _lost_forms(old.selectors.get(selector, repertoire), repertoire):
+            for form, reason in _lost_forms(old.selectors.get(selector, operations), operations):
                 note(form, where, reason)
     return list(lost.values())

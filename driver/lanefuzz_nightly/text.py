@@ -1,4 +1,4 @@
-"""Keeps text from cases and compilers from being anything but text."""
+"""Makes text from cases and compilers safe to print."""
 
 import re
 

@@ -4,24 +4,24 @@ from contextlib import closing
 
 import pytest
 
-pytest.register_assert_rewrite("bench")
+pytest.register_assert_rewrite("sandbox")
 
-from bench import CAMPAIGN, Bench  # noqa: E402
+from sandbox import CAMPAIGN, Sandbox  # noqa: E402
 
 
 @pytest.fixture
-def bench(tmp_path):
-    with closing(Bench(tmp_path)) as bench:
-        yield bench
+def sandbox(tmp_path):
+    with closing(Sandbox(tmp_path)) as sandbox:
+        yield sandbox
 
 
 @pytest.fixture(scope="session")
-def undisturbed(tmp_path_factory):
-    """A bench on which CAMPAIGN has run in peace. It keeps the summary of each shard."""
-    with closing(Bench(tmp_path_factory.mktemp("undisturbed"))) as bench:
-        keep_summary = 'cp out/summary.json "$BENCH/summary.$$"'
-        bench.before_lanefuzz(f'[[ $1 == fuzz ]] && {{ "$real" "$@"; {keep_summary}; exit; }}')
-        bench.nightly(CAMPAIGN, "--jobs=1").expect(1)
-        assert bench.result()["programs"] == 100
-        assert "new" in bench.statuses().values()
-        yield bench
+def first_night(tmp_path_factory):
+    """A sandbox in which CAMPAIGN has run once, uninterrupted. It keeps each shard's summary."""
+    with closing(Sandbox(tmp_path_factory.mktemp("first_night"))) as sandbox:
+        keep_summary = 'cp out/summary.json "$SANDBOX/summary.$$"'
+        sandbox.before_lanefuzz(f'[[ $1 == fuzz ]] && {{ "$real" "$@"; {keep_summary}; exit; }}')
+        sandbox.nightly(CAMPAIGN, "--jobs=1").expect(1)
+        assert sandbox.result()["programs"] == 100
+        assert "new" in sandbox.statuses().values()
+        yield sandbox

@@ -13,16 +13,16 @@ from pathlib import Path
 
 import pytest
 
-from bench import CAMPAIGN, wait_for
+from sandbox import CAMPAIGN, wait_for
 
 STALL_LAST_SHARD = """
-[[ $* == *--seed=4* && ! -e $BENCH/stalled ]] && touch "$BENCH/stalled" && exec sleep 1000
+[[ $* == *--seed=4* && ! -e $SANDBOX/stalled ]] && touch "$SANDBOX/stalled" && exec sleep 1000
 """
 
 
-def fuzz(bench, *flags):
+def fuzz(sandbox, *flags):
     fixed = ["--target=gfx942", "--isel=dag", "--no-devices", "--jobs=2", "--no-triage"]
-    return bench.start("lanefuzz", "fuzz", "--out", bench.out, *fixed, *flags)
+    return sandbox.start("lanefuzz", "fuzz", "--out", sandbox.out, *fixed, *flags)
 
 
 def programs_done(out):
@@ -58,10 +58,10 @@ def night_is_closed(out):
 
 
 class SmallDisk:
-    """A tmpfs in a mount namespace, which the bench's commands enter."""
+    """A tmpfs in a mount namespace, which the sandbox's commands enter."""
 
-    def __init__(self, bench):
-        point = bench.folder / "disk"
+    def __init__(self, sandbox):
+        point = sandbox.folder / "disk"
         point.mkdir()
         script = 'mount -t tmpfs -o size=16m disk "$0" && echo mounted && exec cat'
         self._holder = subprocess.Popen(
@@ -73,10 +73,10 @@ class SmallDisk:
             self.close()
             pytest.skip("this system does not let a user mount a tmpfs")
         pid = self._holder.pid
-        bench.launcher = ["nsenter", f"--target={pid}", "-U", "-m", "--preserve-credentials"]
-        bench.out = point / "out"
+        sandbox.launcher = ["nsenter", f"--target={pid}", "-U", "-m", "--preserve-credentials"]
+        sandbox.out = point / "out"
         # The same folder, as this process sees it.
-        self.out = Path(f"/proc/{pid}/root{bench.out}")
+        self.out = Path(f"/proc/{pid}/root{sandbox.out}")
 
     def leave(self, kilobytes):
         with (self.out.parent / "filler").open("wb") as filler, suppress(OSError):
@@ -88,148 +88,148 @@ class SmallDisk:
 
 
 @pytest.fixture
-def disk(bench):
-    with closing(SmallDisk(bench)) as disk:
+def disk(sandbox):
+    with closing(SmallDisk(sandbox)) as disk:
         yield disk
 
 
-def test_fuzz_survives_kills(bench):
-    moments, saved, done = random.Random(0), set(), 0
+def test_fuzz_survives_kills(sandbox):
+    delays, saved, done = random.Random(0), set(), 0
     for _ in range(8):
-        run = fuzz(bench, "--programs=100000")
-        if moments.random() < 0.75:
-            run.wait_for(lambda done=done: programs_done(bench.out) > done)
-        time.sleep(moments.uniform(0, 0.4))
+        run = fuzz(sandbox, "--programs=100000")
+        if delays.random() < 0.75:
+            run.wait_for(lambda done=done: programs_done(sandbox.out) > done)
+        time.sleep(delays.uniform(0, 0.4))
         run.kill()
         run.expect(-signal.SIGKILL)
-        wait_for(lambda: not bench.processes())
-        saved = saved_findings(bench.out, saved)
-        assert programs_done(bench.out) >= done
-        done = programs_done(bench.out)
+        wait_for(lambda: not sandbox.processes())
+        saved = saved_findings(sandbox.out, saved)
+        assert programs_done(sandbox.out) >= done
+        done = programs_done(sandbox.out)
 
-    run = fuzz(bench, f"--programs={done + 96}")
+    run = fuzz(sandbox, f"--programs={done + 96}")
     run.expect(1)
-    saved_findings(bench.out, saved)
-    assert programs_done(bench.out) >= done + 96
-    assert not list(bench.out.glob(".summary*"))
+    saved_findings(sandbox.out, saved)
+    assert programs_done(sandbox.out) >= done + 96
+    assert not list(sandbox.out.glob(".summary*"))
 
 
-def test_the_driver_survives_kills(bench, undisturbed):
-    moments, saved = random.Random(0), set()
+def test_the_driver_survives_kills(sandbox, first_night):
+    delays, saved = random.Random(0), set()
     for stage in ["Probing", "Fuzzing", "Fuzzing", "findings/", "Night 1: [0-9]"]:
-        run = bench.nightly(CAMPAIGN, "--jobs=2")
+        run = sandbox.nightly(CAMPAIGN, "--jobs=2")
         wait_for(lambda run=run, stage=stage: run.poll() is not None or run.has_printed(stage))
-        time.sleep(moments.uniform(0, 0.05 if stage.startswith("Night") else 0.8))
+        time.sleep(delays.uniform(0, 0.05 if stage.startswith("Night") else 0.8))
         run.kill()
         run.wait()
-        wait_for(lambda: not bench.processes())
-        saved = saved_findings(bench.out, saved)
-        if night_is_closed(bench.out):
+        wait_for(lambda: not sandbox.processes())
+        saved = saved_findings(sandbox.out, saved)
+        if night_is_closed(sandbox.out):
             break
     else:
-        assert "Resuming night 1" in bench.nightly(CAMPAIGN).expect(1)
-        assert not (bench.out / ".scratch").exists()
-    saved_findings(bench.out, saved)
-    assert bench.outcome() == undisturbed.outcome()
+        assert "Resuming night 1" in sandbox.nightly(CAMPAIGN).expect(1)
+        assert not (sandbox.out / ".scratch").exists()
+    saved_findings(sandbox.out, saved)
+    assert sandbox.outcome() == first_night.outcome()
 
 
-def test_fuzz_survives_a_full_disk(bench, disk):
-    fuzz(bench, "--programs=160").expect(1)
+def test_fuzz_survives_a_full_disk(sandbox, disk):
+    fuzz(sandbox, "--programs=160").expect(1)
     saved = saved_findings(disk.out)
     summary = (disk.out / "summary.json").read_text()
 
     disk.leave(0)
-    assert "No space left on device" in fuzz(bench, "--programs=320").expect(2)
+    assert "No space left on device" in fuzz(sandbox, "--programs=320").expect(2)
     assert saved_findings(disk.out) == saved
     assert (disk.out / "summary.json").read_text() == summary
     disk.leave(16)
-    assert "No space left on device" in fuzz(bench, "--programs=100000").expect(2)
+    assert "No space left on device" in fuzz(sandbox, "--programs=100000").expect(2)
     saved = saved_findings(disk.out, saved)
-    wait_for(lambda: not bench.processes())
+    wait_for(lambda: not sandbox.processes())
 
     disk.leave(10000)
     done = programs_done(disk.out)
-    fuzz(bench, f"--programs={done + 64}").expect(1)
+    fuzz(sandbox, f"--programs={done + 64}").expect(1)
     saved_findings(disk.out, saved)
     assert programs_done(disk.out) > done
 
 
-def test_the_driver_survives_a_full_disk(bench, disk, undisturbed):
+def test_the_driver_survives_a_full_disk(sandbox, disk, first_night):
     disk.leave(0)
-    assert "disk is full" in bench.nightly(CAMPAIGN).expect(2)
+    assert "disk is full" in sandbox.nightly(CAMPAIGN).expect(2)
 
     disk.leave(10000)
-    bench.before_lanefuzz(STALL_LAST_SHARD)
-    run = bench.nightly(CAMPAIGN, "--jobs=1")
-    run.wait_for((bench.folder / "stalled").exists)
+    sandbox.before_lanefuzz(STALL_LAST_SHARD)
+    run = sandbox.nightly(CAMPAIGN, "--jobs=1")
+    run.wait_for((sandbox.folder / "stalled").exists)
     run.kill()
-    wait_for(lambda: not bench.processes())
+    wait_for(lambda: not sandbox.processes())
     saved = saved_findings(disk.out)
     assert saved
     for kilobytes in (0, 100):
         disk.leave(kilobytes)
-        output = bench.nightly(CAMPAIGN, "--jobs=1").expect(2)
+        output = sandbox.nightly(CAMPAIGN, "--jobs=1").expect(2)
         assert "No space left on device" in output or "disk is full" in output
         saved = saved_findings(disk.out, saved)
-        wait_for(lambda: not bench.processes())
+        wait_for(lambda: not sandbox.processes())
 
     disk.leave(10000)
-    bench.nightly(CAMPAIGN).expect(1)
-    bench.out = disk.out
+    sandbox.nightly(CAMPAIGN).expect(1)
+    sandbox.out = disk.out
     saved_findings(disk.out, saved)
-    assert bench.outcome() == undisturbed.outcome()
+    assert sandbox.outcome() == first_night.outcome()
 
 
-def test_fuzz_refuses_a_second_run_and_answers_ctrl_c(bench):
-    run = fuzz(bench, "--time=1h")
-    run.wait_for(lambda: programs_done(bench.out))
-    assert "another lanefuzz is writing" in fuzz(bench, "--time=1h").expect(2)
+def test_fuzz_refuses_a_second_run_and_stops_on_ctrl_c(sandbox):
+    run = fuzz(sandbox, "--time=1h")
+    run.wait_for(lambda: programs_done(sandbox.out))
+    assert "another lanefuzz is writing" in fuzz(sandbox, "--time=1h").expect(2)
 
     os.killpg(run.pid, signal.SIGINT)
     wait_for(lambda: run.poll() is not None)
     assert "Interrupted. The same command resumes." in run.output
-    assert f"gfx942: {programs_done(bench.out):,} programs" in run.output
-    saved_findings(bench.out)
-    wait_for(lambda: not bench.processes())
+    assert f"gfx942: {programs_done(sandbox.out):,} programs" in run.output
+    saved_findings(sandbox.out)
+    wait_for(lambda: not sandbox.processes())
 
 
-def test_sigterm_stops_the_driver_like_ctrl_c(bench):
-    bench.before_lanefuzz('[[ $1 == fuzz ]] && touch "$BENCH/stalled" && exec sleep 1000')
-    run = bench.nightly(CAMPAIGN)
-    run.wait_for((bench.folder / "stalled").exists)
+def test_sigterm_stops_the_driver_like_ctrl_c(sandbox):
+    sandbox.before_lanefuzz('[[ $1 == fuzz ]] && touch "$SANDBOX/stalled" && exec sleep 1000')
+    run = sandbox.nightly(CAMPAIGN)
+    run.wait_for((sandbox.folder / "stalled").exists)
     run.terminate()
     assert "Interrupted. The same command resumes." in run.expect(2)
-    wait_for(lambda: not bench.processes())
+    wait_for(lambda: not sandbox.processes())
 
 
-def test_the_driver_refuses_a_second_run_and_answers_ctrl_c(bench, undisturbed):
-    bench.before_lanefuzz(STALL_LAST_SHARD)
-    run = bench.nightly(CAMPAIGN, "--jobs=1")
-    run.wait_for((bench.folder / "stalled").exists)
-    assert "another run is writing" in bench.nightly(CAMPAIGN).expect(2)
+def test_the_driver_refuses_a_second_run_and_stops_on_ctrl_c(sandbox, first_night):
+    sandbox.before_lanefuzz(STALL_LAST_SHARD)
+    run = sandbox.nightly(CAMPAIGN, "--jobs=1")
+    run.wait_for((sandbox.folder / "stalled").exists)
+    assert "another run is writing" in sandbox.nightly(CAMPAIGN).expect(2)
 
     # The shard would never end by itself.
     os.killpg(run.pid, signal.SIGINT)
     output = run.expect(2)
     assert "Interrupted. The same command resumes." in output
     assert "in 80 programs." in output
-    assert not bench.night()["finished"]
-    wait_for(lambda: not bench.processes())
+    assert not sandbox.night()["finished"]
+    wait_for(lambda: not sandbox.processes())
 
-    assert "Resuming night 1" in bench.nightly(CAMPAIGN).expect(1)
-    assert bench.outcome() == undisturbed.outcome()
+    assert "Resuming night 1" in sandbox.nightly(CAMPAIGN).expect(1)
+    assert sandbox.outcome() == first_night.outcome()
 
 
-def test_a_link_is_written_through_and_not_replaced(bench):
-    (bench.folder / "case.mlir").write_text("func.func @f(%x: i32) -> i32 { return %x : i32 }")
-    (bench.folder / "link.xml").symlink_to("real.xml")
+def test_a_link_is_written_through_and_not_replaced(sandbox):
+    (sandbox.folder / "case.mlir").write_text("func.func @f(%x: i32) -> i32 { return %x : i32 }")
+    (sandbox.folder / "link.xml").symlink_to("real.xml")
     flags = ["--target=spirv-w32", "--no-devices", "--junit=link.xml"]
-    bench.start("lanefuzz", "replay", "case.mlir", *flags).expect(0)
-    assert "<testcase" in (bench.folder / "real.xml").read_text()
+    sandbox.start("lanefuzz", "replay", "case.mlir", *flags).expect(0)
+    assert "<testcase" in (sandbox.folder / "real.xml").read_text()
 
 
-def test_a_folder_that_is_not_the_drivers_is_left_alone(bench):
-    bench.out.mkdir()
-    (bench.out / "index.html").write_text("mine")
-    assert "has a 'index.html' but no history" in bench.nightly(CAMPAIGN).expect(2)
-    assert bench.read("index.html") == "mine"
+def test_a_folder_that_is_not_the_drivers_is_left_alone(sandbox):
+    sandbox.out.mkdir()
+    (sandbox.out / "index.html").write_text("mine")
+    assert "has a 'index.html' but no history" in sandbox.nightly(CAMPAIGN).expect(2)
+    assert sandbox.read("index.html") == "mine"

@@ -4,11 +4,11 @@ from contextlib import closing
 
 import pytest
 
-from lanefuzz_nightly.formats import Repertoire, TargetSupport
+from fake_nights import finding, run_fake_night
+from lanefuzz_nightly.formats import SupportedOps, TargetSupport
 from lanefuzz_nightly.history import History
-from lanefuzz_nightly.records import Retrial
+from lanefuzz_nightly.records import CaseReplay
 from lanefuzz_nightly.support import find_regressions
-from made_up import finding, play_night
 
 
 @pytest.fixture
@@ -21,79 +21,81 @@ def outcome(digest):
     return {item.entry.signature: item.entry.status for item in digest.items}, digest.status
 
 
-def test_a_whole_life(history):
-    assert outcome(play_night(history, [finding("a")])) == ({"a": "new"}, 1)
-    life = [
+def test_a_finding_is_new_then_fixed_then_back(history):
+    assert outcome(run_fake_night(history, [finding("a")])) == ({"a": "new"}, 1)
+    nights = [
         ("miscompile", "still there", 0),
         ("agree", "fixed", 0),
         ("agree", "fixed", 0),
         ("miscompile", "back", 1),
         ("miscompile", "still there", 0),
     ]
-    for verdict, status, exit_status in life:
-        digest = play_night(history, retried={"a": verdict})
+    for verdict, status, exit_status in nights:
+        digest = run_fake_night(history, replayed={"a": verdict})
         assert outcome(digest) == ({"a": status}, exit_status)
     [entry] = history.entries("trunk")
-    versions = [moment.build.version for moment in (entry.first, entry.fixed, entry.last)]
+    versions = [when.build.version for when in (entry.first, entry.fixed, entry.last)]
     assert versions == ["23.1", "23.3", "23.6"]
     assert [trend.findings["fixed"] for trend in history.trends("trunk")] == [0, 0, 1, 0, 0, 0]
 
 
-@pytest.mark.parametrize("verdict", ["unsupported", "spec-gap", "crash", Retrial()])
+@pytest.mark.parametrize("verdict", ["unsupported", "spec-gap", "crash", CaseReplay()])
 def test_only_agreement_fixes(history, verdict):
-    play_night(history, [finding("a")])
-    digest = play_night(history, retried={"a": verdict})
+    run_fake_night(history, [finding("a")])
+    digest = run_fake_night(history, replayed={"a": verdict})
     assert outcome(digest) == ({"a": "still there"}, 0)
     assert digest.items[0].entry.note
 
 
-def test_a_case_that_has_become_undefined_is_not_open_for_ever(history):
-    play_night(history, [finding("a", verdict="crash")])
-    digest = play_night(history, retried={"a": "undefined"})
+def test_a_case_that_has_become_undefined_is_fixed(history):
+    run_fake_night(history, [finding("a", verdict="crash")])
+    digest = run_fake_night(history, replayed={"a": "undefined"})
     assert outcome(digest) == ({"a": "fixed"}, 0)
     assert "undefined" in digest.items[0].entry.note
 
 
-def test_a_fresh_case_outweighs_an_old_one_that_agrees(history):
-    play_night(history, [finding("a", "old")])
-    digest = play_night(history, [finding("a", "fresh", operations=9)], {"a": "agree"})
+def test_a_fresh_case_replaces_an_old_one_that_agrees(history):
+    run_fake_night(history, [finding("a", "old")])
+    digest = run_fake_night(history, [finding("a", "fresh", operations=9)], {"a": "agree"})
     assert outcome(digest) == ({"a": "still there"}, 0)
     assert digest.items[0].case == "fresh"
 
 
-def test_a_smaller_case_replaces_a_larger_but_a_bare_one_does_not(history):
-    play_night(history, [finding("a", "large", operations=5)])
-    play_night(history, [finding("a", "small", operations=3)], {"a": "miscompile"})
-    bare = finding("a", "bare", operations=1, known=True)
-    [item] = play_night(history, [bare], {"a": "miscompile"}).items
+def test_a_smaller_case_replaces_a_larger_but_a_known_one_does_not(history):
+    run_fake_night(history, [finding("a", "large", operations=5)])
+    run_fake_night(history, [finding("a", "small", operations=3)], {"a": "miscompile"})
+    known = finding("a", "known", operations=1, known=True)
+    [item] = run_fake_night(history, [known], {"a": "miscompile"}).items
     assert (item.case, item.entry.hits.total()) == ("small", 3)
 
 
 def test_what_the_corpus_knows_is_not_new(history):
-    assert outcome(play_night(history, [finding("a", known=True)])) == ({"a": "still there"}, 0)
+    assert outcome(run_fake_night(history, [finding("a", known=True)])) == ({"a": "still there"}, 0)
 
 
-def test_news_of_an_abandoned_night_is_reported_by_the_next(history):
-    play_night(history, [finding("a")], unfinished="It was not resumed.")
-    assert outcome(play_night(history, retried={"a": "miscompile"})) == ({"a": "new"}, 1)
+def test_new_findings_of_an_unfinished_night_are_reported_by_the_next(history):
+    run_fake_night(history, [finding("a")], unfinished="It was not resumed.")
+    assert outcome(run_fake_night(history, replayed={"a": "miscompile"})) == ({"a": "new"}, 1)
 
 
 @pytest.mark.parametrize("strict", [False, True])
 def test_a_spec_gap_fails_only_a_strict_night(history, strict):
-    assert play_night(history, [finding("a", verdict="spec-gap")], strict=strict).status == strict
+    assert (
+        run_fake_night(history, [finding("a", verdict="spec-gap")], strict=strict).status == strict
+    )
 
 
-def test_a_new_scheme_of_signatures_makes_nothing_new(history):
-    play_night(history, [finding("a"), finding("b")])
+def test_a_new_version_of_signatures_makes_nothing_new(history):
+    run_fake_night(history, [finding("a"), finding("b")])
     renewed = history.save_folder(finding("c", signature_version=2))
-    retrial = Retrial(verdict="miscompile", renewed=renewed)
-    digest = play_night(history, [finding("c")], {"a": retrial, "b": retrial})
+    replay = CaseReplay(verdict="miscompile", renewed=renewed)
+    digest = run_fake_night(history, [finding("c")], {"a": replay, "b": replay})
     assert outcome(digest) == ({"c": "still there"}, 0)
     assert (digest.items[0].entry.first.night, digest.items[0].entry.hits.total()) == (1, 3)
 
 
 def target(name, supported=("add", "dpp"), lacking=(), fuzzable=True):
-    selectors = {"dag": Repertoire(supported=supported, lacking=lacking, crashes={})}
+    selectors = {"dag": SupportedOps(supported=supported, lacking=lacking, crashes={})}
     return TargetSupport(name=name, reason="", fuzzable=fuzzable, selectors=selectors)
 
 

@@ -7,41 +7,43 @@ import pytest
 from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
+from fake_nights import finding, run_fake_night
 from lanefuzz_nightly.formats import Build, Replayed, Tally
 from lanefuzz_nightly.output import open_output
 from lanefuzz_nightly.records import Regression
 from lanefuzz_nightly.report.publish import publish
-from made_up import finding, play_night
 
-HOSTILE = "</pre></title>\"'><script>document.title='run'</script><img src=x onerror=alert(1)>"
-WILD = f"{HOSTILE} ]]> ``` [link](x) {{{{ 7*7 }}}}\x1b[31m\x00"
+MARKUP = "</pre></title>\"'><script>document.title='run'</script><img src=x onerror=alert(1)>"
+UNPRINTABLE = f"{MARKUP} ]]> ``` [link](x) {{{{ 7*7 }}}}\x1b[31m\x00"
 
 
 def lane(number):
     """Lanes 1 and 2 should swap, and read themselves."""
     wrong = number in (1, 2)
     reads = {"should_read": 3 - number, "did_read": number} if wrong else {}
-    return {"expected": HOSTILE, "actual": HOSTILE, "state": "defined", "wrong": wrong} | reads
+    return {"expected": MARKUP, "actual": MARKUP, "state": "defined", "wrong": wrong} | reads
 
 
 @pytest.fixture(scope="module")
 def out(tmp_path_factory):
     """After three nights, with users' and compilers' text wherever it can be."""
-    wave = {"output": HOSTILE, "first_thread": 0, "lanes": [lane(number) for number in range(64)]}
-    texts = {key: HOSTILE for key in ("blame", "blame_kind", "explanation", "target", "device")}
-    hostile = finding("fresh", HOSTILE, reason=WILD, commands=[HOSTILE], lanes=wave, **texts)
-    case = {key: HOSTILE for key in ("file", "function", "target", "reason")}
+    wave = {"output": MARKUP, "first_thread": 0, "lanes": [lane(number) for number in range(64)]}
+    texts = {key: MARKUP for key in ("blame", "blame_kind", "explanation", "target", "device")}
+    with_markup = finding(
+        "fresh", MARKUP, reason=UNPRINTABLE, commands=[MARKUP], lanes=wave, **texts
+    )
+    case = {key: MARKUP for key in ("file", "function", "target", "reason")}
     types = {"dpp": {"i32": 1200, "vector<2xi8>": 0}}
     with open_output(tmp_path_factory.mktemp("report")) as output:
         history = output.history
-        play_night(history, [finding("back"), finding("mended"), finding("old")])
-        play_night(history, retried={"back": "agree", "mended": "crash", "old": "miscompile"})
-        digest = play_night(
+        run_fake_night(history, [finding("back"), finding("fixed"), finding("old")])
+        run_fake_night(history, replayed={"back": "agree", "fixed": "crash", "old": "miscompile"})
+        digest = run_fake_night(
             history,
-            [hostile],
-            {"back": "miscompile", "mended": "agree", "old": "miscompile"},
-            build=Build(version="23", description=HOSTILE, revision=HOSTILE),
-            regressions=[Regression(what="gpu.rotate", where=["sm_90"], reason=WILD)],
+            [with_markup],
+            {"back": "miscompile", "fixed": "agree", "old": "miscompile"},
+            build=Build(version="23", description=MARKUP, revision=MARKUP),
+            regressions=[Regression(what="gpu.rotate", where=["sm_90"], reason=UNPRINTABLE)],
             corpus=[Replayed(**case, verdict="crash", expected="agree", status="new")],
             operations={"gfx942": {"dpp": True, "add": True}, "sm_90": {"add": False}},
             tallies={"gfx942": Tally(programs=1500, rows={"dpp": 1200}, coverage=types)},
@@ -76,12 +78,12 @@ def test_text_stays_text(browser, out):
     assert page.title().startswith("lanefuzz night 3")
     card = page.locator(".finding.new")
     for part in (".case", ".commands", ".explanation"):
-        assert card.locator(part).inner_text() == HOSTILE
-    assert HOSTILE in page.locator("header").inner_text()
+        assert card.locator(part).inner_text() == MARKUP
+    assert MARKUP in page.locator("header").inner_text()
     assert "{{ 7*7 }}\\x1b[31m\\x00" in card.locator(".reason").inner_text()
 
 
-def test_news_comes_first_and_is_open(browser, out):
+def test_new_findings_come_first_and_are_expanded(browser, out):
     page = visit(browser, out)
     assert page.locator("h2").evaluate_all("all => all.map(each => each.parentNode.id)") == [
         "findings",
@@ -124,19 +126,19 @@ def test_coverage_and_trends(browser, out):
     assert nights[2].endswith("1 still there, 1 back, 1 new, 1 fixed")
 
 
-def test_the_report_of_a_real_night(browser, undisturbed):
-    page = visit(browser, undisturbed.out)
-    for each in undisturbed.result()["findings"].values():
+def test_the_report_of_a_real_night(browser, first_night):
+    page = visit(browser, first_night.out)
+    for each in first_night.result()["findings"].values():
         case = page.locator(f'[id="{each["folder"]}"] .case').text_content()
-        assert case == undisturbed.read(each["folder"], "case.mlir").strip()
+        assert case == first_night.read(each["folder"], "case.mlir").strip()
     assert page.locator(".wave .lane.wrong").count()
     assert page.locator(".heat td.heat5").count()
 
 
-def test_junit_fails_for_news_alone(out):
+def test_junit_fails_only_for_what_is_new_or_back(out):
     root = ElementTree.parse(out / "junit.xml").getroot()
     outcomes = {case.get("name"): [each.tag for each in case] for case in root.iter("testcase")}
-    assert [outcomes[name] for name in ("fresh", "back", "gpu.rotate", "old", "mended")] == [
+    assert [outcomes[name] for name in ("fresh", "back", "gpu.rotate", "old", "fixed")] == [
         ["failure"],
         ["failure"],
         ["failure"],
@@ -144,7 +146,7 @@ def test_junit_fails_for_news_alone(out):
         [],
     ]
     assert root.get("failures") == "4"
-    assert HOSTILE in root.find(".//testcase[@name='fresh']/failure").text
+    assert MARKUP in root.find(".//testcase[@name='fresh']/failure").text
 
 
 def test_markdown_keeps_text_in_code_spans(out):

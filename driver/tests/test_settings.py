@@ -2,9 +2,9 @@
 
 import pytest
 
-from bench import LANEFUZZ
 from lanefuzz_nightly.settings import load_settings
 from lanefuzz_nightly.status import NightlyError
+from sandbox import LANEFUZZ
 
 
 @pytest.fixture
@@ -88,12 +88,12 @@ def test_a_mistake_is_named(load, text, message):
     assert message in str(error.value)
 
 
-def test_all_mistakes_are_named_before_any_work(bench):
-    output = bench.nightly('tiem = "1h"\njobs = 0').expect(2)
+def test_all_mistakes_are_named_before_any_work(sandbox):
+    output = sandbox.nightly('tiem = "1h"\njobs = 0').expect(2)
     assert "nightly.toml: unknown key 'tiem'; did you mean 'time'?" in output
     assert "nightly.toml: wrong value 0 for 'jobs'" in output
-    assert not bench.out.exists()
+    assert not sandbox.out.exists()
 
 
-def test_the_version_names_the_linked_llvm(bench):
-    assert "LLVM 22." in bench.nightly("", "--version").expect(0)
+def test_the_version_names_the_linked_llvm(sandbox):
+    assert "LLVM 22." in sandbox.nightly("", "--version").expect(0)

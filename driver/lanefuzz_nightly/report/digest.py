@@ -1,4 +1,4 @@
-"""What a night has to say, in the order in which all reports say it."""
+"""A night's results, sorted and grouped once for all reports."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Notice:
-    """News or trouble that is not a finding."""
+    """One line of a report, such as a regression or a problem."""
 
     toolchain: str
     subject: str
@@ -62,7 +62,7 @@ class Notice:
 @dataclass(frozen=True)
 class Digest:
     night: Night
-    # Each run, with the findings of its toolchain as it leaves them.
+    # Each run, with its toolchain's findings after it.
     results: list[tuple[Run, list[Entry]]]
     # All that the history has for these toolchains, new ones first.
     items: list[Item]
@@ -104,7 +104,7 @@ class Digest:
 
     @property
     def regressions(self) -> list[Notice]:
-        """What worked last night: operations, and cases of the corpus."""
+        """The operations and cases of the corpus that worked last night and fail tonight."""
         lost = [
             Notice(run.toolchain, each.what, each.detail)
             for run in self.runs
@@ -131,7 +131,7 @@ class Digest:
     def problems(self) -> list[Notice]:
         stop = [Notice("", "The night is not finished", self.unfinished)] if self.unfinished else []
         return stop + [
-            Notice(run.toolchain, "Not all was tested", problem.message)
+            Notice(run.toolchain, "Testing is incomplete", problem.message)
             for run in self.runs
             for problem in run.problems
         ]

@@ -8,7 +8,7 @@ from lanefuzz_nightly.report.digest import Digest, Item, Notice
 from lanefuzz_nightly.text import one_line
 
 # CI pages limit the size of a summary.
-_MOST_LINES = 25
+_MAX_LINES = 25
 
 
 def _notices(items: list[Item]) -> list[Notice]:
@@ -31,12 +31,12 @@ def _sections(digest: Digest) -> Iterator[tuple[str, list[Notice], int]]:
         "Regressions": digest.regressions,
         "Fixed": findings(Status.FIXED),
         "Still there": findings(Status.STILL_THERE),
-        "Expectations of the corpus that are out of date": digest.corpus_changes,
+        "Corpus expectations that are out of date": digest.corpus_changes,
         "Spec gaps": _notices([item for item in digest.spec_gaps if item.entry.is_open]),
     }
     for title, notices in sections.items():
         if notices:
-            yield title, notices[:_MOST_LINES], len(notices[_MOST_LINES:])
+            yield title, notices[:_MAX_LINES], len(notices[_MAX_LINES:])
 
 
 def _code(text: str) -> str:

@@ -1,4 +1,4 @@
-"""Runs the real programs in a folder of their own, and looks at what they leave."""
+"""Runs the real programs in a folder of their own, and reads their output."""
 
 import json
 import os
@@ -16,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 LANEFUZZ = Path(os.environ.get("LANEFUZZ_BIN", ROOT / "build/bin"), "lanefuzz")
 NIGHTLY = [sys.executable, "-m", "lanefuzz_nightly"]
 # Only a test that is broken waits this long.
-PATIENCE = 300
+TIMEOUT = 300
 
 # Five shards, in which stock LLVM gets some programs wrong.
 CAMPAIGN = """
@@ -29,7 +29,7 @@ seed = 0
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
@@ -62,16 +62,16 @@ class Process(subprocess.Popen):
         assert condition(), self.output
 
     def expect(self, status):
-        assert self.wait(PATIENCE) == status, self.output
+        assert self.wait(TIMEOUT) == status, self.output
         assert "Traceback" not in self.output, self.output
         return self.output
 
 
-class Bench:
+class Sandbox:
     def __init__(self, folder):
         self.folder = folder
         self.out = folder / "out"
-        # Words ahead of each command.
+        # A prefix for each command.
         self.launcher = []
         self._started = []
         self._environment = os.environ | {
@@ -80,7 +80,7 @@ class Bench:
             "XDG_CACHE_HOME": str(folder / "cache"),
             "TMPDIR": str(folder),
             # Every descendant inherits it, whatever becomes of its parent.
-            "BENCH": str(folder),
+            "SANDBOX": str(folder),
         }
 
     def start(self, *command, **environment):
@@ -111,7 +111,7 @@ class Bench:
         return {signature: finding["status"] for signature, finding in findings.items()}
 
     def outcome(self):
-        """All that must not depend on how the night went."""
+        """The results that must not depend on interruptions or on the cluster."""
         result = self.result()
         findings = {
             signature: (each["status"], each["hits"], self.read(each["folder"], "case.mlir"))
@@ -127,7 +127,7 @@ class Bench:
         return [
             each
             for each in psutil.process_iter(["environ"])
-            if (each.info["environ"] or {}).get("BENCH") == str(self.folder)
+            if (each.info["environ"] or {}).get("SANDBOX") == str(self.folder)
         ]
 
     def close(self):

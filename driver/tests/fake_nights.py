@@ -1,11 +1,11 @@
-"""Findings and nights that no compiler had to make, for tests of the history and the reports."""
+"""Findings and nights built without a compiler, for tests of the history and the reports."""
 
 import json
 from datetime import UTC, datetime, timedelta
 
 from lanefuzz_nightly.folders import File
 from lanefuzz_nightly.formats import Build
-from lanefuzz_nightly.records import Night, Retrial, Run, Sighting
+from lanefuzz_nightly.records import CaseReplay, FindingHits, Night, Run
 from lanefuzz_nightly.report.digest import make_digest
 
 
@@ -26,20 +26,22 @@ def finding(signature, case="func.func @f() {}", **keys):
     return {name: File(text.encode()) for name, text in texts.items()}
 
 
-def play_night(history, found=(), retried=None, unfinished=None, strict=False, **fields):
-    """Closes a night that `found` these folders. `retried` has the verdicts of the old cases."""
+def run_fake_night(history, found=(), replayed=None, unfinished=None, strict=False, **fields):
+    """Closes a night that `found` these folders. `replayed` has the verdicts of the old cases."""
     number = history.next_number()
     started = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(days=number)
     night = Night(number=number, started=started, campaign="", seed=0)
     run = Run(toolchain="trunk", **{"build": Build(version=f"23.{number}")} | fields)
-    for signature, verdict in (retried or {}).items():
-        run.retrials[signature] = Retrial(verdict=verdict) if isinstance(verdict, str) else verdict
+    for signature, verdict in (replayed or {}).items():
+        run.retrials[signature] = (
+            CaseReplay(verdict=verdict) if isinstance(verdict, str) else verdict
+        )
     with history.transaction():
         for files in found:
             key = history.save_folder(files)
             each = history.folder(key).finding
-            sighting = Sighting(folder=key, hits=each.hits_by_target, known=each.known)
-            run.sightings[each.signature] = sighting
+            hits = FindingHits(folder=key, hits=each.hits_by_target, known=each.known)
+            run.sightings[each.signature] = hits
         digest = make_digest(night, [run], history, strict, unfinished)
         history.close_night(night, digest.results, digest.tonight)
     return digest
