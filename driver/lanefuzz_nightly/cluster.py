@@ -18,7 +18,7 @@ from typing import Any
 
 import dask.config
 from dask.system import CPU_COUNT
-from distributed import Client, Future, KilledWorker, LocalCluster, Reschedule, get_worker
+from distributed import Client, Future, KilledWorker, LocalCluster, Reschedule, Worker, get_worker
 from distributed.core import Status
 
 from lanefuzz_nightly.jobs import Job, Result
@@ -152,6 +152,15 @@ class Cluster:
                 log.info("Waiting for a %s", wanted)
 
 
+class _LocalWorker(Worker):
+    async def heartbeat(self) -> None:
+        """Sends none, since a worker in the scheduler's process cannot die alone.
+
+        `Worker.close` closes its connections without waiting for a heartbeat that is in flight,
+        which then logs a traceback.
+        """
+
+
 def _local_cluster(settings: Settings) -> LocalCluster:
     """The work is done by `lanefuzz` processes, so the worker can run in threads of the driver.
 
@@ -162,6 +171,7 @@ def _local_cluster(settings: Settings) -> LocalCluster:
         n_workers=1,
         threads_per_worker=settings.jobs or CPU_COUNT,
         processes=False,
+        worker_class=_LocalWorker,
         resources={GPU: 1} if settings.gpu_targets else None,
         host="127.0.0.1",
         protocol="tls",
@@ -197,7 +207,7 @@ def open_cluster(settings: Settings, scratch: Path) -> Iterator[Cluster]:
                 "distributed.scheduler.http.routes": [],
                 "distributed.worker.http.routes": [],
                 "distributed.worker.profile.enabled": False,
-                # The worker shares this process, so it cannot die alone.
+                # The worker sends no heartbeats.
                 "distributed.scheduler.worker-ttl": None,
             }
             stack.enter_context(dask.config.set(config))

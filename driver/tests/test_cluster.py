@@ -145,3 +145,24 @@ def test_the_default_cluster_is_on_loopback_only(sandbox):
     sockets = [each for process in sandbox.processes() for each in process.net_connections()]
     assert any(each.status == psutil.CONN_LISTEN for each in sockets)
     assert {each.laddr.ip for each in sockets} == {"127.0.0.1"}
+
+
+SLOW_HEARTBEAT = """
+import asyncio, pathlib, time
+import distributed
+from lanefuzz_nightly.cluster import open_cluster
+from lanefuzz_nightly.settings import Settings
+
+async def never_answer(**arguments):
+    await asyncio.Event().wait()
+
+with open_cluster(Settings(jobs=1), pathlib.Path.cwd()):
+    [scheduler], [worker] = distributed.Scheduler._instances, distributed.Worker._instances
+    scheduler.handlers["heartbeat_worker"] = never_answer
+    worker.loop.add_callback(worker.periodic_callbacks["heartbeat"].callback)
+    time.sleep(0.5)
+"""
+
+
+def test_the_default_cluster_closes_silently_with_a_heartbeat_in_flight(sandbox):
+    assert sandbox.start(sys.executable, "-c", SLOW_HEARTBEAT).expect(0) == ""
