@@ -67,7 +67,8 @@ class FindingFolder:
 
     def order(self) -> tuple[object, ...]:
         """The rank with its ties broken, so that the order of shards does not matter."""
-        return *self.rank(), self.files["case.mlir"].data, self.files["original.mlir"].data
+        original = self.files.get("original.mlir", File(b""))
+        return *self.rank(), self.files["case.mlir"].data, original.data
 
     def as_known(self) -> Files:
         """What `--known` needs of it."""

@@ -139,14 +139,18 @@ class Replayed(Checked):
 Model = TypeVar("Model", bound=BaseModel)
 
 
+def first_error(invalid: ValidationError) -> str:
+    error = invalid.errors()[0]
+    key = ".".join(map(str, error["loc"]))
+    return f"'{key}': {error['msg']}" if key else error["msg"]
+
+
 def parse(model: type[Model], text: str | bytes) -> Model:
     try:
         return model.model_validate_json(text)
     except ValidationError as invalid:
-        error = invalid.errors()[0]
-        key = ".".join(map(str, error["loc"]))
         raise NightlyError(
-            f"cannot read lanefuzz's {model.__name__.lower()} ('{key}': {error['msg']}); "
+            f"cannot read lanefuzz's {model.__name__.lower()} ({first_error(invalid)}); "
             "are lanefuzz and lanefuzz-nightly of the same version?"
         ) from None
 

@@ -1,15 +1,20 @@
 """The history in SQLite. It holds the findings' files too, so no other file needs keeping."""
 
 import hashlib
+import shlex
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel, ValidationError
+
 from lanefuzz_nightly.folders import File, Files, FindingFolder
+from lanefuzz_nightly.formats import Finding, first_error
 from lanefuzz_nightly.records import Baseline, Entry, Night, Run, Trend
 from lanefuzz_nightly.status import NightlyError
+from lanefuzz_nightly.text import one_line
 
 SCHEMA_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"lane")
@@ -38,24 +43,166 @@ PRAGMA user_version = {SCHEMA_VERSION};
 COMMIT;
 """
 
+_RECORDS: dict[str, type[BaseModel]] = {
+    "nights": Night,
+    "runs": Run,
+    "trends": Trend,
+    "baselines": Baseline,
+    "entries": Entry,
+}
+
+# For each table, conditions under which a row that can be parsed still cannot be right.
+_CONTRADICTIONS = [
+    ("nights", "number IS NOT json_extract(record, '$.number')", "its two numbers differ"),
+    (
+        "nights",
+        "NOT closed AND number NOT IN (SELECT night FROM runs)",
+        "the night is unfinished, but has no row in 'runs'",
+    ),
+    (
+        "runs",
+        "night NOT IN (SELECT number FROM nights WHERE NOT closed)",
+        "its night is not an unfinished one in 'nights'",
+    ),
+    ("runs", "toolchain IS NOT json_extract(record, '$.toolchain')", "its two toolchains differ"),
+    (
+        "entries",
+        "signature IS NOT json_extract(record, '$.signature')",
+        "its two signatures differ",
+    ),
+]
+
+# These errors come from the machine, and do not show that the file is damaged.
+_NOT_DAMAGE = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_LOCKED,
+    sqlite3.SQLITE_PERM,
+    sqlite3.SQLITE_READONLY,
+)
+
+
+def _create(path: Path) -> None:
+    """The file appears by rename, so a kill or a full disk cannot leave an empty one."""
+    staged = path.with_name(f"{path.name}.new")
+    # SQLite would apply a journal that is left from an earlier file to the new one.
+    for leftover in (staged, Path(f"{staged}-journal"), Path(f"{path}-journal")):
+        leftover.unlink(missing_ok=True)
+    with closing(sqlite3.connect(staged)) as database:
+        database.executescript(_SCHEMA)
+    staged.replace(path)
+
+
+def _unusable(path: Path, what: str, repair: str = "") -> NightlyError:
+    return NightlyError(
+        f"the history '{path}' {what}. It was not changed. Restore it from a copy, or start a "
+        f"new history with another --out folder.{repair}"
+    )
+
+
+def _checked_folder(files: Files) -> FindingFolder:
+    for name in ("finding.json", "case.mlir"):
+        if name not in files:
+            raise NightlyError(f"the table 'files' lacks its {name}")
+    for name in files:
+        if "\0" in name or not {"", ".", ".."}.isdisjoint(name.split("/")):
+            raise NightlyError(f"it has a file with the invalid name {name!r}")
+    try:
+        return FindingFolder(Finding.model_validate_json(files["finding.json"].data), files)
+    except ValidationError as invalid:
+        raise NightlyError(f"its finding.json: {first_error(invalid)}") from None
+
 
 class History:
-    """Every change is made inside `transaction`, so a kill leaves all of it or none."""
+    """Every change is made inside `transaction`, so a kill leaves all of it or none.
+
+    The whole file is checked when it is opened, and a damaged one is never written to.
+    """
 
     def __init__(self, path: Path) -> None:
-        self._database = sqlite3.connect(path, timeout=60)
+        self._path = path
         self._folders: dict[str, FindingFolder] = {}
+        in_memory = str(path) == ":memory:"
+        if not in_memory and not path.exists():
+            _create(path.resolve())
+        self._database = sqlite3.connect(path, timeout=60)
+        if in_memory:
+            self._database.executescript(_SCHEMA)
+        try:
+            self._check()
+        except BaseException:
+            self.close()
+            raise
+
+    def _check(self) -> None:
+        try:
+            self._check_file()
+            self._check_rows()
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            # The low byte of an extended code is its primary code.
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _NOT_DAMAGE:
+                raise
+            raise self._damaged_file(str(error)) from None
+
+    def _check_file(self) -> None:
+        if not self._column("SELECT name FROM sqlite_schema"):
+            raise _unusable(self._path, "is empty, so its nights and findings are missing")
         [application] = self._column("PRAGMA application_id")
         [version] = self._column("PRAGMA user_version")
-        if not self._column("SELECT name FROM sqlite_schema"):
-            self._database.executescript(_SCHEMA)
-        elif application != _APPLICATION_ID:
-            raise NightlyError(f"'{path}' is not a history of lanefuzz-nightly")
-        elif version != SCHEMA_VERSION:
+        if application != _APPLICATION_ID:
+            raise NightlyError(f"'{self._path}' is not a history of lanefuzz-nightly")
+        if version != SCHEMA_VERSION:
             raise NightlyError(
-                f"'{path}' has schema version {version}, "
+                f"'{self._path}' has schema version {version}, "
                 f"and this lanefuzz-nightly reads version {SCHEMA_VERSION}"
             )
+        [integrity] = self._column("PRAGMA integrity_check(1)")
+        if integrity != "ok":
+            raise self._damaged_file(integrity)
+        with closing(sqlite3.connect(":memory:")) as fresh:
+            fresh.executescript(_SCHEMA)
+            for table in [*_RECORDS, "files"]:
+                query = f"SELECT name FROM pragma_table_info('{table}')"
+                if self._column(query) != [name for [name] in fresh.execute(query)]:
+                    raise self._damaged_file(f"the table '{table}' is missing or has other columns")
+
+    def _check_rows(self) -> None:
+        for table, model in _RECORDS.items():
+            query = f"SELECT rowid, CAST(record AS BLOB) FROM {table}"
+            for row, text in self._database.execute(query).fetchall():
+                try:
+                    self._check_folders(model.model_validate_json(text))
+                except ValidationError as invalid:
+                    raise self._damaged_row(table, row, first_error(invalid)) from None
+                except NightlyError as error:
+                    raise self._damaged_row(table, row, str(error)) from None
+        for table, condition, why in _CONTRADICTIONS:
+            for row in self._column(f"SELECT rowid FROM {table} WHERE {condition}"):
+                raise self._damaged_row(table, row, why)
+
+    def _check_folders(self, record: BaseModel) -> None:
+        """Loads the findings that a record refers to."""
+        if isinstance(record, Entry):
+            if self.folder(record.folder).finding.signature != record.signature:
+                raise NightlyError(f"the files of {record.signature} are another finding's")
+        elif isinstance(record, Run):
+            digests = [each.folder for each in record.sightings.values()]
+            digests += [each.renewed for each in record.retrials.values() if each.renewed]
+            for digest in digests:
+                self.folder(digest)
+
+    def _damaged_file(self, why: str) -> NightlyError:
+        return _unusable(self._path, f"is damaged ({one_line(why)})")
+
+    def _damaged_row(self, table: str, row: int, why: str) -> NightlyError:
+        command = ["sqlite3", str(self._path), f"DELETE FROM {table} WHERE rowid = {row}"]
+        return _unusable(
+            self._path,
+            f"is damaged in row {row} of the table '{table}' ({one_line(why)})",
+            f" To go on without that row, keep a copy and run: {shlex.join(command)}",
+        )
 
     def close(self) -> None:
         self._database.close()
@@ -73,7 +220,9 @@ class History:
         self._database.execute(f"INSERT OR REPLACE INTO {table} VALUES ({marks})", values)
 
     def next_number(self) -> int:
-        return 1 + max(map(int, self._column("SELECT number FROM nights")), default=0)
+        """No number is used twice, even if a damaged row of `nights` was deleted."""
+        query = "SELECT number FROM nights UNION SELECT CAST(night AS INTEGER) FROM trends"
+        return 1 + max(map(int, self._column(query)), default=0)
 
     def unfinished_night(self) -> tuple[Night, list[Run]] | None:
         for record in self._column("SELECT record FROM nights WHERE NOT closed"):
@@ -133,8 +282,11 @@ class History:
 
     def folder(self, digest: str) -> FindingFolder:
         if digest not in self._folders:
-            query = "SELECT name, data, executable FROM files WHERE folder = ? ORDER BY name"
+            query = (
+                "SELECT CAST(name AS TEXT), CAST(data AS BLOB), executable FROM files "
+                "WHERE folder = ? ORDER BY name"
+            )
             rows = self._database.execute(query, [digest])
             files = {name: File(data, bool(executable)) for name, data, executable in rows}
-            self._folders[digest] = FindingFolder.of(files)
+            self._folders[digest] = _checked_folder(files)
         return self._folders[digest]

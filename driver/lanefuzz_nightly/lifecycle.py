@@ -91,7 +91,7 @@ def advance(
         if entry.signature not in run.sightings or still_fails(retrial, verdict):
             _apply_replay(entry, retrial, verdict, now)
     for signature, retrial in run.retrials.items():
-        if retrial.renewed:
+        if retrial.renewed and signature in entries:
             renewed = load(retrial.renewed).finding.signature
             _rename(entries, entries[signature], retrial.renewed, renewed)
 

@@ -28,7 +28,9 @@ def _open_night(settings: Settings, history: History, runs: list[Run]) -> Night:
     campaign = settings.describe_campaign()
     if unfinished := history.unfinished_night():
         night, saved = unfinished
-        earlier = {run.toolchain: run for run in saved}
+        # A run is missing if its row was damaged and deleted. It then starts again.
+        earlier = {run.toolchain: Run(toolchain=run.toolchain) for run in runs}
+        earlier |= {run.toolchain: run for run in saved}
         # The night resumes even if a toolchain could not be probed, then or now.
         if night.campaign == campaign and all(
             (run.build, run.signature_version) == (old.build, old.signature_version)
