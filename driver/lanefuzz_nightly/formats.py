@@ -15,6 +15,18 @@ class Versioned(BaseModel):
     format: Literal[1]
 
 
+class CommandError(BaseModel):
+    cause: str
+    message: str
+
+
+class CommandStatus(Versioned):
+    """What `--status-file` writes."""
+
+    exit_status: int
+    error: CommandError | None
+
+
 class Build(BaseModel):
     """A toolchain as it was on one night."""
 

@@ -8,34 +8,49 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from lanefuzz_nightly.folders import Files, FindingFolder, read_folder, write_folder
-from lanefuzz_nightly.formats import Checked, Doctor, Model, Replayed, Summary, parse
+from lanefuzz_nightly.formats import Checked, CommandStatus, Doctor, Model, Replayed, Summary, parse
 from lanefuzz_nightly.process import run_lanefuzz
 from lanefuzz_nightly.status import Exit, LanefuzzFault, NightlyError
 
 Result = TypeVar("Result")
 Ended = subprocess.CompletedProcess[str]
 
+# It is hidden, so that it cannot clash with a job's inputs.
+_STATUS_FILE = ".status.json"
+_MAX_ERROR_LINES = 80
 
-def _failure(ended: Ended) -> NightlyError:
+
+def _read_status(folder: Path) -> CommandStatus | None:
+    """There is none after a kill, an internal error or a bad command line."""
+    path = folder / _STATUS_FILE
+    return parse(CommandStatus, path.read_bytes()) if path.exists() else None
+
+
+def _failure(ended: Ended, folder: Path) -> NightlyError:
     code = ended.returncode
     how = f"was killed by signal {-code}" if code < 0 else f"ended with status {code}"
-    # What precedes the error is progress.
     lines = ended.stderr.strip().splitlines()
-    first = next((number for number, line in enumerate(lines) if "error" in line), -5)
+    if (status := _read_status(folder)) and status.error:
+        how += f": {status.error.message}"
+        repeated = status.error.message.splitlines()
+        lines = [line for line in lines if not line.endswith(tuple(filter(None, repeated)))]
     kind = LanefuzzFault if code == Exit.INTERNAL_ERROR else NightlyError
-    return kind("\n".join([f"lanefuzz {ended.args[0]} {how}", *lines[first:][:30]]))
+    return kind("\n".join([f"lanefuzz {ended.args[0]} {how}", *lines[-_MAX_ERROR_LINES:]]))
 
 
-def _succeeded(ended: Ended) -> bool:
-    """That one job could check nothing means little. It is judged for the whole night."""
-    if ended.returncode == Exit.CANNOT_CHECK:
-        return ended.stderr.endswith("error: nothing could be checked\n")
-    return ended.returncode in (Exit.NOTHING_NEW, Exit.SOMETHING_NEW)
+def _succeeded(ended: Ended, folder: Path) -> bool:
+    """One job may have nothing that can be checked. That is an error only for a whole night."""
+    status = _read_status(folder)
+    if not status or status.exit_status != ended.returncode:
+        return False
+    if status.error:
+        return status.error.cause == "nothing-checked"
+    return status.exit_status in (Exit.NOTHING_NEW, Exit.SOMETHING_NEW)
 
 
-def _answers(model: type[Model], ended: Ended) -> list[Model]:
-    if not _succeeded(ended):
-        raise _failure(ended)
+def _json_lines(model: type[Model], ended: Ended, folder: Path) -> list[Model]:
+    if not _succeeded(ended, folder):
+        raise _failure(ended, folder)
     return [parse(model, line) for line in ended.stdout.split("\n") if line]
 
 
@@ -61,6 +76,7 @@ class Job(ABC, Generic[Result]):
     def run(self, folder: Path, wanted: Callable[[], bool]) -> Result:
         write_folder(folder, self.inputs)
         arguments = [*self.command(), *self.flags, *(f"--target={name}" for name in self.targets)]
+        arguments.append(f"--status-file={_STATUS_FILE}")
         if self.prefix:
             arguments.append(f"--toolchain={self.prefix}")
         # A job may use only a GPU that Dask has reserved for it.
@@ -76,7 +92,7 @@ class Probe(Job[Doctor]):
     def read(self, ended: Ended, folder: Path) -> Doctor:
         # A target that is broken or missing gives status 2, and an answer that says so.
         if not ended.stdout:
-            raise _failure(ended)
+            raise _failure(ended, folder)
         return parse(Doctor, ended.stdout)
 
 
@@ -87,7 +103,7 @@ class Replay(Job[list[Replayed]]):
         return ["replay", "--json", "."]
 
     def read(self, ended: Ended, folder: Path) -> list[Replayed]:
-        lines = _answers(Replayed, ended)
+        lines = _json_lines(Replayed, ended, folder)
         return [line.model_copy(update={"file": str(Path(line.file))}) for line in lines]
 
 
@@ -98,7 +114,7 @@ class Recheck(Job[list[Checked]]):
         return ["check", "--json", "case.mlir"]
 
     def read(self, ended: Ended, folder: Path) -> list[Checked]:
-        return _answers(Checked, ended)
+        return _json_lines(Checked, ended, folder)
 
 
 class Rename(Job[list[FindingFolder]]):
@@ -108,8 +124,8 @@ class Rename(Job[list[FindingFolder]]):
         return ["reduce", "case.mlir", "--out=out"]
 
     def read(self, ended: Ended, folder: Path) -> list[FindingFolder]:
-        if not _succeeded(ended):
-            raise _failure(ended)
+        if not _succeeded(ended, folder):
+            raise _failure(ended, folder)
         return _read_findings(folder / "out")
 
 
@@ -145,9 +161,8 @@ class Shard(Job[ShardResult]):
 
     def read(self, ended: Ended, folder: Path) -> ShardResult:
         findings = _read_findings(folder / "out")
-        # lanefuzz answers SIGTERM, as from a batch system, with the summary of half a shard.
-        if not _succeeded(ended) or ended.stdout.startswith("Interrupted"):
-            return ShardResult(findings, _failure(ended))
+        if not _succeeded(ended, folder):
+            return ShardResult(findings, _failure(ended, folder))
         return ShardResult(findings, parse(Summary, (folder / "out/summary.json").read_bytes()))
 
 

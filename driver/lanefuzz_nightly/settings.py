@@ -19,6 +19,7 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
+from lanefuzz_nightly.formats import Doctor, parse
 from lanefuzz_nightly.process import run_lanefuzz
 from lanefuzz_nightly.status import NightlyError
 
@@ -73,13 +74,24 @@ def _listed(value: object) -> object:
 
 
 def _targets(names: list[str]) -> list[str]:
-    """Only lanefuzz knows the targets. Like it, this takes several with commas."""
-    targets = list(dict.fromkeys(part.strip() for name in names for part in name.split(",")))
+    """Only lanefuzz knows the targets. Like it, this takes commas and ignores case."""
+    parts = (part.strip().lower() for name in names for part in name.split(","))
+    targets = list(dict.fromkeys(parts))
     if targets:
+        # `gen` is much faster than `doctor`, which is needed only to explain a mistake.
         tried = run_lanefuzz(["gen", *(f"--target={target}" for target in targets)])
         if tried.returncode:
-            raise ValueError(tried.stderr.partition("\n")[0].removeprefix("--target: "))
+            raise ValueError(_unknown_target(targets) or tried.stderr.strip())
     return targets
+
+
+def _unknown_target(targets: list[str]) -> str | None:
+    if answer := run_lanefuzz(["doctor", "--json", "--no-devices"]).stdout:
+        names = [each.name for each in parse(Doctor, answer).targets]
+        for target in targets:
+            if target not in names:
+                return f"unknown target '{target}'; the targets are {', '.join(names)}"
+    return None
 
 
 Duration = Annotated[float, BeforeValidator(_seconds)]

@@ -31,7 +31,7 @@ def test_paths_are_relative_to_the_file(load, tmp_path):
         out = "nights"
         time = "1h 30m"
         corpus = "cases"
-        targets = ["gfx942, sm_90", "gfx942"]
+        targets = ["gfx942, sm_90", "GFX942"]
         [toolchains]
         trunk = "llvm"
         stock = "linked"
@@ -72,7 +72,7 @@ def test_a_file_from_windows_reads_the_same(load):
         ("max_unsupported = nan", "for 'max_unsupported'"),
         ("format = 2", "wrong value 2 for 'format': this lanefuzz-nightly reads format 1"),
         ('targets = ["gfx999"]', "for 'targets': unknown target 'gfx999'; the targets are gfx90a"),
-        ('gpu_targets = ["h100"]', "for 'gpu_targets': unknown target 'h100'"),
+        ('gpu_targets = ["sm_90", "h100"]', "for 'gpu_targets': unknown target 'h100'"),
         ("targets = []", "wrong value [] for 'targets'"),
         ('corpus = ["nowhere"]', "wrong value 'nowhere' for 'corpus': there is no folder"),
         ('toolchains = ["a"]', "it should be a table [toolchains]"),
