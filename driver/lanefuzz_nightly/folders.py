@@ -17,6 +17,9 @@ class File:
 # By their relative paths.
 Files = dict[str, File]
 
+# Only a finding that does not always reproduce alone has the last two.
+REPLAYED_FILES = ("finding.json", "case.mlir", "batch.mlir", "module.mlir")
+
 
 def read_file(path: Path) -> File:
     return File(path.read_bytes(), os.access(path, os.X_OK))
@@ -38,8 +41,14 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
             yield from _walk(path, visited)
 
 
+def _matches(path: Path, patterns: Sequence[str]) -> bool:
+    """Like lanefuzz, this takes `A.MLIR` for a case."""
+    spellings = (path, path.with_suffix(path.suffix.lower()))
+    return any(each.match(pattern) for each in spellings for pattern in patterns)
+
+
 def read_folder(folder: Path, patterns: Sequence[str] = ("*",)) -> Files:
-    paths = (path for path in _walk(folder, set()) if any(map(path.match, patterns)))
+    paths = (path for path in _walk(folder, set()) if _matches(path, patterns))
     return {str(path.relative_to(folder)): read_file(path) for path in paths}
 
 
@@ -70,7 +79,11 @@ class FindingFolder:
         original = self.files.get("original.mlir", File(b""))
         return *self.rank(), self.files["case.mlir"].data, original.data
 
+    def for_replay(self) -> Files:
+        """What `replay` and `--known` read of it."""
+        return {name: self.files[name] for name in REPLAYED_FILES if name in self.files}
+
     def as_known(self) -> Files:
-        """What `--known` needs of it."""
-        files = {name: self.files[name] for name in ("finding.json", "case.mlir")}
+        """Its part of a shard's inputs."""
+        files = self.for_replay()
         return inside(f"known/findings/{self.finding.signature}", files)

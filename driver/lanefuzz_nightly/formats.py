@@ -137,11 +137,16 @@ class Checked(BaseModel):
     ran_on: list[str] = []
 
 
+ReplayStatus = Literal["pass", "known", "fixed", "new", "skipped"]
+
+
 class Replayed(Checked):
     """A line of `replay --json`."""
 
     expected: str
-    status: Literal["pass", "known", "fixed", "new", "skipped"]
+    status: ReplayStatus
+    # Why a case that should be checked no longer is.
+    lost_coverage: str | None = None
 
     @property
     def name(self) -> str:

@@ -97,7 +97,7 @@ class Probe(Job[Doctor]):
 
 
 class Replay(Job[list[Replayed]]):
-    """Its inputs are the corpus."""
+    """Its inputs are a corpus, or the folder of one finding."""
 
     def command(self) -> list[str]:
         return ["replay", "--json", "."]
@@ -108,7 +108,7 @@ class Replay(Job[list[Replayed]]):
 
 
 class Recheck(Job[list[Checked]]):
-    """Its input is a finding's case."""
+    """Checks the input `case.mlir`, without an expectation. A night uses `Replay` instead."""
 
     def command(self) -> list[str]:
         return ["check", "--json", "case.mlir"]

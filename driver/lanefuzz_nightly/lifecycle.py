@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from lanefuzz_nightly.folders import FindingFolder
+from lanefuzz_nightly.formats import ReplayStatus
 from lanefuzz_nightly.records import (
     CaseReplay,
     Entry,
@@ -16,10 +17,19 @@ from lanefuzz_nightly.records import (
 Load = Callable[[str], FindingFolder]
 
 
+def _status(retrial: CaseReplay, verdict: str) -> ReplayStatus:
+    """`lanefuzz replay` decides it, except in records that the first release made."""
+    if retrial.status:
+        return retrial.status
+    if retrial.verdict == "agree":
+        return "fixed"
+    still_failed = retrial.ran and (retrial.verdict == verdict or retrial.verdict != "spec-gap")
+    return "known" if still_failed else "skipped"
+
+
 def still_fails(retrial: CaseReplay, verdict: str) -> bool:
-    """A spec-gap is all that is wrong with a spec-gap, but does not bring back a miscompile."""
-    harmless = ("agree",) if verdict == "spec-gap" else ("agree", "spec-gap")
-    return retrial.ran and retrial.verdict not in harmless
+    """Whether the case of a finding with this verdict failed tonight, in any way."""
+    return _status(retrial, verdict) in ("known", "new")
 
 
 def _mark_failing(entry: Entry, now: NightAndBuild) -> None:
@@ -28,19 +38,27 @@ def _mark_failing(entry: Entry, now: NightAndBuild) -> None:
     entry.last = now
 
 
-def _apply_replay(entry: Entry, retrial: CaseReplay, verdict: str, now: NightAndBuild) -> None:
-    detail = f": {retrial.reason}" if retrial.reason else ""
-    if still_fails(retrial, verdict):
+def _apply_replay(entry: Entry, replay: CaseReplay, verdict: str, now: NightAndBuild) -> None:
+    status = _status(replay, verdict)
+    if still_fails(replay, verdict):
         _mark_failing(entry, now)
-    if retrial.verdict in ("agree", "undefined"):
-        if entry.is_open:
-            entry.status, entry.fixed = Status.FIXED, now
-            if retrial.verdict == "undefined":
-                entry.note = f"Its case compiles, and is undefined{detail}"
-    elif retrial.verdict is None:
+    elif status != "skipped" and entry.is_open:
+        entry.status, entry.fixed = Status.FIXED, now
+
+    if status != "skipped":
+        reported, entry.other_verdict = entry.other_verdict, None
+        if status == "new":
+            entry.other_verdict = replay.verdict
+            if replay.verdict != reported and entry.status == Status.STILL_THERE:
+                entry.status = Status.NEW
+
+    detail = f": {replay.reason}" if replay.reason else ""
+    if replay.verdict is None:
         entry.note = f"Its case was not run tonight{detail}"
-    elif retrial.verdict != verdict:
-        entry.note = f"Tonight the verdict of its case is {retrial.verdict}{detail}"
+    elif status == "new":
+        entry.note = f"Its case now fails in another way, as {replay.verdict}{detail}"
+    elif replay.verdict not in (verdict, "agree"):
+        entry.note = f"Tonight the verdict of its case is {replay.verdict}{detail}"
 
 
 def _rename(entries: dict[str, Entry], old: Entry, folder: str, signature: str) -> None:
@@ -70,7 +88,7 @@ def _add_hits(
 def advance(
     before: list[Entry], run: Run, night: Night, load: Load, *, finished: bool
 ) -> list[Entry]:
-    """A toolchain's findings after `run`. One is fixed once its case agrees or is undefined."""
+    """A toolchain's findings after `run`."""
     entries = {entry.signature: entry.model_copy(deep=True) for entry in before}
     for entry in entries.values():
         entry.note = ""
@@ -83,17 +101,20 @@ def advance(
     # The signatures whose saved case no longer shows the fault.
     stale = set()
     for entry in [each for each in entries.values() if each.status != Status.RENAMED]:
-        retrial = run.retrials.get(entry.signature, CaseReplay())
+        replay = run.retrials.get(entry.signature, CaseReplay())
         verdict = load(entry.folder).finding.verdict
-        if retrial.verdict not in (None, verdict):
+        if replay.verdict not in (None, verdict):
             stale.add(entry.signature)
-        # Fresh programs that fail in the same way outweigh the old case.
-        if entry.signature not in run.sightings or still_fails(retrial, verdict):
-            _apply_replay(entry, retrial, verdict, now)
-    for signature, retrial in run.retrials.items():
-        if retrial.renewed and signature in entries:
-            renewed = load(retrial.renewed).finding.signature
-            _rename(entries, entries[signature], retrial.renewed, renewed)
+        found = run.sightings.get(entry.signature)
+        if not found or still_fails(replay, verdict):
+            _apply_replay(entry, replay, verdict, now)
+        elif replay.status == "fixed" and not found.known and entry.status == Status.STILL_THERE:
+            # The signature alone is no evidence that the new failure is the old bug.
+            entry.status, entry.fixed = Status.BACK, now
+    for signature, replay in run.retrials.items():
+        if replay.renewed and signature in entries:
+            renewed = load(replay.renewed).finding.signature
+            _rename(entries, entries[signature], replay.renewed, renewed)
 
     for signature, found in run.sightings.items():
         if signature not in entries or entries[signature].status == Status.RENAMED:

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from lanefuzz_nightly.cluster import Cluster
-from lanefuzz_nightly.folders import Files, FindingFolder, inside, read_folder
-from lanefuzz_nightly.formats import Checked, Doctor, Replayed
+from lanefuzz_nightly.folders import REPLAYED_FILES, Files, FindingFolder, inside, read_folder
+from lanefuzz_nightly.formats import Doctor, Replayed
 from lanefuzz_nightly.history import History
-from lanefuzz_nightly.jobs import Probe, Recheck, Rename, Replay
+from lanefuzz_nightly.jobs import Probe, Rename, Replay
 from lanefuzz_nightly.lifecycle import still_fails
 from lanefuzz_nightly.records import CaseReplay, Problem, Run, Status
 from lanefuzz_nightly.settings import Settings
@@ -46,6 +46,7 @@ class Preparation:
         self._settings = settings
         self._history = history
         self._corpus = corpus
+        self._replay_flags = ["--strict"] if settings.strict else []
 
     def probe(self, cluster: Cluster) -> None:
         settings = self._settings
@@ -83,14 +84,14 @@ class Preparation:
                     prefix=self.prefix,
                     gpu=gpu,
                     targets=targets,
-                    flags=["--strict"] if self._settings.strict else [],
+                    flags=self._replay_flags,
                     inputs=self._corpus,
                 )
                 cluster.submit(job, self._on_replay)
         # Fixed findings are run too. A bug that comes back is then seen without fuzzing.
         for entry in self._history.entries(self.run.toolchain):
             if entry.status != Status.RENAMED:
-                self._recheck(cluster, self._history.folder(entry.folder))
+                self._replay_finding(cluster, self._history.folder(entry.folder))
 
     def _on_replay(self, lines: list[Replayed] | NightlyError) -> None:
         if isinstance(lines, NightlyError):
@@ -103,31 +104,38 @@ class Preparation:
             elif line.status != "skipped":
                 self.baseline.corpus_failures.discard(line.name)
 
-    def _recheck(self, cluster: Cluster, folder: FindingFolder) -> None:
+    def _replay_finding(self, cluster: Cluster, folder: FindingFolder) -> None:
         finding = folder.finding
-        retrial = self.run.retrials[finding.signature] = CaseReplay()
+        replay = self.run.retrials[finding.signature] = CaseReplay()
         if finding.device and finding.target not in self._settings.gpu_targets:
-            retrial.reason = f"it needs a device, and {finding.target} is not in gpu_targets"
+            replay.reason = f"it needs a device, and {finding.target} is not in gpu_targets"
             return
-        case = {"case.mlir": folder.files["case.mlir"]}
-        job = Recheck(prefix=self.prefix, gpu=bool(finding.device), inputs=case)
+        job = Replay(
+            prefix=self.prefix,
+            gpu=bool(finding.device),
+            flags=self._replay_flags,
+            inputs=inside("finding", folder.for_replay()),
+        )
 
-        def on_check(lines: list[Checked] | NightlyError) -> None:
-            if isinstance(lines, NightlyError):
-                self.run.problems.append(Problem.of(f"checking {finding.signature}", lines))
+        def on_replay(lines: list[Replayed] | NightlyError) -> None:
+            if isinstance(lines, NightlyError) or not lines:
+                error = lines or NightlyError("its case.mlir holds no case")
+                self.run.problems.append(Problem.of(f"replaying {finding.signature}", error))
                 return
-            line = next((each for each in lines if each.verdict != "agree"), lines[0])
+            line = next((each for each in lines if each.status != "fixed"), lines[0])
             drivers = map(_driver_of, line.ran_on)
             if finding.device and line.ran_on and _driver_of(finding.device) not in drivers:
-                retrial.reason = f"no device like {finding.device} ran it"
+                replay.reason = f"no device like {finding.device} ran it"
                 return
-            retrial.verdict, retrial.reason = line.verdict, line.reason
+            replay.verdict, replay.reason = line.verdict, line.reason
+            replay.status, replay.lost_coverage = line.status, line.lost_coverage
             outdated = finding.signature_version != self.run.signature_version
-            if outdated and still_fails(retrial, finding.verdict):
+            if outdated and still_fails(replay, finding.verdict):
+                case = {"case.mlir": folder.files["case.mlir"]}
                 rename = Rename(prefix=self.prefix, gpu=job.gpu, inputs=case)
                 cluster.submit(rename, partial(self._on_rename, finding.signature))
 
-        cluster.submit(job, on_check)
+        cluster.submit(job, on_replay)
 
     def _on_rename(self, signature: str, folders: list[FindingFolder] | NightlyError) -> None:
         if isinstance(folders, NightlyError):
@@ -142,11 +150,12 @@ class Preparation:
         A case that now agrees is left out, so that a failure like it is reported as new.
         """
         names = {line.file for line in self.run.corpus if line.status == "known"}
-        names |= {str(Path(name).with_name("finding.json")) for name in names}
+        for folder_name in {Path(name).parent for name in names}:
+            if str(folder_name / "finding.json") in self._corpus:
+                names |= {str(folder_name / name) for name in REPLAYED_FILES}
         known = inside("known/corpus", {n: file for n, file in self._corpus.items() if n in names})
         for entry in self._history.entries(self.run.toolchain):
-            retrial = self.run.retrials.get(entry.signature, CaseReplay())
-            folder = self._history.folder(retrial.renewed or entry.folder)
-            if retrial.verdict == folder.finding.verdict:
-                known |= folder.as_known()
+            replay = self.run.retrials.get(entry.signature, CaseReplay())
+            if replay.renewed or replay.status == "known":
+                known |= self._history.folder(replay.renewed or entry.folder).as_known()
         return known

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel
 
-from lanefuzz_nightly.formats import UNCHECKED, Build, Replayed, Tally, TargetSupport
+from lanefuzz_nightly.formats import UNCHECKED, Build, Replayed, ReplayStatus, Tally, TargetSupport
 from lanefuzz_nightly.status import Exit, LanefuzzFault, NightlyError
 from lanefuzz_nightly.text import counted
 
@@ -52,6 +52,8 @@ class Entry(BaseModel):
     hits: Counter[str] = Counter()
     note: str = ""
     successor: str | None = None
+    # The verdict of its case while that fails in another way than it was saved with.
+    other_verdict: str | None = None
     # Whether a finished night has reported its status. Until then it stays new, or back.
     reported: bool = True
 
@@ -80,6 +82,9 @@ class CaseReplay(BaseModel):
     reason: str = ""
     # Its folder with a signature of the current version, if it had an older one.
     renewed: str | None = None
+    # As `lanefuzz replay` gives them. Records of the first release have only a verdict.
+    status: ReplayStatus | None = None
+    lost_coverage: str | None = None
 
     @property
     def ran(self) -> bool:

@@ -8,6 +8,11 @@ from lanefuzz_nightly.formats import Build
 from lanefuzz_nightly.records import CaseReplay, FindingHits, Night, Run
 from lanefuzz_nightly.report.digest import make_digest
 
+# What `lanefuzz replay` says of the case of a miscompile.
+STILL_FAILS = CaseReplay(verdict="miscompile", status="known")
+AGREES = CaseReplay(verdict="agree", status="fixed")
+CRASHES = CaseReplay(verdict="crash", status="new")
+
 
 def finding(signature, case="func.func @f() {}", **keys):
     """The files of its folder."""
@@ -27,15 +32,13 @@ def finding(signature, case="func.func @f() {}", **keys):
 
 
 def run_fake_night(history, found=(), replayed=None, unfinished=None, strict=False, **fields):
-    """Closes a night that `found` these folders. `replayed` has the verdicts of the old cases."""
+    """Closes a night that `found` these folders. `replayed` has the results of the old cases."""
     number = history.next_number()
     started = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(days=number)
     night = Night(number=number, started=started, campaign="", seed=0)
     run = Run(toolchain="trunk", **{"build": Build(version=f"23.{number}")} | fields)
-    for signature, verdict in (replayed or {}).items():
-        run.retrials[signature] = (
-            CaseReplay(verdict=verdict) if isinstance(verdict, str) else verdict
-        )
+    for signature, replay in (replayed or {}).items():
+        run.retrials[signature] = replay
     with history.transaction():
         for files in found:
             key = history.save_folder(files)

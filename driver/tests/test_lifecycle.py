@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from fake_nights import finding, run_fake_night
+from fake_nights import AGREES, CRASHES, STILL_FAILS, finding, run_fake_night
 from lanefuzz_nightly.formats import SupportedOps, TargetSupport
 from lanefuzz_nightly.history import History
 from lanefuzz_nightly.records import CaseReplay
@@ -24,14 +24,14 @@ def outcome(digest):
 def test_a_finding_is_new_then_fixed_then_back(history):
     assert outcome(run_fake_night(history, [finding("a")])) == ({"a": "new"}, 1)
     nights = [
-        ("miscompile", "still there", 0),
-        ("agree", "fixed", 0),
-        ("agree", "fixed", 0),
-        ("miscompile", "back", 1),
-        ("miscompile", "still there", 0),
+        (STILL_FAILS, "still there", 0),
+        (AGREES, "fixed", 0),
+        (AGREES, "fixed", 0),
+        (STILL_FAILS, "back", 1),
+        (STILL_FAILS, "still there", 0),
     ]
-    for verdict, status, exit_status in nights:
-        digest = run_fake_night(history, replayed={"a": verdict})
+    for replay, status, exit_status in nights:
+        digest = run_fake_night(history, replayed={"a": replay})
         assert outcome(digest) == ({"a": status}, exit_status)
     [entry] = history.entries("trunk")
     versions = [when.build.version for when in (entry.first, entry.fixed, entry.last)]
@@ -39,33 +39,53 @@ def test_a_finding_is_new_then_fixed_then_back(history):
     assert [trend.findings["fixed"] for trend in history.trends("trunk")] == [0, 0, 1, 0, 0, 0]
 
 
-@pytest.mark.parametrize("verdict", ["unsupported", "spec-gap", "crash", CaseReplay()])
-def test_only_agreement_fixes(history, verdict):
+@pytest.mark.parametrize(
+    ("replay", "status"),
+    [
+        (CaseReplay(), "still there"),
+        (CaseReplay(verdict="unsupported", status="skipped"), "still there"),
+        (CaseReplay(verdict="undefined", status="skipped"), "still there"),
+        (CaseReplay(verdict="undefined", status="fixed"), "fixed"),
+        (CaseReplay(verdict="spec-gap", status="fixed"), "fixed"),
+    ],
+)
+def test_the_status_of_replay_decides_and_not_its_verdict(history, replay, status):
     run_fake_night(history, [finding("a")])
-    digest = run_fake_night(history, replayed={"a": verdict})
-    assert outcome(digest) == ({"a": "still there"}, 0)
+    digest = run_fake_night(history, replayed={"a": replay})
+    assert outcome(digest) == ({"a": status}, 0)
     assert digest.items[0].entry.note
 
 
-def test_a_case_that_has_become_undefined_is_fixed(history):
-    run_fake_night(history, [finding("a", verdict="crash")])
-    digest = run_fake_night(history, replayed={"a": "undefined"})
-    assert outcome(digest) == ({"a": "fixed"}, 0)
-    assert "undefined" in digest.items[0].entry.note
+@pytest.mark.parametrize("verdict", ["agree", "crash", "spec-gap", "undefined", "unsupported"])
+def test_a_record_of_the_first_release_is_fixed_only_by_agreement(history, verdict):
+    run_fake_night(history, [finding("a")])
+    digest = run_fake_night(history, replayed={"a": CaseReplay(verdict=verdict)})
+    assert outcome(digest) == ({"a": "fixed" if verdict == "agree" else "still there"}, 0)
 
 
-def test_a_fresh_case_replaces_an_old_one_that_agrees(history):
+def test_a_case_that_fails_in_another_way_is_new_once(history):
+    run_fake_night(history, [finding("a")])
+    digest = run_fake_night(history, replayed={"a": CRASHES})
+    assert outcome(digest) == ({"a": "new"}, 1)
+    assert "fails in another way, as crash" in digest.items[0].entry.note
+    for replay in (CRASHES, CaseReplay(), CRASHES, STILL_FAILS):
+        assert outcome(run_fake_night(history, replayed={"a": replay})) == ({"a": "still there"}, 0)
+
+
+@pytest.mark.parametrize(("known", "status"), [(False, "back"), (True, "still there")])
+def test_a_fresh_failure_with_the_signature_of_a_case_that_agrees(history, known, status):
     run_fake_night(history, [finding("a", "old")])
-    digest = run_fake_night(history, [finding("a", "fresh", operations=9)], {"a": "agree"})
-    assert outcome(digest) == ({"a": "still there"}, 0)
+    fresh = finding("a", "fresh", operations=9, known=known)
+    digest = run_fake_night(history, [fresh], {"a": AGREES})
+    assert outcome(digest) == ({"a": status}, int(not known))
     assert digest.items[0].case == "fresh"
 
 
 def test_a_smaller_case_replaces_a_larger_but_a_known_one_does_not(history):
     run_fake_night(history, [finding("a", "large", operations=5)])
-    run_fake_night(history, [finding("a", "small", operations=3)], {"a": "miscompile"})
+    run_fake_night(history, [finding("a", "small", operations=3)], {"a": STILL_FAILS})
     known = finding("a", "known", operations=1, known=True)
-    [item] = run_fake_night(history, [known], {"a": "miscompile"}).items
+    [item] = run_fake_night(history, [known], {"a": STILL_FAILS}).items
     assert (item.case, item.entry.hits.total()) == ("small", 3)
 
 
@@ -75,7 +95,7 @@ def test_what_the_corpus_knows_is_not_new(history):
 
 def test_new_findings_of_an_unfinished_night_are_reported_by_the_next(history):
     run_fake_night(history, [finding("a")], unfinished="It was not resumed.")
-    assert outcome(run_fake_night(history, replayed={"a": "miscompile"})) == ({"a": "new"}, 1)
+    assert outcome(run_fake_night(history, replayed={"a": STILL_FAILS})) == ({"a": "new"}, 1)
 
 
 @pytest.mark.parametrize("strict", [False, True])
@@ -88,7 +108,7 @@ def test_a_spec_gap_fails_only_a_strict_night(history, strict):
 def test_a_new_version_of_signatures_makes_nothing_new(history):
     run_fake_night(history, [finding("a"), finding("b")])
     renewed = history.save_folder(finding("c", signature_version=2))
-    replay = CaseReplay(verdict="miscompile", renewed=renewed)
+    replay = CaseReplay(verdict="miscompile", status="known", renewed=renewed)
     digest = run_fake_night(history, [finding("c")], {"a": replay, "b": replay})
     assert outcome(digest) == ({"c": "still there"}, 0)
     assert (digest.items[0].entry.first.night, digest.items[0].entry.hits.total()) == (1, 3)

@@ -81,7 +81,7 @@ def test_what_is_still_there_does_not_fail_a_night(sandbox, first_night):
 
 def test_a_case_that_cannot_be_run_is_not_fixed(sandbox, first_night):
     shutil.copytree(first_night.out, sandbox.out)
-    sandbox.before_lanefuzz('[[ $1 == check ]] && echo "error: planted" >&2 && exit 2')
+    sandbox.before_lanefuzz('[[ $1 == replay ]] && echo "error: planted" >&2 && exit 2')
     assert "error: planted" in sandbox.nightly(CAMPAIGN, "--programs=1").expect(2)
     assert set(sandbox.statuses().values()) == {"still there"}
 

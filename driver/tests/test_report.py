@@ -7,7 +7,7 @@ import pytest
 from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
-from fake_nights import finding, run_fake_night
+from fake_nights import AGREES, STILL_FAILS, finding, run_fake_night
 from lanefuzz_nightly.formats import Build, Replayed, Tally
 from lanefuzz_nightly.output import open_output
 from lanefuzz_nightly.records import Regression
@@ -37,11 +37,11 @@ def out(tmp_path_factory):
     with open_output(tmp_path_factory.mktemp("report")) as output:
         history = output.history
         run_fake_night(history, [finding("back"), finding("fixed"), finding("old")])
-        run_fake_night(history, replayed={"back": "agree", "fixed": "crash", "old": "miscompile"})
+        run_fake_night(history, replayed={"back": AGREES, "fixed": STILL_FAILS, "old": STILL_FAILS})
         digest = run_fake_night(
             history,
             [with_markup],
-            {"back": "miscompile", "fixed": "agree", "old": "miscompile"},
+            {"back": STILL_FAILS, "fixed": AGREES, "old": STILL_FAILS},
             build=Build(version="23", description=MARKUP, revision=MARKUP),
             regressions=[Regression(what="gpu.rotate", where=["sm_90"], reason=UNPRINTABLE)],
             corpus=[Replayed(**case, verdict="crash", expected="agree", status="new")],
