@@ -34,6 +34,8 @@ class Build(BaseModel):
     revision: str | None = None
     description: str = ""
     identity: str | None = None
+    # A hash of the compiler's files.
+    binaries: str | None = None
 
     def __str__(self) -> str:
         return self.description + (f", revision {self.revision}" if self.revision else "")

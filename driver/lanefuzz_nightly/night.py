@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from lanefuzz_nightly.cluster import open_cluster
 from lanefuzz_nightly.folders import Files
+from lanefuzz_nightly.formats import Tally
 from lanefuzz_nightly.history import History
 from lanefuzz_nightly.output import Output, open_output
 from lanefuzz_nightly.preparation import Preparation, read_corpus
@@ -18,6 +19,8 @@ from lanefuzz_nightly.shards import Campaign
 from lanefuzz_nightly.status import Exit, NightlyError
 
 log = logging.getLogger(__name__)
+
+_MAX_UNCHECKED_PERCENT = 50
 
 
 def _open_night(settings: Settings, history: History, runs: list[Run]) -> Night:
@@ -53,17 +56,30 @@ def _open_night(settings: Settings, history: History, runs: list[Run]) -> Night:
     )
 
 
+def _too_many_unchecked(target: str, tally: Tally, max_unsupported: float) -> str | None:
+    """The limits of `lanefuzz fuzz`, which cannot apply them since it sees only one shard."""
+    unsupported = tally.verdicts["unsupported"]
+    if unsupported * 100 > max_unsupported * tally.programs:
+        return (
+            f"{unsupported} of {tally.programs} programs for {target} are unsupported, which "
+            f"is more than max_unsupported ({max_unsupported:g}%); most often: "
+            + "".join(reason for reason, _ in tally.unsupported.most_common(1))
+        )
+    unchecked, limit = tally.programs - tally.checked, max(_MAX_UNCHECKED_PERCENT, max_unsupported)
+    if unchecked * 100 > limit * tally.programs:
+        return (
+            f"{unchecked} of {tally.programs} programs for {target} are undefined or "
+            f"unsupported, which is more than {limit:g}%"
+        )
+    return None
+
+
 def _check_coverage(run: Run, settings: Settings) -> None:
     """Records a problem if too few programs were checked for the night to pass."""
     messages = [] if run.total.checked else ["no program could be checked"]
     for target, tally in run.tallies.items():
-        unsupported = tally.verdicts["unsupported"]
-        if unsupported * 100 > settings.max_unsupported * tally.programs:
-            messages.append(
-                f"{unsupported} of {tally.programs} programs for {target} are unsupported, which "
-                f"is more than max_unsupported ({settings.max_unsupported:g}%); most often: "
-                + "".join(reason for reason, _ in tally.unsupported.most_common(1))
-            )
+        if message := _too_many_unchecked(target, tally, settings.max_unsupported):
+            messages.append(message)
         if target in settings.gpu_targets and tally.checked and set(tally.ran_on) <= {"emulator"}:
             messages.append(f"{target} is in gpu_targets, but no device ran its programs")
     run.problems += [Problem(message=message) for message in messages]

@@ -62,14 +62,20 @@ class Preparation:
             return
         run.build, run.signature_version = doctor.toolchain, doctor.signature_version
         if settings.scheduler:
-            # It tells the files of one machine apart, and each worker has its own.
-            run.build.identity = None
+            # Each worker may have its own build of the revision.
+            run.build.identity = run.build.binaries = None
         run.regressions = find_regressions(self.baseline.targets, doctor.targets)
         for target in doctor.targets:
             self.baseline.targets[target.name] = target
             if target.fuzzable:
                 run.operations[target.name] = operations_of(target)
                 self.targets.setdefault(target.name in settings.gpu_targets, []).append(target.name)
+            elif crashes := [
+                why for ops in target.selectors.values() for why in ops.crashes.values()
+            ]:
+                # No shard runs for this target, so none can save the crash as a finding.
+                message = f"cannot fuzz {target.name}, as the compiler crashes: {crashes[0]}"
+                run.problems.append(Problem(message=message))
             elif target.name in settings.targets + settings.gpu_targets:
                 why = target.reason or "the toolchain compiles too little for it"
                 run.problems.append(Problem(message=f"cannot fuzz {target.name}: {why}"))

@@ -59,6 +59,8 @@ class Campaign:
         self._output = output
         self._runs = [each.run for each in preparations]
         self._streams = [stream for each in preparations for stream in self._streams_of(each)]
+        # For each toolchain, the hash of the compiler that ran its first shard.
+        self._binaries: dict[str, str | None] = {}
         self._start = time.monotonic() - night.seconds
 
     def _streams_of(self, preparation: Preparation) -> list[_Stream]:
@@ -158,7 +160,7 @@ class Campaign:
         if isinstance(result, NightlyError):
             result = ShardResult([], result)
         run, outcome, history = stream.preparation.run, result.outcome, self._output.history
-        if isinstance(outcome, Summary) and (error := _other_build(run, outcome)):
+        if isinstance(outcome, Summary) and (error := self._other_build(run, outcome)):
             result = ShardResult([], outcome := error)
         stream.running.remove(number)
         stream.to_retry.discard(number)
@@ -203,10 +205,13 @@ class Campaign:
         if counts:
             found.hits += finding.hits_by_target
 
-
-def _other_build(run: Run, summary: Summary) -> NightlyError | None:
-    used, probed = summary.toolchain, run.build
-    if probed and (used.version, used.revision) != (probed.version, probed.revision):
-        has = " ".join(filter(None, [used.version, used.revision]))
-        return NightlyError(f"its worker has LLVM {has}, but the night tests {probed}")
-    return None
+    def _other_build(self, run: Run, summary: Summary) -> NightlyError | None:
+        used, probed = summary.toolchain, run.build
+        if probed and (used.version, used.revision) != (probed.version, probed.revision):
+            has = " ".join(filter(None, [used.version, used.revision]))
+            return NightlyError(f"its worker has LLVM {has}, but the night tests {probed}")
+        first = self._binaries.setdefault(run.toolchain, used.binaries)
+        # With a scheduler, each worker may have its own build of the revision.
+        if used.binaries != first and not self._settings.scheduler:
+            return NightlyError("the compiler's files have changed during the night")
+        return None

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from lanefuzz_nightly.history import History
 from sandbox import CAMPAIGN, wait_for
 
 STALL_LAST_SHARD = """
@@ -180,14 +181,64 @@ def test_the_driver_survives_a_full_disk(sandbox, disk, first_night):
     assert sandbox.outcome() == first_night.outcome()
 
 
+def test_hits_count_once_whichever_write_fails(sandbox, first_night):
+    """This needs no tmpfs. A shard, a shard's transaction, a report and the last transaction fail."""
+    sandbox.before_lanefuzz("""
+    if [[ $1 == fuzz && $* == *--seed=0* ]] && mkdir "$SANDBOX/failed" 2> /dev/null; then
+      "$real" "$@"
+      rm .status.json
+      echo "No space left on device" >&2
+      exit 2
+    fi
+    """)
+    sandbox.out.mkdir()
+    History(sandbox.out / "history.sqlite").close()
+
+    def fail_on(event):
+        with closing(sqlite3.connect(sandbox.out / "history.sqlite")) as history:
+            history.execute("DROP TRIGGER IF EXISTS disk")
+            if event:
+                action = "SELECT RAISE(ABORT, 'database or disk is full')"
+                history.execute(f"CREATE TRIGGER disk BEFORE {event} BEGIN {action}; END")
+
+    fail_on("INSERT ON runs WHEN json_extract(new.record, '$.tallies.gfx942.programs') = 100")
+    output = sandbox.nightly(CAMPAIGN, "--jobs=1").expect(2)
+    assert "No space left on device" in output and "disk is full" in output
+
+    fail_on("INSERT ON baselines")
+    (sandbox.out / "summary.md").mkdir()
+    assert "cannot write" in sandbox.nightly(CAMPAIGN).expect(2)
+    (sandbox.out / "summary.md").rmdir()
+    assert "disk is full" in sandbox.nightly(CAMPAIGN).expect(2)
+
+    fail_on(None)
+    sandbox.nightly(CAMPAIGN).expect(1)
+    assert sandbox.outcome() == first_night.outcome()
+    for each in sandbox.result()["findings"].values():
+        saved = json.loads(sandbox.read(each["folder"], "finding.json"))
+        assert saved["hits_by_target"] == each["hits"]
+
+
+def test_an_interrupted_shard_is_not_counted_as_done(sandbox):
+    sandbox.before_lanefuzz("""
+    if [[ $1 == fuzz ]] && mkdir "$SANDBOX/interrupted" 2> /dev/null; then
+      (until [[ -e out/summary.json ]]; do sleep 0.02; done; kill -TERM $$) > /dev/null 2>&1 &
+      set -- "${@/--programs=*/--programs=100000}" --no-triage
+    fi
+    """)
+    run = sandbox.nightly(CAMPAIGN, "--programs=1")
+    assert run.wait() in (0, 1), run.output
+    assert "lanefuzz fuzz ended with status 2" in run.output
+    assert sandbox.result()["programs"] == 1
+
+
 def test_fuzz_refuses_a_second_run_and_stops_on_ctrl_c(sandbox):
     run = fuzz(sandbox, "--time=1h")
     run.wait_for(lambda: programs_done(sandbox.out))
     assert "another lanefuzz is writing" in fuzz(sandbox, "--time=1h").expect(2)
 
     os.killpg(run.pid, signal.SIGINT)
-    wait_for(lambda: run.poll() is not None)
-    assert "Interrupted. The same command resumes." in run.output
+    assert "The same command resumes." in run.expect(2)
     assert f"gfx942: {programs_done(sandbox.out):,} programs" in run.output
     saved_findings(sandbox.out)
     wait_for(lambda: not sandbox.processes())
@@ -199,6 +250,8 @@ def test_sigterm_stops_the_driver_like_ctrl_c(sandbox):
     run.wait_for((sandbox.folder / "stalled").exists)
     run.terminate()
     assert "Interrupted. The same command resumes." in run.expect(2)
+    assert (sandbox.night()["finished"], sandbox.night()["exit_status"]) == (False, 2)
+    assert '<error message="Interrupted.' in sandbox.read("junit.xml")
     wait_for(lambda: not sandbox.processes())
 
 

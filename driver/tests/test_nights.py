@@ -2,8 +2,10 @@
 
 import json
 import re
+import shlex
 import shutil
 import sqlite3
+import sys
 from collections import Counter
 from contextlib import closing
 
@@ -223,3 +225,72 @@ def test_a_history_of_another_version_is_refused(sandbox, first_night):
     with closing(sqlite3.connect(sandbox.out / "history.sqlite")) as history:
         history.execute("PRAGMA user_version = 99")
     assert "has schema version 99" in sandbox.nightly(CAMPAIGN).expect(2)
+
+
+def edit_summaries(sandbox, statement):
+    """Each shard checks one program, and then this Python changes its `summary`."""
+    program = f"""
+import json, pathlib
+path = pathlib.Path("out/summary.json")
+summary = json.loads(path.read_text())
+{statement}
+path.write_text(json.dumps(summary))
+"""
+    sandbox.before_lanefuzz(f"""
+    if [[ $1 == fuzz ]]; then
+      "$real" "${{@/--programs=*/--programs=1}}" --no-triage
+      status=$?
+      {sys.executable} -c {shlex.quote(program)}
+      exit $status
+    fi
+    """)
+
+
+@pytest.mark.parametrize(
+    ("undefined", "max_unsupported", "fails"), [(46, 5, False), (47, 5, True), (76, 80, False)]
+)
+def test_a_night_of_mostly_undefined_programs_fails(sandbox, undefined, max_unsupported, fails):
+    verdicts = {"undefined": undefined, "unsupported": 4, "agree": 96 - undefined}
+    edit_summaries(
+        sandbox, f"summary['targets']['gfx942'].update(programs=100, verdicts={verdicts})"
+    )
+    settings = f"{CAMPAIGN}max_unsupported = {max_unsupported}"
+    output = sandbox.nightly(settings, "--programs=1").expect(2 if fails else 0)
+    assert ("51 of 100 programs for gfx942 are undefined or unsupported" in output) == fails
+
+
+def test_a_compiler_that_is_rebuilt_during_the_night_fails_it(sandbox):
+    edit_summaries(sandbox, "summary['toolchain']['binaries'] += str(path.absolute())")
+    output = sandbox.nightly(CAMPAIGN, "--programs=21", "--jobs=1").expect(2)
+    assert "the compiler's files have changed during the night" in output
+    assert sandbox.result()["programs"] == 1
+
+
+def crash_llc_on(sandbox, pattern):
+    llc = f"""
+    [[ $1 == --version ]] && exec echo "LLVM version 22.1.0"
+    input=$(cat)
+    [[ $input == {pattern} ]] && kill -SEGV $$
+    exec {shutil.which("llc-22")} "$@" <<<"$input"
+    """
+    build_llvm(sandbox, "a")
+    write_script(sandbox.folder / "llvm/bin/llc", llc)
+
+
+def test_a_crash_on_every_use_of_an_operation_is_a_finding(sandbox):
+    crash_llc_on(sandbox, "*llvm.bitreverse*")
+    flags = ["--toolchain=llvm", "--target=sm_90", "--programs=1", "--seed=0"]
+    sandbox.nightly("opt = 2", *flags).expect(1)
+    findings = sandbox.result()["findings"].values()
+    assert {(each["verdict"], each["status"]) for each in findings} == {("crash", "new")}
+
+
+def test_a_target_is_not_left_out_silently_because_of_crashes(sandbox):
+    crashes = {"supported": [], "lacking": ["arith.addi"], "crashes": {"arith.addi": "signal 11"}}
+    target = {"name": "sm_90", "reason": "", "fuzzable": False, "selectors": {"dag": crashes}}
+    added = shlex.quote(f's/"targets":\\[/&{json.dumps(target)},/')
+    sandbox.before_lanefuzz(
+        f'[[ $1 == doctor ]] && {{ "$real" "$@" --target=spirv-w32 | sed {added}; exit; }}'
+    )
+    output = sandbox.nightly("programs = 1").expect(2)
+    assert "cannot fuzz sm_90, as the compiler crashes: signal 11" in output
