@@ -124,9 +124,10 @@ class Preparation:
         )
 
         def on_replay(lines: list[Replayed] | NightlyError) -> None:
-            if isinstance(lines, NightlyError) or not lines:
-                error = lines or NightlyError("its case.mlir holds no case")
-                self.run.problems.append(Problem.of(f"replaying {finding.signature}", error))
+            if not lines:
+                lines = NightlyError("its case.mlir holds no case")
+            if isinstance(lines, NightlyError):
+                self.run.problems.append(Problem.of(f"replaying {finding.signature}", lines))
                 return
             line = next((each for each in lines if each.status != "fixed"), lines[0])
             drivers = map(_driver_of, line.ran_on)

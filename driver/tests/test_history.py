@@ -106,7 +106,8 @@ def test_a_changed_table_is_an_error(path, script):
     [
         *(
             (
-                f"UPDATE {table} SET record = {record} WHERE rowid = (SELECT max(rowid) FROM {table})",
+                f"UPDATE {table} SET record = {record} "
+                f"WHERE rowid = (SELECT max(rowid) FROM {table})",
                 table,
             )
             for table in ("nights", "runs", "trends", "baselines", "entries")

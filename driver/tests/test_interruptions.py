@@ -182,7 +182,7 @@ def test_the_driver_survives_a_full_disk(sandbox, disk, first_night):
 
 
 def test_hits_count_once_whichever_write_fails(sandbox, first_night):
-    """This needs no tmpfs. A shard, a shard's transaction, a report and the last transaction fail."""
+    """The disk is full for a shard, then for its transaction, a report and the last transaction."""
     sandbox.before_lanefuzz("""
     if [[ $1 == fuzz && $* == *--seed=0* ]] && mkdir "$SANDBOX/failed" 2> /dev/null; then
       "$real" "$@"
