@@ -1,14 +1,24 @@
 """The parts of `lanefuzz`'s JSON that the driver reads. docs/commands.md has the keys."""
 
+import re
 from collections import Counter
 from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
 
 from lanefuzz_nightly.status import NightlyError
 
 # The verdicts of a program that did not get as far as a comparison.
 UNCHECKED = ("undefined", "unsupported")
+
+
+def _web_link(link: str | None) -> str | None:
+    """Links come from users' corpora. All but http(s) URLs without markup are dropped."""
+    pattern = r"https?://[\w.~:/?#\[\]@!$&'()*+,;=%-]+"
+    return link if link and re.fullmatch(pattern, link, re.ASCII | re.IGNORECASE) else None
+
+
+WebLink = Annotated[str | None, AfterValidator(_web_link)]
 
 
 class Versioned(BaseModel):
@@ -60,6 +70,13 @@ class Doctor(Versioned):
     targets: list[TargetSupport]
 
 
+class Steering(BaseModel):
+    """How many programs were drawn again because they matched a known finding."""
+
+    removed: int = 0
+    rows: Counter[str] = Counter()
+
+
 class Tally(BaseModel):
     """The counts of one target."""
 
@@ -70,6 +87,7 @@ class Tally(BaseModel):
     rows: Counter[str] = Counter()
     # By operation and type. A type that no program has checked counts 0.
     coverage: dict[str, Counter[str]] = {}
+    steering: Steering = Field(default_factory=Steering)
 
     def add(self, other: Self) -> None:
         self.programs += other.programs
@@ -77,6 +95,8 @@ class Tally(BaseModel):
         self.unsupported.update(other.unsupported)
         self.ran_on.update(other.ran_on)
         self.rows.update(other.rows)
+        self.steering.removed += other.steering.removed
+        self.steering.rows.update(other.steering.rows)
         for operation, types in other.coverage.items():
             self.coverage.setdefault(operation, Counter()).update(types)
 
@@ -109,6 +129,15 @@ class Wave(BaseModel):
     lanes: list[Lane]
 
 
+class SimilarBug(BaseModel):
+    """A known bug that a finding resembles, without the evidence to be called known."""
+
+    name: str
+    title: str | None = None
+    link: WebLink = None
+    difference: str | None = None
+
+
 class Finding(Versioned):
     # It becomes the name of a folder.
     signature: Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
@@ -122,7 +151,13 @@ class Finding(Versioned):
     device: str | None = None
     blame: str | None = None
     blame_kind: str | None = None
+    blame_confirmed: bool | None = None
     known: bool = False
+    known_as: str | None = None
+    known_title: str | None = None
+    known_link: WebLink = None
+    resembles: SimilarBug | None = None
+    reproduces: Literal["always", "in-batch", "sometimes"] = "always"
     explanation: str | None = None
     commands: list[str] = []
     lanes: Wave | None = None

@@ -121,7 +121,7 @@ def advance(
             entries[signature] = Entry(
                 signature=signature,
                 status=Status.STILL_THERE if found.known else Status.NEW,
-                note="It matches a case that was known." if found.known else "",
+                note="It was already known when it was first hit." if found.known else "",
                 folder=found.folder,
                 first=now,
                 last=now,

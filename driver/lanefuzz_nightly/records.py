@@ -162,6 +162,8 @@ class Run(BaseModel):
         if not self.build:
             return "it could not be probed"
         text = f"{self.build}; {counted(self.total.programs, 'program')}"
+        if removed := self.total.steering.removed:
+            text += f", and {removed:,} skipped to avoid known bugs"
         if not self.corpus:
             return text
         statuses = Counter(line.status for line in self.corpus)

@@ -1,5 +1,6 @@
 """The reports, with the HTML one in headless Chromium."""
 
+import json
 import shutil
 from xml.etree import ElementTree
 
@@ -8,9 +9,9 @@ from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 
 from fake_nights import AGREES, STILL_FAILS, finding, run_fake_night
-from lanefuzz_nightly.formats import Build, Replayed, Tally
+from lanefuzz_nightly.formats import Build, Finding, Replayed, Steering, Tally
 from lanefuzz_nightly.output import open_output
-from lanefuzz_nightly.records import Regression
+from lanefuzz_nightly.records import CaseReplay, Regression
 from lanefuzz_nightly.report.publish import publish
 
 MARKUP = "</pre></title>\"'><script>document.title='run'</script><img src=x onerror=alert(1)>"
@@ -155,3 +156,92 @@ def test_markdown_keeps_text_in_code_spans(out):
     assert {part.type for part in parts if "script" in part.content} == {"code_inline"}
     assert not [part for part in parts if part.type.startswith(("html", "link"))]
     assert any("1 new, 1 back, 1 still there, 1 fixed, 2 regressions" in p.content for p in parts)
+
+
+LINK = "https://example.org/issues/1?a=b&c='d'"
+
+
+@pytest.fixture(scope="module")
+def known_bugs(tmp_path_factory):
+    """After a night with known bugs, findings that do not fail alone, and lost coverage."""
+    similar = {
+        "name": "old",
+        "title": "Old bug",
+        "link": "javascript:alert(1)",
+        "difference": MARKUP,
+    }
+    found = [
+        finding("known", known=True, known_as="bug", known_title=MARKUP, known_link=LINK),
+        finding("similar", resembles=similar, blame="cse", blame_confirmed=False),
+        finding("batch", reproduces="in-batch"),
+        finding("flaky", reproduces="sometimes"),
+    ]
+    case = {"function": "f", "target": "sm_90", "verdict": "unsupported", "reason": ""}
+    corpus = [
+        Replayed(
+            **case, file=status, expected="agree", status=status, lost_coverage=f"why {status}"
+        )
+        for status in ("new", "skipped")
+    ]
+    lost = CaseReplay(verdict="unsupported", status="skipped", lost_coverage="why old")
+    with open_output(tmp_path_factory.mktemp("known_bugs")) as output:
+        run_fake_night(output.history, [finding("old")])
+        digest = run_fake_night(
+            output.history,
+            found,
+            {"old": lost},
+            corpus=corpus,
+            operations={"gfx942": {}},
+            tallies={"gfx942": Tally(programs=9, steering=Steering(removed=1234))},
+        )
+        publish(digest, output)
+        return output.root
+
+
+@pytest.mark.parametrize("name", ["index.html", "summary.md", "junit.xml"])
+def test_each_report_has_known_bugs_and_lost_coverage(known_bugs, name):
+    text = (known_bugs / name).read_text()
+    for part in (
+        "Known bug: ",
+        "https://example.org/issues/1",
+        "Resembles a known bug, but is not shown to be it: Old bug",
+        "miscompile on gfx942, only in a batch",
+        "miscompile on gfx942, only sometimes",
+        "no longer checked: why new",
+        "no longer checked: why skipped",
+    ):
+        assert part in text
+    assert "javascript" not in text and "in cse" not in text
+    if name != "junit.xml":
+        assert "no longer checked: why old" in text
+        assert "1,234 skipped to avoid known bugs" in text
+
+
+def test_a_known_bugs_title_stays_text_in_html(browser, known_bugs):
+    page = visit(browser, known_bugs)
+    assert page.locator("script, img").count() == 0
+    assert page.locator(".known").inner_text() == MARKUP
+    assert [link.get_attribute("href") for link in page.locator(".remark a").all()] == [LINK]
+
+
+def test_a_known_bugs_title_stays_text_in_markdown(known_bugs):
+    tokens = MarkdownIt().parse((known_bugs / "summary.md").read_text())
+    parts = [part for token in tokens for part in token.children or [token]]
+    assert {part.type for part in parts if "script" in part.content} == {"code_inline"}
+    assert [part.attrs["href"] for part in parts if part.type == "link_open"] == [LINK]
+
+
+def test_night_json_names_the_known_bug(known_bugs):
+    result = json.loads((known_bugs / "night.json").read_text())["toolchains"]["trunk"]
+    known = result["findings"]["known"]
+    assert (known["known_as"], known["known_title"], known["known_link"]) == ("bug", MARKUP, LINK)
+    assert result["findings"]["batch"]["reproduces"] == "in-batch"
+    assert result["steering"]["removed"] == 1234
+
+
+@pytest.mark.parametrize(
+    "link", ["javascript:x", "//x", "file:///x", " https://x", "https://x> <b", "https://x\n", ""]
+)
+def test_only_web_links_are_kept(link):
+    text = finding("a", known_link=link)["finding.json"].data
+    assert Finding.model_validate_json(text).known_link is None

@@ -6,18 +6,20 @@ from lanefuzz_nightly.records import Run
 from lanefuzz_nightly.report.digest import Digest
 
 FORMAT = 1
+_FINDING_KEYS = {"known_as", "known_title", "known_link", "resembles", "reproduces"}
 
 
 def _describe(run: Run, digest: Digest) -> dict[str, object]:
     findings = {
         item.entry.signature: {"verdict": item.finding.verdict, "folder": item.path}
+        | item.finding.model_dump(mode="json", include=_FINDING_KEYS)
         | item.entry.model_dump(mode="json", include={"status", "first", "last", "fixed", "hits"})
         for item in digest.items
         if item.toolchain == run.toolchain
     }
     return {
         **run.model_dump(mode="json", include={"build", "regressions", "corpus"}),
-        **run.total.model_dump(mode="json", include={"programs", "verdicts"}),
+        **run.total.model_dump(mode="json", include={"programs", "verdicts", "steering"}),
         "targets": {target: tally.model_dump(mode="json") for target, tally in run.tallies.items()},
         "findings": findings,
         "problems": [problem.message for problem in run.problems],

@@ -12,6 +12,23 @@ from lanefuzz_nightly.records import Entry, Night, Run, Status, Trend
 from lanefuzz_nightly.status import Exit
 from lanefuzz_nightly.text import counted
 
+_REPRODUCES = {
+    "in-batch": "It fails only when it is compiled with the other cases of its batch.",
+    "sometimes": "It fails only sometimes, so one run that agrees does not show that it is fixed.",
+}
+_TITLE_SUFFIXES = {"in-batch": ", only in a batch", "sometimes": ", only sometimes"}
+
+
+@dataclass(frozen=True)
+class Remark:
+    """A sentence about a finding. The text may be a user's, and the link is an http(s) URL."""
+
+    text: str
+    link: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.link}" if self.link else self.text
+
 
 @dataclass(frozen=True)
 class Item:
@@ -38,7 +55,23 @@ class Item:
 
     @property
     def commands(self) -> list[str]:
-        return self.finding.commands or ["lanefuzz check case.mlir"]
+        alone = self.finding.reproduces == "always"
+        return self.finding.commands or [
+            "lanefuzz check case.mlir" if alone else "lanefuzz replay ."
+        ]
+
+    @property
+    def remarks(self) -> list[Remark]:
+        finding, remarks = self.finding, []
+        if name := finding.known_title or finding.known_as:
+            remarks.append(Remark(f"Known bug: {name}", finding.known_link))
+        if bug := finding.resembles:
+            why = f" ({bug.difference})" if bug.difference else ""
+            text = f"Resembles a known bug, but is not shown to be it: {bug.title or bug.name}{why}"
+            remarks.append(Remark(text, bug.link))
+        if finding.reproduces in _REPRODUCES:
+            remarks.append(Remark(_REPRODUCES[finding.reproduces]))
+        return remarks
 
     @property
     def is_news(self) -> bool:
@@ -46,8 +79,11 @@ class Item:
 
     @property
     def title(self) -> str:
-        blame = f" in {self.finding.blame}" if self.finding.blame else ""
-        return f"{self.finding.verdict}{blame} on {self.finding.target}"
+        finding = self.finding
+        named = finding.blame and finding.blame_confirmed is not False
+        blame = f" in {finding.blame}" if named else ""
+        suffix = _TITLE_SUFFIXES.get(finding.reproduces, "")
+        return f"{finding.verdict}{blame} on {finding.target}{suffix}"
 
 
 @dataclass(frozen=True)
@@ -57,6 +93,7 @@ class Notice:
     toolchain: str
     subject: str
     detail: str
+    remarks: tuple[Remark, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -125,6 +162,22 @@ class Digest:
             for run in self.runs
             for line in run.corpus
             if line.status in ("new", "fixed") and not run.is_regression(line)
+            if not line.lost_coverage
+        ]
+
+    @property
+    def lost_coverage(self) -> list[Notice]:
+        """Cases of the corpus and of findings that are no longer checked, regressions aside."""
+        return [
+            corpus_notice(run, line)
+            for run in self.runs
+            for line in run.corpus
+            if line.lost_coverage and not run.is_regression(line)
+        ] + [
+            Notice(run.toolchain, signature, _lost(replay.lost_coverage))
+            for run in self.runs
+            for signature, replay in run.retrials.items()
+            if replay.lost_coverage
         ]
 
     @property
@@ -152,7 +205,13 @@ class Digest:
         return f"{', '.join(parts)}, in {counted(self.programs, 'program')}"
 
 
+def _lost(reason: str) -> str:
+    return f"the case is no longer checked: {reason}"
+
+
 def corpus_notice(run: Run, line: Replayed) -> Notice:
+    if line.lost_coverage:
+        return Notice(run.toolchain, line.name, _lost(line.lost_coverage))
     reason = f": {line.reason}" if line.reason else ""
     detail = f"the corpus expects {line.expected}, but the verdict is {line.verdict}{reason}"
     return Notice(run.toolchain, line.name, detail)

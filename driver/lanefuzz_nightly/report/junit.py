@@ -26,8 +26,14 @@ class _Suite:
 def _add_finding(suite: _Suite, item: Item) -> None:
     finding = item.finding
     outcome = "failure" if item.is_news else "skipped" if item.entry.is_open else None
-    parts = [f"{item.entry.status}: {item.title}: {finding.reason}", finding.explanation]
-    parts += [item.entry.note, item.case, "\n".join(item.commands), item.path]
+    parts = [f"{item.entry.status}: {item.title}: {finding.reason}", *map(str, item.remarks)]
+    parts += [
+        finding.explanation or "",
+        item.entry.note,
+        item.case,
+        "\n".join(item.commands),
+        item.path,
+    ]
     suite.add("findings", item.entry.signature, outcome, "\n\n".join(filter(None, parts)))
 
 
@@ -40,7 +46,8 @@ def _add_run(suite: _Suite, run: Run, digest: Digest) -> None:
     for line in run.corpus:
         passed = line.status in ("pass", "fixed")
         outcome = "failure" if run.is_regression(line) else None if passed else "skipped"
-        text = corpus_notice(run, line).detail if line.status == "new" else line.status
+        explained = line.status == "new" or line.lost_coverage
+        text = corpus_notice(run, line).detail if explained else line.status
         suite.add("corpus", line.name, outcome, text)
     for target, tally in run.tallies.items():
         suite.add("campaign", target, None if tally.checked else "skipped", "nothing was checked")

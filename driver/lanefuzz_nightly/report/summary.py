@@ -11,9 +11,14 @@ from lanefuzz_nightly.text import one_line
 _MAX_LINES = 25
 
 
+def _detail(item: Item) -> str:
+    changed = item.entry.other_verdict and item.entry.note
+    return f"{item.title}: {changed or item.finding.reason}"
+
+
 def _notices(items: list[Item]) -> list[Notice]:
     return [
-        Notice(item.toolchain, item.entry.signature, f"{item.title}: {item.finding.reason}")
+        Notice(item.toolchain, item.entry.signature, _detail(item), tuple(item.remarks))
         for item in items
     ]
 
@@ -29,6 +34,7 @@ def _sections(digest: Digest) -> Iterator[tuple[str, list[Notice], int]]:
         "New": findings(Status.NEW),
         "Back": findings(Status.BACK),
         "Regressions": digest.regressions,
+        "Lost coverage": digest.lost_coverage,
         "Fixed": findings(Status.FIXED),
         "Still there": findings(Status.STILL_THERE),
         "Corpus expectations that are out of date": digest.corpus_changes,
@@ -56,6 +62,9 @@ def render_markdown(digest: Digest) -> str:
                 f" in {_code(each.toolchain)}" if len(digest.runs) > 1 and each.toolchain else ""
             )
             lines.append(f"- {_code(each.subject)}{where}: {_code(each.detail)}")
+            for remark in each.remarks:
+                link = f" <{remark.link}>" if remark.link else ""
+                lines.append(f"  - {_code(remark.text)}{link}")
         lines += [f"- and {more} more"] if more else []
     return "\n".join(lines) + "\n"
 
@@ -67,5 +76,6 @@ def render_text(digest: Digest) -> str:
         for each in notices:
             where = f" in {each.toolchain}" if len(digest.runs) > 1 and each.toolchain else ""
             lines += [f"  {one_line(each.subject)}{where}", f"    {one_line(each.detail, 600)}"]
+            lines += [f"    {one_line(str(remark), 600)}" for remark in each.remarks]
         lines += [f"  and {more} more"] if more else []
     return "\n".join([*lines, "", f"Night {digest.night.number}: {digest.headline}."])
