@@ -1,4 +1,4 @@
-# Holds each pull request to the expectations of the regression corpus.
+# Checks each pull request against the expectations of the regression corpus.
 name: Replay the corpus
 
 on:

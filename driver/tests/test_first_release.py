@@ -1,12 +1,53 @@
-"""What was written against the first release, or stored by it, keeps working."""
+"""What was written against the first release, or stored by it, keeps working.
+
+The release made the files in first_release/ from nightly.toml, on LLVM 22. `night.json` is that of
+night 1. The history also has a night 2, which is unfinished after one shard. Its signatures are
+of version 3.
+"""
 
 import importlib
+import json
+import lzma
+from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
+from lanefuzz_nightly.history import History
+
 STORED = Path(__file__).with_name("first_release")
+
+
+def stored(name):
+    return lzma.decompress((STORED / f"{name}.xz").read_bytes())
 
 
 def test_its_names_can_be_imported():
     for line in (STORED / "names.txt").read_text().splitlines():
         module, names = line.split(": ")
         assert set(names.split()) <= set(dir(importlib.import_module(f"lanefuzz_nightly.{module}")))
+
+
+def test_its_history_is_migrated_and_nothing_becomes_new(sandbox):
+    path = sandbox.out / "history.sqlite"
+    path.parent.mkdir()
+    path.write_bytes(stored("history.sqlite"))
+    with closing(History(path)) as history:
+        old = history.entries("default")
+        _, [unfinished] = history.unfinished_night()
+    hits = sum((each.hits for each in [*old, *unfinished.sightings.values()]), Counter())
+
+    sandbox.nightly((STORED / "nightly.toml").read_text(), "--programs=1").expect(0)
+    assert sandbox.night()["night"] == 3
+    findings = sandbox.result()["findings"]
+    assert len(findings) == len(old) == 5
+    assert sum((Counter(each["hits"]) for each in findings.values()), Counter()) == hits
+    for each in findings.values():
+        assert (each["status"], each["first"]["night"]) == ("still there", 1)
+        assert json.loads(sandbox.read(each["folder"], "finding.json"))["signature_version"] > 3
+
+    before = json.loads(stored("night.json"))
+    result = before["toolchains"]["default"]
+    assert before.keys() <= sandbox.night().keys()
+    assert result.keys() <= sandbox.result().keys()
+    assert result["targets"]["gfx942"].keys() <= sandbox.result()["targets"]["gfx942"].keys()
+    assert next(iter(result["findings"].values())).keys() <= next(iter(findings.values())).keys()
