@@ -25,16 +25,21 @@ from lanefuzz_nightly.status import NightlyError
 
 FORMAT = 1
 DEFAULT_SECONDS = 600.0
-_UNITS = {"ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400, "": 1}
-_AMOUNT = r"(\d+(?:\.\d+)?)(ms|[smhd]|$)"
+_UNITS = {"ms": 1e-3, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
+# As for `lanefuzz`, a last number without a unit has the next smaller one: 1h30 is 1h30m.
+_NEXT_UNIT = {"h": "m", "d": "h"}
+_AMOUNT = r"(\d+(?:\.\d+)?)(ms|min|[smhd]|$)"
 _NAME = r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,63}"
 
 
 def _seconds(value: object) -> float:
-    text = str(value).replace(" ", "")
+    text = str(value).replace(" ", "").lower()
     if re.fullmatch(f"(?:{_AMOUNT})+", text):
-        parts = re.findall(_AMOUNT, text)
-        if seconds := sum(float(amount) * _UNITS[unit] for amount, unit in parts):
+        seconds, unit = 0.0, ""
+        for amount, written in re.findall(_AMOUNT, text):
+            unit = written or _NEXT_UNIT.get(unit, "s")
+            seconds += float(amount) * _UNITS[unit]
+        if seconds:
             return seconds
     raise ValueError("it should be a duration such as 90s, 10m or 1h30m")
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from lanefuzz_nightly.preparation import read_corpus
 from lanefuzz_nightly.settings import load_settings
 from lanefuzz_nightly.status import NightlyError
 from sandbox import LANEFUZZ
@@ -41,6 +42,20 @@ def test_paths_are_relative_to_the_file(load, tmp_path):
     assert settings.corpus == [tmp_path / "cases"]
     assert settings.targets == ["gfx942", "sm_90"]
     assert settings.toolchains == {"trunk": tmp_path / "llvm", "stock": None}
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds"), [("90", 90), ("1h30", 5400), ("1m30", 90), ("1d2", 93600), ("2MIN", 120)]
+)
+def test_durations_are_read_as_by_lanefuzz(load, text, seconds):
+    assert load(f'time = "{text}"').seconds == seconds
+
+
+def test_a_corpus_may_have_suffixes_in_capitals(tmp_path):
+    (tmp_path / "corpus").mkdir()
+    for name in ("A.MLIR", "b.mlir", "notes.txt"):
+        (tmp_path / "corpus" / name).touch()
+    assert list(read_corpus([tmp_path / "corpus"])) == ["corpus/A.MLIR", "corpus/b.mlir"]
 
 
 def test_flags_override_the_file(load):
