@@ -68,7 +68,7 @@ def _rename(entries: dict[str, Entry], old: Entry, folder: str, signature: str) 
         return
     successor = old.model_copy(update={"signature": signature, "folder": folder}, deep=True)
     if (other := entries.get(signature)) and other.status != Status.RENAMED:
-        successor.first = min(successor.first, other.first, key=lambda moment: moment.night)
+        successor.first = min(successor.first, other.first, key=lambda each: each.night)
         successor.hits += other.hits
         if other.status == Status.STILL_THERE:
             successor.status = other.status

@@ -138,11 +138,19 @@ class Preparation:
             replay.status, replay.lost_coverage = line.status, line.lost_coverage
             outdated = finding.signature_version != self.run.signature_version
             if outdated and still_fails(replay, finding.verdict):
-                case = {"case.mlir": folder.files["case.mlir"]}
-                rename = Rename(prefix=self.prefix, gpu=job.gpu, inputs=case)
-                cluster.submit(rename, partial(self._on_rename, finding.signature))
+                self._rename(cluster, folder)
 
         cluster.submit(job, on_replay)
+
+    def _rename(self, cluster: Cluster, folder: FindingFolder) -> None:
+        """With the corpus, one of its bugs gets the signature that the shards will give it."""
+        job = Rename(
+            prefix=self.prefix,
+            gpu=bool(folder.finding.device),
+            flags=["--known=known"] if self._corpus else [],
+            inputs={"case.mlir": folder.files["case.mlir"]} | inside("known", self._corpus),
+        )
+        cluster.submit(job, partial(self._on_rename, folder.finding.signature))
 
     def _on_rename(self, signature: str, folders: list[FindingFolder] | NightlyError) -> None:
         if isinstance(folders, NightlyError):
