@@ -41,11 +41,11 @@ def _failure(ended: Ended, folder: Path) -> NightlyError:
 def _succeeded(ended: Ended, folder: Path) -> bool:
     """One job may have nothing that can be checked. That is an error only for a whole night."""
     status = _read_status(folder)
-    if not status or status.exit_status != ended.returncode:
+    if not status:
         return False
     if status.error:
         return status.error.cause == "nothing-checked"
-    return status.exit_status in (Exit.NOTHING_NEW, Exit.SOMETHING_NEW)
+    return ended.returncode in (Exit.NOTHING_NEW, Exit.SOMETHING_NEW)
 
 
 def _json_lines(model: type[Model], ended: Ended, folder: Path) -> list[Model]:

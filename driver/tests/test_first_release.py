@@ -15,6 +15,7 @@ from pathlib import Path
 from lanefuzz_nightly.history import History
 
 STORED = Path(__file__).with_name("first_release")
+SETTINGS = (STORED / "nightly.toml").read_text()
 
 
 def stored(name):
@@ -27,16 +28,20 @@ def test_its_names_can_be_imported():
         assert set(names.split()) <= set(dir(importlib.import_module(f"lanefuzz_nightly.{module}")))
 
 
-def test_its_history_is_migrated_and_nothing_becomes_new(sandbox):
+def restore_history(sandbox):
     path = sandbox.out / "history.sqlite"
     path.parent.mkdir()
     path.write_bytes(stored("history.sqlite"))
-    with closing(History(path)) as history:
+    return path
+
+
+def test_its_history_is_migrated_and_nothing_becomes_new(sandbox):
+    with closing(History(restore_history(sandbox))) as history:
         old = history.entries("default")
         _, [unfinished] = history.unfinished_night()
     hits = sum((each.hits for each in [*old, *unfinished.sightings.values()]), Counter())
 
-    sandbox.nightly((STORED / "nightly.toml").read_text(), "--programs=1").expect(0)
+    sandbox.nightly(SETTINGS, "--programs=1").expect(0)
     assert sandbox.night()["night"] == 3
     findings = sandbox.result()["findings"]
     assert len(findings) == len(old) == 5
@@ -51,3 +56,18 @@ def test_its_history_is_migrated_and_nothing_becomes_new(sandbox):
     assert result.keys() <= sandbox.result().keys()
     assert result["targets"]["gfx942"].keys() <= sandbox.result()["targets"]["gfx942"].keys()
     assert next(iter(result["findings"].values())).keys() <= next(iter(findings.values())).keys()
+
+
+def test_a_migrated_finding_takes_the_name_of_its_bug_in_the_corpus(sandbox):
+    with closing(History(restore_history(sandbox))) as history:
+        crash = next(each for each in history.entries("default") if "crash" in each.signature)
+        case = history.folder(crash.folder).files["case.mlir"].data.decode()
+    expect = '{format = 1, crash = ["22+"], title = "A title", link = "https://x"}'
+    case = case.replace("attributes {", f"attributes {{lanefuzz.expect = {expect}, ", 1)
+    (sandbox.folder / "corpus").mkdir()
+    (sandbox.folder / "corpus/the-bug.mlir").write_text(case)
+
+    output = sandbox.nightly(SETTINGS, "--corpus=corpus", "--programs=1").expect(0)
+    assert "Known bug: A title https://x" in output
+    [known] = [each for each in sandbox.result()["findings"].values() if each["known_as"]]
+    assert (known["known_as"], known["first"]["night"]) == ("the-bug", 1)

@@ -46,30 +46,36 @@ def build_llvm(sandbox, revision, fault=""):
     write_script(prefix / "bin/llc", llc)
 
 
-def test_a_planted_fault_is_new_then_fixed_then_back(sandbox, on_trunk):
+def run_stock_night(sandbox, settings):
+    """Returns the statuses on later nights of the real bugs that the probe finds in stock LLVM."""
     build_llvm(sandbox, "a")
-    sandbox.nightly(on_trunk).expect(0)
-    assert sandbox.statuses() == {}
+    run = sandbox.nightly(settings, "--programs=1")
+    assert run.wait() in (0, 1), run.output
+    return dict.fromkeys(sandbox.statuses(), "still there")
+
+
+def test_a_planted_fault_is_new_then_fixed_then_back(sandbox, on_trunk):
+    stock = run_stock_night(sandbox, on_trunk)
 
     build_llvm(sandbox, "b", WRONG_SHUFFLE)
     sandbox.nightly(on_trunk).expect(1)
-    planted = sandbox.statuses()
-    assert set(planted.values()) == {"new"}
-    for finding in sandbox.result()["findings"].values():
+    planted = sandbox.statuses().keys() - stock
+    assert planted and sandbox.statuses() == stock | dict.fromkeys(planted, "new")
+    for finding in map(sandbox.result()["findings"].get, planted):
         assert finding["verdict"] == "miscompile"
         assert re.search("bfly|xor", sandbox.read(finding["folder"], "case.mlir"))
 
     build_llvm(sandbox, "c")
     sandbox.nightly(on_trunk).expect(0)
-    assert sandbox.statuses() == dict.fromkeys(planted, "fixed")
-    for finding in sandbox.result()["findings"].values():
+    assert sandbox.statuses() == stock | dict.fromkeys(planted, "fixed")
+    for finding in map(sandbox.result()["findings"].get, planted):
         revisions = [finding[when]["build"]["revision"][0] for when in ("first", "last", "fixed")]
         assert revisions == ["b", "b", "c"]
 
     # One program is not enough to find it by fuzzing.
     build_llvm(sandbox, "d", WRONG_SHUFFLE)
     sandbox.nightly(on_trunk, "--programs=1").expect(1)
-    assert sandbox.statuses() == dict.fromkeys(planted, "back")
+    assert sandbox.statuses() == stock | dict.fromkeys(planted, "back")
     assert sandbox.night()["night"] == 4
 
 
@@ -129,8 +135,7 @@ def test_findings_keep_their_past_under_a_new_scheme_of_signatures(sandbox, firs
 
 
 def test_a_lost_operation_is_a_regression_once(sandbox, on_trunk):
-    build_llvm(sandbox, "a")
-    sandbox.nightly(on_trunk, "--programs=1").expect(0)
+    run_stock_night(sandbox, on_trunk)
 
     build_llvm(sandbox, "b")
     declines = """
@@ -266,23 +271,25 @@ def test_a_compiler_that_is_rebuilt_during_the_night_fails_it(sandbox):
     assert sandbox.result()["programs"] == 1
 
 
-def crash_llc_on(sandbox, pattern):
+def crash_llc_on(sandbox, intrinsic):
     llc = f"""
     [[ $1 == --version ]] && exec echo "LLVM version 22.1.0"
-    input=$(cat)
-    [[ $input == {pattern} ]] && kill -SEGV $$
-    exec {shutil.which("llc-22")} "$@" <<<"$input"
+    input=$(mktemp)
+    cat > "$input"
+    grep -q {intrinsic} "$input" && kill -SEGV $$
+    exec {shutil.which("llc-22")} "$@" < "$input"
     """
     build_llvm(sandbox, "a")
     write_script(sandbox.folder / "llvm/bin/llc", llc)
 
 
 def test_a_crash_on_every_use_of_an_operation_is_a_finding(sandbox):
-    crash_llc_on(sandbox, "*llvm.bitreverse*")
+    crash_llc_on(sandbox, "llvm.bitreverse")
     flags = ["--toolchain=llvm", "--target=sm_90", "--programs=1", "--seed=0"]
     sandbox.nightly("opt = 2", *flags).expect(1)
-    findings = sandbox.result()["findings"].values()
-    assert {(each["verdict"], each["status"]) for each in findings} == {("crash", "new")}
+    [crash] = [each for each in sandbox.result()["findings"].values() if each["verdict"] == "crash"]
+    assert crash["status"] == "new"
+    assert "bitreverse" in sandbox.read(crash["folder"], "case.mlir")
 
 
 def test_a_target_is_not_left_out_silently_because_of_crashes(sandbox):
@@ -294,3 +301,18 @@ def test_a_target_is_not_left_out_silently_because_of_crashes(sandbox):
     )
     output = sandbox.nightly("programs = 1").expect(2)
     assert "cannot fuzz sm_90, as the compiler crashes: signal 11" in output
+
+
+def test_a_case_that_is_no_longer_checked_is_lost_coverage(sandbox):
+    (sandbox.folder / "corpus").mkdir()
+    (sandbox.folder / "corpus/sine.mlir").write_text("""
+    module attributes {lanefuzz.expect = {format = 1, miscompile = ["22+"]}} {
+      func.func @f(%x: f32) -> f32 {
+        %y = llvm.intr.sin(%x) : (f32) -> f32
+        return %y : f32
+      }
+    }
+    """)
+    output = sandbox.nightly(CAMPAIGN, "--corpus=corpus", "--programs=1").expect(0)
+    assert "Lost coverage:\n  corpus/sine.mlir: @f on gfx942\n" in output
+    assert sandbox.result()["corpus"][0]["lost_coverage"]
