@@ -1,4 +1,4 @@
-"""How a job reads the way in which `lanefuzz` ended, with a script in its place."""
+"""The inputs and results of jobs, with a script in place of `lanefuzz`."""
 
 import json
 import os
@@ -6,6 +6,8 @@ import shlex
 
 import pytest
 
+from fake_nights import finding
+from lanefuzz_nightly.folders import File, FindingFolder
 from lanefuzz_nightly.formats import Summary
 from lanefuzz_nightly.jobs import Shard
 from lanefuzz_nightly.status import LanefuzzFault, NightlyError
@@ -54,3 +56,8 @@ def test_a_shard_without_a_status_file_fails(run_shard, status):
     error = run_shard(status, status_file=False, printed="the log")
     assert type(error) is (LanefuzzFault if status == 3 else NightlyError)
     assert "the log" in str(error)
+
+
+def test_a_finding_is_replayed_with_its_batch():
+    files = finding("a", reproduces="in-batch") | {"batch.mlir": File(b"")}
+    assert set(FindingFolder.of(files).for_replay()) == {"finding.json", "case.mlir", "batch.mlir"}

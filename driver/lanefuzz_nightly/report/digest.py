@@ -13,7 +13,7 @@ from lanefuzz_nightly.status import Exit
 from lanefuzz_nightly.text import counted
 
 _REPRODUCES = {
-    "in-batch": "It fails only when it is compiled with the other cases of its batch.",
+    "in-batch": "Its case passes alone, and fails when it is compiled with those in batch.mlir.",
     "sometimes": "It fails only sometimes, so one run that agrees does not show that it is fixed.",
 }
 _TITLE_SUFFIXES = {"in-batch": ", only in a batch", "sometimes": ", only sometimes"}
