@@ -1,4 +1,4 @@
-"""Folders as values. Workers share no file system, so cases and findings travel this way."""
+"""Folders in memory. Workers share no file system, so cases and findings are sent this way."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -17,6 +17,9 @@ class File:
 # By their relative paths.
 Files = dict[str, File]
 
+# Only a finding that does not always reproduce alone has the last two.
+REPLAYED_FILES = ("finding.json", "case.mlir", "batch.mlir", "module.mlir")
+
 
 def read_file(path: Path) -> File:
     return File(path.read_bytes(), os.access(path, os.X_OK))
@@ -29,7 +32,7 @@ def write_file(path: Path, file: File) -> None:
 
 
 def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
-    """Follows links, but not in circles, and passes over what is hidden."""
+    """Follows links, visits each folder once, and skips hidden files."""
     visited.add(folder.resolve())
     for path in sorted(folder.glob("[!.]*")):
         if not path.is_dir():
@@ -38,8 +41,14 @@ def _walk(folder: Path, visited: set[Path]) -> Iterator[Path]:
             yield from _walk(path, visited)
 
 
+def _matches(path: Path, patterns: Sequence[str]) -> bool:
+    """Like lanefuzz, this takes `A.MLIR` for a case."""
+    spellings = (path, path.with_suffix(path.suffix.lower()))
+    return any(each.match(pattern) for each in spellings for pattern in patterns)
+
+
 def read_folder(folder: Path, patterns: Sequence[str] = ("*",)) -> Files:
-    paths = (path for path in _walk(folder, set()) if any(map(path.match, patterns)))
+    paths = (path for path in _walk(folder, set()) if _matches(path, patterns))
     return {str(path.relative_to(folder)): read_file(path) for path in paths}
 
 
@@ -62,14 +71,19 @@ class FindingFolder:
         return cls(parse(Finding, files["finding.json"].data), files)
 
     def rank(self) -> tuple[bool, bool, int]:
-        """The least is the best. A known finding comes without explanation and commands."""
+        """Lower is better. A known finding ranks last, as it has no explanation or commands."""
         return self.finding.known, not self.finding.reduced, self.finding.operations
 
     def order(self) -> tuple[object, ...]:
         """The rank with its ties broken, so that the order of shards does not matter."""
-        return *self.rank(), self.files["case.mlir"].data, self.files["original.mlir"].data
+        original = self.files.get("original.mlir", File(b""))
+        return *self.rank(), self.files["case.mlir"].data, original.data
+
+    def for_replay(self) -> Files:
+        """What `replay` and `--known` read of it."""
+        return {name: self.files[name] for name in REPLAYED_FILES if name in self.files}
 
     def as_known(self) -> Files:
-        """What `--known` needs of it."""
-        files = {name: self.files[name] for name in ("finding.json", "case.mlir")}
+        """Its part of a shard's inputs."""
+        files = self.for_replay()
         return inside(f"known/findings/{self.finding.signature}", files)

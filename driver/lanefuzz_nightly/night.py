@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from lanefuzz_nightly.cluster import open_cluster
 from lanefuzz_nightly.folders import Files
+from lanefuzz_nightly.formats import Tally
 from lanefuzz_nightly.history import History
 from lanefuzz_nightly.output import Output, open_output
 from lanefuzz_nightly.preparation import Preparation, read_corpus
@@ -19,6 +20,8 @@ from lanefuzz_nightly.status import Exit, NightlyError
 
 log = logging.getLogger(__name__)
 
+_MAX_UNCHECKED_PERCENT = 50
+
 
 def _open_night(settings: Settings, history: History, runs: list[Run]) -> Night:
     """Resumes the unfinished night if it tested the same things in the same way.
@@ -28,8 +31,10 @@ def _open_night(settings: Settings, history: History, runs: list[Run]) -> Night:
     campaign = settings.describe_campaign()
     if unfinished := history.unfinished_night():
         night, saved = unfinished
-        earlier = {run.toolchain: run for run in saved}
-        # A toolchain that could not be probed, then or now, is no reason to start again.
+        # A run is missing if its row was damaged and deleted. It then starts again.
+        earlier = {run.toolchain: Run(toolchain=run.toolchain) for run in runs}
+        earlier |= {run.toolchain: run for run in saved}
+        # The night resumes even if a toolchain could not be probed, then or now.
         if night.campaign == campaign and all(
             (run.build, run.signature_version) == (old.build, old.signature_version)
             for run in runs
@@ -51,17 +56,30 @@ def _open_night(settings: Settings, history: History, runs: list[Run]) -> Night:
     )
 
 
+def _too_many_unchecked(target: str, tally: Tally, max_unsupported: float) -> str | None:
+    """The limits of `lanefuzz fuzz`, which cannot apply them since it sees only one shard."""
+    unsupported = tally.verdicts["unsupported"]
+    if unsupported * 100 > max_unsupported * tally.programs:
+        return (
+            f"{unsupported} of {tally.programs} programs for {target} are unsupported, which "
+            f"is more than max_unsupported ({max_unsupported:g}%); most often: "
+            + "".join(reason for reason, _ in tally.unsupported.most_common(1))
+        )
+    unchecked, limit = tally.programs - tally.checked, max(_MAX_UNCHECKED_PERCENT, max_unsupported)
+    if unchecked * 100 > limit * tally.programs:
+        return (
+            f"{unchecked} of {tally.programs} programs for {target} are undefined or "
+            f"unsupported, which is more than {limit:g}%"
+        )
+    return None
+
+
 def _check_coverage(run: Run, settings: Settings) -> None:
-    """A night must not go green by testing nothing."""
+    """Records a problem if too few programs were checked for the night to pass."""
     messages = [] if run.total.checked else ["no program could be checked"]
     for target, tally in run.tallies.items():
-        unsupported = tally.verdicts["unsupported"]
-        if unsupported * 100 > settings.max_unsupported * tally.programs:
-            messages.append(
-                f"{unsupported} of {tally.programs} programs for {target} are unsupported, which "
-                f"is more than max_unsupported ({settings.max_unsupported:g}%); most often: "
-                + "".join(reason for reason, _ in tally.unsupported.most_common(1))
-            )
+        if message := _too_many_unchecked(target, tally, settings.max_unsupported):
+            messages.append(message)
         if target in settings.gpu_targets and tally.checked and set(tally.ran_on) <= {"emulator"}:
             messages.append(f"{target} is in gpu_targets, but no device ran its programs")
     run.problems += [Problem(message=message) for message in messages]
@@ -97,7 +115,7 @@ def run_night(settings: Settings) -> Exit:
     corpus = read_corpus(settings.corpus)
     with open_output(settings.out) as output:
         history = output.history
-        baselines, stop = None, "Shards are missing."
+        baselines, stop = None, "Some shards failed."
         try:
             baselines = _work(settings, output, corpus)
         except KeyboardInterrupt:
@@ -111,14 +129,14 @@ def run_night(settings: Settings) -> Exit:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.SIG_IGN)
 
-        # What is reported is what was saved, so an interruption cannot show half a shard.
+        # The reports are made from the saved state, so they never show part of a shard.
         saved = history.unfinished_night()
         assert saved
         night, runs = saved
         unfinished = None if baselines else f"{stop} The same command resumes."
         digest = make_digest(night, runs, history, settings.strict, unfinished)
         publish(digest, output)
-        # This comes last. A run that dies before it reports the same news again.
+        # The night is closed last, so that after a kill its new findings are reported again.
         if baselines:
             with history.transaction():
                 history.close_night(night, digest.results, digest.tonight)

@@ -1,4 +1,4 @@
-"""What the history keeps: nights, what each toolchain did in them, and the life of findings."""
+"""What the history keeps: nights, what each toolchain did in them, and each finding's status."""
 
 from collections import Counter
 from datetime import datetime
@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from pydantic import BaseModel
 
-from lanefuzz_nightly.formats import UNCHECKED, Build, Replayed, Tally, TargetSupport
+from lanefuzz_nightly.formats import UNCHECKED, Build, Replayed, ReplayStatus, Tally, TargetSupport
 from lanefuzz_nightly.status import Exit, LanefuzzFault, NightlyError
 from lanefuzz_nightly.text import counted
 
@@ -18,7 +18,7 @@ class Status(StrEnum):
     BACK = "back"
     STILL_THERE = "still there"
     FIXED = "fixed"
-    # Under a later scheme of signatures it goes on as `Entry.successor`.
+    # A later version of signatures has renamed it to `Entry.successor`.
     RENAMED = "renamed"
 
 
@@ -31,7 +31,7 @@ class Night(BaseModel):
     seconds: float = 0
 
 
-class Moment(BaseModel):
+class NightAndBuild(BaseModel):
     """When something happened to a finding, and with which build."""
 
     night: int
@@ -46,12 +46,14 @@ class Entry(BaseModel):
     status: Status
     # The digest under which the history has its files.
     folder: str
-    first: Moment
-    last: Moment
-    fixed: Moment | None = None
+    first: NightAndBuild
+    last: NightAndBuild
+    fixed: NightAndBuild | None = None
     hits: Counter[str] = Counter()
     note: str = ""
     successor: str | None = None
+    # The verdict of its case while that fails in another way than it was saved with.
+    other_verdict: str | None = None
     # Whether a finished night has reported its status. Until then it stays new, or back.
     reported: bool = True
 
@@ -63,23 +65,26 @@ class Entry(BaseModel):
         return self.status == Status.FIXED and bool(self.fixed and self.fixed.night == night.number)
 
 
-class Sighting(BaseModel):
-    """A signature as the shards of one night met it."""
+class FindingHits(BaseModel):
+    """The best case and the hits of one signature, over the shards of one night."""
 
     folder: str
     hits: Counter[str] = Counter()
-    # Whether lanefuzz knew it when it was first met.
+    # Whether lanefuzz called it known in the first shard that hit it.
     known: bool = False
 
 
-class Retrial(BaseModel):
-    """How the case of an earlier finding did tonight."""
+class CaseReplay(BaseModel):
+    """The result of replaying an earlier finding's case tonight."""
 
     # None if it could not be run.
     verdict: str | None = None
     reason: str = ""
-    # Its folder under the present scheme of signatures, if it was made under another.
+    # Its folder with a signature of the current version, if it had an older one.
     renewed: str | None = None
+    # As `lanefuzz replay` gives them. Records of the first release have only a verdict.
+    status: ReplayStatus | None = None
+    lost_coverage: str | None = None
 
     @property
     def ran(self) -> bool:
@@ -134,12 +139,13 @@ class Run(BaseModel):
     corpus: list[Replayed] = []
     # The cases of the corpus that did not meet their expectations before tonight, either.
     old_corpus_failures: set[str] = set()
-    retrials: dict[str, Retrial] = {}
+    # By signature, as are `sightings`.
+    retrials: dict[str, CaseReplay] = {}
 
     # For each stream, the numbers of the shards that are done.
     shards: dict[str, set[int]] = {}
     tallies: dict[str, Tally] = {}
-    sightings: dict[str, Sighting] = {}
+    sightings: dict[str, FindingHits] = {}
 
     def resume(self, earlier: "Run") -> None:
         """Takes over the shards that are done. Probe and replay are cheap, and are done again."""
@@ -156,6 +162,8 @@ class Run(BaseModel):
         if not self.build:
             return "it could not be probed"
         text = f"{self.build}; {counted(self.total.programs, 'program')}"
+        if removed := self.total.steering.removed:
+            text += f", and {removed:,} skipped to avoid known bugs"
         if not self.corpus:
             return text
         statuses = Counter(line.status for line in self.corpus)
@@ -173,7 +181,7 @@ class Run(BaseModel):
 
 
 class Trend(BaseModel):
-    """A run in a few numbers."""
+    """The counts of one run, for the charts."""
 
     night: int
     started: datetime
@@ -190,3 +198,9 @@ class Trend(BaseModel):
             programs=run.total.programs,
             findings=statuses,
         )
+
+
+# The names in the first release.
+Moment = NightAndBuild
+Retrial = CaseReplay
+Sighting = FindingHits

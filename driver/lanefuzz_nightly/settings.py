@@ -19,21 +19,27 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
+from lanefuzz_nightly.formats import Doctor, parse
 from lanefuzz_nightly.process import run_lanefuzz
 from lanefuzz_nightly.status import NightlyError
 
 FORMAT = 1
 DEFAULT_SECONDS = 600.0
-_UNITS = {"ms": 1e-3, "s": 1, "m": 60, "h": 3600, "d": 86400, "": 1}
-_AMOUNT = r"(\d+(?:\.\d+)?)(ms|[smhd]|$)"
+_UNITS = {"ms": 1e-3, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86400}
+# As for `lanefuzz`, a last number without a unit has the next smaller one: 1h30 is 1h30m.
+_NEXT_UNIT = {"h": "m", "d": "h"}
+_AMOUNT = r"(\d+(?:\.\d+)?)(ms|min|[smhd]|$)"
 _NAME = r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,63}"
 
 
 def _seconds(value: object) -> float:
-    text = str(value).replace(" ", "")
+    text = str(value).replace(" ", "").lower()
     if re.fullmatch(f"(?:{_AMOUNT})+", text):
-        parts = re.findall(_AMOUNT, text)
-        if seconds := sum(float(amount) * _UNITS[unit] for amount, unit in parts):
+        seconds, unit = 0.0, ""
+        for amount, written in re.findall(_AMOUNT, text):
+            unit = written or _NEXT_UNIT.get(unit, "s")
+            seconds += float(amount) * _UNITS[unit]
+        if seconds:
             return seconds
     raise ValueError("it should be a duration such as 90s, 10m or 1h30m")
 
@@ -73,13 +79,24 @@ def _listed(value: object) -> object:
 
 
 def _targets(names: list[str]) -> list[str]:
-    """Only lanefuzz knows the targets. Like it, this takes several with commas."""
-    targets = list(dict.fromkeys(part.strip() for name in names for part in name.split(",")))
+    """Only lanefuzz knows the targets. Like it, this takes commas and ignores case."""
+    parts = (part.strip().lower() for name in names for part in name.split(","))
+    targets = list(dict.fromkeys(parts))
     if targets:
+        # `gen` is much faster than `doctor`, which is needed only to explain a mistake.
         tried = run_lanefuzz(["gen", *(f"--target={target}" for target in targets)])
         if tried.returncode:
-            raise ValueError(tried.stderr.partition("\n")[0].removeprefix("--target: "))
+            raise ValueError(_unknown_target(targets) or tried.stderr.strip())
     return targets
+
+
+def _unknown_target(targets: list[str]) -> str | None:
+    if answer := run_lanefuzz(["doctor", "--json", "--no-devices"]).stdout:
+        names = [each.name for each in parse(Doctor, answer).targets]
+        for target in targets:
+            if target not in names:
+                return f"unknown target '{target}'; the targets are {', '.join(names)}"
+    return None
 
 
 Duration = Annotated[float, BeforeValidator(_seconds)]

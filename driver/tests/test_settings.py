@@ -2,9 +2,10 @@
 
 import pytest
 
-from bench import LANEFUZZ
+from lanefuzz_nightly.preparation import read_corpus
 from lanefuzz_nightly.settings import load_settings
 from lanefuzz_nightly.status import NightlyError
+from sandbox import LANEFUZZ
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def test_paths_are_relative_to_the_file(load, tmp_path):
         out = "nights"
         time = "1h 30m"
         corpus = "cases"
-        targets = ["gfx942, sm_90", "gfx942"]
+        targets = ["gfx942, sm_90", "GFX942"]
         [toolchains]
         trunk = "llvm"
         stock = "linked"
@@ -41,6 +42,20 @@ def test_paths_are_relative_to_the_file(load, tmp_path):
     assert settings.corpus == [tmp_path / "cases"]
     assert settings.targets == ["gfx942", "sm_90"]
     assert settings.toolchains == {"trunk": tmp_path / "llvm", "stock": None}
+
+
+@pytest.mark.parametrize(
+    ("text", "seconds"), [("90", 90), ("1h30", 5400), ("1m30", 90), ("1d2", 93600), ("2MIN", 120)]
+)
+def test_durations_are_read_as_by_lanefuzz(load, text, seconds):
+    assert load(f'time = "{text}"').seconds == seconds
+
+
+def test_a_corpus_may_have_suffixes_in_capitals(tmp_path):
+    (tmp_path / "corpus").mkdir()
+    for name in ("A.MLIR", "b.mlir", "notes.txt"):
+        (tmp_path / "corpus" / name).touch()
+    assert list(read_corpus([tmp_path / "corpus"])) == ["corpus/A.MLIR", "corpus/b.mlir"]
 
 
 def test_flags_override_the_file(load):
@@ -72,7 +87,7 @@ def test_a_file_from_windows_reads_the_same(load):
         ("max_unsupported = nan", "for 'max_unsupported'"),
         ("format = 2", "wrong value 2 for 'format': this lanefuzz-nightly reads format 1"),
         ('targets = ["gfx999"]', "for 'targets': unknown target 'gfx999'; the targets are gfx90a"),
-        ('gpu_targets = ["h100"]', "for 'gpu_targets': unknown target 'h100'"),
+        ('gpu_targets = ["sm_90", "h100"]', "for 'gpu_targets': unknown target 'h100'"),
         ("targets = []", "wrong value [] for 'targets'"),
         ('corpus = ["nowhere"]', "wrong value 'nowhere' for 'corpus': there is no folder"),
         ('toolchains = ["a"]', "it should be a table [toolchains]"),
@@ -88,12 +103,12 @@ def test_a_mistake_is_named(load, text, message):
     assert message in str(error.value)
 
 
-def test_all_mistakes_are_named_before_any_work(bench):
-    output = bench.nightly('tiem = "1h"\njobs = 0').expect(2)
+def test_all_mistakes_are_named_before_any_work(sandbox):
+    output = sandbox.nightly('tiem = "1h"\njobs = 0').expect(2)
     assert "nightly.toml: unknown key 'tiem'; did you mean 'time'?" in output
     assert "nightly.toml: wrong value 0 for 'jobs'" in output
-    assert not bench.out.exists()
+    assert not sandbox.out.exists()
 
 
-def test_the_version_names_the_linked_llvm(bench):
-    assert "LLVM 22." in bench.nightly("", "--version").expect(0)
+def test_the_version_names_the_linked_llvm(sandbox):
+    assert "LLVM 22." in sandbox.nightly("", "--version").expect(0)

@@ -8,12 +8,17 @@ from lanefuzz_nightly.report.digest import Digest, Item, Notice
 from lanefuzz_nightly.text import one_line
 
 # CI pages limit the size of a summary.
-_MOST_LINES = 25
+_MAX_LINES = 25
+
+
+def _detail(item: Item) -> str:
+    changed = item.entry.other_verdict and item.entry.note
+    return f"{item.title}: {changed or item.finding.reason}"
 
 
 def _notices(items: list[Item]) -> list[Notice]:
     return [
-        Notice(item.toolchain, item.entry.signature, f"{item.title}: {item.finding.reason}")
+        Notice(item.toolchain, item.entry.signature, _detail(item), tuple(item.remarks))
         for item in items
     ]
 
@@ -29,14 +34,15 @@ def _sections(digest: Digest) -> Iterator[tuple[str, list[Notice], int]]:
         "New": findings(Status.NEW),
         "Back": findings(Status.BACK),
         "Regressions": digest.regressions,
+        "Lost coverage": digest.lost_coverage,
         "Fixed": findings(Status.FIXED),
         "Still there": findings(Status.STILL_THERE),
-        "Expectations of the corpus that are out of date": digest.corpus_changes,
+        "Corpus expectations that are out of date": digest.corpus_changes,
         "Spec gaps": _notices([item for item in digest.spec_gaps if item.entry.is_open]),
     }
     for title, notices in sections.items():
         if notices:
-            yield title, notices[:_MOST_LINES], len(notices[_MOST_LINES:])
+            yield title, notices[:_MAX_LINES], len(notices[_MAX_LINES:])
 
 
 def _code(text: str) -> str:
@@ -56,6 +62,9 @@ def render_markdown(digest: Digest) -> str:
                 f" in {_code(each.toolchain)}" if len(digest.runs) > 1 and each.toolchain else ""
             )
             lines.append(f"- {_code(each.subject)}{where}: {_code(each.detail)}")
+            for remark in each.remarks:
+                link = f" <{remark.link}>" if remark.link else ""
+                lines.append(f"  - {_code(remark.text)}{link}")
         lines += [f"- and {more} more"] if more else []
     return "\n".join(lines) + "\n"
 
@@ -67,5 +76,6 @@ def render_text(digest: Digest) -> str:
         for each in notices:
             where = f" in {each.toolchain}" if len(digest.runs) > 1 and each.toolchain else ""
             lines += [f"  {one_line(each.subject)}{where}", f"    {one_line(each.detail, 600)}"]
+            lines += [f"    {one_line(str(remark), 600)}" for remark in each.remarks]
         lines += [f"  and {more} more"] if more else []
     return "\n".join([*lines, "", f"Night {digest.night.number}: {digest.headline}."])

@@ -1,12 +1,17 @@
-"""Findings and nights that no compiler had to make, for tests of the history and the reports."""
+"""Findings and nights built without a compiler, for tests of the history and the reports."""
 
 import json
 from datetime import UTC, datetime, timedelta
 
 from lanefuzz_nightly.folders import File
 from lanefuzz_nightly.formats import Build
-from lanefuzz_nightly.records import Night, Retrial, Run, Sighting
+from lanefuzz_nightly.records import CaseReplay, FindingHits, Night, Run
 from lanefuzz_nightly.report.digest import make_digest
+
+# What `lanefuzz replay` says of the case of a miscompile.
+STILL_FAILS = CaseReplay(verdict="miscompile", status="known")
+AGREES = CaseReplay(verdict="agree", status="fixed")
+CRASHES = CaseReplay(verdict="crash", status="new")
 
 
 def finding(signature, case="func.func @f() {}", **keys):
@@ -26,20 +31,20 @@ def finding(signature, case="func.func @f() {}", **keys):
     return {name: File(text.encode()) for name, text in texts.items()}
 
 
-def play_night(history, found=(), retried=None, unfinished=None, strict=False, **fields):
-    """Closes a night that `found` these folders. `retried` has the verdicts of the old cases."""
+def run_fake_night(history, found=(), replayed=None, unfinished=None, strict=False, **fields):
+    """Closes a night that `found` these folders. `replayed` has the results of the old cases."""
     number = history.next_number()
     started = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(days=number)
     night = Night(number=number, started=started, campaign="", seed=0)
     run = Run(toolchain="trunk", **{"build": Build(version=f"23.{number}")} | fields)
-    for signature, verdict in (retried or {}).items():
-        run.retrials[signature] = Retrial(verdict=verdict) if isinstance(verdict, str) else verdict
+    for signature, replay in (replayed or {}).items():
+        run.retrials[signature] = replay
     with history.transaction():
         for files in found:
             key = history.save_folder(files)
             each = history.folder(key).finding
-            sighting = Sighting(folder=key, hits=each.hits_by_target, known=each.known)
-            run.sightings[each.signature] = sighting
+            hits = FindingHits(folder=key, hits=each.hits_by_target, known=each.known)
+            run.sightings[each.signature] = hits
         digest = make_digest(night, [run], history, strict, unfinished)
         history.close_night(night, digest.results, digest.tonight)
     return digest
