@@ -6,6 +6,7 @@ from pathlib import Path
 
 import detection
 import growth
+import regressions
 import speed
 
 
@@ -16,6 +17,7 @@ def main() -> None:
         "memory": lambda: growth.run_memory(programs=10240),
         "length": lambda: growth.run_length(programs=640),
         "faults": lambda: detection.run_faults(seeds=5),
+        "regressions": lambda: regressions.run(options.toolchain),
         "features": lambda: detection.run_features(seeds=5),
     }
     parser = argparse.ArgumentParser(prog="bench/run", description="Measures lanefuzz.")

@@ -160,15 +160,21 @@ Error BatchRunner::settle(ArrayRef<Case> batch, size_t index, Outcome &outcome,
   };
 
   std::optional<Finding> finding;
+  auto examineRepeat = [&] {
+    return triager.examineRepeat({program.clone(), outcome}).moveInto(finding);
+  };
   if (outcome.verdict < Verdict::Agree)
-    if (Error error = triage([&] {
-          return triager.examineRepeat({program.clone(), outcome})
-              .moveInto(finding);
-        }))
+    if (Error error = triage(examineRepeat))
       return error;
-  if (!finding && needsConfirming(program, outcome))
+  if (!finding && needsConfirming(program, outcome)) {
+    std::string before = outcome.reason;
     if (Error error = confirm(batch, index, outcome, inBatch))
       return error;
+    // A verifier can have seen the cause.
+    if (outcome.verdict < Verdict::Agree && outcome.reason != before)
+      if (Error error = triage(examineRepeat))
+        return error;
+  }
   if (!finding && outcome.verdict < Verdict::Agree)
     if (Error error = triage([&] {
           return triager.examine({program.clone(), outcome}).moveInto(finding);
@@ -190,6 +196,8 @@ Expected<WorkReport> BatchRunner::check(const Assignment &assignment,
   if (!outcomes)
     return outcomes.takeError();
 
+  for (const std::string &bug : assignment.reducedBugs)
+    triager.trust(bug);
   WorkReport report = {std::move(drawing)};
   report.tally.cpuSeconds["triage"] = 0;
   std::vector<Outcome> inBatch;
@@ -205,6 +213,10 @@ Expected<WorkReport> BatchRunner::check(const Assignment &assignment,
       report.candidates.push_back({program.print(), std::move(added)});
   }
   addTimes(report.tally.cpuSeconds, oracle.takeCpuTimes());
+  // Otherwise even a constant counts as never having compiled, and the next
+  // batch is compiled case by case.
+  if (assignment.isOfProbe)
+    oracle.forgetHistory();
   return report;
 }
 

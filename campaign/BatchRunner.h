@@ -19,6 +19,8 @@ struct Assignment {
   Strings parents;
   /// Whether the numbers are those of `CampaignOptions::probeCrashes`.
   bool isOfProbe = false;
+  /// The known bugs to which the campaign has reduced a failure.
+  Strings reducedBugs;
 };
 
 struct WorkReport {

@@ -173,6 +173,9 @@ Error Scheduler::assign(WorkerSlot &slot, Cursor &cursor) {
       std::min({end, cursor.end, alignTo(first + 1, programsPerPipeline)});
   slot.assignment = {cursor.target, first, cursor.next};
   slot.assignment.isOfProbe = cursor.isOfProbe;
+  for (const Finding &finding : make_second_range(findings.all()))
+    if (finding.known && finding.reduced && finding.bug)
+      slot.assignment.reducedBugs.push_back(finding.bug->name);
   slot.stream = cursor.stream;
   if (options.guidance && !cursor.isOfProbe)
     if (Error error = kept[cursor.target]

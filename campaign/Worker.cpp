@@ -15,7 +15,8 @@ static json::Value encode(const Assignment &assignment) {
                       {"first", assignment.first},
                       {"end", assignment.end},
                       {"parents", assignment.parents},
-                      {"probe", assignment.isOfProbe}};
+                      {"probe", assignment.isOfProbe},
+                      {"reduced_bugs", assignment.reducedBugs}};
 }
 
 static Assignment decodeAssignment(StringRef message) {
@@ -27,7 +28,8 @@ static Assignment decodeAssignment(StringRef message) {
   if (!object.map("target", target) || !object.map("first", assignment.first) ||
       !object.map("end", assignment.end) ||
       !object.map("parents", assignment.parents) ||
-      !object.map("probe", assignment.isOfProbe))
+      !object.map("probe", assignment.isOfProbe) ||
+      !object.map("reduced_bugs", assignment.reducedBugs))
     internalError("a worker's assignment: " + toString(root.getError()));
   assignment.target = findTarget(target);
   return assignment;

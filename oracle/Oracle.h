@@ -48,6 +48,9 @@ public:
   llvm::Expected<std::vector<Outcome>> judge(llvm::ArrayRef<Case> programs,
                                              JudgeOptions judgeOptions = {});
 
+  /// Forgets which forms have compiled, and which have not.
+  void forgetHistory() { history = {}; }
+
   /// Returns the time spent since the last call.
   CpuTimes takeCpuTimes() { return std::exchange(times, {}); }
 

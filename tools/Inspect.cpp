@@ -118,7 +118,9 @@ CommandResult runLower(const Options &options) {
   // One module has one pipeline: that of the first case.
   const PartialConfig &first = cases->front().config;
   if (any_of(*cases, [&](const LoadedCase &source) {
-        return source.config.targets.size() != 1;
+        // The cases of a known bug are often for different targets.
+        return source.config.targets.size() != 1 ||
+               (source.config.targets != first.targets && !source.expectation);
       }))
     return makeError("a module is for one target; choose it with --target");
   const Target &target = *first.targets.front();

@@ -75,8 +75,16 @@ Error checkAll(ArrayRef<LoadedCase> cases, Oracle &oracle,
       return outcomes.takeError();
     auto next = outcomes->begin();
     for (CheckResult &checked : all) {
-      while (checked.outcomes.size() < checked.configs.size())
-        checked.outcomes.push_back(std::move(*next++));
+      unsigned wave = checked.target->waveSize;
+      for (Config &config : std::exchange(checked.configs, {})) {
+        Outcome &outcome = *next++;
+        // Many cases need whole waves, and nobody has asked for a partial one.
+        if (outcome.verdict == Verdict::Undefined && config.threads % wave &&
+            !checked.source->config.threads)
+          continue;
+        checked.configs.push_back(std::move(config));
+        checked.outcomes.push_back(std::move(outcome));
+      }
       if (Error error = onChecked(checked))
         return error;
     }

@@ -37,6 +37,14 @@ static bool hasSameShape(const Case &program, const Failure &failure,
              signatureOf(failure, blame);
 }
 
+static bool expectsVerdict(const Expectation &expectation,
+                           const Toolchain &toolchain, const Outcome &outcome) {
+  std::optional<Verdict> recorded = expectation.recordedFor(toolchain);
+  return recorded == outcome.verdict ||
+         (symptomOf(outcome) == Verdict::Miscompile &&
+          (recorded == Verdict::Miscompile || recorded == Verdict::Hang));
+}
+
 static bool changesMlirPasses(const Expectation &expectation) {
   return expectation.passesWith && expectation.passesWith->passes;
 }
@@ -284,13 +292,10 @@ Expected<Recognition> Recognizer::recognize(const Failure &failure,
   Trigger statements = detailedStatementsAbout(failure.program);
   std::multimap<size_t, Recognition, std::greater<>> candidates;
   for (const KnownBug &bug : known.all())
-    for (const KnownCase &each : bug.cases) {
-      Verdict recorded = *each.expectation.recordedFor(toolchain);
-      if (recorded == failure.outcome.verdict ||
-          recorded == symptomOf(failure.outcome) || recorded == Verdict::Hang)
+    for (const KnownCase &each : bug.cases)
+      if (expectsVerdict(each.expectation, toolchain, failure.outcome))
         if (auto score = scoreOf(each, failure, blame, statements))
           candidates.insert({*score, {&bug, &each}});
-    }
 
   Recognition best;
   for (Recognition &candidate : make_second_range(candidates)) {
@@ -311,14 +316,6 @@ Expected<Recognition> Recognizer::recognize(const Failure &failure,
   return best;
 }
 
-void Recognizer::trust(const KnownCase &like) {
-  ++behaviours.at(&like).timesRecognized;
-}
-
-void Recognizer::distrust(const KnownCase &like) {
-  behaviours.at(&like).isDistrusted = true;
-}
-
 /// True if there is no baseline at all.
 Expected<bool> Recognizer::failsAlikeOnBaseline(const KnownCase &like,
                                                 const Failure &failure) {
@@ -334,20 +331,24 @@ Expected<bool> Recognizer::failsAlikeOnBaseline(const KnownCase &like,
   return baselines.empty();
 }
 
-Expected<Recognition> Recognizer::recognizeRepeat(const Failure &failure) {
+Expected<Recognition> Recognizer::recognizeByExperiment(const Failure &failure,
+                                                        bool onlyTrusted) {
   Trigger statements = detailedStatementsAbout(failure.program);
   std::multimap<std::pair<size_t, unsigned>, Recognition, std::greater<>>
       candidates;
   for (const KnownBug &bug : known.all())
     for (const KnownCase &each : bug.cases) {
-      auto own = behaviours.find(&each);
-      if (own == behaviours.end() || !own->second.timesRecognized ||
-          own->second.isDistrusted || each.expectation.needs.empty() ||
-          (!hasExperiment(each.expectation) && !failure.outcome.compileFailure))
+      const Expectation &expectation = each.expectation;
+      if ((onlyTrusted && !isTrusted.lookup(bug.reference.name)) ||
+          expectation.needs.empty() ||
+          (!hasExperiment(expectation) && !failure.outcome.compileFailure) ||
+          !expectsVerdict(expectation, toolchain, failure.outcome))
         continue;
+      auto own = behaviours.find(&each);
       if (auto score = scoreOf(each, failure, std::nullopt, statements))
         candidates.insert(
-            {{*score, own->second.timesRecognized}, {&bug, &each}});
+            {{*score, own == behaviours.end() ? 0 : own->second.repeats},
+             {&bug, &each}});
     }
 
   for (const Recognition &candidate : make_second_range(candidates)) {
@@ -360,6 +361,7 @@ Expected<Recognition> Recognizer::recognizeRepeat(const Failure &failure) {
     if (Error error =
             failsAlikeOnBaseline(*candidate.like, failure).moveInto(fits))
       return error;
+    behaviours.at(candidate.like).repeats += fits;
     return fits ? candidate : Recognition();
   }
   return Recognition();

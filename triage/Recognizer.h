@@ -38,14 +38,15 @@ public:
   llvm::Expected<Recognition> recognize(const Failure &failure,
                                         const std::optional<Blame> &blame);
 
-  /// The same for a failure that is not reduced, at a fraction of the cost. It
-  /// tries only bugs that `trust` has named and that state their `needs`, and
-  /// the baseline must get exactly the same lanes wrong.
-  llvm::Expected<Recognition> recognizeRepeat(const Failure &failure);
-  /// A reduced failure has turned out to be this bug.
-  void trust(const KnownCase &like);
-  /// `recognizeRepeat` has taken something else for this bug.
-  void distrust(const KnownCase &like);
+  /// The same without blame, for a failure that need not be reduced. It tries
+  /// only bugs that state their `needs` and an experiment or a message, and the
+  /// baseline must get exactly the same lanes wrong.
+  llvm::Expected<Recognition> recognizeByExperiment(const Failure &failure,
+                                                    bool onlyTrusted);
+  /// A reduced failure has turned out to be the bug of this name.
+  void trust(const std::string &bug) { isTrusted.try_emplace(bug, true); }
+  /// `recognizeByExperiment` has taken something else for it. This is final.
+  void distrust(const std::string &bug) { isTrusted[bug] = false; }
 
   /// How the baseline of a recognition contradicts a failure. Empty if it fails
   /// alike, or cannot tell.
@@ -60,8 +61,7 @@ private:
     bool isBlamed = false;
     std::optional<Blame> blame;
     std::map<const Toolchain *, bool> failsOnBaseline;
-    unsigned timesRecognized = 0;
-    bool isDistrusted = false;
+    unsigned repeats = 0;
   };
 
   llvm::Expected<Behaviour *> behaviourOf(const KnownCase &known);
@@ -85,6 +85,7 @@ private:
   llvm::ArrayRef<std::unique_ptr<Toolchain>> others;
   std::unique_ptr<Toolchain> linked;
   std::map<const KnownCase *, Behaviour> behaviours;
+  llvm::StringMap<bool> isTrusted;
 };
 
 } // namespace lanefuzz

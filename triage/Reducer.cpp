@@ -143,6 +143,9 @@ Expected<bool> Reducer::tryCandidates(std::vector<Case> candidates) {
   if (cheapest)
     traits = traitsOf(best.program);
   stopped = options.onProgress && !options.onProgress(best, bool(cheapest));
+  if (cheapest && !stopped && options.isSmallEnough)
+    if (Error error = options.isSmallEnough(best).moveInto(stopped))
+      return error;
   return cheapest.has_value();
 }
 

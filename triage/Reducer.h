@@ -13,6 +13,8 @@ struct ReduceOptions {
   /// Hears the best case so far after each batch of candidates, and whether it
   /// has changed. Returns false to stop there.
   std::function<bool(const Failure &, bool improved)> onProgress;
+  /// If given, reduction ends at a case for which it returns true.
+  std::function<llvm::Expected<bool>(const Failure &)> isSmallEnough;
 };
 
 /// Deterministic. Each step keeps the case valid and defined, keeps the kind of

@@ -4,6 +4,8 @@
 
 #include "ir/Context.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace llvm;
 
 namespace lanefuzz {
@@ -13,7 +15,11 @@ static constexpr unsigned repeatsOfUnsteady = 4;
 
 /// One in this many repeats of a known bug is reduced all the same. If it turns
 /// out to be new, every later one is.
-static constexpr unsigned repeatsPerAudit = 24;
+static constexpr unsigned repeatsPerAudit = 32;
+
+/// A case this small that passes the experiment of a known bug is reduced no
+/// further, since nobody will report it.
+static constexpr unsigned operationsOfSmallCase = 8;
 
 Triager::Triager(Oracle &oracle, Toolchain &toolchain, TriageOptions given)
     : oracle(oracle), toolchain(toolchain), options(std::move(given)) {
@@ -36,6 +42,16 @@ Triager::reduceAndBlame(const Failure &failure, const Judge &steps,
     watched.onProgress = [&](const Failure &best, bool improved) {
       stopped = stopped || !options.reduce.onProgress(best, improved);
       return !stopped;
+    };
+  if (stopsAtKnownBug)
+    watched.isSmallEnough = [&](const Failure &best) -> Expected<bool> {
+      if (best.program.countOperations() > operationsOfSmallCase)
+        return false;
+      Expected<Recognition> recognition =
+          recognizer->recognizeByExperiment(best, /*onlyTrusted=*/false);
+      if (!recognition)
+        return recognition.takeError();
+      return recognition->isKnown();
     };
   Expected<Failure> reduced = reduce(failure, steps, watched);
   if (!reduced)
@@ -231,17 +247,17 @@ Error Triager::completeReport(Finding &finding, Reduction &reduction) {
 
 Expected<std::optional<Finding>>
 Triager::examineRepeat(const Failure &failure) {
-  audited = nullptr;
-  if (!recognizer || failure.outcome.intermittent || failure.outcome.device ||
-      failure.outcome.isCompilerHang())
+  if (!recognizer || audited || failure.outcome.intermittent ||
+      failure.outcome.device || failure.outcome.isCompilerHang())
     return std::nullopt;
-  Expected<Recognition> recognition = recognizer->recognizeRepeat(failure);
+  Expected<Recognition> recognition =
+      recognizer->recognizeByExperiment(failure, /*onlyTrusted=*/true);
   if (!recognition)
     return recognition.takeError();
   if (!recognition->isKnown())
     return std::nullopt;
-  if (++repeats[recognition->like] % repeatsPerAudit == 0) {
-    audited = recognition->like;
+  if (++repeats[recognition->bug] % repeatsPerAudit == 0) {
+    audited = recognition->bug;
     return std::nullopt;
   }
   Finding finding = describeFailure(failure);
@@ -250,7 +266,7 @@ Triager::examineRepeat(const Failure &failure) {
 }
 
 Expected<Finding> Triager::examine(const Failure &failure) {
-  const KnownCase *guess = std::exchange(audited, nullptr);
+  const KnownBug *guess = std::exchange(audited, nullptr);
   const Outcome &outcome = failure.outcome;
   if (!options.reduces || outcome.intermittent ||
       (outcome.isCompilerHang() && !options.reducesHangs))
@@ -261,8 +277,11 @@ Expected<Finding> Triager::examine(const Failure &failure) {
     return describeFailure(failure);
 
   std::optional<Reduction> reduction;
-  if (Error error = reduceKeepingBlame(failure).moveInto(reduction))
-    return error;
+  {
+    SaveAndRestore early(stopsAtKnownBug, recognizer && !options.reportsKnown);
+    if (Error error = reduceKeepingBlame(failure).moveInto(reduction))
+      return error;
+  }
   if (!reduction)
     return describeUnsteady(failure);
   Recognition recognition;
@@ -276,9 +295,9 @@ Expected<Finding> Triager::examine(const Failure &failure) {
   }
 
   if (recognition.isKnown())
-    recognizer->trust(*recognition.like);
+    recognizer->trust(recognition.bug->reference.name);
   else if (guess)
-    recognizer->distrust(*guess);
+    recognizer->distrust(guess->reference.name);
 
   Finding finding =
       describeReduced(reduction->failure, failure, reduction->blame);

@@ -36,8 +36,13 @@ public:
 
   llvm::Expected<Finding> examine(const Failure &failure);
   /// The finding of a failure that repeats a known bug, without reducing it.
-  /// Nothing if it needs `examine`, which must then be the next call.
+  /// Nothing if it needs `examine`, which may be a check of this shortcut.
   llvm::Expected<std::optional<Finding>> examineRepeat(const Failure &failure);
+  /// Another triager has reduced a failure to the known bug of this name.
+  void trust(const std::string &bug) {
+    if (recognizer)
+      recognizer->trust(bug);
+  }
   /// Decides again whether a saved finding is known.
   llvm::Error recognizeSaved(Finding &finding, llvm::StringRef folder);
 
@@ -67,11 +72,11 @@ private:
   Toolchain &toolchain;
   TriageOptions options;
   std::optional<Recognizer> recognizer;
-  /// How many repeats each known case has had, and the one that is being
+  /// How many repeats each known bug has had, and the one that is being
   /// checked by a reduction.
-  std::map<const KnownCase *, unsigned> repeats;
-  const KnownCase *audited = nullptr;
-  bool stopped = false;
+  std::map<const KnownBug *, unsigned> repeats;
+  const KnownBug *audited = nullptr;
+  bool stopped = false, stopsAtKnownBug = false;
   /// The fewest operations so far, by the signature of a reported finding.
   std::map<std::string, uint64_t> smallest;
 };

@@ -114,7 +114,8 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 837966 : i64, target = "gfx1201", threads = 32 : i64},
   lanefuzz.expect = {
     format = 1,
-    miscompile = ["19+"]}
+    miscompile = ["19+"],
+    needs = [["dpp"]]}
 } {
   func.func @dpp_commuted_5(%arg0: i32, %arg1: i32) -> i32 {
     %c0_i32 = arith.constant 0 : i32

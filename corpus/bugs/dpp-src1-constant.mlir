@@ -31,7 +31,9 @@ module attributes {
   lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 990489 : i64, target = "gfx1100", threads = 32 : i64},
   lanefuzz.expect = {
     format = 1,
-    "invalid-output" = ["22"]}
+    "invalid-output" = ["22"],
+    agree = ["20", "21", "23+"],
+    unsupported = ["19"]}
 } {
   func.func @dpp_src1_constant_2(%arg0: i64 {lanefuzz.uniform}, %arg1: i64) -> i64 {
     %0 = amdgpu.dpp %arg1 %arg0  quad_perm([0 : i32, 0 : i32, 0 : i32, 0 : i32]) {bound_ctrl = true} : i64

@@ -30,7 +30,10 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["21", "22", "23"],
-    agree = ["20", "24+"]}
+    agree = ["20", "24+"],
+    needs = [["GlobalISel", "O0", "no branch", "no loop"]],
+    emits = "v_bfe_[iu]32",
+    passes_with = {isel = "dag"}}
 } {
   func.func @gisel_bfe_width_32_2(%arg0: i32, %arg1: i32, %arg2: i32) -> i32 {
     %low, %high = arith.mulsi_extended %arg2, %arg1 : i32
@@ -49,7 +52,10 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["21", "22", "23"],
-    agree = ["19", "20", "24+"]}
+    agree = ["19", "20", "24+"],
+    needs = [["GlobalISel", "O0", "no branch", "no loop"]],
+    emits = "v_bfe_[iu]32",
+    passes_with = {isel = "dag"}}
 } {
   func.func @gisel_bfe_width_32_3(%arg0: i32) -> i64 {
     %low, %high = arith.mului_extended %arg0, %arg0 : i32

@@ -34,7 +34,8 @@ module attributes {
     format = 1,
     miscompile = ["22"],
     agree = ["21", "23+"],
-    unsupported = ["19", "20"]}
+    unsupported = ["19", "20"],
+    needs = [["wave_reduce"]]}
 } {
   func.func @wave_reduce_constant_2(%arg0: i32) -> i32 {
     %c0_i32 = arith.constant 0 : i32
@@ -59,7 +60,8 @@ module attributes {
     format = 1,
     miscompile = ["22"],
     agree = ["21", "23+"],
-    unsupported = ["20"]}
+    unsupported = ["20"],
+    needs = [["wave_reduce", "loop"]]}
 } {
   func.func @wave_reduce_constant_3(%arg0: vector<4xi8>, %arg1: i32) -> i32 {
     %cst = arith.constant dense<-92> : vector<4xi8>
@@ -83,6 +85,8 @@ module attributes {
   lanefuzz.expect = {
     format = 1,
     miscompile = ["22"],
+    agree = ["21", "23+"],
+    unsupported = ["19", "20"],
     needs = [["wave_reduce", "branch"], ["wave_reduce", "loop"]]}
 } {
   func.func @wave_reduce_constant_4(%arg0: i1, %arg1: memref<i32>) {

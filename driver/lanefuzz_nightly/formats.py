@@ -83,6 +83,7 @@ class Tally(BaseModel):
     programs: int = 0
     verdicts: Counter[str] = Counter()
     unsupported: Counter[str] = Counter()
+    declined_by_globalisel: int = 0
     ran_on: Counter[str] = Counter()
     rows: Counter[str] = Counter()
     # By operation and type. A type that no program has checked counts 0.
@@ -93,6 +94,7 @@ class Tally(BaseModel):
         self.programs += other.programs
         self.verdicts.update(other.verdicts)
         self.unsupported.update(other.unsupported)
+        self.declined_by_globalisel += other.declined_by_globalisel
         self.ran_on.update(other.ran_on)
         self.rows.update(other.rows)
         self.steering.removed += other.steering.removed

@@ -58,7 +58,7 @@ def _open_night(settings: Settings, history: History, runs: list[Run]) -> Night:
 
 def _too_many_unchecked(target: str, tally: Tally, max_unsupported: float) -> str | None:
     """The limits of `lanefuzz fuzz`, which cannot apply them since it sees only one shard."""
-    unsupported = tally.verdicts["unsupported"]
+    unsupported = tally.verdicts["unsupported"] - tally.declined_by_globalisel
     if unsupported * 100 > max_unsupported * tally.programs:
         return (
             f"{unsupported} of {tally.programs} programs for {target} are unsupported, which "

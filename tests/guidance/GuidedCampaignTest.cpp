@@ -72,8 +72,10 @@ TEST_F(GuidedCampaign, SteersMutantsAwayFromKnownBugs) {
       {.triggers = {{"row amdgpu.dpp row_shl"}}, .seenOn = {"gfx942"}});
   options.steering = &steering;
   BatchRunner runner(options);
-  Assignment assignment = {
-      &target("gfx942"), 0, 16, {parseCase(movesByDpp).print()}};
+  Assignment assignment = {&target("gfx942"),
+                           0,
+                           programsPerPipeline,
+                           {parseCase(movesByDpp).print()}};
   WorkReport report = orDie(runner.check(assignment, runner.draw(assignment)));
   // The source is blind, so these are mutants.
   EXPECT_GT(report.tally.removed.byRow["amdgpu.dpp row_shl"], 0U);

@@ -54,11 +54,11 @@ TEST(Recognizer, NamesTheBugAndGivesAllItsFormsOneSignature) {
             subtraction.signature);
 }
 
-TEST(Recognizer, AnotherFaultOfTheSamePassIsNew) {
+TEST(Recognizer, AnotherFaultInAFusedMoveIsNew) {
   auto toolchain =
       plantFault(kinds::assembly, replacing("v_xor_b32_dpp", "v_or_b32_dpp"));
   Finding finding = examine(movedInto("xori"), *toolchain);
-  EXPECT_EQ(finding.blame, "gcn-dpp-combine");
+  EXPECT_THAT(finding.rows, Contains("arith.xori"));
   EXPECT_FALSE(finding.known);
 }
 
