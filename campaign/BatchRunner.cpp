@@ -146,7 +146,7 @@ static void addTimes(CpuTimes &sums, const CpuTimes &more) {
 }
 
 /// Gives a program its final outcome, and a finding if it fails.
-Error BatchRunner::settle(ArrayRef<Case> batch, size_t index, Outcome &outcome,
+Error BatchRunner::finishProgram(ArrayRef<Case> batch, size_t index, Outcome &outcome,
                           std::vector<Outcome> &inBatch, WorkReport &report) {
   const Case &program = batch[index];
   CpuTimes &times = report.tally.cpuSeconds;
@@ -202,7 +202,7 @@ Expected<WorkReport> BatchRunner::check(const Assignment &assignment,
   report.tally.cpuSeconds["triage"] = 0;
   std::vector<Outcome> inBatch;
   for (auto [index, program, outcome] : enumerate(programs, *outcomes)) {
-    if (Error error = settle(programs, index, outcome, inBatch, report))
+    if (Error error = finishProgram(programs, index, outcome, inBatch, report))
       return error;
     report.tally.add(program, outcome);
     // The mutants of a case that fails would mostly fail in the same way.

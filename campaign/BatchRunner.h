@@ -49,7 +49,7 @@ private:
   bool needsConfirming(const Case &program, const Outcome &outcome);
   llvm::Error confirm(llvm::ArrayRef<Case> batch, size_t index,
                       Outcome &outcome, std::vector<Outcome> &inBatch);
-  llvm::Error settle(llvm::ArrayRef<Case> batch, size_t index, Outcome &outcome,
+  llvm::Error finishProgram(llvm::ArrayRef<Case> batch, size_t index, Outcome &outcome,
                      std::vector<Outcome> &inBatch, WorkReport &report);
 
   const CampaignOptions &options;

@@ -17,7 +17,7 @@ generatedPrograms(const PartialConfig &flags,
                   const SupportedOpsSource &supportedOps = nullptr,
                   Steering *steering = nullptr);
 
-/// Hears how a campaign goes.
+/// Is told of a campaign's progress.
 class CampaignObserver {
 public:
   virtual ~CampaignObserver() = default;

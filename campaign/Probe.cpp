@@ -131,7 +131,7 @@ Error Prober::narrow(ArrayRef<const Trial *> trials) {
   return Error::success();
 }
 
-/// Most of what a toolchain lacks is a whole operation. So the plainest form of
+/// Most of what a toolchain lacks is a whole operation. So the simplest form of
 /// each comes first, and stands for the others if it fails. The rows of one
 /// operation take the same types and attributes, so its first row stands for
 /// them there.

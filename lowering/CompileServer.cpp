@@ -1,5 +1,5 @@
 // Both ends of the conversation with a compile server. The server says what it
-// is about to do, so that its parent knows where it died.
+// is about to do, so that its parent knows where it crashed.
 
 #include "lowering/CompileServer.h"
 

@@ -18,7 +18,7 @@ namespace lanefuzz {
 class LlvmTools {
 public:
   /// Only one may exist in a process, since it registers options. After a run
-  /// with a limit on the optional passes, `onPasses` hears their names.
+  /// with a limit on the optional passes, `onPasses` gets their names.
   explicit LlvmTools(std::function<void(const Strings &)> onPasses);
   ~LlvmTools();
 

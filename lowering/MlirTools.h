@@ -17,7 +17,7 @@ namespace lanefuzz {
 
 class MlirTools {
 public:
-  /// `onPass` hears the name of each pass as it starts.
+  /// `onPass` gets the name of each pass as it starts.
   explicit MlirTools(std::function<void(llvm::StringRef)> onPass);
 
   /// Parses a module and verifies its kernels. Null on failure.

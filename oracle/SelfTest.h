@@ -8,7 +8,7 @@
 
 namespace lanefuzz {
 
-/// In their plainest configuration under `flags`, with two waves.
+/// In their simplest configuration under `flags`, with two waves.
 llvm::Expected<std::vector<Case>> selfTestCases(mlir::MLIRContext &context,
                                                 const Target &target,
                                                 const PartialConfig &flags);

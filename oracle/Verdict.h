@@ -8,7 +8,7 @@
 
 namespace lanefuzz {
 
-/// The gravest comes first.
+/// The most severe comes first.
 enum class Verdict {
   Miscompile,
   Crash,

@@ -9,7 +9,7 @@
 
 namespace lanefuzz {
 
-/// One name for the spellings and close kin of an operation, such as "dpp" for
+/// One name for the spellings and close variants of an operation, such as "dpp" for
 /// `amdgpu.dpp`, `rocdl.update.dpp` and `llvm.amdgcn.mov.dpp`.
 std::string familyOf(const OpRow &row);
 
@@ -18,7 +18,7 @@ class Uniformity;
 /// Whether a cross-lane operation moves what is the same in all lanes.
 bool movesUniformValue(mlir::Operation *op, const OpRow &row,
                        const Uniformity &uniformity);
-/// Whether such a value leaves a branch or a loop at which lanes part ways.
+/// Whether such a value leaves a branch or a loop that diverges.
 bool mergesUniformValue(mlir::Operation *construct,
                         const Uniformity &uniformity);
 

@@ -16,7 +16,7 @@ struct CheckResult {
   std::vector<Config> configs;
   std::vector<Outcome> outcomes;
 
-  /// The plainest configuration among those with the gravest verdict.
+  /// The simplest configuration among those with the most severe verdict.
   size_t mostSevere() const {
     return std::ranges::min_element(outcomes, {}, &Outcome::verdict) -
            outcomes.begin();
@@ -27,7 +27,7 @@ struct CheckResult {
   bool fails() const { return outcome().verdict < Verdict::Agree; }
   Failure failure() const { return {source->in(config()), outcome()}; }
 
-  /// What ran any configuration that has the gravest verdict.
+  /// What ran any configuration that has the most severe verdict.
   Strings ranOn() const;
   /// The devices that ran none of them, with the reason.
   std::map<std::string, std::string> declinedBy() const;

@@ -335,7 +335,7 @@ static void addPlainerOperations(Operation *op, const OpRow &row,
   }
 }
 
-Edits findPlainerOperations(const EditSite &site) {
+Edits findSimplerOperations(const EditSite &site) {
   Edits edits;
   const Target &target = *site.program.config.pipeline.target;
   site.program.function().getBody().walk([&](Operation *op) {
@@ -387,7 +387,7 @@ static void keepFirstThreads(Case &copy, unsigned threads) {
   copy.config.threads = threads;
 }
 
-Edits findPlainerConfigs(const EditSite &site) {
+Edits findSimplerConfigs(const EditSite &site) {
   const Config &config = site.program.config;
   Config plain = site.fixed.simplest(*config.pipeline.target);
   Edits edits;

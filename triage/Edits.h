@@ -37,12 +37,12 @@ Edits findReplacements(const EditSite &site);
 Edits findFreedConstants(const EditSite &site);
 /// Replaces a result by an operand.
 Edits findBypasses(const EditSite &site);
-/// Replaces an operation by a plainer row, or an immediate by a plainer value.
-Edits findPlainerOperations(const EditSite &site);
-/// Replaces a cross-lane operation by the plainest one, which moves nothing but
+/// Replaces an operation by a simpler row, or an immediate by a simpler value.
+Edits findSimplerOperations(const EditSite &site);
+/// Replaces a cross-lane operation by the simplest one, which moves nothing but
 /// cannot be moved either. That is all that keeps some branches in place.
 Edits findStandIns(const EditSite &site);
-Edits findPlainerConfigs(const EditSite &site);
+Edits findSimplerConfigs(const EditSite &site);
 
 /// Gives each argument the values that it has in one set of inputs.
 void pinAllInputs(Case &program, unsigned set);

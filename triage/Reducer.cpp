@@ -37,7 +37,7 @@ public:
 
 private:
   Cost costOf(const Case &program) const;
-  bool isWellBehaved(const Case &candidate) const;
+  bool staysDefined(const Case &candidate) const;
   Expected<bool> tryCandidates(std::vector<Case> candidates);
   Expected<bool> runPass(Edits (*find)(const EditSite &));
   Expected<bool> tryWhole(function_ref<void(Case &)> change);
@@ -84,7 +84,7 @@ static bool hasResult(const Case &program) {
 /// A case that was defined on all its inputs stays so, and its loops stay
 /// short. The compiler can fail on a case that has no result, which would be
 /// `undefined` once the bug is fixed.
-bool Reducer::isWellBehaved(const Case &candidate) const {
+bool Reducer::staysDefined(const Case &candidate) const {
   return !errorToBool(candidate.checkSupported()) &&
          (!stepBudget || countSteps(candidate, *stepBudget)) &&
          (!mustKeepResult || hasResult(candidate)) &&
@@ -176,7 +176,7 @@ Expected<bool> Reducer::runPass(Edits (*find)(const EditSite &)) {
     std::vector<Case> batch;
     for (; next != candidates.end() && batch.size() < batchSize; ++next)
       if (tried.insert(next->second.print()).second &&
-          isWellBehaved(next->second))
+          staysDefined(next->second))
         batch.push_back(std::move(next->second));
     Expected<bool> improved = tryCandidates(std::move(batch));
     if (!improved || *improved)
@@ -190,8 +190,8 @@ Error Reducer::runAllPasses() {
     progress = false;
     for (auto find :
          {findSingleOutputs, findDroppedOutputs, findFlattenings,
-          findReplacements, findBypasses, findPlainerConfigs, findStandIns,
-          findPlainerOperations, findPlainerTypes, findFreedConstants}) {
+          findReplacements, findBypasses, findSimplerConfigs, findStandIns,
+          findSimplerOperations, findSimplerTypes, findFreedConstants}) {
       for (bool improved = true; improved; progress |= improved)
         if (Error error = runPass(find).moveInto(improved))
           return error;
@@ -204,7 +204,7 @@ Expected<bool> Reducer::tryWhole(function_ref<void(Case &)> change) {
   std::vector<Case> one;
   change(one.emplace_back(best.program.clone()));
   if (stopped || one.front().print() == best.program.print() ||
-      !isWellBehaved(one.front()))
+      !staysDefined(one.front()))
     return false;
   return tryCandidates(std::move(one));
 }

@@ -10,7 +10,7 @@ namespace lanefuzz {
 struct ReduceOptions {
   /// What this says of the configuration stays as it is.
   PartialConfig fixed;
-  /// Hears the best case so far after each batch of candidates, and whether it
+  /// Gets the best case so far after each batch of candidates, and whether it
   /// has changed. Returns false to stop there.
   std::function<bool(const Failure &, bool improved)> onProgress;
   /// If given, reduction ends at a case for which it returns true.

@@ -1,4 +1,4 @@
-// Changes types in place, and mends constants, casts and pinned inputs.
+// Changes types in place, and updates constants, casts and pinned inputs.
 
 #include "triage/Retype.h"
 
@@ -92,7 +92,7 @@ static void retype(Case &copy, Type from) {
   }
 }
 
-Edits findPlainerTypes(const EditSite &site) {
+Edits findSimplerTypes(const EditSite &site) {
   llvm::SetVector<Type> types;
   llvm::DenseSet<Type> inAggregates;
   for (Value value : allValues(site.program.function())) {

@@ -9,7 +9,7 @@ namespace lanefuzz {
 
 /// Turns every value of one type into an i32, which is one register on every
 /// target. An operation that has no such form makes the case unsupported.
-Edits findPlainerTypes(const EditSite &site);
+Edits findSimplerTypes(const EditSite &site);
 
 /// How many values have a type that this edit would change.
 unsigned countUnusualTypes(const Case &program);

@@ -14,7 +14,7 @@ public:
 
   /// Among the lanes that compute it together.
   bool isUniform(mlir::Value value) const { return !varying.contains(value); }
-  /// Whether lanes can part ways at a branch or a loop.
+  /// Whether lanes can diverge at a branch or a loop.
   bool diverges(mlir::Operation *construct) const;
   /// Whether they can at one around `op`.
   bool isUnderDivergence(mlir::Operation *op) const;

@@ -12,7 +12,7 @@ mlir::MLIRContext &context();
 
 const Target &target(llvm::StringRef name);
 
-/// The first function of `text`, in its plainest configuration.
+/// The first function of `text`, in its simplest configuration.
 Case parseCase(llvm::StringRef text, llvm::StringRef targetName = "gfx942",
                const PartialConfig &flags = {});
 

@@ -84,9 +84,9 @@ TEST(Reducer, EveryEditKeepsACaseValid) {
     Observations observed;
     evaluate(program, makeInputs(program, 0), referenceStepBudget, &observed);
     for (auto find : {findSingleOutputs, findDroppedOutputs, findFlattenings,
-                      findReplacements, findBypasses, findPlainerOperations,
-                      findPlainerConfigs, findFreedConstants, findStandIns,
-                      findPlainerTypes})
+                      findReplacements, findBypasses, findSimplerOperations,
+                      findSimplerConfigs, findFreedConstants, findStandIns,
+                      findSimplerTypes})
       for (const Edit &edit : find({program, observed, {}})) {
         mlir::IRMapping mapping;
         Case copy(cast<mlir::func::FuncOp>(program.function()->clone(mapping)),
@@ -94,7 +94,7 @@ TEST(Reducer, EveryEditKeepsACaseValid) {
         edit(copy, mapping);
         removeDeadCode(copy.function());
         // The reducer drops these before anything else sees them.
-        if (find == findPlainerTypes &&
+        if (find == findSimplerTypes &&
             llvm::errorToBool(copy.checkSupported()))
           continue;
         ASSERT_TRUE(isValid(copy)) << copy.print();
