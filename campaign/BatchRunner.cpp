@@ -146,8 +146,10 @@ static void addTimes(CpuTimes &sums, const CpuTimes &more) {
 }
 
 /// Gives a program its final outcome, and a finding if it fails.
-Error BatchRunner::finishProgram(ArrayRef<Case> batch, size_t index, Outcome &outcome,
-                          std::vector<Outcome> &inBatch, WorkReport &report) {
+Error BatchRunner::finishProgram(ArrayRef<Case> batch, size_t index,
+                                 Outcome &outcome,
+                                 std::vector<Outcome> &inBatch,
+                                 WorkReport &report) {
   const Case &program = batch[index];
   CpuTimes &times = report.tally.cpuSeconds;
   auto triage = [&](auto work) {

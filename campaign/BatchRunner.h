@@ -49,8 +49,9 @@ private:
   bool needsConfirming(const Case &program, const Outcome &outcome);
   llvm::Error confirm(llvm::ArrayRef<Case> batch, size_t index,
                       Outcome &outcome, std::vector<Outcome> &inBatch);
-  llvm::Error finishProgram(llvm::ArrayRef<Case> batch, size_t index, Outcome &outcome,
-                     std::vector<Outcome> &inBatch, WorkReport &report);
+  llvm::Error finishProgram(llvm::ArrayRef<Case> batch, size_t index,
+                            Outcome &outcome, std::vector<Outcome> &inBatch,
+                            WorkReport &report);
 
   const CampaignOptions &options;
   std::unique_ptr<Toolchain> toolchain;

@@ -10,7 +10,7 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-static Error toError(const Problem &problem) {
+static Error toError(const MaybeError &problem) {
   return problem ? createStringError(*problem) : Error::success();
 }
 

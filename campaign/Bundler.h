@@ -27,7 +27,7 @@ public:
 private:
   llvm::Error add(const Target &target, llvm::ArrayRef<Case> programs);
 
-  ArchiveWriter archive;
+  RecordFileWriter archive;
   Packer packer;
   std::set<const Target *> withSelfTest;
 };

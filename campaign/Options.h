@@ -5,7 +5,7 @@
 
 #include "campaign/Source.h"
 #include "gen/Generator.h"
-#include "guidance/Seeds.h"
+#include "guidance/SeedFiles.h"
 #include "oracle/Oracle.h"
 #include "triage/Steering.h"
 
@@ -19,7 +19,7 @@ using ToolchainFactory = std::function<std::unique_ptr<Toolchain>()>;
 /// them in the place of some of its source's programs.
 struct Guidance {
   SupportedOpsSource supportedOps;
-  Seeds seeds;
+  SeedFiles seeds;
 };
 
 struct CampaignOptions {

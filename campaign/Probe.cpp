@@ -20,7 +20,7 @@ using namespace llvm;
 namespace lanefuzz {
 namespace {
 
-struct Trial {
+struct ProbeCase {
   const OpRow *row;
   /// What it tries of the row: a type, or else a value of an attribute.
   mlir::Type type;
@@ -35,19 +35,19 @@ struct Trial {
 
 class Prober {
 public:
-  Prober(Toolchain &toolchain, ArrayRef<Trial> trials)
+  Prober(Toolchain &toolchain, ArrayRef<ProbeCase> trials)
       : toolchain(toolchain), all(trials) {}
 
   Expected<Probe> run();
 
 private:
   static Expected<std::optional<CompileFailure>>
-  compile(Toolchain &compiler, ArrayRef<const Trial *> trials);
-  Error narrow(ArrayRef<const Trial *> trials);
-  Error record(const Trial &trial, const CompileFailure &failure);
+  compile(Toolchain &compiler, ArrayRef<const ProbeCase *> trials);
+  Error narrow(ArrayRef<const ProbeCase *> trials);
+  Error record(const ProbeCase &trial, const CompileFailure &failure);
 
   Toolchain &toolchain;
-  ArrayRef<Trial> all;
+  ArrayRef<ProbeCase> all;
   Probe result;
   std::unique_ptr<Toolchain> linked = createLinkedToolchain();
   size_t hangs = 0;
@@ -74,9 +74,9 @@ bool fromJSON(const json::Value &value, Probe &probe, json::Path path) {
 }
 
 Expected<std::optional<CompileFailure>>
-Prober::compile(Toolchain &compiler, ArrayRef<const Trial *> trials) {
+Prober::compile(Toolchain &compiler, ArrayRef<const ProbeCase *> trials) {
   KernelModule module = compiler.wrap(map_to_vector(
-      trials, [](const Trial *trial) { return &trial->program; }));
+      trials, [](const ProbeCase *trial) { return &trial->program; }));
   Expected<Compilation> compilation =
       compiler.compile({module.text, trials.front()->program.config.pipeline});
   if (!compilation)
@@ -84,7 +84,7 @@ Prober::compile(Toolchain &compiler, ArrayRef<const Trial *> trials) {
   return compilation->failure;
 }
 
-Error Prober::record(const Trial &trial, const CompileFailure &failure) {
+Error Prober::record(const ProbeCase &trial, const CompileFailure &failure) {
   std::string form = trial.formOn(*trial.row);
   result.supported.lacking.insert(form);
   // An older llc aborts on an intrinsic that it lacks. A newer one must not.
@@ -105,14 +105,15 @@ Error Prober::record(const Trial &trial, const CompileFailure &failure) {
                                      trial.program.print());
   }
   if (failure.kind == CompileFailure::Kind::Hang && ++hangs == maxHangs)
-    return makeError("{0} hangs on {1} cases of a single operation, the last "
-                     "of them {2}; `lanefuzz check` shows such a hang",
+    return makeError("the probe stopped, since {0} hung on {1} cases of one "
+                     "operation (last: {2}); to see the hang, run `lanefuzz "
+                     "check` on a case with that operation",
                      failure.tool, hangs, form);
   return Error::success();
 }
 
 /// Halves a list of trials until each failure stands alone.
-Error Prober::narrow(ArrayRef<const Trial *> trials) {
+Error Prober::narrow(ArrayRef<const ProbeCase *> trials) {
   if (trials.empty())
     return Error::success();
   Expected<std::optional<CompileFailure>> failure = compile(toolchain, trials);
@@ -137,26 +138,26 @@ Error Prober::narrow(ArrayRef<const Trial *> trials) {
 /// them there.
 Expected<Probe> Prober::run() {
   auto &lacking = result.supported.lacking;
-  auto failed = [&](const Trial &trial, const OpRow &row) {
+  auto failed = [&](const ProbeCase &trial, const OpRow &row) {
     return lacking.contains(trial.formOn(row));
   };
-  MapVector<StringRef, std::vector<const Trial *>> byOperation;
-  for (const Trial &trial : all)
+  MapVector<StringRef, std::vector<const ProbeCase *>> byOperation;
+  for (const ProbeCase &trial : all)
     byOperation[trial.row->opName].push_back(&trial);
 
-  std::vector<const Trial *> simplest, others;
+  std::vector<const ProbeCase *> simplest, others;
   for (const auto &[name, trials] : byOperation)
     simplest.push_back(trials.front());
   if (Error error = narrow(simplest))
     return error;
 
-  auto startsRow = [&](const Trial *trial) {
+  auto startsRow = [&](const ProbeCase *trial) {
     return trial == all.begin() || (trial - 1)->row != trial->row;
   };
   for (const auto &[name, trials] : byOperation)
-    if (const Trial &head = *trials.front(); !failed(head, *head.row))
+    if (const ProbeCase &head = *trials.front(); !failed(head, *head.row))
       copy_if(drop_begin(trials), std::back_inserter(others),
-              [&](const Trial *trial) {
+              [&](const ProbeCase *trial) {
                 return trial->row == head.row || startsRow(trial);
               });
   for (ArrayRef rest(others); !rest.empty();
@@ -165,7 +166,7 @@ Expected<Probe> Prober::run() {
       return error;
 
   for (const auto &[name, trials] : byOperation)
-    for (const Trial *trial : trials) {
+    for (const ProbeCase *trial : trials) {
       const OpRow &row = *trial->row;
       if (failed(*trial, *trials.front()->row))
         lacking.insert(trial->formOn(row));
@@ -178,7 +179,7 @@ Expected<Probe> Prober::run() {
 /// The plain form on each type, and then another value of each attribute that
 /// constrains the others.
 static void addTrials(const OpRow &row, mlir::MLIRContext &context,
-                      const Config &config, std::vector<Trial> &trials) {
+                      const Config &config, std::vector<ProbeCase> &trials) {
   const Target &target = *config.pipeline.target;
   auto allTypes = typesOfRow(row, target, context);
   for (auto types : allTypes) {
@@ -204,9 +205,9 @@ static void addTrials(const OpRow &row, mlir::MLIRContext &context,
   }
 }
 
-static std::vector<Trial> trialsFor(mlir::MLIRContext &context,
-                                    const Config &config) {
-  std::vector<Trial> trials;
+static std::vector<ProbeCase> trialsFor(mlir::MLIRContext &context,
+                                        const Config &config) {
+  std::vector<ProbeCase> trials;
   for (const OpRow &row : opTable())
     if (row.hasTypes && row.category != Category::WholeWave &&
         row.runsOn(*config.pipeline.target))
@@ -222,10 +223,10 @@ Expected<Probe> probe(Toolchain &toolchain, const Target &target,
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   PartialConfig flags;
   flags.selector = selector;
-  std::vector<Trial> trials = trialsFor(*context, flags.simplest(target));
+  std::vector<ProbeCase> trials = trialsFor(*context, flags.simplest(target));
 
   std::string key = *identity;
-  for (const Trial &trial : trials)
+  for (const ProbeCase &trial : trials)
     key += trial.program.print();
   SmallString<128> folder;
   bool cacheable = sys::path::cache_directory(folder);

@@ -109,9 +109,9 @@ Error ResultImporter::importModule(const ModuleResults &module) {
 }
 
 Error ResultImporter::import(const std::string &path) {
-  Problem problem = readResults(path, [&](const ModuleResults &module) {
+  MaybeError problem = readResults(path, [&](const ModuleResults &module) {
     Error error = importModule(module);
-    return error ? Problem(toString(std::move(error))) : std::nullopt;
+    return error ? MaybeError(toString(std::move(error))) : std::nullopt;
   });
   return problem ? createStringError(*problem) : Error::success();
 }

@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-void Stream::markDone(uint64_t first, uint64_t end) {
+void ProgramSequence::markDone(uint64_t first, uint64_t end) {
   if (auto following = done.extract(end))
     end = following.mapped();
   auto after = done.lower_bound(first);
@@ -16,7 +16,7 @@ void Stream::markDone(uint64_t first, uint64_t end) {
     done[first] = end;
 }
 
-std::pair<uint64_t, uint64_t> Stream::nextGap(uint64_t from) const {
+std::pair<uint64_t, uint64_t> ProgramSequence::nextGap(uint64_t from) const {
   for (auto [first, end] : done) {
     if (from < first)
       return {from, first};
@@ -46,7 +46,7 @@ json::Object toJSON(const Summary &summary) {
   for (const auto &[name, tally] : summary.targets)
     targets[name] = toJSON(tally);
   json::Array streams;
-  for (const Stream &stream : summary.streams) {
+  for (const ProgramSequence &stream : summary.streams) {
     json::Array done;
     for (auto [first, end] : stream.done)
       done.push_back(json::Object{{"first", first}, {"end", end}});
@@ -67,7 +67,8 @@ json::Object toJSON(const Summary &summary) {
 }
 
 // Found by argument-dependent lookup, so it cannot be static.
-bool fromJSON(const json::Value &value, Stream &stream, json::Path path) {
+bool fromJSON(const json::Value &value, ProgramSequence &stream,
+              json::Path path) {
   json::ObjectMapper object(value, path);
   std::vector<Counts> done;
   if (!object || !object.map("source", stream.source) ||

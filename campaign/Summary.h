@@ -10,7 +10,7 @@ namespace lanefuzz {
 inline constexpr int64_t summaryFormat = 1;
 
 /// The programs that one target, one seed and one set of flags give.
-struct Stream {
+struct ProgramSequence {
   /// The name of a `ProgramSource`.
   std::string source;
   PartialConfig flags;
@@ -32,7 +32,7 @@ struct Summary {
   uint64_t batches = 0;
   /// By the target's name.
   std::map<std::string, Tally> targets;
-  std::vector<Stream> streams;
+  std::vector<ProgramSequence> streams;
 
   Tally total() const;
   /// Returns its position. It is added if it is new.

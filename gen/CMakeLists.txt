@@ -1,5 +1,5 @@
 lanefuzz_library(gen MLIR
   SOURCES ControlFlow.cpp CrossLane.cpp SwarmConfig.cpp Generator.cpp
-          Idioms.cpp LinkedOps.cpp Operations.cpp ValuePool.cpp SingleOpCase.cpp
+          Idioms.cpp LinkedToolchainOps.cpp PerLaneOps.cpp ValuePool.cpp SingleOpCase.cpp
           SupportedOps.cpp Sweep.cpp
   DEPENDS ir)

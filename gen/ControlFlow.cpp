@@ -4,8 +4,8 @@
 
 #include "gen/ProgramWriter.h"
 
+#include "ir/ArgsAndResults.h"
 #include "ir/ControlFlow.h"
-#include "ir/Ports.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 

@@ -2,8 +2,8 @@
 
 #include "gen/ProgramWriter.h"
 
+#include "ir/ArgsAndResults.h"
 #include "ir/OpTable.h"
-#include "ir/Ports.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 

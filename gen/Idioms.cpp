@@ -3,9 +3,9 @@
 
 #include "gen/ProgramWriter.h"
 
+#include "ir/ArgsAndResults.h"
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
-#include "ir/Ports.h"
 #include "ir/WholeWave.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

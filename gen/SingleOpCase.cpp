@@ -3,9 +3,9 @@
 #include "gen/SingleOpCase.h"
 
 #include "gen/SwarmConfig.h"
+#include "ir/ArgsAndResults.h"
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
-#include "ir/Ports.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 

@@ -1,3 +1,3 @@
 lanefuzz_library(guidance MLIR
-  SOURCES MutantSource.cpp OpCoverage.cpp KeptCases.cpp Seeds.cpp
+  SOURCES MutantSource.cpp OpCoverage.cpp KeptCases.cpp SeedFiles.cpp
   DEPENDS mutators oracle)

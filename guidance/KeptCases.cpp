@@ -45,13 +45,13 @@ Expected<Candidate> KeptCases::read(const std::string &file) const {
     return createFileError(path, buffer.getError());
   StringRef contents = (*buffer)->getBuffer();
   if (!file.ends_with(suffixFor(contents)))
-    return makeError("'{0}' is not as a campaign wrote it; move it away, and "
-                     "give it to --seeds if it is to be mutated",
+    return makeError("'{0}' was edited or added by hand; move it out of this "
+                     "folder, and pass it to --seeds to mutate it",
                      path);
   auto [line, text] = contents.split('\n');
   if (!line.consume_front(header()))
-    return makeError("'{0}' has features of another format than {1}; remove "
-                     "'{2}' to go on without its cases",
+    return makeError("the coverage data in '{0}' is not in format {1}; remove "
+                     "'{2}' to continue without the saved cases",
                      path, featureFormat, folder);
   Candidate kept = {text.str()};
   for (StringRef number : split(line.trim(), ' '))

@@ -5,7 +5,7 @@
 #define LANEFUZZ_GUIDANCE_KEPTCASES_H
 
 #include "ir/Config.h"
-#include "launch/Feature.h"
+#include "launch/CoverageFeature.h"
 #include "support/Random.h"
 
 #include "llvm/ADT/DenseSet.h"

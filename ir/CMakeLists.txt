@@ -2,8 +2,8 @@ lanefuzz_library(ir MLIR
   SOURCES AttributeJson.cpp Case.cpp Config.cpp ConfigFormat.cpp
           Context.cpp ControlFlow.cpp GpuBallot.cpp Inputs.cpp
           IntrinsicCalls.cpp
-          Load.cpp OpRow.cpp OpTable.cpp Ports.cpp TrunkSyntax.cpp
+          Load.cpp OpRow.cpp OpTable.cpp ArgsAndResults.cpp TrunkSyntax.cpp
           WholeWave.cpp
-          rows/Amd.cpp rows/AmdLanes.cpp rows/Gpu.cpp rows/Nvidia.cpp
+          rows/AmdDpp.cpp rows/AmdNonDpp.cpp rows/Gpu.cpp rows/Nvidia.cpp
           rows/Scalar.cpp rows/Spirv.cpp
   DEPENDS launch support)

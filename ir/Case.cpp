@@ -2,9 +2,9 @@
 
 #include "ir/Case.h"
 
+#include "ir/ArgsAndResults.h"
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
-#include "ir/Ports.h"
 #include "ir/WholeWave.h"
 #include "support/Error.h"
 

@@ -221,7 +221,8 @@ checkInputAttributes(func::FuncOp function) {
     if (port.kind == Port::Kind::Uniform)
       continue;
     if (threads && *threads != *count)
-      return makeError("{0} is pinned for {1} threads, an earlier one for {2}",
+      return makeError("{0} has `lanefuzz.values` for {1} threads, but an "
+                       "earlier argument has them for {2}",
                        port.name(), *count, *threads);
     threads = *count;
   }

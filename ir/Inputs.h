@@ -3,8 +3,8 @@
 #ifndef LANEFUZZ_IR_INPUTS_H
 #define LANEFUZZ_IR_INPUTS_H
 
+#include "ir/ArgsAndResults.h"
 #include "ir/Case.h"
-#include "ir/Ports.h"
 #include "support/Random.h"
 
 namespace lanefuzz {

@@ -2,7 +2,7 @@
 
 #include "ir/OpRow.h"
 
-#include "ir/Ports.h"
+#include "ir/ArgsAndResults.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"

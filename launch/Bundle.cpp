@@ -25,9 +25,10 @@ bool TestLaunch::accepts(const LaunchResult &result) const {
 }
 
 template <typename Record>
-static Problem readRecords(const std::string &path, ArchiveKind kind,
-                           const std::function<Problem(Record)> &onRecord) {
-  return readArchive(path, kind, [&](std::string_view bytes) -> Problem {
+static MaybeError
+readRecords(const std::string &path, RecordFileKind kind,
+            const std::function<MaybeError(Record)> &onRecord) {
+  return readRecordFile(path, kind, [&](std::string_view bytes) -> MaybeError {
     std::optional<Record> record = wire::decode<Record>(bytes);
     if (!record)
       return describeDamage(path, "a record is malformed");
@@ -38,13 +39,14 @@ static Problem readRecords(const std::string &path, ArchiveKind kind,
   });
 }
 
-Problem readBundle(const std::string &path,
-                   const std::function<Problem(PackedModule)> &onModule) {
+MaybeError readBundle(const std::string &path,
+                      const std::function<MaybeError(PackedModule)> &onModule) {
   return readRecords(path, bundleKind, onModule);
 }
 
-Problem readResults(const std::string &path,
-                    const std::function<Problem(ModuleResults)> &onResults) {
+MaybeError
+readResults(const std::string &path,
+            const std::function<MaybeError(ModuleResults)> &onResults) {
   return readRecords(path, resultsKind, onResults);
 }
 

@@ -5,14 +5,14 @@
 #ifndef LANEFUZZ_LAUNCH_BUNDLE_H
 #define LANEFUZZ_LAUNCH_BUNDLE_H
 
-#include "launch/Archive.h"
+#include "launch/RecordFile.h"
 #include "launch/Wire.h"
 
 namespace lanefuzz {
 
 /// A change to a struct of this file, or to one that it holds, is a new format.
-inline constexpr ArchiveKind bundleKind = {"bundle", 1};
-inline constexpr ArchiveKind resultsKind = {"results", 1};
+inline constexpr RecordFileKind bundleKind = {"bundle", 1};
+inline constexpr RecordFileKind resultsKind = {"results", 1};
 
 /// A launch on one set of inputs.
 struct TestLaunch {
@@ -90,12 +90,12 @@ inline auto fieldsOf(ModuleResults &value) {
 }
 
 /// Each record's target is one that `findTarget` knows.
-[[nodiscard]] Problem
+[[nodiscard]] MaybeError
 readBundle(const std::string &path,
-           const std::function<Problem(PackedModule)> &onModule);
-[[nodiscard]] Problem
+           const std::function<MaybeError(PackedModule)> &onModule);
+[[nodiscard]] MaybeError
 readResults(const std::string &path,
-            const std::function<Problem(ModuleResults)> &onResults);
+            const std::function<MaybeError(ModuleResults)> &onResults);
 
 } // namespace lanefuzz
 

@@ -3,7 +3,7 @@
 #ifndef LANEFUZZ_LAUNCH_LAUNCH_H
 #define LANEFUZZ_LAUNCH_LAUNCH_H
 
-#include "launch/Feature.h"
+#include "launch/CoverageFeature.h"
 
 #include <cstdint>
 #include <set>

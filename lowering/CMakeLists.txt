@@ -1,9 +1,9 @@
 lanefuzz_library(lowering MLIR
   SOURCES Arguments.cpp ClangCommands.cpp CompileServer.cpp CrashReport.cpp
-          ExternalToolchain.cpp Failure.cpp ForeignModule.cpp Kernel.cpp
+          ExternalToolchain.cpp FailureLog.cpp GenericFormModule.cpp Kernel.cpp
           LinkedToolchain.cpp Lld.cpp LlvmTools.cpp MlirTools.cpp Prefix.cpp
-          Ptxas.cpp Recipe.cpp ReducePass.cpp SpellingProbes.cpp SpirvTools.cpp
-          StandIn.cpp Tool.cpp Toolchain.cpp
+          Ptxas.cpp Recipe.cpp SubgroupReducePass.cpp SpellingProbes.cpp SpirvTools.cpp
+          BallotStandIn.cpp Tool.cpp Toolchain.cpp
           backends/Amdgpu.cpp backends/Descriptor.cpp backends/Nvptx.cpp
           backends/Spirv.cpp
   DEPENDS amdgpu ir ptx spirv)

@@ -5,7 +5,7 @@
 
 #include "ir/Case.h"
 #include "lowering/CrashReport.h"
-#include "lowering/Failure.h"
+#include "lowering/FailureLog.h"
 #include "lowering/LlvmTools.h"
 #include "lowering/MlirTools.h"
 #include "lowering/Ptxas.h"

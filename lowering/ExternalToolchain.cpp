@@ -1,7 +1,7 @@
 // A build of MLIR and LLVM that is run through its tools.
 
-#include "lowering/Failure.h"
-#include "lowering/ForeignModule.h"
+#include "lowering/FailureLog.h"
+#include "lowering/GenericFormModule.h"
 #include "lowering/SpellingProbes.h"
 #include "lowering/backends/Descriptor.h"
 #include "support/Error.h"
@@ -153,8 +153,8 @@ static void selectKernels(Compilation &state, const Target &target,
                           const Recipe &recipe) {
   if (state.failure)
     return;
-  Expected<ForeignModule> module =
-      ForeignModule::parse(state.output, descriptorOf(target).kernelModuleOp);
+  Expected<GenericFormModule> module = GenericFormModule::parse(
+      state.output, descriptorOf(target).kernelModuleOp);
   if (!module) {
     state.failure = {CompileFailure::Kind::Declined, "mlir-opt", "",
                      toString(module.takeError())};

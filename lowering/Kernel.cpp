@@ -5,7 +5,7 @@
 #include "ir/IntrinsicCalls.h"
 #include "ir/TrunkSyntax.h"
 #include "lowering/Arguments.h"
-#include "lowering/StandIn.h"
+#include "lowering/BallotStandIn.h"
 #include "lowering/backends/Descriptor.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

@@ -2,7 +2,7 @@
 
 #include "lowering/Recipe.h"
 
-#include "lowering/ReducePass.h"
+#include "lowering/SubgroupReducePass.h"
 #include "lowering/backends/Descriptor.h"
 
 #include "mlir/InitAllPasses.h"
@@ -108,7 +108,7 @@ static bool isPass(StringRef name) {
 Recipe makeRecipe(const Pipeline &pipeline, StringRef kernels,
                   const TargetSpelling &spelling) {
   [[maybe_unused]] static const bool registered =
-      (mlir::registerAllPasses(), registerReducePass(), true);
+      (mlir::registerAllPasses(), registerSubgroupReducePass(), true);
   const Target &target = *pipeline.target;
   const BackendDescriptor &backend = descriptorOf(target);
 

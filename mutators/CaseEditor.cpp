@@ -2,8 +2,8 @@
 
 #include "mutators/CaseEditor.h"
 
+#include "ir/ArgsAndResults.h"
 #include "ir/ControlFlow.h"
-#include "ir/Ports.h"
 
 #include "mlir/IR/TypeUtilities.h"
 

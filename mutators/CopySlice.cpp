@@ -2,7 +2,7 @@
 
 #include "mutators/CopySlice.h"
 
-#include "ir/Ports.h"
+#include "ir/ArgsAndResults.h"
 
 #include "mlir/IR/IRMapping.h"
 

@@ -1,4 +1,4 @@
 lanefuzz_library(oracle MLIR
   SOURCES
-    Compare.cpp LaneGrid.cpp Oracle.cpp Packer.cpp SelfTest.cpp CompileHistory.cpp
+    Compare.cpp LaneGrid.cpp Oracle.cpp Packer.cpp SelfTest.cpp BatchFailurePredictor.cpp
   DEPENDS device lowering reference)

@@ -47,7 +47,7 @@ static Outcome judgeRun(ArrayRef<Port> ports, const Evaluation &expected,
   if (result.status == Invalid)
     return {Verdict::InvalidOutput, result.reason};
   if (result.status == Hang)
-    return {Verdict::Hang, "the code did not finish"};
+    return {Verdict::Hang, "the compiled kernel did not finish"};
   if (result.status == Fault)
     return {Verdict::Miscompile, "the code faults: " + result.reason};
 
@@ -96,9 +96,9 @@ static Outcome judgeAllReadings(ArrayRef<Port> ports,
     result = executor.run(launch);
     if (!isFinding(judgeRun(ports, expected, launch, result).verdict)) {
       outcome.verdict = Verdict::SpecGap;
-      outcome.reason +=
-          ", but not with the alternative behaviour of the unverified rule " +
-          join(launch.alternativeRules, ", ");
+      outcome.reason += "; this goes away if the hardware behaves the other "
+                        "way on the unverified rule " +
+                        join(launch.alternativeRules, ", ");
       break;
     }
     for (const std::string &rule : result.rulesUsed)

@@ -3,7 +3,7 @@
 #include "oracle/Oracle.h"
 
 #include "exec/device/DevicePool.h"
-#include "lowering/StandIn.h"
+#include "lowering/BallotStandIn.h"
 #include "lowering/backends/Descriptor.h"
 #include "oracle/Compare.h"
 #include "oracle/Stopwatch.h"
@@ -42,7 +42,7 @@ struct LoadedDevices {
   /// The devices that the binary cannot be given to, with the reason.
   std::map<std::string, std::string> absent;
   bool allLoaded = true;
-  Problem setupError;
+  MaybeError setupError;
 };
 
 } // namespace

@@ -3,7 +3,7 @@
 #ifndef LANEFUZZ_ORACLE_ORACLE_H
 #define LANEFUZZ_ORACLE_ORACLE_H
 
-#include "oracle/CompileHistory.h"
+#include "oracle/BatchFailurePredictor.h"
 #include "oracle/Outcome.h"
 
 namespace lanefuzz {
@@ -82,7 +82,7 @@ private:
 
   Toolchain &toolchain;
   device::DevicePool *devices;
-  CompileHistory history;
+  BatchFailurePredictor history;
   CpuTimes times;
   double inCompiler = 0;
 };

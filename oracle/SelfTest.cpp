@@ -84,8 +84,8 @@ static Strings argumentsThatDecideLoading(ArrayRef<std::string> llcArgs) {
   return kept;
 }
 
-Problem packSelfTest(const Target &target, ArrayRef<std::string> llcArgs,
-                     PackedModule &module) {
+MaybeError packSelfTest(const Target &target, ArrayRef<std::string> llcArgs,
+                        PackedModule &module) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   Expected<std::vector<Case>> programs = selfTestCases(
       *context, target, {.llcArgs = argumentsThatDecideLoading(llcArgs)});

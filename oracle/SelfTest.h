@@ -16,8 +16,9 @@ llvm::Expected<std::vector<Case>> selfTestCases(mlir::MLIRContext &context,
 /// Compiles them with the linked toolchain, and sees them pass on the emulator.
 /// Of the user's `llcArgs` only those count that decide whether a driver loads
 /// the code. Any other could miscompile it, and a sound device would be blamed.
-Problem packSelfTest(const Target &target, llvm::ArrayRef<std::string> llcArgs,
-                     PackedModule &module);
+MaybeError packSelfTest(const Target &target,
+                        llvm::ArrayRef<std::string> llcArgs,
+                        PackedModule &module);
 
 } // namespace lanefuzz
 

@@ -231,7 +231,7 @@ static void describeCode(StepOutputs &outputs, const FaultLocation *fault,
   std::vector<ListingLine> moves = code->withRole(Role::CrossLane);
   std::string text = fault ? "" : "No single instruction could be blamed. ";
   if (!moves.empty())
-    text += "These are all the cross-lane instructions in the final code:";
+    text += "The final code has these cross-lane instructions:";
   parts.push_back(paragraph(text));
   parts.push_back(quote(moves, &*code, target));
 }
@@ -244,8 +244,8 @@ static std::string describeAssumptions(const Outcome &outcome) {
     text = "The toolchain lacks gpu.ballot, so lanefuzz replaced it with the "
            "backend's own ballot. ";
   if (outcome.compileFailure)
-    return text + "No code was run, so the verdict assumes nothing about the "
-                  "hardware.";
+    return text + "This is a compile-time failure, so no GPU is needed to "
+                  "reproduce it.";
 
   std::string rules = join(outcome.rules, ", ");
   bool disputed =
@@ -254,8 +254,8 @@ static std::string describeAssumptions(const Outcome &outcome) {
     text += "Only disputed lanes differ: the documentation does not promise "
             "their value. ";
   if (rules.empty())
-    text += "The run used none of the hardware rules that lanefuzz lists as "
-            "unverified. ";
+    text += "The emulator used none of its unverified assumptions about the "
+            "hardware. ";
   else if (outcome.device || disputed)
     text +=
         "The emulator used rules that have not been verified on hardware: " +

@@ -124,7 +124,8 @@ std::string writeReport(StepOutputs &outputs, const Finding &finding) {
   if (!finding.toolchains.empty())
     text += "\n";
 
-  text += "## The program of one lane\n\n" + block(finding.caseText(), "mlir");
+  text += "## The reduced case, which each thread runs\n\n" +
+          block(finding.caseText(), "mlir");
   text += howToReproduce(outputs, finding);
   text += foldedFile(finding, "compiler.log", "what the tool wrote", "text");
   text += foldedFile(finding, outputs.fileOf(kinds::assembly),
@@ -136,8 +137,8 @@ std::string writeReport(StepOutputs &outputs, const Finding &finding) {
     text += formatv("- `{0}` is a lit test {1}.\n", *test->getString("file"),
                     *test->getBoolean("states_fault")
                         ? "that fails until this is fixed"
-                        : "that still lacks its checks, since the fault cannot "
-                          "be stated as a CHECK line");
+                        : "without checks, since lanefuzz could not derive "
+                          "CHECK lines for the fault");
   if (std::optional<std::string> host = hostProgramName(outputs);
       host && finding.files.contains(*host))
     text += formatv("- `{0}` runs the code on a GPU: `{1} && ./repro`.{2}\n",

@@ -3,7 +3,7 @@
 
 #include "report/ShellCommands.h"
 
-#include "lowering/ForeignModule.h"
+#include "lowering/GenericFormModule.h"
 #include "lowering/backends/Descriptor.h"
 #include "report/Text.h"
 
@@ -42,8 +42,8 @@ static std::optional<std::string> statedRequirements(StepOutputs &outputs,
   request.forOtherVersion = true;
   auto converted = expectedToOptional(outputs.toolchain.compile(request));
   auto module = expectedToOptional(
-      ForeignModule::parse(converted ? converted->output : "",
-                           descriptorOf(outputs.target()).kernelModuleOp));
+      GenericFormModule::parse(converted ? converted->output : "",
+                               descriptorOf(outputs.target()).kernelModuleOp));
   return module ? module->completeSpirvRequirements() : std::nullopt;
 }
 

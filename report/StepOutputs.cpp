@@ -119,15 +119,17 @@ static std::string describe(const Blame &blame, const Outcome &outcome) {
     return formatv("The fault is in {0}, but no single pass could be blamed.",
                    blame.name);
   if (blame.kind == Blame::Kind::Selector)
-    return formatv("It is blamed on {0} in {1}.", blame.name, blame.tool);
+    return formatv(
+        "The failure is blamed on {0}, the instruction selector in {1}.",
+        blame.name, blame.tool);
   if (blame.confirmed == true)
-    return formatv("It first goes wrong at {0} in {1}, and is right when only "
-                   "that pass is left out.",
+    return formatv("It first goes wrong at {0} in {1}. Skipping only that pass "
+                   "removes the failure.",
                    blame.name, blame.tool);
   if (blame.confirmed == false)
-    return formatv("It first goes wrong at {0} in {1}, but is still wrong when "
-                   "only that pass is left out. So that pass only sets the "
-                   "stage, or a later pass makes the same mistake.",
+    return formatv("It first goes wrong at {0} in {1}. Skipping only that pass "
+                   "does not remove the failure, so it only sets the stage for "
+                   "a bug elsewhere, or a later pass makes the same mistake.",
                    blame.name, blame.tool);
   if (blame.bracket || outcome.compileFailure)
     return formatv("It first goes wrong at {0} in {1}.", blame.name,

@@ -8,7 +8,7 @@
 #include "support/Error.h"
 #include "tools/Devices.h"
 #include "tools/StatusFile.h"
-#include "tools/Tables.h"
+#include "tools/SummaryTables.h"
 #include "tools/Toolchains.h"
 
 #include "llvm/Support/FileSystem.h"

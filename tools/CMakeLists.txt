@@ -1,7 +1,7 @@
 lanefuzz_library(commands MLIR
   SOURCES
     Bundle.cpp Check.cpp Devices.cpp Doctor.cpp Fuzz.cpp Inspect.cpp JUnit.cpp
-    Keep.cpp Reduce.cpp Replay.cpp StatusFile.cpp Sweep.cpp Tables.cpp Toolchains.cpp
+    Keep.cpp Reduce.cpp Replay.cpp StatusFile.cpp Sweep.cpp SummaryTables.cpp Toolchains.cpp
     Verdicts.cpp
   DEPENDS campaign)
 

@@ -7,7 +7,7 @@
 #include "tools/Devices.h"
 #include "tools/Interrupt.h"
 #include "tools/StatusFile.h"
-#include "tools/Tables.h"
+#include "tools/SummaryTables.h"
 #include "tools/Toolchains.h"
 #include "triage/Corpus.h"
 
@@ -170,9 +170,9 @@ CommandResult runPrograms(const Options &options, const ProgramSource &source,
   return hasFindings ? ExitFinding : ExitNothingFound;
 }
 
-static Expected<Seeds> seedsOf(const Options &options) {
+static Expected<SeedFiles> seedsOf(const Options &options) {
   if (options.seeds.empty())
-    return Seeds();
+    return SeedFiles();
   Strings files;
   for (const std::string &path : options.seeds) {
     Expected<Strings> found = listCorpus(path);
@@ -197,7 +197,7 @@ CommandResult runFuzz(const Options &given) {
   options.flags = probed->flags;
   if (!options.seconds && !options.programs)
     options.seconds = 600;
-  Expected<Seeds> seeds = seedsOf(options);
+  Expected<SeedFiles> seeds = seedsOf(options);
   if (!seeds)
     return seeds.takeError();
   std::optional<Guidance> guidance;

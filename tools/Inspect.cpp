@@ -104,7 +104,7 @@ CommandResult runEval(const Options &options) {
       anyResult |= printEvaluation(source.in(source.config.simplest(*target)),
                                    options.json);
   if (!anyResult)
-    return makeError("no case has a result");
+    return makeError("the reference interpreter could not evaluate any case");
   return ExitNothingFound;
 }
 

@@ -84,7 +84,8 @@ static Error observe(const Case &program, Toolchains toolchains,
         return error;
   }
   if (none_of(make_second_range(seen), wasChecked))
-    return makeError("no toolchain can check it");
+    return makeError(
+        "none of the given toolchains can compile and check the case");
 
   std::map<std::vector<unsigned>, Verdict> verdicts;
   for (auto [toolchain, verdict] : seen)
@@ -107,8 +108,8 @@ static Error keep(StringRef file, const std::string &path,
                      file);
   const LoadedCase &source = loaded->cases.front();
   if (loaded->cases.size() != 1 || source.config.targets.size() != 1)
-    return makeError("{0}: error: not one case for one target; `reduce` makes "
-                     "findings of it",
+    return makeError("{0}: error: `keep` needs exactly one case and one "
+                     "target; run `lanefuzz reduce` on the file first",
                      file);
   const Target &target = *source.config.targets.front();
   Case program = source.in(source.config.simplest(target));

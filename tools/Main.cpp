@@ -128,7 +128,7 @@ void CommandLine::addRunFlags(CLI::App *command) {
   addNumber(command, "--threads", options.flags.threads, 1, maxThreads,
             "Threads in the workgroup");
   addNumber(command, "--seed", options.flags.seed, 0, UINT64_MAX,
-            "The source of programs and of inputs (default: 0)");
+            "The random seed for programs and inputs (default: 0)");
 }
 
 void CommandLine::addCompileFlags(CLI::App *command) {
@@ -169,7 +169,8 @@ static void allowSeveralToolchains(CLI::App *command) {
   CLI::Option *flag = command->get_option("--toolchain");
   flag->take_all()->description(
       flag->get_description() +
-      ". Findings are tried on any further ones; the linked one is 'linked'");
+      ". If repeated, the first is tested and findings are tried on the "
+      "others; 'linked' is the LLVM built into lanefuzz");
 }
 
 void CommandLine::addKnownFlag(CLI::App *command) {
@@ -183,7 +184,8 @@ void CommandLine::addKnownFlag(CLI::App *command) {
 
 void CommandLine::addStrictFlag(CLI::App *command) {
   command->add_flag("--strict", options.strict,
-                    "Count a spec-gap as a finding");
+                    "Also fail on a difference in undocumented or unverified "
+                    "behaviour (spec-gap)");
 }
 
 void CommandLine::addDeviceFlags(CLI::App *command) {
@@ -263,8 +265,8 @@ void CommandLine::addCampaignFlags(CLI::App *command) {
                                      "'" + text + "' is not a percentage");
       },
       "Exit with 2 if more than this percentage of a target's programs are "
-      "unsupported (default: 5). With undefined ones they may be 50, or this "
-      "if it is more");
+      "unsupported (default: 5). Unsupported and undefined programs together "
+      "may reach 50%, or this if it is higher");
   allowSeveralToolchains(command);
   addKnownFlag(command);
   addStrictFlag(command);
@@ -272,11 +274,14 @@ void CommandLine::addCampaignFlags(CLI::App *command) {
 }
 
 void CommandLine::addCheck() {
-  CLI::App *check = addCommand(
-      "check", "Lower, run and compare, in every open configuration", runCheck);
+  CLI::App *check =
+      addCommand("check",
+                 "Compile, run and compare with the reference, in every "
+                 "configuration that the file and the flags allow",
+                 runCheck);
   check->add_option("files", options.files, "Files, or folders of them")
       ->required();
-  check->add_flag("--json", options.json, "One object for each line");
+  check->add_flag("--json", options.json, "Print JSON, one object per line");
   CLI::Option *bisect = check->add_flag(
       "--bisect", options.bisects,
       "For git bisect run: exit with 125 where it cannot judge");
@@ -290,7 +295,8 @@ void CommandLine::addCheck() {
           [this](const std::string &name) {
             options.badVerdict = parseVerdict(name);
           },
-          "The verdict to bisect for; another failure cannot be judged")
+          "The verdict that marks a commit as bad; any other failure exits "
+          "with 125")
       ->check(CLI::IsMember(failures))
       ->needs(bisect);
   addKnownFlag(check);
@@ -303,7 +309,7 @@ void CommandLine::addCorpusCommands() {
       "replay", "Run a corpus, or findings, against their expectations",
       runReplay);
   replay->add_option("paths", options.files, "Folders or files")->required();
-  replay->add_flag("--json", options.json, "One object for each line");
+  replay->add_flag("--json", options.json, "Print JSON, one object per line");
   replay->add_option("--junit", options.junit, "Write JUnit XML too")
       ->type_name("FILE");
   addStrictFlag(replay);
@@ -365,7 +371,7 @@ CommandLine::CommandLine() {
 
   CLI::App *eval = addCommand("eval", "Print the reference's result", runEval);
   eval->add_option("file", options.files)->required()->expected(1);
-  eval->add_flag("--json", options.json, "One object for each line");
+  eval->add_flag("--json", options.json, "Print JSON, one object per line");
 
   addLower();
   CLI::App *doctor = addCommand(

@@ -23,8 +23,9 @@ static void printFinding(const Finding &finding, StringRef folder) {
   if (finding.blameKind)
     outs() << formatv(
         "blame: {0} ({1}){2}\n", *finding.blame, *finding.blameKind,
-        finding.blameConfirmed == false ? ", which may only set the stage"
-                                        : "");
+        finding.blameConfirmed == false
+            ? ", not confirmed: the case still fails without this pass"
+            : "");
   printKnownBug(finding);
   for (const auto &[toolchain, verdict] : finding.toolchains)
     outs() << formatv("  {0} on {1}\n", verdict, toolchain);

@@ -99,7 +99,9 @@ static Error probeTarget(Toolchain &toolchain, const Target &target,
       formsByCrash[reason].insert(form);
     if (result.supported.suffices(target))
       continue;
-    lack = formatv("the toolchain compiles too little for {0}", target.name);
+    lack = formatv("the toolchain supports too few operations to generate "
+                   "programs for {0}",
+                   target.name);
     // Leaving the target out would hide this.
     if (!result.crashes.empty())
       return makeError("{0}, and fails on {1}: {2}", lack,

@@ -9,8 +9,8 @@
 
 namespace lanefuzz {
 
-/// One name for the spellings and close variants of an operation, such as "dpp" for
-/// `amdgpu.dpp`, `rocdl.update.dpp` and `llvm.amdgcn.mov.dpp`.
+/// One name for the spellings and close variants of an operation, such as "dpp"
+/// for `amdgpu.dpp`, `rocdl.update.dpp` and `llvm.amdgcn.mov.dpp`.
 std::string familyOf(const OpRow &row);
 
 class Uniformity;

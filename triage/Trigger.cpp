@@ -2,9 +2,9 @@
 
 #include "triage/Trigger.h"
 
+#include "ir/ArgsAndResults.h"
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
-#include "ir/Ports.h"
 #include "triage/CaseTraits.h"
 #include "triage/Uniformity.h"
 

@@ -2,9 +2,9 @@
 
 #include "triage/Uniformity.h"
 
+#include "ir/ArgsAndResults.h"
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
-#include "ir/Ports.h"
 
 using namespace mlir;
 

@@ -48,3 +48,22 @@ module attributes {
     return %0 : i32
   }
 }
+
+// -----
+
+// The same with an index that is in range.
+
+module attributes {
+  lanefuzz.config = {format = 1 : i64, isel = "dag", known_size = true, native_reductions = false, opt = 2 : i64, passes = [], seed = 713311 : i64, target = "gfx1030-w64", threads = 64 : i64},
+  lanefuzz.expect = {
+    format = 1,
+    crash = ["22+"],
+    unsupported = ["19", "20", "21"]}
+} {
+  func.func @wave_shuffle_gfx10_3(%arg0: i32, %arg1: i32) -> i32 {
+    %c63_i32 = arith.constant 63 : i32
+    %0 = arith.andi %arg0, %c63_i32 : i32
+    %1 = llvm.call_intrinsic "llvm.amdgcn.wave.shuffle"(%arg1, %0) : (i32, i32) -> i32
+    return %1 : i32
+  }
+}

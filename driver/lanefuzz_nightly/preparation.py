@@ -77,7 +77,7 @@ class Preparation:
                 message = f"cannot fuzz {target.name}, as the compiler crashes: {crashes[0]}"
                 run.problems.append(Problem(message=message))
             elif target.name in settings.targets + settings.gpu_targets:
-                why = target.reason or "the toolchain compiles too little for it"
+                why = target.reason or "the toolchain supports too few of its operations"
                 run.problems.append(Problem(message=f"cannot fuzz {target.name}: {why}"))
 
     def replay(self, cluster: Cluster) -> None:

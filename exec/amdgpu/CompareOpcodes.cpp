@@ -1,12 +1,12 @@
 // Comparisons, scalar and vector. v_cmpx uses the rows of v_cmp.
 
-#include "exec/amdgpu/RowBuilder.h"
+#include "exec/amdgpu/AluOpcodeBuilder.h"
 
 namespace lanefuzz::gcn {
 
 /// `prefix` and `suffix` surround the predicate in a mnemonic.
 template <typename A, typename B = A>
-static void addInteger(const RowBuilder &row, const std::string &prefix,
+static void addInteger(const AluOpcodeBuilder &row, const std::string &prefix,
                        const char *notEqual) {
   std::string suffix = suffixOf<A>();
   row(prefix + "eq" + suffix, [](A a, B b) { return a == b; });
@@ -24,7 +24,7 @@ static llvm::APFloat toAPFloat(Half value) {
 }
 
 template <typename T>
-static void addFloat(const RowBuilder &row, const std::string &prefix) {
+static void addFloat(const AluOpcodeBuilder &row, const std::string &prefix) {
   auto withNegation = [&]<typename Test>(const char *name, const char *negation,
                                          Test) {
     row(prefix + name + suffixOf<T>(),
@@ -45,14 +45,14 @@ static void addFloat(const RowBuilder &row, const std::string &prefix) {
 
 /// The hardware's mask of classes has the bits of llvm::FPClassTest.
 template <typename T>
-static void addClassTest(const RowBuilder &row) {
+static void addClassTest(const AluOpcodeBuilder &row) {
   row("v_cmp_class" + suffixOf<T>(), [](T a, u16 classes) {
     return (toAPFloat(a).classify() & classes) != 0;
   });
 }
 
 void addCompareOpcodes(OpcodeTable &table) {
-  RowBuilder scalar(table, Opcode::Family::Scalar);
+  AluOpcodeBuilder scalar(table, Opcode::Family::Scalar);
   addInteger<i32>(scalar, "s_cmp_", "lg");
   addInteger<u32>(scalar, "s_cmp_", "lg");
   addInteger<i32, i16>(scalar, "s_cmpk_", "lg");
@@ -62,7 +62,7 @@ void addCompareOpcodes(OpcodeTable &table) {
   addFloat<Half>(scalar, "s_cmp_");
   addFloat<float>(scalar, "s_cmp_");
 
-  RowBuilder vector(table, Opcode::Family::Vector);
+  AluOpcodeBuilder vector(table, Opcode::Family::Vector);
   addInteger<i16>(vector, "v_cmp_", "ne");
   addInteger<u16>(vector, "v_cmp_", "ne");
   addInteger<i32>(vector, "v_cmp_", "ne");

@@ -1,6 +1,6 @@
 // Conversions from and to floats, scalar and vector.
 
-#include "exec/amdgpu/RowBuilder.h"
+#include "exec/amdgpu/AluOpcodeBuilder.h"
 
 namespace lanefuzz::gcn {
 
@@ -25,7 +25,8 @@ static To convert(From from) {
 }
 
 template <typename A, typename B>
-static void addBothWays(const RowBuilder &row, const std::string &prefix) {
+static void addBothWays(const AluOpcodeBuilder &row,
+                        const std::string &prefix) {
   row(
       prefix + suffixOf<A>() + suffixOf<B>(), [](B b) { return convert<A>(b); },
       Opcode::ZeroesHighHalf);
@@ -35,7 +36,7 @@ static void addBothWays(const RowBuilder &row, const std::string &prefix) {
 }
 
 template <unsigned Byte>
-static void addByteConversion(const RowBuilder &vector) {
+static void addByteConversion(const AluOpcodeBuilder &vector) {
   vector("v_cvt_f32_ubyte" + std::to_string(Byte),
          [](u32 a) { return float(a >> 8 * Byte & 0xff); });
 }
@@ -46,14 +47,14 @@ static u32 packRounded(const llvm::fltSemantics &format, float low,
 }
 
 void addConversionOpcodes(OpcodeTable &table) {
-  RowBuilder scalar(table, Opcode::Family::Scalar);
+  AluOpcodeBuilder scalar(table, Opcode::Family::Scalar);
   addBothWays<float, i32>(scalar, "s_cvt");
   addBothWays<float, u32>(scalar, "s_cvt");
   addBothWays<float, Half>(scalar, "s_cvt");
   scalar("s_cvt_hi_f32_f16",
          [](u32 a) { return convert<float>(Half(a >> 16)); });
 
-  RowBuilder vector(table, Opcode::Family::Vector);
+  AluOpcodeBuilder vector(table, Opcode::Family::Vector);
   addBothWays<Half, i16>(vector, "v_cvt");
   addBothWays<Half, u16>(vector, "v_cvt");
   addBothWays<float, i32>(vector, "v_cvt");

@@ -1,6 +1,6 @@
 // The instructions that move data between lanes without DPP, and mbcnt.
 
-#include "exec/amdgpu/RowBuilder.h"
+#include "exec/amdgpu/AluOpcodeBuilder.h"
 
 namespace lanefuzz::gcn {
 
@@ -186,7 +186,7 @@ void addCrossLaneOpcodes(OpcodeTable &table) {
     table.emplace_back(special(name, 1, 1, function, {}, Opcode::Swaps))
         .ignoredModifiers = "fi bound_ctrl";
 
-  RowBuilder row(table, Opcode::Family::Vector);
+  AluOpcodeBuilder row(table, Opcode::Family::Vector);
   row("v_mbcnt_lo_u32_b32", [](u32 mask, u32 base, LaneIndex lane) {
     return base + std::popcount(mask & lanesBelow(lane));
   });

@@ -56,7 +56,7 @@ struct LongInstructions : MCAsmInfo {
 };
 
 /// The parts of LLVM's MC layer that are the same for every chip.
-struct Backend {
+struct McComponents {
   Triple triple{"amdgcn-amd-amdhsa"};
   const llvm::Target &factory = findBackend(triple);
   MCTargetOptions options;
@@ -70,7 +70,7 @@ struct Backend {
 } // namespace
 
 struct Decoder::Disassembler {
-  Disassembler(const Backend &backend, const Target &target)
+  Disassembler(const McComponents &backend, const Target &target)
       : subtarget(backend.factory.createMCSubtargetInfo(
             backend.triple, target.chip.name, featuresOf(target))),
         context(backend.triple, &backend.lengths, backend.registers.get(),
@@ -89,7 +89,7 @@ struct Decoder::Disassembler {
 };
 
 Decoder::Decoder(const Target &target) : target(target) {
-  static const Backend backend;
+  static const McComponents backend;
   disassembler = std::make_unique<Disassembler>(backend, target);
 }
 

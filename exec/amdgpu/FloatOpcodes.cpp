@@ -1,6 +1,6 @@
 // Float arithmetic, scalar and vector.
 
-#include "exec/amdgpu/RowBuilder.h"
+#include "exec/amdgpu/AluOpcodeBuilder.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -12,10 +12,10 @@ namespace {
 
 /// Adds an instruction of one float type to each ALU that has it.
 template <typename T>
-struct FloatRows {
+struct FloatOpcodeBuilder {
   static constexpr bool hasScalar = sizeof(T) < 8;
 
-  explicit FloatRows(OpcodeTable &table)
+  explicit FloatOpcodeBuilder(OpcodeTable &table)
       : scalar(table, Opcode::Family::Scalar),
         vector(table, Opcode::Family::Vector),
         packed(table, Opcode::Family::Packed) {}
@@ -36,7 +36,7 @@ struct FloatRows {
       scalar(typed("s_" + stem), laneFunction, traits);
   }
 
-  RowBuilder scalar, vector, packed;
+  AluOpcodeBuilder scalar, vector, packed;
 };
 
 /// Which NaNs a minimum or a maximum returns instead of its other source.
@@ -50,7 +50,7 @@ static T fusedMultiplyAdd(T a, T b, T c) {
 }
 
 template <typename T>
-static void addArithmetic(const FloatRows<T> &rows) {
+static void addArithmetic(const FloatOpcodeBuilder<T> &rows) {
   auto add = [](T a, T b) { return narrow<T>(widen(a) + widen(b)); };
   auto multiply = [](T a, T b) { return narrow<T>(widen(a) * widen(b)); };
   auto fused = [](T a, T b, T c) { return fusedMultiplyAdd(a, b, c); };
@@ -119,7 +119,7 @@ static T median(T a, T b, T c) {
 
 /// The mnemonics are such as v_`min``suffix`_f32 and v_`min``max``suffix`_f32.
 template <Nans N, typename T>
-static void addMinMax(const FloatRows<T> &rows, const std::string &min,
+static void addMinMax(const FloatOpcodeBuilder<T> &rows, const std::string &min,
                       const std::string &max, const std::string &suffix) {
   auto named = [&](const std::string &stem) {
     return rows.typed(stem + suffix);
@@ -155,7 +155,7 @@ static void addMinMax(const FloatRows<T> &rows, const std::string &min,
 
 template <typename T>
 static void addType(OpcodeTable &table) {
-  FloatRows<T> rows(table);
+  FloatOpcodeBuilder<T> rows(table);
   addArithmetic(rows);
   addMinMax<Nans::Signaling>(rows, "min", "max", "");
   addMinMax<Nans::None>(rows, "min", "max", "_num");
@@ -165,7 +165,7 @@ static void addType(OpcodeTable &table) {
 /// All arithmetic on bf16 is packed, or mixed with f32.
 static void addBFloat(OpcodeTable &table) {
   using T = BFloat;
-  RowBuilder packed(table, Opcode::Family::Packed);
+  AluOpcodeBuilder packed(table, Opcode::Family::Packed);
   packed("v_pk_add_bf16",
          [](T a, T b) { return narrow<T>(widen(a) + widen(b)); });
   packed("v_pk_mul_bf16",
@@ -176,7 +176,7 @@ static void addBFloat(OpcodeTable &table) {
   packed("v_pk_max_num_bf16",
          [](T a, T b) { return greatest<Nans::None>(a, b); });
 
-  RowBuilder vector(table, Opcode::Family::Vector);
+  AluOpcodeBuilder vector(table, Opcode::Family::Vector);
   constexpr unsigned mixes = MixesPrecision | MixesBFloat;
   auto fusedToBFloat = [](float a, float b, float c) {
     return narrow<T>(std::fma(a, b, c));
@@ -194,8 +194,8 @@ void addFloatOpcodes(OpcodeTable &table) {
   addType<float>(table);
   addType<double>(table);
 
-  RowBuilder scalar(table, Opcode::Family::Scalar);
-  RowBuilder vector(table, Opcode::Family::Vector);
+  AluOpcodeBuilder scalar(table, Opcode::Family::Scalar);
+  AluOpcodeBuilder vector(table, Opcode::Family::Vector);
   auto fused = [](float a, float b, float c) { return std::fma(a, b, c); };
   auto fusedToHalf = [](float a, float b, float c) {
     return narrow<Half>(std::fma(a, b, c));

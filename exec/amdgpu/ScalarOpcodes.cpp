@@ -1,6 +1,6 @@
 // The integer instructions of the scalar ALU. A flag here is SCC.
 
-#include "exec/amdgpu/RowBuilder.h"
+#include "exec/amdgpu/AluOpcodeBuilder.h"
 
 namespace lanefuzz::gcn {
 
@@ -15,7 +15,7 @@ static WithFlag<i32> testOverflow(i64 exact) {
 
 /// The rows that exist for both 32 and 64 bits.
 template <typename T>
-static void addBitwise(const RowBuilder &row) {
+static void addBitwise(const AluOpcodeBuilder &row) {
   using Signed = std::make_signed_t<T>;
   static constexpr unsigned bits = 8 * sizeof(T);
   // Stands in the size for each '#'.
@@ -93,7 +93,7 @@ static void addBitwise(const RowBuilder &row) {
 }
 
 template <typename T>
-static void addMinMax(const RowBuilder &row) {
+static void addMinMax(const AluOpcodeBuilder &row) {
   row("s_min" + suffixOf<T>(),
       [](T a, T b) { return WithFlag<T>{std::min(a, b), a < b}; });
   row("s_max" + suffixOf<T>(),
@@ -101,14 +101,14 @@ static void addMinMax(const RowBuilder &row) {
 }
 
 template <unsigned Shift>
-static void addShiftedAdd(const RowBuilder &row) {
+static void addShiftedAdd(const AluOpcodeBuilder &row) {
   row("s_lshl" + std::to_string(Shift) + "_add_u32", [](u32 a, u32 b) {
     u64 sum = (u64(a) << Shift) + b;
     return WithFlag<u32>{u32(sum), sum >> 32 != 0};
   });
 }
 
-static void addArithmetic(const RowBuilder &row) {
+static void addArithmetic(const AluOpcodeBuilder &row) {
   row("s_add_u32 s_add_co_u32",
       [](u32 a, u32 b) { return addWithCarry(a, b, false); });
   row("s_sub_u32 s_sub_co_u32",
@@ -154,7 +154,7 @@ static void addArithmetic(const RowBuilder &row) {
 }
 
 void addScalarOpcodes(OpcodeTable &table) {
-  RowBuilder row(table, Opcode::Family::Scalar);
+  AluOpcodeBuilder row(table, Opcode::Family::Scalar);
   addBitwise<u32>(row);
   addBitwise<u64>(row);
   addArithmetic(row);

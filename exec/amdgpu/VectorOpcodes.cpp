@@ -1,7 +1,7 @@
 // The integer instructions of the vector ALU. A flag here is the lane's bit of
 // VCC or of another lane mask.
 
-#include "exec/amdgpu/RowBuilder.h"
+#include "exec/amdgpu/AluOpcodeBuilder.h"
 
 namespace lanefuzz::gcn {
 
@@ -48,7 +48,7 @@ static u16 shiftAndPack(i32 low, i32 high, u32 n) {
          uint8_t(saturate<T>(high >> n % 32)) << 8;
 }
 
-static void addMoves(const RowBuilder &row) {
+static void addMoves(const AluOpcodeBuilder &row) {
   row("v_mov_b16", [](u16 a) { return a; });
   row("v_mov_b32 v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32",
       [](u32 a) { return a; });
@@ -84,7 +84,7 @@ static void addMoves(const RowBuilder &row) {
   });
 }
 
-static void addBitwise(const RowBuilder &row) {
+static void addBitwise(const AluOpcodeBuilder &row) {
   row("v_not_b16", [](u16 a) { return u16(~a); });
   row("v_and_b16", [](u16 a, u16 b) { return u16(a & b); });
   row("v_or_b16", [](u16 a, u16 b) { return u16(a | b); });
@@ -146,7 +146,7 @@ static void addBitwise(const RowBuilder &row) {
   row("v_ffbh_i32 v_cls_i32", [](i32 a) { return leadingSignBits(a); });
 }
 
-static void addSums(const RowBuilder &row) {
+static void addSums(const AluOpcodeBuilder &row) {
   row("v_add_u32 v_add_nc_u32",
       [](u32 a, u32 b) { return Exact<u32>{i64(a) + b}; });
   row("v_sub_u32 v_sub_nc_u32",
@@ -188,7 +188,7 @@ static void addSums(const RowBuilder &row) {
       [](u32 a, u32 b, u32 c) { return Exact<u32>{std::abs(i64(a) - b) + c}; });
 }
 
-static void addProducts(const RowBuilder &row) {
+static void addProducts(const AluOpcodeBuilder &row) {
   row("v_mul_lo_u32", [](u32 a, u32 b) { return a * b; });
   row("v_mul_u64", [](u64 a, u64 b) { return a * b; });
   row("v_mul_hi_u32", [](u32 a, u32 b) { return u32(u64(a) * b >> 32); });
@@ -249,7 +249,8 @@ static void addProducts(const RowBuilder &row) {
 }
 
 /// Most 16-bit instructions have a packed twin.
-static void addHalves(const RowBuilder &row, const RowBuilder &packed) {
+static void addHalves(const AluOpcodeBuilder &row,
+                      const AluOpcodeBuilder &packed) {
   auto twins = [&](const char *names, const char *packedName, auto laneFunction,
                    unsigned traits = ZeroesHighHalf) {
     row(names, laneFunction, traits);
@@ -295,7 +296,8 @@ static void addHalves(const RowBuilder &row, const RowBuilder &packed) {
 }
 
 template <typename T>
-static void addMinMax(const RowBuilder &row, const RowBuilder &packed) {
+static void addMinMax(const AluOpcodeBuilder &row,
+                      const AluOpcodeBuilder &packed) {
   using std::max, std::min;
   std::string type = suffixOf<T>();
   auto least = [](T a, T b) { return min(a, b); };
@@ -327,7 +329,7 @@ static void addMinMax(const RowBuilder &row, const RowBuilder &packed) {
 }
 
 template <typename T>
-static void addWideMinMax(const RowBuilder &row) {
+static void addWideMinMax(const AluOpcodeBuilder &row) {
   row("v_min" + suffixOf<T>(), [](T a, T b) { return std::min(a, b); });
   row("v_max" + suffixOf<T>(), [](T a, T b) { return std::max(a, b); });
 }
@@ -341,8 +343,8 @@ static void swapRegisters(Wave &wave, const Operation &operation) {
 }
 
 void addVectorOpcodes(OpcodeTable &table) {
-  RowBuilder row(table, Opcode::Family::Vector);
-  RowBuilder packed(table, Opcode::Family::Packed);
+  AluOpcodeBuilder row(table, Opcode::Family::Vector);
+  AluOpcodeBuilder packed(table, Opcode::Family::Packed);
   addMoves(row);
   addBitwise(row);
   addSums(row);

@@ -3,9 +3,9 @@
 #ifndef LANEFUZZ_EXEC_AMDGPU_WAVE_H
 #define LANEFUZZ_EXEC_AMDGPU_WAVE_H
 
-#include "exec/amdgpu/Addresses.h"
 #include "exec/amdgpu/HardwareAssumptions.h"
 #include "exec/amdgpu/Instruction.h"
+#include "exec/amdgpu/MemoryLayout.h"
 #include "exec/common/Memory.h"
 #include "launch/ChipFeature.h"
 #include "launch/Target.h"

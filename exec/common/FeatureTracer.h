@@ -5,7 +5,7 @@
 #ifndef LANEFUZZ_EXEC_COMMON_FEATURETRACER_H
 #define LANEFUZZ_EXEC_COMMON_FEATURETRACER_H
 
-#include "launch/Feature.h"
+#include "launch/CoverageFeature.h"
 
 #include "llvm/ADT/DenseSet.h"
 

@@ -21,11 +21,11 @@ struct ResultCounts {
 
 class BundleRun {
 public:
-  BundleRun(const RunnerOptions &options, ArchiveWriter &output)
+  BundleRun(const RunnerOptions &options, RecordFileWriter &output)
       : output(output),
         pool(options, [this](const Target &target, PackedModule &selfTest) {
           selfTest = selfTests.at(&target);
-          return Problem();
+          return MaybeError();
         }) {}
 
   void take(const PackedModule &module);
@@ -33,12 +33,12 @@ public:
   ResultCounts report() const;
 
   /// Set if a device was not set up for some module.
-  Problem setupError;
+  MaybeError setupError;
 
 private:
   void runOn(Device &device, const PackedModule &module);
 
-  ArchiveWriter &output;
+  RecordFileWriter &output;
   std::map<const Target *, PackedModule> selfTests;
   DevicePool pool;
   /// By target and device.
@@ -147,19 +147,20 @@ ExitStatus runBundle(const std::string &bundlePath,
   for (int signal : {SIGINT, SIGTERM})
     std::signal(signal, [](int) { interrupted = 1; });
 
-  ArchiveWriter output(resultsPath, resultsKind);
+  RecordFileWriter output(resultsPath, resultsKind);
   BundleRun run(options, output);
-  if (Problem problem = readBundle(bundlePath, [&](const PackedModule &module) {
-        if (!interrupted && !output.problem())
-          run.take(module);
-        return output.problem();
-      }))
+  if (MaybeError problem =
+          readBundle(bundlePath, [&](const PackedModule &module) {
+            if (!interrupted && !output.problem())
+              run.take(module);
+            return output.problem();
+          }))
     return fail(*problem);
 
   ResultCounts total = run.report();
   if (total.matched + total.differed == 0)
     return fail(run.setupError.value_or("nothing could be checked"));
-  if (Problem problem = output.finish())
+  if (MaybeError problem = output.finish())
     return fail(*problem);
   std::cout << (interrupted ? "Interrupted. " : "") << "The results are in "
             << resultsPath << "; `lanefuzz import` reads them.\n";

@@ -15,7 +15,7 @@ double startupTimeoutOf(const RunnerOptions &options) {
   return std::max(options.timeoutSeconds, 60.0);
 }
 
-Problem Device::open() {
+MaybeError Device::open() {
   using namespace std::chrono;
   auto deadline =
       steady_clock::now() + duration<double>(std::exchange(waitSeconds, 0));
@@ -35,7 +35,7 @@ Problem Device::open() {
   }
 }
 
-Problem Device::runSelfTest() {
+MaybeError Device::runSelfTest() {
   double timeout = startupTimeoutOf(options);
   Reply reply = runner->ask({Kind::Load, 0, selfTest.image()}, timeout);
   if (!reply.succeeded())
@@ -50,13 +50,13 @@ Problem Device::runSelfTest() {
   return std::nullopt;
 }
 
-Problem Device::start() {
+MaybeError Device::start() {
   bool isRunning = runner && runner->isUsable();
   if (rejection || (isRunning && !busy))
     return rejection;
   if (!isRunning)
     runner.emplace(options, target);
-  Problem problem = open();
+  MaybeError problem = open();
   if (busy)
     return problem;
   rejection = problem ? problem : runSelfTest();
@@ -68,7 +68,7 @@ Problem Device::start() {
 bool Device::loadAgain() {
   loadFailure.reset();
   setUpProblem.reset();
-  if (Problem problem = start()) {
+  if (MaybeError problem = start()) {
     loadFailure = {LaunchResult::Status::Unsupported,
                    (busy ? "the device is skipped, since "
                          : "the device is no longer used, since ") +

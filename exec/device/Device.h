@@ -26,7 +26,7 @@ public:
 
   /// Starts the process if there is none. Once that has failed, the device is
   /// not tried again, unless it was only busy.
-  Problem start();
+  MaybeError start();
   /// Whether the last `start` failed because others held the device.
   bool isBusy() const { return busy; }
   /// Ends the process. The next `load` starts another.
@@ -45,11 +45,11 @@ public:
 
   /// Set if the last `load` failed for a reason that only the user can fix. No
   /// program of that module is to be counted.
-  const Problem &setupError() const { return setUpProblem; }
+  const MaybeError &setupError() const { return setUpProblem; }
 
 private:
-  Problem open();
-  Problem runSelfTest();
+  MaybeError open();
+  MaybeError runSelfTest();
   bool loadAgain();
 
   RunnerOptions options;
@@ -64,7 +64,7 @@ private:
   /// `open` does not wait again until the device has been free. Otherwise every
   /// module would wait.
   double waitSeconds = 2;
-  Problem rejection, setUpProblem;
+  MaybeError rejection, setUpProblem;
   std::string image;
   std::optional<LaunchResult> loadFailure;
 };

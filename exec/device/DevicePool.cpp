@@ -19,7 +19,7 @@ void DevicePool::examine(const Target &target, DeviceScan &found) const {
                                             : listing.result.reason;
 
   std::optional<PackedModule> selfTest;
-  Problem untestable;
+  MaybeError untestable;
   for (const DeviceInfo &info : listing.devices) {
     if (!info.incompatibility.empty()) {
       found.incompatible.push_back(info);
@@ -29,7 +29,7 @@ void DevicePool::examine(const Target &target, DeviceScan &found) const {
       untestable = makeSelfTest(target, selfTest.emplace());
     Device &device =
         found.accepted.emplace_back(options, target, info, *selfTest);
-    Problem problem = untestable ? untestable : device.start();
+    MaybeError problem = untestable ? untestable : device.start();
     device.releaseIfExclusive();
     if (problem && !device.isBusy()) {
       found.rejected.push_back({info.name, *problem});

@@ -18,7 +18,7 @@ struct DeviceScan {
   };
 
   /// Why no device at all was listed, such as a missing driver.
-  Problem whyNoDevice;
+  MaybeError whyNoDevice;
   /// Devices that cannot run the target's code.
   std::vector<DeviceInfo> incompatible;
   /// Devices that claim to support the target, but did not pass the self-test.
@@ -32,7 +32,8 @@ class DevicePool {
 public:
   /// Fills in known kernels with known results. It is called only for a target
   /// that a device claims to support.
-  using SelfTestMaker = std::function<Problem(const Target &, PackedModule &)>;
+  using SelfTestMaker =
+      std::function<MaybeError(const Target &, PackedModule &)>;
   using Listener = std::function<void(const Target &, const DeviceScan &)>;
 
   /// `onScan` is called once for each target.

@@ -1,7 +1,7 @@
 // The semantics of the integer operations.
 
 #include "exec/reference/Semantics.h"
-#include "ir/Ports.h"
+#include "ir/ArgsAndResults.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 

@@ -1,4 +1,4 @@
 lanefuzz_library(reference MLIR
-  SOURCES Amd.cpp AmdLanes.cpp Arith.cpp Float.cpp Gpu.cpp LoopExits.cpp
+  SOURCES AmdDpp.cpp AmdNonDpp.cpp Arith.cpp Float.cpp Gpu.cpp LoopExits.cpp
           Nvidia.cpp Reference.cpp Semantics.cpp Spirv.cpp
   DEPENDS ir)

@@ -2,7 +2,7 @@
 // normal number is specified, so modes of rounding and flushing play no part.
 
 #include "exec/reference/Semantics.h"
-#include "ir/Ports.h"
+#include "ir/ArgsAndResults.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/TypeUtilities.h"

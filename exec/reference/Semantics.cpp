@@ -2,8 +2,8 @@
 
 #include "exec/reference/Semantics.h"
 
+#include "ir/ArgsAndResults.h"
 #include "ir/OpTable.h"
-#include "ir/Ports.h"
 #include "support/Error.h"
 
 using namespace mlir;

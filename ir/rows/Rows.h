@@ -3,8 +3,8 @@
 #ifndef LANEFUZZ_IR_ROWS_ROWS_H
 #define LANEFUZZ_IR_ROWS_ROWS_H
 
+#include "ir/ArgsAndResults.h"
 #include "ir/OpRow.h"
-#include "ir/Ports.h"
 #include "launch/ChipFeature.h"
 
 #include "mlir/IR/TypeUtilities.h"

@@ -1,6 +1,6 @@
 // The rows of what works within one lane.
 
-#include "ir/Ports.h"
+#include "ir/ArgsAndResults.h"
 #include "ir/rows/Rows.h"
 
 #include "mlir/IR/TypeUtilities.h"

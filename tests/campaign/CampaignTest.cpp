@@ -98,8 +98,8 @@ TEST_F(Campaign, KeepsOtherProcessesOutOfItsFolder) {
               Optional(HasSubstr("another lanefuzz")));
 }
 
-TEST(Stream, RemembersRunsThatFinishOutOfOrder) {
-  Stream stream;
+TEST(ProgramSequence, RemembersRunsThatFinishOutOfOrder) {
+  ProgramSequence stream;
   stream.markDone(32, 48);
   stream.markDone(0, 16);
   EXPECT_THAT(stream.nextGap(0), Pair(16, 32));

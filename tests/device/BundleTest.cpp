@@ -15,18 +15,18 @@ namespace {
 class BundleFile : public Test {
 protected:
   void write(const std::vector<std::string> &records,
-             ArchiveKind kind = bundleKind) const {
-    ArchiveWriter writer(path, kind);
+             RecordFileKind kind = bundleKind) const {
+    RecordFileWriter writer(path, kind);
     for (const std::string &record : records)
       writer.add(record);
     ASSERT_EQ(writer.finish(), std::nullopt);
   }
 
-  Problem read() {
+  MaybeError read() {
     modules.clear();
     return readBundle(path, [&](PackedModule module) {
       modules.push_back(std::move(module));
-      return Problem();
+      return MaybeError();
     });
   }
 
@@ -101,7 +101,7 @@ TEST_F(BundleFile, SaysWhatIsWrongWithAnIntactArchive) {
 }
 
 TEST_F(BundleFile, LeavesNothingBehindUnlessFinished) {
-  ArchiveWriter(path, bundleKind).add("record");
+  RecordFileWriter(path, bundleKind).add("record");
   EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
 }
 

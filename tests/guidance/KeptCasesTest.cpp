@@ -48,5 +48,5 @@ TEST(KeptCases, AFileOfSomebodyElsesIsNamed) {
   TempFolder folder;
   llvm::cantFail(writeFile(folder.path() + "/mine.mlir", "func.func"));
   EXPECT_THAT(errorOf(KeptCases::open(folder.path())),
-              HasSubstr("mine.mlir' is not as a campaign wrote it"));
+              HasSubstr("mine.mlir' was edited or added by hand"));
 }

@@ -1,7 +1,7 @@
 // What is known of a child that has crashed.
 
 #include "lowering/CrashReport.h"
-#include "lowering/Failure.h"
+#include "lowering/FailureLog.h"
 
 #include "llvm/Support/PrettyStackTrace.h"
 

@@ -1,6 +1,6 @@
 // What each kind of report from a compiler is taken for.
 
-#include "lowering/Failure.h"
+#include "lowering/FailureLog.h"
 
 #include <gtest/gtest.h>
 

@@ -1,7 +1,7 @@
 // Limits on a tool, and on all that it starts.
 
 #include "lowering/Tool.h"
-#include "lowering/Failure.h"
+#include "lowering/FailureLog.h"
 
 #include <gmock/gmock.h>
 

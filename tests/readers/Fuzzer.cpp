@@ -60,7 +60,7 @@ static void readArchives(std::string_view input) {
   std::string packed(ZSTD_compressBound(input.size()), '\0');
   packed.resize(ZSTD_compress(packed.data(), packed.size(), input.data(),
                               input.size(), /*compressionLevel=*/1));
-  auto writeAs = [&](ArchiveKind kind) {
+  auto writeAs = [&](RecordFileKind kind) {
     std::ofstream(path, std::ios::binary)
         << "lanefuzz " << kind.name << " " << kind.format << "\n"
         << packed;
@@ -69,13 +69,13 @@ static void readArchives(std::string_view input) {
   writeAs(bundleKind);
   std::ignore = readBundle(path, [](const PackedModule &module) {
     std::ranges::for_each(module.programs, judgeTestLaunches);
-    return Problem();
+    return MaybeError();
   });
   writeAs(resultsKind);
   std::ignore = readResults(path, [](const ModuleResults &results) {
     for (const ProgramResults &failed : results.failed)
       judgeTestLaunches(failed.program);
-    return Problem();
+    return MaybeError();
   });
 }
 

@@ -48,9 +48,9 @@ int main(int argc, char **argv) try {
     return 2;
   }
   for (int index = 2; index < argc; ++index)
-    if (Problem problem = readBundle(argv[index], [&](PackedModule module) {
+    if (MaybeError problem = readBundle(argv[index], [&](PackedModule module) {
           unpack(argv[1], std::move(module));
-          return Problem();
+          return MaybeError();
         }))
       throw std::runtime_error(*problem);
   return 0;

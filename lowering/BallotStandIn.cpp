@@ -1,6 +1,6 @@
 // Finds and replaces each `gpu.ballot`.
 
-#include "lowering/StandIn.h"
+#include "lowering/BallotStandIn.h"
 
 #include "ir/GpuBallot.h"
 #include "lowering/backends/Descriptor.h"

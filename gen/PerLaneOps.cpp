@@ -3,7 +3,7 @@
 
 #include "gen/ProgramWriter.h"
 
-#include "ir/Ports.h"
+#include "ir/ArgsAndResults.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -1,7 +1,7 @@
 // Tells a refusal from a crash and from invalid output, and sums up each in a
 // line.
 
-#include "lowering/Failure.h"
+#include "lowering/FailureLog.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"

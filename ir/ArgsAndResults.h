@@ -1,8 +1,8 @@
 // What goes into a case and what comes out: its arguments and results, as
 // numbers.
 
-#ifndef LANEFUZZ_IR_PORTS_H
-#define LANEFUZZ_IR_PORTS_H
+#ifndef LANEFUZZ_IR_ARGSANDRESULTS_H
+#define LANEFUZZ_IR_ARGSANDRESULTS_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/Support/Error.h"
@@ -65,4 +65,4 @@ llvm::Error checkPorts(mlir::func::FuncOp function);
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_IR_PORTS_H
+#endif // LANEFUZZ_IR_ARGSANDRESULTS_H

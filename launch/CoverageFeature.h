@@ -2,8 +2,8 @@
 // code that an emulator ran, such as an opcode under a partial EXEC, reduced to
 // a hash that is the same on every machine.
 
-#ifndef LANEFUZZ_LAUNCH_FEATURE_H
-#define LANEFUZZ_LAUNCH_FEATURE_H
+#ifndef LANEFUZZ_LAUNCH_COVERAGEFEATURE_H
+#define LANEFUZZ_LAUNCH_COVERAGEFEATURE_H
 
 #include <cstdint>
 #include <initializer_list>
@@ -33,4 +33,4 @@ inline Feature featureOf(std::string_view name) {
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_LAUNCH_FEATURE_H
+#endif // LANEFUZZ_LAUNCH_COVERAGEFEATURE_H

@@ -1,8 +1,8 @@
 // Guesses which programs keep a batch from compiling. A guess decides only who
 // is compiled with whom, and never a verdict.
 
-#ifndef LANEFUZZ_ORACLE_COMPILEHISTORY_H
-#define LANEFUZZ_ORACLE_COMPILEHISTORY_H
+#ifndef LANEFUZZ_ORACLE_BATCHFAILUREPREDICTOR_H
+#define LANEFUZZ_ORACLE_BATCHFAILUREPREDICTOR_H
 
 #include "ir/Case.h"
 
@@ -11,7 +11,7 @@
 namespace lanefuzz {
 
 /// Goes by forms: an operation on a type, for a target and a selector.
-class CompileHistory {
+class BatchFailurePredictor {
 public:
   /// Call it with `compiled` false only for a program that was alone.
   void note(const Case &program, bool compiled);
@@ -31,4 +31,4 @@ bool namesKernel(llvm::StringRef log, llvm::StringRef kernel);
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_ORACLE_COMPILEHISTORY_H
+#endif // LANEFUZZ_ORACLE_BATCHFAILUREPREDICTOR_H

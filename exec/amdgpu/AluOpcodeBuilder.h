@@ -1,8 +1,8 @@
 // Turns a lambda that computes one lane into a row of an ALU table. The types
 // of its parameters and of its result say what the operands are.
 
-#ifndef LANEFUZZ_EXEC_AMDGPU_ROWBUILDER_H
-#define LANEFUZZ_EXEC_AMDGPU_ROWBUILDER_H
+#ifndef LANEFUZZ_EXEC_AMDGPU_ALUOPCODEBUILDER_H
+#define LANEFUZZ_EXEC_AMDGPU_ALUOPCODEBUILDER_H
 
 #include "exec/amdgpu/Floats.h"
 #include "exec/amdgpu/Opcode.h"
@@ -159,9 +159,9 @@ void describe(Opcode &opcode, R (Lambda::*call)(Sources...) const) {
 
 /// Adds the rows of one family to a table. `row(names, lambda, traits)` adds
 /// one. The lambda must capture nothing.
-class RowBuilder {
+class AluOpcodeBuilder {
 public:
-  RowBuilder(OpcodeTable &table, Opcode::Family family)
+  AluOpcodeBuilder(OpcodeTable &table, Opcode::Family family)
       : table(table), family(family) {}
 
   template <typename Lambda>
@@ -233,4 +233,4 @@ inline i32 leadingSignBits(i32 value) {
 
 } // namespace lanefuzz::gcn
 
-#endif // LANEFUZZ_EXEC_AMDGPU_ROWBUILDER_H
+#endif // LANEFUZZ_EXEC_AMDGPU_ALUOPCODEBUILDER_H

@@ -1,6 +1,6 @@
 // Finds and loads seeds.
 
-#include "guidance/Seeds.h"
+#include "guidance/SeedFiles.h"
 
 #include "ir/Context.h"
 #include "ir/Load.h"
@@ -11,8 +11,9 @@ using namespace llvm;
 namespace lanefuzz {
 
 /// Returns why no target takes the case, if none does.
-static std::optional<std::string>
-addSeed(Seeds &seeds, const LoadedCase &source, const PartialConfig &flags) {
+static std::optional<std::string> addSeed(SeedFiles &seeds,
+                                          const LoadedCase &source,
+                                          const PartialConfig &flags) {
   std::string reason;
   bool taken = false;
   for (const Target *target : flags.targetsOrAll()) {
@@ -27,10 +28,10 @@ addSeed(Seeds &seeds, const LoadedCase &source, const PartialConfig &flags) {
   return taken ? std::nullopt : std::optional(reason);
 }
 
-Expected<Seeds> loadSeeds(const Strings &files, const PartialConfig &flags,
-                          function_ref<void(const Twine &)> warn) {
+Expected<SeedFiles> loadSeeds(const Strings &files, const PartialConfig &flags,
+                              function_ref<void(const Twine &)> warn) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
-  Seeds seeds;
+  SeedFiles seeds;
   for (const std::string &file : files) {
     auto cases = loadFile(file, flags, *context);
     if (!cases)

@@ -1,7 +1,7 @@
 // Stands in for `gpu.ballot` on a toolchain that lacks it.
 
-#ifndef LANEFUZZ_LOWERING_STANDIN_H
-#define LANEFUZZ_LOWERING_STANDIN_H
+#ifndef LANEFUZZ_LOWERING_BALLOTSTANDIN_H
+#define LANEFUZZ_LOWERING_BALLOTSTANDIN_H
 
 #include "ir/Case.h"
 
@@ -15,4 +15,4 @@ void standInForBallots(mlir::Operation *root, const Target &target);
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_LOWERING_STANDIN_H
+#endif // LANEFUZZ_LOWERING_BALLOTSTANDIN_H

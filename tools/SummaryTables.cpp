@@ -1,6 +1,6 @@
 // Prints counts and findings.
 
-#include "tools/Tables.h"
+#include "tools/SummaryTables.h"
 #include "tools/Verdicts.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -48,10 +48,10 @@ static void printSteering(const Tally &tally) {
     uint64_t drawn = removed + (kept == tally.rows.end() ? 0 : kept->second);
     largest = std::max(largest, {double(removed) / double(drawn), row});
   }
-  outs() << formatv("Steering replaced {0:N} programs that were likely to hit "
-                    "a known bug, and at most {1:P0} of those with any one "
-                    "operation ({2}).\n",
-                    tally.removed.programs, largest.first, largest.second);
+  outs() << formatv(
+      "Steering replaced {0:N} programs that were likely to hit "
+      "a known bug. Most affected: {2}, with {1:P0} of its programs.\n",
+      tally.removed.programs, largest.first, largest.second);
 }
 
 void printTallies(const std::map<std::string, Tally> &tallies) {
@@ -79,7 +79,7 @@ void printCoverage(const std::map<std::string, Tally> &tallies) {
         else
           missed.push_back(
               type == fixedType ? row : (row + Twine(" : ") + type).str());
-    outs() << formatv("{0}: reached {1} of {2} cells of operation by type",
+    outs() << formatv("{0}: reached {1} of {2} pairs of operation and type",
                       name, reached, reached + missed.size());
     if (const GuidanceCounts &counts = tally.guidance; counts.features)
       outs() << formatv(", and {0:N} features with {1:N} kept cases",

@@ -1,6 +1,6 @@
 // Writes and reads archives as streams, so that their size costs no memory.
 
-#include "launch/Archive.h"
+#include "launch/RecordFile.h"
 
 #include "launch/Wire.h"
 
@@ -14,7 +14,7 @@ namespace lanefuzz {
 /// Costs little beside compiling the programs.
 static constexpr int compressionLevel = 9;
 
-static std::string headingOf(ArchiveKind kind) {
+static std::string headingOf(RecordFileKind kind) {
   return "lanefuzz " + std::string(kind.name) + " ";
 }
 
@@ -26,7 +26,7 @@ std::string describeDamage(const std::string &path, std::string_view detail) {
   return "'" + path + "' is damaged: " + std::string(detail);
 }
 
-ArchiveWriter::ArchiveWriter(std::string path, ArchiveKind kind)
+RecordFileWriter::RecordFileWriter(std::string path, RecordFileKind kind)
     : path(std::move(path)),
       partialPath(this->path + ".partial-" + std::to_string(getpid())),
       compressor(ZSTD_createCCtx(), ZSTD_freeCCtx) {
@@ -46,14 +46,14 @@ ArchiveWriter::ArchiveWriter(std::string path, ArchiveKind kind)
   checkFile();
 }
 
-ArchiveWriter::~ArchiveWriter() { std::remove(partialPath.c_str()); }
+RecordFileWriter::~RecordFileWriter() { std::remove(partialPath.c_str()); }
 
-void ArchiveWriter::checkFile() {
+void RecordFileWriter::checkFile() {
   if (!file && !failure)
     failure = describeErrno(path);
 }
 
-void ArchiveWriter::compress(std::string_view bytes, bool last) {
+void RecordFileWriter::compress(std::string_view bytes, bool last) {
   std::string chunk(ZSTD_CStreamOutSize(), '\0');
   ZSTD_inBuffer in = {bytes.data(), bytes.size(), 0};
   for (bool more = true; more && !failure;) {
@@ -68,12 +68,12 @@ void ArchiveWriter::compress(std::string_view bytes, bool last) {
   }
 }
 
-void ArchiveWriter::add(std::string_view record) {
+void RecordFileWriter::add(std::string_view record) {
   compress(wire::encode(uint32_t(record.size())), /*last=*/false);
   compress(record, /*last=*/false);
 }
 
-Problem ArchiveWriter::finish() {
+MaybeError RecordFileWriter::finish() {
   compress("", /*last=*/true);
   file.close();
   checkFile();
@@ -82,8 +82,8 @@ Problem ArchiveWriter::finish() {
   return failure;
 }
 
-static Problem readHeading(std::istream &file, const std::string &path,
-                           ArchiveKind kind) {
+static MaybeError readHeading(std::istream &file, const std::string &path,
+                              RecordFileKind kind) {
   char line[40] = {};
   file.getline(line, sizeof line);
   std::string_view text = line;
@@ -98,13 +98,13 @@ static Problem readHeading(std::istream &file, const std::string &path,
 }
 
 /// Hands the contents to `onBytes`, piece by piece.
-static Problem
-decompress(const std::string &path, ArchiveKind kind,
-           const std::function<Problem(std::string_view)> &onBytes) {
+static MaybeError
+decompress(const std::string &path, RecordFileKind kind,
+           const std::function<MaybeError(std::string_view)> &onBytes) {
   std::ifstream file(path, std::ios::binary);
   if (!file)
     return describeErrno(path);
-  if (Problem problem = readHeading(file, path, kind))
+  if (MaybeError problem = readHeading(file, path, kind))
     return problem;
 
   std::unique_ptr<ZSTD_DCtx, size_t (*)(ZSTD_DCtx *)> decompressor(
@@ -123,7 +123,7 @@ decompress(const std::string &path, ArchiveKind kind,
       return describeDamage(path, ZSTD_getErrorName(missing));
     if (missing && in.size == 0 && out.pos == 0)
       return describeDamage(path, "it is cut short");
-    if (Problem problem = onBytes({plain.data(), out.pos}))
+    if (MaybeError problem = onBytes({plain.data(), out.pos}))
       return problem;
   }
   if (in.pos < in.size || file.peek() != EOF)
@@ -131,16 +131,17 @@ decompress(const std::string &path, ArchiveKind kind,
   return std::nullopt;
 }
 
-Problem readArchive(const std::string &path, ArchiveKind kind,
-                    const std::function<Problem(std::string_view)> &onRecord) {
-  if (Problem problem =
-          decompress(path, kind, [](std::string_view) { return Problem(); }))
+MaybeError
+readRecordFile(const std::string &path, RecordFileKind kind,
+               const std::function<MaybeError(std::string_view)> &onRecord) {
+  if (MaybeError problem =
+          decompress(path, kind, [](std::string_view) { return MaybeError(); }))
     return problem;
 
   std::string pending;
-  Problem problem = decompress(path, kind, [&](std::string_view bytes) {
+  MaybeError problem = decompress(path, kind, [&](std::string_view bytes) {
     std::string_view rest = pending.append(bytes);
-    Problem refusal;
+    MaybeError refusal;
     while (!refusal) {
       std::string_view next = rest;
       uint32_t size = 0;

@@ -1,9 +1,9 @@
 // Remembers which forms have compiled.
 
-#include "oracle/CompileHistory.h"
+#include "oracle/BatchFailurePredictor.h"
 
+#include "ir/ArgsAndResults.h"
 #include "ir/OpTable.h"
-#include "ir/Ports.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/StringExtras.h"
@@ -28,19 +28,19 @@ static SmallVector<size_t, 64> formsOf(const Case &program) {
   return forms;
 }
 
-void CompileHistory::note(const Case &program, bool compiled) {
+void BatchFailurePredictor::note(const Case &program, bool compiled) {
   for (size_t form : formsOf(program))
     hasCompiled[form] |= compiled;
 }
 
-bool CompileHistory::isUnproven(const Case &program) const {
+bool BatchFailurePredictor::isUnproven(const Case &program) const {
   return llvm::any_of(formsOf(program), [&](size_t form) {
     auto known = hasCompiled.find(form);
     return known == hasCompiled.end() || !known->second;
   });
 }
 
-bool CompileHistory::isLikelyToFail(const Case &program) const {
+bool BatchFailurePredictor::isLikelyToFail(const Case &program) const {
   return llvm::any_of(formsOf(program), [&](size_t form) {
     auto known = hasCompiled.find(form);
     return known != hasCompiled.end() && !known->second;

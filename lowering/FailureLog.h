@@ -1,7 +1,7 @@
 // Reads what a compiler wrote as it failed.
 
-#ifndef LANEFUZZ_LOWERING_FAILURE_H
-#define LANEFUZZ_LOWERING_FAILURE_H
+#ifndef LANEFUZZ_LOWERING_FAILURELOG_H
+#define LANEFUZZ_LOWERING_FAILURELOG_H
 
 #include "lowering/Toolchain.h"
 #include "support/Child.h"
@@ -15,4 +15,4 @@ CompileFailure classifyFailure(llvm::StringRef tool, llvm::StringRef pass,
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_LOWERING_FAILURE_H
+#endif // LANEFUZZ_LOWERING_FAILURELOG_H

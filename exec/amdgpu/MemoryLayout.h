@@ -1,7 +1,7 @@
 // Where the code and the scratch lie, and how a kernel is told.
 
-#ifndef LANEFUZZ_EXEC_AMDGPU_ADDRESSES_H
-#define LANEFUZZ_EXEC_AMDGPU_ADDRESSES_H
+#ifndef LANEFUZZ_EXEC_AMDGPU_MEMORYLAYOUT_H
+#define LANEFUZZ_EXEC_AMDGPU_MEMORYLAYOUT_H
 
 #include "llvm/Support/MathExtras.h"
 
@@ -31,4 +31,4 @@ inline std::array<uint32_t, 4> scratchResource(unsigned waveSize) {
 
 } // namespace lanefuzz::gcn
 
-#endif // LANEFUZZ_EXEC_AMDGPU_ADDRESSES_H
+#endif // LANEFUZZ_EXEC_AMDGPU_MEMORYLAYOUT_H

@@ -1,6 +1,6 @@
 // Reads and edits a module whose dialects are not loaded.
 
-#include "lowering/ForeignModule.h"
+#include "lowering/GenericFormModule.h"
 
 #include "ir/Case.h"
 #include "lowering/SpirvTools.h"
@@ -66,9 +66,9 @@ struct VerbatimSpirv : Dialect {
 
 } // namespace
 
-llvm::Expected<ForeignModule> ForeignModule::parse(StringRef genericForm,
-                                                   StringRef kernelModuleOp) {
-  ForeignModule result;
+llvm::Expected<GenericFormModule>
+GenericFormModule::parse(StringRef genericForm, StringRef kernelModuleOp) {
+  GenericFormModule result;
   result.context =
       std::make_unique<MLIRContext>(MLIRContext::Threading::DISABLED);
   MLIRContext *context = result.context.get();
@@ -98,7 +98,7 @@ static MLIRContext &contextWithSpirv() {
   return *context;
 }
 
-std::optional<std::string> ForeignModule::completeSpirvRequirements() {
+std::optional<std::string> GenericFormModule::completeSpirvRequirements() {
   constexpr StringLiteral key = "vce_triple";
   NamedAttrList properties(
       dyn_cast_or_null<DictionaryAttr>(kernels->getPropertiesAsAttribute()));
@@ -116,7 +116,7 @@ std::optional<std::string> ForeignModule::completeSpirvRequirements() {
   return text;
 }
 
-std::string ForeignModule::printKernels() const {
+std::string GenericFormModule::printKernels() const {
   return printUnverified(kernels) + "\n";
 }
 

@@ -1,7 +1,7 @@
 // The closing tables that `fuzz` and `import` share.
 
-#ifndef LANEFUZZ_TOOLS_TABLES_H
-#define LANEFUZZ_TOOLS_TABLES_H
+#ifndef LANEFUZZ_TOOLS_SUMMARYTABLES_H
+#define LANEFUZZ_TOOLS_SUMMARYTABLES_H
 
 #include "campaign/Tally.h"
 #include "triage/FindingStore.h"
@@ -27,4 +27,4 @@ void printFindings(const FindingStore &store);
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_TOOLS_TABLES_H
+#endif // LANEFUZZ_TOOLS_SUMMARYTABLES_H

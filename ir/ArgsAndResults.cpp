@@ -1,6 +1,6 @@
 // Classifies the arguments and results of a case.
 
-#include "ir/Ports.h"
+#include "ir/ArgsAndResults.h"
 
 #include "support/Error.h"
 

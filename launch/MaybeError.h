@@ -1,7 +1,7 @@
 // How the code that is free of LLVM, and so of llvm::Error, reports a failure.
 
-#ifndef LANEFUZZ_LAUNCH_PROBLEM_H
-#define LANEFUZZ_LAUNCH_PROBLEM_H
+#ifndef LANEFUZZ_LAUNCH_MAYBEERROR_H
+#define LANEFUZZ_LAUNCH_MAYBEERROR_H
 
 #include <optional>
 #include <string>
@@ -9,8 +9,8 @@
 namespace lanefuzz {
 
 /// A message for the user, or nothing if all went well.
-using Problem = std::optional<std::string>;
+using MaybeError = std::optional<std::string>;
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_LAUNCH_PROBLEM_H
+#endif // LANEFUZZ_LAUNCH_MAYBEERROR_H

@@ -2,21 +2,21 @@
 // and with no dialect loaded, so that operations and attributes of any version
 // pass through as they are.
 
-#ifndef LANEFUZZ_LOWERING_FOREIGNMODULE_H
-#define LANEFUZZ_LOWERING_FOREIGNMODULE_H
+#ifndef LANEFUZZ_LOWERING_GENERICFORMMODULE_H
+#define LANEFUZZ_LOWERING_GENERICFORMMODULE_H
 
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/Error.h"
 
 namespace lanefuzz {
 
-class ForeignModule {
+class GenericFormModule {
 public:
   /// Finds the first operation with the name `kernelModuleOp` directly inside
   /// the module. Given the outer module, `mlir-translate` rejects a
   /// `spirv.module`, and silently emits nothing for a `gpu.module`.
-  static llvm::Expected<ForeignModule> parse(llvm::StringRef genericForm,
-                                             llvm::StringRef kernelModuleOp);
+  static llvm::Expected<GenericFormModule>
+  parse(llvm::StringRef genericForm, llvm::StringRef kernelModuleOp);
 
   /// Adds what `spirv-update-vce` leaves out, and returns the attribute as it
   /// is printed. Nothing if the module has no requirements that the linked MLIR
@@ -34,4 +34,4 @@ private:
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_LOWERING_FOREIGNMODULE_H
+#endif // LANEFUZZ_LOWERING_GENERICFORMMODULE_H

@@ -1,6 +1,6 @@
 // Runs MLIR's patterns for `gpu.subgroup_reduce`.
 
-#include "lowering/ReducePass.h"
+#include "lowering/SubgroupReducePass.h"
 
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Pass/Pass.h"
@@ -13,10 +13,10 @@ namespace {
 
 // MLIR reaches a pass's members through its base, and copies options itself.
 // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
-struct ReducePass : PassWrapper<ReducePass, OperationPass<>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ReducePass)
-  ReducePass() = default;
-  ReducePass(const ReducePass &other) : PassWrapper(other) {}
+struct SubgroupReducePass : PassWrapper<SubgroupReducePass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(SubgroupReducePass)
+  SubgroupReducePass() = default;
+  SubgroupReducePass(const SubgroupReducePass &other) : PassWrapper(other) {}
 
   StringRef getArgument() const override { return reducePassName; }
 
@@ -47,9 +47,9 @@ struct ReducePass : PassWrapper<ReducePass, OperationPass<>> {
 
 } // namespace
 
-void registerReducePass() {
+void registerSubgroupReducePass() {
   if (!PassInfo::lookup(reducePassName))
-    registerPass([] { return std::make_unique<ReducePass>(); });
+    registerPass([] { return std::make_unique<SubgroupReducePass>(); });
 }
 
 } // namespace lanefuzz
