@@ -30,11 +30,13 @@ REGRESSIONS = [
     Regression("dpp-commuted", "gfx1201", "llc", r"/v_add.*_dpp/s/row_shr:/row_shl:/"),
     Regression("bpermute-to-readlane", "gfx1030-w64", "llc", r"s/(v_readlane.*), 1.$/\1, 0/"),
     Regression("dpp8-not-convergent", "gfx1100", "llc", r"s/dpp8:\[1,/dpp8:[0,/"),
-    Regression("writelane-inactive", "gfx90a", "llc", r"s/(v_writelane.*), 2.$/\1, 0/", "*-O[1-3]*"),
     Regression(
-        "gisel-divergent-phi", "gfx950", "llc", r"s/v_min_u32/v_min_i32/", isel="global"
+        "writelane-inactive", "gfx90a", "llc", r"s/(v_writelane.*), 2.$/\1, 0/", "*-O[1-3]*"
     ),
-    Regression("dpp-src1-constant", "gfx1100", "llc", r"s/(v_and_b32_dpp v.+, v.+), v[0-9]+ /\1, 7 /"),
+    Regression("gisel-divergent-phi", "gfx950", "llc", r"s/v_min_u32/v_min_i32/", isel="global"),
+    Regression(
+        "dpp-src1-constant", "gfx1100", "llc", r"s/(v_and_b32_dpp v.+, v.+), v[0-9]+ /\1, 7 /"
+    ),
     Regression("nvvm-shuffle-up-clamp", "sm_90", "mlir-opt", r"s/shfl_kind down/shfl_kind up/"),
     Regression("spirv-remsi", "spirv-w32", "mlir-opt", r"s/spirv.SDiv/spirv.UDiv/"),
     Regression(
@@ -102,5 +104,7 @@ def try_regression(regression: Regression, stock: Path) -> str:
 def run(toolchain: Path) -> None:
     print("| Beside | Wrapper of | Programs | Findings | Reported as |\n|---|---|---|---|---|")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for line in pool.map(lambda each: try_regression(each, toolchain.resolve() / "bin"), REGRESSIONS):
+        for line in pool.map(
+            lambda each: try_regression(each, toolchain.resolve() / "bin"), REGRESSIONS
+        ):
             print(line, flush=True)

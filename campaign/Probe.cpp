@@ -104,7 +104,8 @@ Error Prober::record(const ProbeCase &trial, const CompileFailure &failure) {
     result.crashingCases.try_emplace(trial.row->opName.str() + ": " + reason,
                                      trial.program.print());
   }
-  if (failure.kind == CompileFailure::Kind::Hang && ++hangs == maxHangs)
+  hangs += failure.kind == CompileFailure::Kind::Hang;
+  if (hangs == maxHangs)
     return makeError("the probe stopped, since {0} hung on {1} cases of one "
                      "operation (last: {2}); to see the hang, run `lanefuzz "
                      "check` on a case with that operation",
