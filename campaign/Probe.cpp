@@ -198,8 +198,10 @@ static void addTrials(const OpRow &row, mlir::MLIRContext &context,
   for (auto [index, immediate] : enumerate(row.immediates)) {
     OpForm form = defaultForm(row);
     int64_t &value = form.immediates[index];
-    if (value == immediate.defaultValue() && ++value <= immediate.max &&
-        row.allows(target, form.immediates))
+    if (value != immediate.defaultValue())
+      continue;
+    ++value;
+    if (value <= immediate.max && row.allows(target, form.immediates))
       trials.push_back({&row, nullptr, &immediate,
                         makeSingleOpCase(row, allTypes.front(), form,
                                          /*lanesOff=*/false, config)});

@@ -67,7 +67,7 @@ Finding describeReduced(const Failure &reduced, const Failure &original,
 
 json::Object knownKeysOf(const Finding &finding) {
   BugReference bug = finding.bug.value_or(BugReference());
-  auto ifKnown = [&](json::Value value) {
+  auto ifKnown = [&](const json::Value &value) {
     return finding.bug && finding.known ? value : nullptr;
   };
   json::Value resembles = nullptr;

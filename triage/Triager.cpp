@@ -72,8 +72,9 @@ Triager::reduceAndBlame(const Failure &failure, const Judge &steps,
 }
 
 /// A judge for which a failure counts only if `filter` accepts it.
-static Judge filtered(Judge judge,
-                      std::function<Expected<bool>(const Failure &)> filter) {
+static Judge
+filtered(Judge judge,
+         const std::function<Expected<bool>(const Failure &)> &filter) {
   if (!filter)
     return judge;
   return [=](ArrayRef<Case> programs) -> Expected<std::vector<Outcome>> {

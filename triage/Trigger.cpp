@@ -2,6 +2,7 @@
 
 #include "triage/Trigger.h"
 
+#include "exec/reference/Reference.h"
 #include "ir/ArgsAndResults.h"
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
@@ -87,10 +88,47 @@ Trigger statementsAbout(const Case &program) {
   return collector.said;
 }
 
+/// In a larger case, too many values are the same in all lanes by chance.
+static constexpr unsigned maxOperationsToObserve = 16;
+
+/// The optimizer can prove more values uniform than `Uniformity` does, such as
+/// x - x. This goes by what the reference sees on the case's inputs.
+static void addObservedUniformity(const Case &reduced, Trigger &said) {
+  llvm::DenseSet<Value> varying;
+  for (unsigned set : llvm::seq(countInputSets(reduced))) {
+    Observations observed;
+    evaluate(reduced, makeInputs(reduced, set), referenceStepBudget, &observed);
+    for (const auto &[value, lanes] : observed) {
+      std::set<uint64_t> seen;
+      for (Lane lane : lanes)
+        if (lane.state != State::Unspecified)
+          seen.insert(lane.bits);
+      if (seen.size() > 1)
+        varying.insert(value);
+    }
+  }
+  auto isUniform = [&](Value value) { return !varying.contains(value); };
+  Uniformity uniformity(reduced);
+  reduced.function().getBody().walk([&](Operation *op) {
+    const OpRow *row = findRow(op, *reduced.config.pipeline.target);
+    if (!row)
+      return;
+    if (op->getNumRegions() && uniformity.diverges(op) &&
+        llvm::any_of(valuesLeaving(op), isUniform))
+      said.insert(familyOf(*row) + " that a uniform value leaves");
+    if (row->category == Category::CrossLane && !row->operands.empty() &&
+        isUniform(op->getOperand(row->operands.size() - 1)) &&
+        row->operands.back().precondition == Precondition::None)
+      said.insert(familyOf(*row) + " of a uniform value");
+  });
+}
+
 Trigger detailedStatementsAbout(const Case &reduced) {
   Trigger said = statementsAbout(reduced);
   const Target &target = *reduced.config.pipeline.target;
   said.insert("wave" + std::to_string(target.waveSize));
+  if (reduced.countOperations() <= maxOperationsToObserve)
+    addObservedUniformity(reduced, said);
   if (traitsOf(reduced).farOffset)
     said.insert("far offset");
   reduced.function().getBody().walk([&](Operation *op) {
