@@ -25,7 +25,7 @@ module attributes {
 
 // -----
 
-// As ballot-in-whole-wave, with GlobalISel. The wave has 49 lanes, but EXEC is
+// As the first case, with GlobalISel. The wave has 49 lanes, but EXEC is
 // read after whole-wave mode has turned all on.
 
 module attributes {

@@ -21,7 +21,7 @@ module attributes {
 
 // -----
 
-// As ceildivsi-most-negative, for NVIDIA. The expansion negates the dividend,
+// As the first case, for NVIDIA. The expansion negates the dividend,
 // which overflows.
 
 module attributes {

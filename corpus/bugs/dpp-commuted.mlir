@@ -82,7 +82,7 @@ module attributes {
 
 // -----
 
-// As dpp-commuted-2, with the intrinsic, which LLVM 19 has too. The fused add
+// As the second case, with the intrinsic, which LLVM 19 has too. The fused add
 // is commuted, and its src1 becomes a constant.
 
 module attributes {
@@ -107,7 +107,7 @@ module attributes {
 
 // -----
 
-// As dpp-commuted, with the intrinsic, which LLVM 19 has too. The fused
+// As the first case, with the intrinsic, which LLVM 19 has too. The fused
 // instruction is commuted, so DPP moves its other operand.
 
 module attributes {

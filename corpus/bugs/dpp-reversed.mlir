@@ -30,7 +30,7 @@ module attributes {
 
 // -----
 
-// As dpp-reversed, with the intrinsic, which LLVM 19 has too. The move is
+// As the first case, with the intrinsic, which LLVM 19 has too. The move is
 // fused into a reversed instruction, which moves its other operand.
 
 module attributes {
