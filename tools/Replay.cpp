@@ -18,7 +18,7 @@ namespace {
 
 class Replay {
 public:
-  Replay(const Options &options, const Toolchain &toolchain)
+  Replay(const Options &options, Toolchain &toolchain)
       : options(options), toolchain(toolchain) {}
 
   void load(const std::string &path);
@@ -34,7 +34,7 @@ private:
                std::optional<Verdict> recorded);
 
   const Options &options;
-  const Toolchain &toolchain;
+  Toolchain &toolchain;
   std::unique_ptr<Toolchain> linked = createLinkedToolchain();
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   std::vector<LoadedCase> cases;
@@ -122,7 +122,10 @@ Error Replay::record(StringRef file, const CheckResult &checked,
   const Outcome &outcome = checked.outcome();
   Status status = statusOf(outcome.verdict, recorded, options.strict);
   std::optional<std::string> lost;
-  if (Error error = findLostCoverage(checked, recorded).moveInto(lost))
+  // A build without the target, such as clang for SPIR-V, has lost nothing.
+  if (errorToBool(toolchain.checkTarget(*checked.target)))
+    status = Status::Skipped;
+  else if (Error error = findLostCoverage(checked, recorded).moveInto(lost))
     return error;
   lostCoverage += lost.has_value();
   if (lost && expected == Verdict::Agree)
