@@ -1,4 +1,5 @@
-lanefuzz_library(launch SOURCES Backend.cpp ComputeCapability.cpp Target.cpp)
+lanefuzz_library(launch SOURCES Backend.cpp ComputeCapability.cpp
+  LaunchCheck.cpp Target.cpp)
 
 # Statically if possible, so that lanefuzz-runner needs no library but libc.
 find_library(LANEFUZZ_ZSTD NAMES libzstd.a zstd REQUIRED)

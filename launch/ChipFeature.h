@@ -65,6 +65,16 @@ enum class ChipFeature : uint8_t {
   /// the upper bits of the numbers of VGPRs.
   SetregClobbersVgprMsb,
 
+  /// The cache policy of a load or a store names a scope, so that an atomic one
+  /// can be told from a plain one.
+  ScopedAccesses,
+  /// A buffer resource chooses its kind of range check.
+  BufferOobSelect,
+  /// A buffer resource has a base of 57 bits and a size of 45.
+  WideBufferResource,
+  /// The waves of a workgroup can be on two compute units, each with its cache.
+  WgpMode,
+
   /// The hardware locates scratch, and not the kernel from its user SGPRs.
   ArchitectedFlatScratch,
   /// The ids of the workgroup and of the wave are in trap temporaries.

@@ -11,52 +11,55 @@ namespace lanefuzz {
 
 using enum ChipFeature;
 
-static_assert(unsigned(Count) <= 8 * sizeof(Chip::features));
+using Features = decltype(Chip::features);
 
-static constexpr uint64_t setOf(std::initializer_list<ChipFeature> features) {
-  uint64_t bits = 0;
+static_assert(unsigned(Count) <= 8 * sizeof(Features));
+
+static constexpr Features setOf(std::initializer_list<ChipFeature> features) {
+  Features bits = 0;
   for (ChipFeature feature : features)
-    bits |= uint64_t(1) << unsigned(feature);
+    bits |= Features(1) << unsigned(feature);
   return bits;
 }
 
-static constexpr uint64_t cdna2 =
+static constexpr Features cdna2 =
     setOf({DppAcrossRows, DppMovesShiftedValue, DpAluDpp, Agprs, Sdwa,
            ZeroesHigh16Bits, IeeeMode, SramEcc, PackedTid, ValuWriteHazards});
-static constexpr uint64_t cdna3 =
-    cdna2 | setOf({ArchitectedFlatScratch, VDecCoExecHazard});
-static constexpr uint64_t cdna4 =
+static constexpr Features cdna3 =
+    cdna2 | setOf({ArchitectedFlatScratch, VDecCoExecHazard, ScopedAccesses});
+static constexpr Features cdna4 =
     cdna3 | setOf({Permlane16Swap, Permlane32Swap, PermlaneSwapHazard});
 
-static constexpr uint64_t sinceGfx10 =
+static constexpr Features sinceGfx10 =
     setOf({Wave32, DppRowXmask, DppFetchInactive, Dpp8, Permlane16, NoSdstCmpx,
-           Vscnt, WideLgkmcnt});
-static constexpr uint64_t sinceGfx11 =
+           Vscnt, WideLgkmcnt, BufferOobSelect, WgpMode});
+static constexpr Features sinceGfx11 =
     sinceGfx10 |
     setOf({Vop3Dpp, DppMaskedCompareIsZero, Permlane64, True16, NegNeedsFloat,
            ArchitectedFlatScratch, PackedTid, VcmpxPermlaneHazard});
-static constexpr uint64_t sinceGfx12 =
-    sinceGfx11 | setOf({Permlane16Var, ArchitectedSgprs, ExtendedWaitCounts});
+static constexpr Features sinceGfx12 =
+    sinceGfx11 | setOf({Permlane16Var, ArchitectedSgprs, ExtendedWaitCounts,
+                        ScopedAccesses});
 
-static constexpr uint64_t rdna2 =
+static constexpr Features rdna2 =
     sinceGfx10 | setOf({DppMovesShiftedValue, DppReversalCaptured,
                         HalfWavePermute, Sdwa, IeeeMode});
-static constexpr uint64_t rdna3 =
+static constexpr Features rdna3 =
     sinceGfx11 | setOf({HalfWavePermute, IeeeMode, ContiguousVmcnt});
-static constexpr uint64_t rdna4 = sinceGfx12 | setOf({DppReversalCaptured});
-static constexpr uint64_t cdna5 =
-    sinceGfx12 |
-    setOf({Permlane16Swap, SramEcc, PackedFp32SingleSgpr, SignedGvsOffset,
-           GloballyAddressableScratch, SetregClobbersVgprMsb});
+static constexpr Features rdna4 = sinceGfx12 | setOf({DppReversalCaptured});
+static constexpr Features cdna5 =
+    sinceGfx12 | setOf({Permlane16Swap, SramEcc, PackedFp32SingleSgpr,
+                        SignedGvsOffset, GloballyAddressableScratch,
+                        WideBufferResource, SetregClobbersVgprMsb});
 
 static constexpr Chip gfx90a = {"gfx90a", amdgpuBackend, cdna2};
 static constexpr Chip gfx942 = {"gfx942", amdgpuBackend, cdna3};
-static constexpr Chip gfx950 = {"gfx950", amdgpuBackend, cdna4};
+static constexpr Chip gfx950 = {"gfx950", amdgpuBackend, cdna4, 160};
 static constexpr Chip gfx1030 = {"gfx1030", amdgpuBackend, rdna2};
 static constexpr Chip gfx1100 = {"gfx1100", amdgpuBackend, rdna3};
 static constexpr Chip gfx1151 = {"gfx1151", amdgpuBackend, rdna3};
 static constexpr Chip gfx1201 = {"gfx1201", amdgpuBackend, rdna4};
-static constexpr Chip gfx1250 = {"gfx1250", amdgpuBackend, cdna5};
+static constexpr Chip gfx1250 = {"gfx1250", amdgpuBackend, cdna5, 320};
 static constexpr Chip vulkan = {"", spirvBackend};
 
 static constexpr Target targets[] = {
@@ -72,10 +75,10 @@ static constexpr Target targets[] = {
     {"gfx1201", gfx1201, 32},
     {"gfx1201-w64", gfx1201, 64},
     {"gfx1250", gfx1250, 32},
-    {"sm_80", {"sm_80", nvptxBackend}, 32},
-    {"sm_90", {"sm_90", nvptxBackend}, 32},
-    {"sm_100", {"sm_100", nvptxBackend}, 32},
-    {"sm_120", {"sm_120", nvptxBackend}, 32},
+    {"sm_80", {"sm_80", nvptxBackend, 0, 163}, 32},
+    {"sm_90", {"sm_90", nvptxBackend, 0, 227}, 32},
+    {"sm_100", {"sm_100", nvptxBackend, 0, 227}, 32},
+    {"sm_120", {"sm_120", nvptxBackend, 0, 99}, 32},
     {"spirv-w4", vulkan, 4},
     {"spirv-w8", vulkan, 8},
     {"spirv-w16", vulkan, 16},

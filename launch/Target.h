@@ -20,7 +20,9 @@ struct Chip {
   std::string_view name;
   const Backend &backend;
   /// A bit for each `ChipFeature`.
-  uint64_t features = 0;
+  __uint128_t features = 0;
+  /// The most shared memory that a workgroup can have, in KiB.
+  unsigned sharedKiB = 64;
 };
 
 /// A chip with one size of wave.

@@ -20,9 +20,10 @@ inline auto fieldsOf(Argument &value) {
   return std::tie(value.kind, value.bytes);
 }
 
-/// What only an emulator needs is left out.
+/// As bundles store it: one workgroup along x. What only an emulator needs is
+/// left out.
 inline auto fieldsOf(Launch &value) {
-  return std::tie(value.kernel, value.threads, value.arguments,
+  return std::tie(value.kernel, value.threads.x, value.arguments,
                   value.garbageSeed);
 }
 

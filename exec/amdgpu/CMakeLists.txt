@@ -1,10 +1,36 @@
 lanefuzz_library(amdgpu
   SOURCES
-    Alu.cpp InstructionBuilder.cpp CodeObject.cpp WaitCounters.cpp Coverage.cpp Decoder.cpp
-    Dispatch.cpp Dpp.cpp Emulator.cpp Floats.cpp RegisterUsage.cpp
-    InstructionCache.cpp Metadata.cpp Opcode.cpp HardwareAssumptions.cpp Syntax.cpp
-    VgprMsb.cpp WaitStates.cpp Wave.cpp
-    CompareOpcodes.cpp ControlOpcodes.cpp ConversionOpcodes.cpp
-    CrossLaneOpcodes.cpp FloatOpcodes.cpp MemoryOpcodes.cpp ScalarOpcodes.cpp
+    Alu.cpp
+    AtomicOpcodes.cpp
+    CodeObject.cpp
+    CompareOpcodes.cpp
+    ControlOpcodes.cpp
+    ConversionOpcodes.cpp
+    Coverage.cpp
+    CrossLaneOpcodes.cpp
+    Decoder.cpp
+    Dispatch.cpp
+    Dpp.cpp
+    DsOpcodes.cpp
+    Emulator.cpp
+    FloatOpcodes.cpp
+    Floats.cpp
+    HardwareAssumptions.cpp
+    Image.cpp
+    InstructionBuilder.cpp
+    InstructionCache.cpp
+    LaneMemory.cpp
+    LineTable.cpp
+    MemoryOpcodes.cpp
+    Metadata.cpp
+    Opcode.cpp
+    RegisterUsage.cpp
+    ScalarMemoryOpcodes.cpp
+    ScalarOpcodes.cpp
+    Syntax.cpp
     VectorOpcodes.cpp
+    VgprMsb.cpp
+    WaitCounters.cpp
+    WaitStates.cpp
+    Wave.cpp
   DEPENDS launch common support llvm)

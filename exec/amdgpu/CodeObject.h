@@ -1,40 +1,34 @@
-// What the emulator needs of an unlinked ELF code object: the code, and each
-// kernel's descriptor, entry point and parameters.
+// What the emulator needs of an ELF code object, linked or not: its image in
+// memory, and each kernel's descriptor, entry point and parameters.
 
 #ifndef LANEFUZZ_EXEC_AMDGPU_CODEOBJECT_H
 #define LANEFUZZ_EXEC_AMDGPU_CODEOBJECT_H
 
+#include "exec/amdgpu/Image.h"
 #include "exec/amdgpu/Metadata.h"
 #include "launch/Target.h"
 
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/Support/AMDHSAKernelDescriptor.h"
-
-#include <set>
 
 namespace lanefuzz::gcn {
 
 struct Kernel {
   KernelMetadata metadata;
   llvm::amdhsa::kernel_descriptor_t descriptor;
-  /// Where its instructions lie in the code.
+  /// Where its instructions lie in the image.
   uint64_t entry = 0;
   uint64_t size = 0;
-  /// If not empty, a symbol that it refers to and that the object lacks.
-  std::string undefinedSymbol;
 };
 
 struct CodeObject {
-  /// The .text section.
-  std::vector<uint8_t> code;
-  /// The offsets in the code that a linker would patch.
-  std::set<uint64_t> relocations;
-  llvm::StringMap<Kernel> kernels;
-
-  bool isRelocated(uint64_t offset, unsigned size) const {
-    auto next = relocations.lower_bound(offset);
-    return next != relocations.end() && *next < offset + size;
-  }
+  std::unique_ptr<llvm::MemoryBuffer> file;
+  Image image;
+  /// In the order of the metadata.
+  std::vector<Kernel> kernels;
+  /// For each dword of the image, whether it is in a function that is no
+  /// kernel.
+  llvm::BitVector isInCallee;
 };
 
 llvm::Expected<CodeObject> readCodeObject(const Target &target,

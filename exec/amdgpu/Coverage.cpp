@@ -35,7 +35,7 @@ common::CoverageKey coverageKeyOf(const Instruction &instruction,
     return {featureOf((mnemonic + "_dpp").str()),
             formOf(*instruction.dpp, target)};
   Feature opcode = featureOf(instruction.mnemonic);
-  if (instruction.usage.unit != RegisterUsage::Unit::Ds &&
+  if (!mnemonic.contains("permute") && !mnemonic.contains("swizzle") &&
       !mnemonic.contains("lane") && !mnemonic.contains("mbcnt"))
     return {opcode};
   Feature form = featureOf({classOfImmediate(instruction)});

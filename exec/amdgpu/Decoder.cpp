@@ -110,16 +110,17 @@ static Error decodeStatement(Statement &statement, ArrayRef<uint32_t> words,
   if (instruction.dpp)
     erase_if(statement.modifiers, isDppModifier);
 
-  bool isSwizzle = mnemonic == "ds_swizzle_b32";
-  if (isSwizzle)
-    statement.take("offset");
+  // The 16 bits are one offset, two offsets, or the pattern of a swizzle.
+  bool isDs = mnemonic.starts_with("ds_");
+  if (isDs)
+    for (StringRef name : {"offset", "offset0", "offset1"})
+      statement.take(name);
   bool setsMode = mnemonic == "s_setreg_imm32_b32";
   if (setsMode)
     statement.operands.erase(statement.operands.begin());
   if (Error error = bindStatement(statement, target, instruction))
     return error;
-  if (isSwizzle || setsMode ||
-      instruction.opcode().family == Opcode::Family::Hint)
+  if (isDs || setsMode || instruction.opcode().family == Opcode::Family::Hint)
     instruction.operations.front().immediate = words[0] & 0xffff;
   // Only the VOP3 form of a swap has FI and BC, as the low bits of op_sel.
   if (mnemonic.starts_with("v_permlane") &&
@@ -206,27 +207,47 @@ Instruction Decoder::diagnose(ArrayRef<uint32_t> words) const {
   return {.unsupported = "bytes that are not an instruction"};
 }
 
-Instruction Decoder::decode(ArrayRef<uint8_t> code) const {
-  std::array<uint32_t, maxInstructionBytes / 4> padded{};
-  MutableArrayRef bytes(reinterpret_cast<uint8_t *>(padded.data()),
-                        sizeof(padded));
+struct Decoder::Disassembly {
+  /// The code, padded with zeros.
+  std::array<uint32_t, maxInstructionBytes / 4> words{};
+  /// 0 if it is no instruction.
+  uint64_t size = 0;
+  SmallString<160> text;
+};
+
+Decoder::Disassembly Decoder::disassemble(ArrayRef<uint8_t> code) const {
+  Disassembly result;
+  MutableArrayRef bytes(reinterpret_cast<uint8_t *>(result.words.data()),
+                        sizeof(result.words));
   llvm::copy(code.take_front(bytes.size()), bytes.begin());
 
   MCInst raw;
   uint64_t size = 0;
-  if (hasReservedSdwaField(padded, target) ||
+  if (hasReservedSdwaField(result.words, target) ||
       disassembler->reader->getInstruction(raw, size, bytes, 0, nulls()) !=
           MCDisassembler::Success ||
       size > code.size() || size > disassembler->longestInstruction)
+    return result;
+  result.size = size;
+  raw_svector_ostream stream(result.text);
+  disassembler->printer->printInst(&raw, 0, "", *disassembler->subtarget,
+                                   stream);
+  return result;
+}
+
+std::string Decoder::print(ArrayRef<uint8_t> code) const {
+  Disassembly disassembly = disassemble(code);
+  return disassembly.size == 0 ? "?" : disassembly.text.str().trim().str();
+}
+
+Instruction Decoder::decode(ArrayRef<uint8_t> code) const {
+  auto [padded, size, text] = disassemble(code);
+  if (size == 0)
     return diagnose(padded);
   Instruction instruction;
   instruction.size = size;
   ArrayRef<uint32_t> words = ArrayRef(padded).take_front(size / 4);
 
-  SmallString<160> text;
-  raw_svector_ostream stream(text);
-  disassembler->printer->printInst(&raw, 0, "", *disassembler->subtarget,
-                                   stream);
   for (StringRef half : split(text, " :: ")) {
     Statement statement(half);
     instruction.mnemonic = statement.mnemonic;

@@ -20,10 +20,15 @@ public:
   /// Decodes the first instruction. Whatever cannot be decoded or executed
   /// becomes an instruction that says so.
   Instruction decode(llvm::ArrayRef<uint8_t> code) const;
+  /// The first instruction as assembly.
+  std::string print(llvm::ArrayRef<uint8_t> code) const;
 
 private:
   struct Disassembler;
 
+  struct Disassembly;
+
+  Disassembly disassemble(llvm::ArrayRef<uint8_t> code) const;
   /// Says what is wrong with dwords that the disassembler rejects.
   Instruction diagnose(llvm::ArrayRef<uint32_t> words) const;
 

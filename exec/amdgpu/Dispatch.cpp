@@ -2,8 +2,6 @@
 
 #include "exec/amdgpu/Dispatch.h"
 
-#include "support/Error.h"
-
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Endian.h"
 
@@ -13,110 +11,117 @@ using namespace llvm::support::endian;
 
 namespace lanefuzz::gcn {
 
-static constexpr unsigned maxWorkgroupSize = 1024;
+/// A key for `Garbage::fork`, above the indices of the waves.
+static constexpr uint64_t kernargPart = 1025;
 
-/// Keys for `Garbage::fork`. A wave's key is its index.
-enum DispatchGarbage { PaddingPart = maxWorkgroupSize, KernargPart };
+/// What a lane gets beyond its fixed size if the compiler cannot bound the
+/// stack.
+static constexpr unsigned dynamicStackBytes = 16 << 10;
 
-static auto explicitParameters(const Kernel &kernel) {
-  return make_filter_range(
-      kernel.metadata.parameters,
-      [](const Parameter &parameter) { return !parameter.isHidden(); });
+/// A kernel with preloaded arguments starts with code that loads them itself,
+/// for firmware that does not. Firmware that does skips it.
+static constexpr unsigned preloadHeaderBytes = 256;
+
+KernelSignature signatureOf(const Kernel &kernel) {
+  using Kind = KernelSignature::Parameter::Kind;
+  const KernelMetadata &metadata = kernel.metadata;
+  KernelSignature signature{metadata.name, {}, {}, metadata.maxThreads};
+  for (const Parameter &parameter : metadata.parameters) {
+    bool isPointer = parameter.kind == "global_buffer" && parameter.size == 8;
+    if (!parameter.isHidden())
+      signature.parameters.push_back(
+          {isPointer ? Kind::Pointer : Kind::Scalar, parameter.size});
+  }
+  if (const auto &size = metadata.requiredThreads; size.size() == 3)
+    signature.requiredThreads = Dim3(size[0], size[1], size[2]);
+  return signature;
 }
 
-static bool fits(const Parameter &parameter, const Argument &argument) {
-  if (argument.kind == Argument::Kind::Buffer)
-    return parameter.kind == "global_buffer" && parameter.size == 8;
-  // A vector of three elements is padded to four.
-  return parameter.kind == "by_value" &&
-         PowerOf2Ceil(parameter.size) == PowerOf2Ceil(argument.bytes.size()) &&
-         parameter.size >= argument.bytes.size();
-}
-
-Error checkLaunch(const Kernel &kernel, const Launch &launch) {
-  if (launch.threads == 0 ||
-      launch.threads > std::min(kernel.metadata.maxThreads, maxWorkgroupSize))
-    return makeError("the kernel does not allow this workgroup size");
-  if (!llvm::equal(explicitParameters(kernel), launch.arguments, fits))
-    return makeError("the arguments do not match the kernel's parameters");
-
-  // An older LLVM compiles an intrinsic that it does not know as a call.
-  if (!kernel.undefinedSymbol.empty())
-    return makeError("the compiler left {0} undefined", kernel.undefinedSymbol);
-
-  const kernel_descriptor_t &descriptor = kernel.descriptor;
-  if (descriptor.kernarg_preload != 0)
-    return makeError("preloaded kernel arguments");
-  if (descriptor.kernel_code_properties &
-      KERNEL_CODE_PROPERTY_USES_DYNAMIC_STACK)
-    return makeError("a dynamic stack");
-  if (descriptor.compute_pgm_rsrc2 &
-      COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_INFO)
-    return makeError("the workgroup info register");
-  return Error::success();
-}
-
-Dispatch::Dispatch(const Kernel &kernel, const Launch &launch,
-                   std::vector<Argument> &arguments)
-    : memory(Garbage(launch.garbageSeed).fork(PaddingPart)), kernel(kernel),
-      threads(launch.threads), kernargs(kernel.descriptor.kernarg_size),
-      kernargAddress(memory.map(kernargs, /*writable=*/false)),
-      packetAddress(memory.map(packet, /*writable=*/false)),
-      queueAddress(memory.map(queue, /*writable=*/false)) {
-  Garbage(launch.garbageSeed).fork(KernargPart).fill<uint8_t>(kernargs);
-  writeKernargs(arguments);
+Dispatch::Dispatch(Image &image, const Kernel &kernel,
+                   common::LaunchState &state)
+    : kernel(kernel), launch(state.launch),
+      kernargs(kernel.descriptor.kernarg_size) {
+  if (image.hasVariables) {
+    writableImage = image.bytes;
+    writableImage.resize(image.size);
+  }
+  common::Memory &memory = state.memory;
+  memory.map("the code object",
+             image.hasVariables ? writableImage : image.bytes,
+             image.hasVariables);
+  kernargAddress =
+      memory.map("the kernel's arguments", kernargs, /*writable=*/false);
+  packetAddress = memory.map("the dispatch packet", packet, /*writable=*/false);
+  queueAddress = memory.map("the queue", queue, /*writable=*/false);
+  state.garbage.fork(kernargPart).fill<uint8_t>(kernargs);
+  writeKernargs(state);
   writePacketAndQueue();
+}
+
+static unsigned dimensionsOf(const Launch &launch) {
+  unsigned count = 3;
+  while (count > 1 && launch.grid[count - 1] == 1 &&
+         launch.threads[count - 1] == 1)
+    --count;
+  return count;
 }
 
 /// Offsets and remainders are 0, and the runtime's services are absent.
 uint64_t Dispatch::hiddenArgument(StringRef kind) const {
+  unsigned axis = std::min(unsigned(kind.back() - 'x'), 2U);
   return StringSwitch<uint64_t>(kind)
-      .Case("hidden_group_size_x", threads)
-      .StartsWith("hidden_group_size_", 1)
-      .StartsWith("hidden_block_count_", 1)
-      .Case("hidden_grid_dims", 1)
+      .StartsWith("hidden_group_size_", launch.threads[axis])
+      .StartsWith("hidden_block_count_", launch.grid[axis])
+      .Case("hidden_grid_dims", dimensionsOf(launch))
+      .Case("hidden_dynamic_lds_size", launch.dynamicSharedBytes)
       .Case("hidden_private_base", privateAperture)
       .Case("hidden_shared_base", sharedAperture)
       .Case("hidden_queue_ptr", queueAddress)
       .Default(0);
 }
 
-void Dispatch::writeKernargs(std::vector<Argument> &arguments) {
-  auto argument = arguments.begin();
+void Dispatch::writeKernargs(common::LaunchState &state) {
+  size_t index = 0;
   for (const Parameter &parameter : kernel.metadata.parameters) {
-    uint8_t *place = kernargs.data() + parameter.offset;
-    if (parameter.isHidden()) {
-      uint64_t value = hiddenArgument(parameter.kind);
-      std::copy_n(reinterpret_cast<const uint8_t *>(&value),
-                  std::min(parameter.size, 8U), place);
-      continue;
-    }
-    if (argument->kind == Argument::Kind::Buffer)
-      write64le(place, memory.map(argument->bytes, /*writable=*/true));
+    uint64_t value = 0;
+    ArrayRef<uint8_t> bytes(reinterpret_cast<const uint8_t *>(&value), 8);
+    if (parameter.isHidden())
+      value = hiddenArgument(parameter.kind);
+    else if (launch.arguments[index].kind == Argument::Kind::Scalar)
+      bytes = launch.arguments[index++].bytes;
     else
-      llvm::copy(argument->bytes, place);
-    ++argument;
+      value = state.mapArgument(index++);
+    llvm::copy(bytes.take_front(parameter.size),
+               kernargs.begin() + parameter.offset);
   }
+}
+
+unsigned Dispatch::scratchBytesPerLane() const {
+  const kernel_descriptor_t &descriptor = kernel.descriptor;
+  bool isDynamic = descriptor.kernel_code_properties &
+                   KERNEL_CODE_PROPERTY_USES_DYNAMIC_STACK;
+  return descriptor.private_segment_fixed_size +
+         (isDynamic ? dynamicStackBytes : 0);
 }
 
 void Dispatch::writePacketAndQueue() {
   constexpr unsigned kernelDispatchType = 2;
   write16le(&packet[0], kernelDispatchType);
-  write16le(&packet[2], /*dimensions=*/1);
+  write16le(&packet[2], dimensionsOf(launch));
   for (unsigned axis = 0; axis < 3; ++axis) {
-    unsigned extent = axis == 0 ? threads : 1;
-    write16le(&packet[4 + 2 * axis], extent);  // of the workgroup
-    write32le(&packet[12 + 4 * axis], extent); // of the grid
+    write16le(&packet[4 + 2 * axis], launch.threads[axis]);
+    write32le(&packet[12 + 4 * axis], launch.threads[axis] * launch.grid[axis]);
   }
-  write32le(&packet[24], kernel.descriptor.private_segment_fixed_size);
-  write32le(&packet[28], kernel.descriptor.group_segment_fixed_size);
+  write32le(&packet[24], scratchBytesPerLane());
+  write32le(&packet[28], kernel.descriptor.group_segment_fixed_size +
+                             launch.dynamicSharedBytes);
   write64le(&packet[40], kernargAddress);
 
   write32le(&queue[64], sharedAperture);
   write32le(&queue[68], privateAperture);
 }
 
-void Dispatch::setScalarRegisters(Wave &wave, unsigned index) const {
+void Dispatch::setUserSgprs(Wave &wave) const {
   const kernel_descriptor_t &descriptor = kernel.descriptor;
   // In the order of their bits in the kernel's properties.
   auto pair = [](uint64_t value) {
@@ -129,7 +134,7 @@ void Dispatch::setScalarRegisters(Wave &wave, unsigned index) const {
       pair(kernargAddress),
       pair(0),              // dispatch id
       pair(scratchAddress), // flat scratch init
-      {descriptor.private_segment_fixed_size},
+      {scratchBytesPerLane()},
   };
   unsigned next = 0;
   for (auto [bit, dwords] : enumerate(userSgprs))
@@ -137,28 +142,75 @@ void Dispatch::setScalarRegisters(Wave &wave, unsigned index) const {
       for (uint32_t dword : dwords)
         wave.sgprs[next++] = dword;
 
-  // The ids of the only workgroup are 0.
+  unsigned length =
+      AMDHSA_BITS_GET(descriptor.kernarg_preload, KERNARG_PRELOAD_SPEC_LENGTH);
+  size_t offset =
+      AMDHSA_BITS_GET(descriptor.kernarg_preload, KERNARG_PRELOAD_SPEC_OFFSET);
+  ArrayRef<uint8_t> preloaded =
+      ArrayRef(kernargs)
+          .drop_front(std::min(4 * offset, kernargs.size()))
+          .take_front(size_t(4) * std::min(length, Vcc - next));
+  llvm::copy(preloaded, reinterpret_cast<uint8_t *>(&wave.sgprs[next]));
+}
+
+void Dispatch::setSystemSgprs(Wave &wave) const {
+  const Workgroup &workgroup = wave.workgroup;
+  auto [x, y, z] = workgroup.id;
   if (wave.has(ChipFeature::ArchitectedSgprs)) {
-    wave.sgprs[Ttmp0 + 7] = wave.sgprs[Ttmp0 + 9] = 0;
-    wave.sgprs[Ttmp0 + 8] = index << 25;
+    wave.sgprs[Ttmp0 + 7] = z << 16 | (y & 0xffff);
+    wave.sgprs[Ttmp0 + 8] = wave.index << 25;
+    wave.sgprs[Ttmp0 + 9] = x;
     return;
   }
   // The count may be padded beyond the user SGPRs that are enabled.
-  uint32_t rsrc2 = descriptor.compute_pgm_rsrc2;
-  next = AMDHSA_BITS_GET(rsrc2, COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT);
+  uint32_t rsrc2 = kernel.descriptor.compute_pgm_rsrc2;
+  unsigned next =
+      AMDHSA_BITS_GET(rsrc2, COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT);
   for (unsigned axis = 0; axis < 3; ++axis)
     if (rsrc2 & (COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X << axis))
-      wave.sgprs[next++] = 0;
+      wave.sgprs[next++] = workgroup.id[axis];
+  // Whether it is the first wave, and how many there are.
+  if (rsrc2 & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_INFO)
+    wave.sgprs[next++] = uint32_t(wave.index == 0) << 31 |
+                         divideCeil(workgroup.threads, wave.size);
   if (!wave.has(ChipFeature::ArchitectedFlatScratch) &&
       (rsrc2 & COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT))
     wave.sgprs[next] = wave.scratchOffset;
 }
 
-void Dispatch::enter(Wave &wave, unsigned index) const {
+void Dispatch::setWorkitemIds(Wave &wave) const {
+  unsigned lastAxis = std::min<unsigned>(
+      AMDHSA_BITS_GET(kernel.descriptor.compute_pgm_rsrc2,
+                      COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID),
+      2);
+  bool isPacked = wave.has(ChipFeature::PackedTid);
+  bool isLinear = launch.threads.x == wave.workgroup.threads;
+  Wave::Register &first = wave.vgpr(0);
+  for (unsigned lane = 0; lane < wave.threads; ++lane) {
+    unsigned thread = wave.threadOf(lane);
+    Index3 id = isLinear ? Index3{thread} : launch.threads.at(thread);
+    first[lane] = id[0];
+    for (unsigned axis = 1; axis <= lastAxis; ++axis)
+      if (isPacked)
+        first[lane] |= id[axis] << 10 * axis;
+      else
+        wave.vgpr(axis)[lane] = id[axis];
+  }
+}
+
+void Dispatch::enter(Wave &wave) const {
   const kernel_descriptor_t &descriptor = kernel.descriptor;
-  wave.pc = codeAddress + kernel.entry;
-  wave.allocateScratch(descriptor.private_segment_fixed_size, index);
-  setScalarRegisters(wave, index);
+  wave.site = kernel.entry / 4;
+  wave.pc = codeAddress + kernel.entry +
+            (descriptor.kernarg_preload != 0 ? preloadHeaderBytes : 0);
+  wave.allocateScratch(scratchBytesPerLane());
+  setUserSgprs(wave);
+  setSystemSgprs(wave);
+  setWorkitemIds(wave);
+  wave.setExec(maskTrailingOnes<LaneMask>(wave.threads));
+  wave.sharesCacheWithWorkgroup =
+      !wave.has(ChipFeature::WgpMode) ||
+      !(descriptor.compute_pgm_rsrc1 & COMPUTE_PGM_RSRC1_GFX10_PLUS_WGP_MODE);
 
   constexpr uint32_t rounding = COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_32 |
                                 COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_16_64;
@@ -171,20 +223,6 @@ void Dispatch::enter(Wave &wave, unsigned index) const {
   wave.hasDefaultFloatMode =
       (descriptor.compute_pgm_rsrc1 & (rounding | denormals | nans)) ==
       (denormals | nans);
-
-  unsigned firstThread = index * wave.size;
-  unsigned lanes = std::min(wave.size, threads - firstThread);
-  wave.setExec(maskTrailingOnes<LaneMask>(lanes));
-  for (unsigned lane = 0; lane < lanes; ++lane)
-    wave.vgpr(0)[lane] = firstThread + lane;
-  // Unless y and z are packed into v0, they are in v1 and v2.
-  if (!wave.has(ChipFeature::PackedTid)) {
-    unsigned lastAxis =
-        AMDHSA_BITS_GET(descriptor.compute_pgm_rsrc2,
-                        COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID);
-    for (unsigned axis = 1; axis <= lastAxis; ++axis)
-      std::fill_n(wave.vgpr(axis).begin(), lanes, 0);
-  }
 }
 
 } // namespace lanefuzz::gcn

@@ -9,32 +9,33 @@
 
 namespace lanefuzz::gcn {
 
-/// Fails if the launch does not fit the kernel, or if the kernel asks for a
-/// set-up that is not emulated.
-llvm::Error checkLaunch(const Kernel &kernel, const Launch &launch);
+KernelSignature signatureOf(const Kernel &kernel);
 
 class Dispatch {
 public:
-  /// The launch must have passed `checkLaunch`. The kernel works on the buffers
-  /// of `arguments`, a copy of the launch's.
-  Dispatch(const Kernel &kernel, const Launch &launch,
-           std::vector<Argument> &arguments);
+  /// Maps the image and the arguments. The launch must fit the kernel's
+  /// signature.
+  Dispatch(Image &image, const Kernel &kernel, common::LaunchState &state);
   Dispatch(const Dispatch &) = delete;
   Dispatch &operator=(const Dispatch &) = delete;
 
-  /// Puts the workgroup's wave number `index` at the kernel's entry.
-  void enter(Wave &wave, unsigned index) const;
-
-  Memory memory;
-
-private:
-  void writeKernargs(std::vector<Argument> &arguments);
-  void writePacketAndQueue();
-  uint64_t hiddenArgument(llvm::StringRef kind) const;
-  void setScalarRegisters(Wave &wave, unsigned index) const;
+  /// Puts a wave at the kernel's entry.
+  void enter(Wave &wave) const;
 
   const Kernel &kernel;
-  unsigned threads;
+
+private:
+  void writeKernargs(common::LaunchState &state);
+  void writePacketAndQueue();
+  uint64_t hiddenArgument(llvm::StringRef kind) const;
+  unsigned scratchBytesPerLane() const;
+  void setUserSgprs(Wave &wave) const;
+  void setSystemSgprs(Wave &wave) const;
+  void setWorkitemIds(Wave &wave) const;
+
+  const Launch &launch;
+  /// A copy of the image, if the kernel can change it.
+  std::vector<uint8_t> writableImage;
   std::vector<uint8_t> kernargs;
   /// An hsa_kernel_dispatch_packet_t and an amd_queue_t.
   std::array<uint8_t, 64> packet{};

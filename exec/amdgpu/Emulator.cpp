@@ -1,15 +1,16 @@
-// The emulator's main loop: fetches and executes, for one wave after another.
+// The emulator's main loop: fetches and executes the instructions of a wave.
 
 #include "exec/amdgpu/Emulator.h"
 
-#include "exec/amdgpu/CodeObject.h"
 #include "exec/amdgpu/Coverage.h"
 #include "exec/amdgpu/Dispatch.h"
 #include "exec/amdgpu/HazardChecker.h"
 #include "exec/amdgpu/InstructionCache.h"
+#include "exec/amdgpu/LineTable.h"
 #include "exec/amdgpu/VgprMsb.h"
+#include "exec/common/Scheduler.h"
 
-#include <deque>
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -23,94 +24,178 @@ public:
   Emulator(const Target &target, CodeObject object)
       : target(target), object(std::move(object)),
         cache(InstructionCache::of(target)),
-        decodedAt(divideCeil(this->object.code.size(), 4)) {}
+        decodedAt(this->object.isInCallee.size()) {}
 
   LaunchResult run(const Launch &launch) override;
+  std::vector<KernelSignature> kernels() const override;
+
+  /// Null if the address is outside the kernel and the functions that it may
+  /// call. Running on into the next kernel would make the result depend on what
+  /// else was compiled with this one.
+  const Instruction *fetch(const Kernel &kernel, uint64_t address) {
+    uint64_t offset = address - codeAddress;
+    if (offset % 4 != 0 || offset / 4 >= decodedAt.size() ||
+        (offset - kernel.entry >= kernel.size &&
+         !object.isInCallee[offset / 4]))
+      return nullptr;
+    const Instruction *known = decodedAt[offset / 4];
+    return known ? known : decode(offset);
+  }
+  CodeLocation describe(Site site) const;
+
+  const Target target;
+  CodeObject object;
 
 private:
-  const Instruction *fetch(const Kernel &kernel, uint64_t address);
-  void runWave(const Kernel &kernel, Wave &wave, uint64_t budget,
-               common::FeatureTracer *tracer);
+  const Instruction *decode(uint64_t offset);
+  ArrayRef<uint8_t> codeFrom(uint64_t offset) const {
+    return ArrayRef(object.image.bytes)
+        .take_front(object.image.codeEnd)
+        .drop_front(offset);
+  }
 
-  Target target;
-  CodeObject object;
+  std::mutex decoding;
   std::shared_ptr<InstructionCache> cache;
-  std::deque<Instruction> relocated;
+  std::deque<Instruction> unresolved;
   /// For each dword of code, the instruction that starts there, once fetched.
-  std::vector<const Instruction *> decodedAt;
+  std::vector<std::atomic<const Instruction *>> decodedAt;
+};
+
+class WorkgroupWaves final : public common::Waves {
+public:
+  WorkgroupWaves(Emulator &emulator, const Dispatch &dispatch,
+                 Workgroup &workgroup)
+      : emulator(emulator), kernel(dispatch.kernel), workgroup(workgroup),
+        assumptions(workgroup.launch.alternativeRules) {
+    unsigned count = divideCeil(workgroup.threads, emulator.target.waveSize);
+    for (unsigned index = 0; index < count; ++index) {
+      waves.push_back(std::make_unique<CheckedWave>(emulator.target, workgroup,
+                                                    assumptions, index));
+      dispatch.enter(waves.back()->wave);
+    }
+  }
+  ~WorkgroupWaves() override {
+    workgroup.rulesUsed.merge(assumptions.namesUsed());
+  }
+
+  Turn run(unsigned index, uint64_t limit) override;
+  Site siteOf(unsigned index) const override { return waves[index]->wave.site; }
+
+private:
+  struct CheckedWave {
+    CheckedWave(const Target &target, Workgroup &workgroup,
+                HardwareAssumptions &assumptions, unsigned index)
+        : wave(target, workgroup, assumptions, index) {}
+
+    Wave wave;
+    HazardChecker hazards;
+  };
+
+  Emulator &emulator;
+  const Kernel &kernel;
+  Workgroup &workgroup;
+  HardwareAssumptions assumptions;
+  SmallVector<std::unique_ptr<CheckedWave>, 8> waves;
+};
+
+class LoadedKernel final : public common::LoadedKernel {
+public:
+  LoadedKernel(Emulator &emulator, const Kernel &kernel,
+               common::LaunchState &state)
+      : emulator(emulator), dispatch(emulator.object.image, kernel, state) {}
+
+  std::unique_ptr<common::Waves> start(Workgroup &workgroup) override {
+    return std::make_unique<WorkgroupWaves>(emulator, dispatch, workgroup);
+  }
+  CodeLocation describe(Site site) override { return emulator.describe(site); }
+
+private:
+  Emulator &emulator;
+  Dispatch dispatch;
 };
 
 } // namespace
 
-/// Null if the address is outside the kernel. Running on into the next kernel
-/// would make the result depend on what else was compiled with this one.
-const Instruction *Emulator::fetch(const Kernel &kernel, uint64_t address) {
-  uint64_t offset = address - codeAddress;
-  if (offset % 4 != 0 || offset - kernel.entry >= kernel.size)
-    return nullptr;
-  const Instruction *&known = decodedAt[offset / 4];
-  if (known)
-    return known;
-
-  known = &cache->decode(ArrayRef(object.code).drop_front(offset));
-  if (object.isRelocated(offset, known->size)) {
-    Instruction &copy = relocated.emplace_back(*known);
-    copy.unsupported = copy.mnemonic + ": relocated operand";
-    known = &copy;
-  }
-  return known;
+/// An older LLVM compiles an intrinsic that it does not know as a call.
+static std::string leftUndefined(StringRef symbol) {
+  return ("the compiler left " + symbol + " undefined").str();
 }
 
-void Emulator::runWave(const Kernel &kernel, Wave &wave, uint64_t budget,
-                       common::FeatureTracer *tracer) {
-  HazardChecker waits;
-  Instruction renumbered;
-  while (!wave.termination) {
-    if (budget-- == 0)
-      return wave.end(Status::Hang, "the instruction budget ran out");
-    const Instruction *instruction = fetch(kernel, wave.pc);
-    if (!instruction)
-      return wave.end(Status::Fault, "execution left the kernel");
-    if (wave.vgprMsb != 0) {
-      renumbered = withVgprMsb(*instruction, wave.vgprMsb);
-      instruction = &renumbered;
-    }
-    if (tracer && instruction->canExecute())
-      trace(*tracer, wave, *instruction);
-    waits.checkAndExecute(wave, *instruction);
+const Instruction *Emulator::decode(uint64_t offset) {
+  std::scoped_lock lock(decoding);
+  const Instruction *instruction = &cache->decode(codeFrom(offset));
+  StringRef symbol = object.image.undefinedSymbolIn(offset, instruction->size);
+  if (!symbol.empty()) {
+    unresolved.emplace_back(*instruction).unsupported = leftUndefined(symbol);
+    instruction = &unresolved.back();
   }
+  decodedAt[offset / 4] = instruction;
+  return instruction;
+}
+
+CodeLocation Emulator::describe(Site site) const {
+  uint64_t offset = uint64_t(site) * 4;
+  const Image::Function *function = object.image.functionAt(offset);
+  if (!function)
+    return {"?", "0x" + utohexstr(offset, /*LowerCase=*/true)};
+  return {cache->decoder.print(codeFrom(offset)),
+          function->name.str() + "+0x" +
+              utohexstr(offset - function->start, /*LowerCase=*/true),
+          sourceLineAt(object, offset)};
+}
+
+common::Waves::Turn WorkgroupWaves::run(unsigned index, uint64_t limit) {
+  auto &[wave, hazards] = *waves[index];
+  uint64_t start = wave.executed;
+  std::optional<Instruction> renumbered;
+  while (!wave.hasEnded && !workgroup.stopped() && !workgroup.isSpinning &&
+         !wave.waitsAtBarrier() && wave.executed - start < limit) {
+    const Instruction *instruction = emulator.fetch(kernel, wave.pc);
+    if (!instruction) {
+      wave.end(Status::Fault, "execution left the kernel");
+      break;
+    }
+    wave.site = (wave.pc - codeAddress) / 4;
+    if (wave.executed++ == workgroup.launch.instructionBudget) {
+      wave.end(Status::Hang, "the instruction budget ran out");
+      break;
+    }
+    if (wave.vgprMsb != 0)
+      instruction =
+          &renumbered.emplace(withVgprMsb(*instruction, wave.vgprMsb));
+    if (workgroup.launch.traces && instruction->canExecute())
+      trace(workgroup.state.tracer, wave, *instruction);
+    hazards.checkAndExecute(wave, *instruction);
+  }
+  return {wave.executed - start, wave.hasEnded};
+}
+
+std::vector<KernelSignature> Emulator::kernels() const {
+  std::vector<KernelSignature> signatures;
+  for (const Kernel &kernel : object.kernels)
+    signatures.push_back(signatureOf(kernel));
+  return signatures;
 }
 
 LaunchResult Emulator::run(const Launch &launch) {
-  LaunchResult result;
-  result.arguments = launch.arguments;
-  auto kernel = object.kernels.find(launch.kernel);
-  Error error = kernel == object.kernels.end()
-                    ? createStringError("no kernel named " + launch.kernel)
-                    : checkLaunch(kernel->second, launch);
-  if (error) {
-    result.status = Status::Unsupported;
-    result.reason = toString(std::move(error));
-    return result;
-  }
+  auto kernel = find_if(object.kernels, [&](const Kernel &candidate) {
+    return candidate.metadata.name == launch.kernel;
+  });
+  if (kernel == object.kernels.end())
+    return common::refuseLaunch(launch, "no kernel named " + launch.kernel);
+  StringRef symbol =
+      object.image.undefinedSymbolIn(kernel->entry, kernel->size);
+  if (!symbol.empty())
+    return common::refuseLaunch(launch, leftUndefined(symbol));
 
-  Dispatch dispatch(kernel->second, launch, result.arguments);
-  HardwareAssumptions assumptions(launch.alternativeRules);
-  common::FeatureTracer tracer;
-  for (unsigned index = 0; index * target.waveSize < launch.threads &&
-                           result.status == Status::Finished;
-       ++index) {
-    Wave wave(target, dispatch.memory, assumptions,
-              Garbage(launch.garbageSeed).fork(index));
-    dispatch.enter(wave, index);
-    runWave(kernel->second, wave, launch.instructionBudget,
-            launch.traces ? &tracer : nullptr);
-    result.status = wave.termination->status;
-    result.reason = wave.termination->reason;
-  }
-  result.rulesUsed = assumptions.namesUsed();
-  result.features = tracer.features();
-  return result;
+  return common::runGrid(launch, signatureOf(*kernel),
+                         {{target.waveSize, /*runsInStep=*/true},
+                          kernel->descriptor.group_segment_fixed_size,
+                          target.chip.sharedKiB * uint64_t(1024)},
+                         [&](common::LaunchState &state) {
+                           return std::make_unique<LoadedKernel>(*this, *kernel,
+                                                                 state);
+                         });
 }
 
 Expected<std::unique_ptr<Executor>> createEmulator(const Target &target,

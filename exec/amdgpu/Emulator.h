@@ -13,10 +13,13 @@
 
 namespace lanefuzz::gcn {
 
-/// `codeObject` is an unlinked ELF file for amdgcn-amd-amdhsa, as llc writes
-/// it. Its bytes are copied. Fails if it is malformed or for another target.
+/// `codeObject` is an ELF file for amdgcn-amd-amdhsa, linked or not. Its bytes
+/// are copied. Fails if it is malformed or for another target.
 llvm::Expected<std::unique_ptr<Executor>>
 createEmulator(const Target &target, llvm::StringRef codeObject);
+
+/// The target that a code object was compiled for.
+llvm::Expected<const Target *> targetOfCodeObject(llvm::StringRef codeObject);
 
 } // namespace lanefuzz::gcn
 

@@ -20,6 +20,7 @@ enum class HardwareRule {
   PermlaneSwapExec,
   Gfx10PermlaneAfterCmpx,
   NopBeforePermlane,
+  BufferScalarOffset,
 };
 
 /// In the order of Rule.
@@ -28,6 +29,7 @@ constexpr std::string_view ruleNames[] = {
     "dpp-unwritten-flag",        "rcp-rounding",
     "scalar-load-alignment",     "permlane-swap-exec",
     "gfx10-permlane-after-cmpx", "v-nop-before-permlane",
+    "buffer-scalar-offset",
 };
 
 class HardwareAssumptions {

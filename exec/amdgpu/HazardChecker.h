@@ -13,12 +13,12 @@ namespace lanefuzz::gcn {
 class HazardChecker {
 public:
   void checkAndExecute(Wave &wave, const Instruction &instruction) {
-    if (instruction.canExecute()) {
-      counters.beforeExecute(wave, instruction);
-      waitStates.beforeExecute(wave, instruction);
-    }
-    if (!wave.termination)
-      execute(wave, instruction);
+    if (!instruction.canExecute())
+      return execute(wave, instruction);
+    counters.beforeExecute(wave, instruction);
+    waitStates.beforeExecute(wave, instruction);
+    execute(wave, instruction);
+    counters.afterExecute(wave, instruction);
   }
 
 private:

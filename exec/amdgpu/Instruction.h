@@ -6,6 +6,7 @@
 #define LANEFUZZ_EXEC_AMDGPU_INSTRUCTION_H
 
 #include "exec/amdgpu/RegisterUsage.h"
+#include "exec/common/Access.h"
 #include "exec/common/FeatureTracer.h"
 
 #include <cstdint>
@@ -89,6 +90,10 @@ struct Operation {
   bool writesExec = false;
   /// The offset in a register counts elements of the access, and not bytes.
   bool scalesOffset = false;
+  /// A buffer's vector address starts with the index of a record.
+  bool hasIndex = false;
+  /// What the cache policy of a load or a store makes it atomic for.
+  common::Scope scope = common::Scope::None;
   /// The value of the modifier that the opcode names, such as `offset`. For a
   /// hint, the 16 bits of its operand.
   int64_t immediate = 0;

@@ -41,6 +41,7 @@ private:
   Operand nextOperand(Type type);
   std::optional<Operand> implicitSource(unsigned index) const;
   void bindOperands();
+  void bindCachePolicy();
   void bindSdwa();
   void bindHalves();
   void bindPacked(Instruction &instruction);
@@ -97,6 +98,8 @@ InstructionBuilder::implicitSource(unsigned index) const {
     return operation.result;
   if (opcode.has(Opcode::OmitsBase) && !hasMore)
     return Operand();
+  if (opcode.has(Opcode::ReadsM0))
+    return Operand::scalar(M0);
   if (opcode.has(Opcode::SavesExec))
     return Operand::scalar(Exec, type.bits / 32);
   if (opcode.laneFunction && !opcode.immediate.empty())
@@ -110,6 +113,10 @@ void InstructionBuilder::bindOperands() {
     operation.immediate = takeValue(opcode.immediate);
   if (opcode.result)
     operation.result = nextOperand(*opcode.result);
+  if (opcode.has(Opcode::ReturnsInData)) {
+    operation.result.dwords = opcode.memory.bytes / 4;
+    operandsBound = 0;
+  }
 
   operation.writesExec = statement.mnemonic.starts_with("v_cmpx");
   if (opcode.hasFlag && opcode.family == Family::Scalar)
@@ -135,6 +142,25 @@ void InstructionBuilder::bindOperands() {
   }
   if (operandsBound != statement.operands.size())
     reject("too many operands");
+}
+
+/// The memory model in LLVM's AMDGPU guide says which bits an atomic load or
+/// store has. Before gfx942 and gfx12 only a load has one.
+void InstructionBuilder::bindCachePolicy() {
+  using common::Scope;
+  bool glc = statement.take("glc").has_value();
+  bool sc0 = statement.take("sc0").has_value();
+  bool sc1 = statement.take("sc1").has_value();
+  StringRef scope = statement.take("scope").value_or("");
+  if (sc1 || scope == "SCOPE_DEV" || scope == "SCOPE_SYS" ||
+      (glc && opcode.memory.kind == MemoryForm::Kind::Load))
+    operation.scope = Scope::Device;
+  else if (sc0 || scope == "SCOPE_SE")
+    operation.scope = Scope::Workgroup;
+  // `offen` follows from the vector address, and the rest are hints.
+  for (StringRef name : {"slc", "dlc", "nt", "th", "nv", "offen"})
+    statement.take(name);
+  operation.hasIndex = statement.take("idxen").has_value();
 }
 
 Field InstructionBuilder::takeSdwaField(StringRef name) {
@@ -245,6 +271,8 @@ Error InstructionBuilder::run(Instruction &instruction) {
   if (opcode.has(Opcode::Saturates))
     operation.clamp = statement.take("clamp").has_value();
   operation.scalesOffset = statement.take("scale_offset").has_value();
+  if (opcode.memory.kind != MemoryForm::Kind::None)
+    bindCachePolicy();
   if (!statement.modifiers.empty())
     for (StringRef name : split(opcode.ignoredModifiers, ' '))
       statement.take(name);
@@ -267,7 +295,16 @@ Error InstructionBuilder::run(Instruction &instruction) {
 }
 
 /// v_cmpx and the halves of VOPD share the rows of the plain instructions.
-static const Opcode *findRow(StringRef mnemonic) {
+static const Opcode *findRow(Statement &statement) {
+  StringRef mnemonic = statement.mnemonic;
+  auto returns = [](const Statement::Modifier &modifier) {
+    return modifier.name == "glc" || modifier.name == "sc0" ||
+           modifier.value.ends_with("RETURN");
+  };
+  if (mnemonic.contains("_atomic_") && any_of(statement.modifiers, returns))
+    return findOpcode((mnemonic + ":return").str());
+  if (statement.take("lds"))
+    return findOpcode((mnemonic + ":lds").str());
   if (mnemonic.consume_front("v_cmpx_"))
     return findOpcode(("v_cmp_" + mnemonic).str());
   if (mnemonic.consume_front("v_dual_"))
@@ -277,7 +314,7 @@ static const Opcode *findRow(StringRef mnemonic) {
 
 Error bindStatement(Statement &statement, const Target &target,
                     Instruction &instruction) {
-  const Opcode *opcode = findRow(statement.mnemonic);
+  const Opcode *opcode = findRow(statement);
   if (!opcode)
     return makeError("unknown instruction");
   if (opcode->family != Family::Hint)

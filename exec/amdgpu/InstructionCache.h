@@ -23,8 +23,9 @@ public:
   /// The first instruction of `code`. It lives as long as the cache.
   const Instruction &decode(llvm::ArrayRef<uint8_t> code);
 
+  const Decoder decoder;
+
 private:
-  Decoder decoder;
   std::deque<Instruction> instructions;
   llvm::StringMap<const Instruction *> byEncoding;
 };

@@ -3,14 +3,16 @@
 #ifndef LANEFUZZ_EXEC_AMDGPU_MEMORYLAYOUT_H
 #define LANEFUZZ_EXEC_AMDGPU_MEMORYLAYOUT_H
 
+#include "exec/common/Memory.h"
+
 #include "llvm/Support/MathExtras.h"
 
 #include <array>
 
 namespace lanefuzz::gcn {
 
-/// The code can be run, but not read as data.
-constexpr uint64_t codeAddress = 0x7000'0000'0000;
+/// Where the image of the code object lies. It is the first region of memory.
+inline const uint64_t codeAddress = common::Memory::addressOfRegion(0);
 
 /// The upper halves of the flat addresses that stand for scratch and LDS.
 constexpr uint32_t privateAperture = 0x20000;

@@ -96,6 +96,10 @@ static KernelMetadata readKernel(NoteReader &reader) {
       kernel.descriptorSymbol = reader.string();
     else if (key == ".max_flat_workgroup_size")
       kernel.maxThreads = reader.number();
+    else if (key == ".wavefront_size")
+      kernel.waveSize = reader.number();
+    else if (key == ".reqd_workgroup_size")
+      reader.array([&] { kernel.requiredThreads.push_back(reader.number()); });
     else if (key == ".args")
       reader.array([&] { kernel.parameters.push_back(readParameter(reader)); });
     else

@@ -24,6 +24,9 @@ struct KernelMetadata {
   std::string name;
   std::string descriptorSymbol;
   uint32_t maxThreads = 0;
+  uint32_t waveSize = 0;
+  /// Along x, y and z. Empty if any size will do.
+  std::vector<uint32_t> requiredThreads;
   std::vector<Parameter> parameters;
 };
 

@@ -27,9 +27,11 @@ Opcode special(std::string names, unsigned results, unsigned sources,
 const OpcodeTable &allOpcodes() {
   static const OpcodeTable table = [] {
     OpcodeTable rows;
-    for (auto add : {addScalarOpcodes, addVectorOpcodes, addFloatOpcodes,
-                     addConversionOpcodes, addCompareOpcodes,
-                     addCrossLaneOpcodes, addMemoryOpcodes, addControlOpcodes})
+    for (auto add :
+         {addScalarOpcodes, addVectorOpcodes, addFloatOpcodes,
+          addConversionOpcodes, addCompareOpcodes, addCrossLaneOpcodes,
+          addMemoryOpcodes, addDsOpcodes, addAtomicOpcodes,
+          addScalarMemoryOpcodes, addControlOpcodes})
       add(rows);
     return rows;
   }();
@@ -69,8 +71,8 @@ void execute(Wave &wave, const Instruction &instruction) {
     return executeVector(wave, instruction);
   case Opcode::Family::Special:
     first.opcode->function(wave, first);
-    if (wave.termination && wave.termination->status != Status::Finished)
-      wave.termination->reason.insert(0, instruction.mnemonic + ": ");
+    if (wave.workgroup.failure)
+      wave.workgroup.failure->reason.insert(0, instruction.mnemonic + ": ");
     return;
   case Opcode::Family::Hint:
     return;

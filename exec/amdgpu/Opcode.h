@@ -35,7 +35,34 @@ struct AluInputs {
 };
 
 /// The counters that a hint waits on. Shared is vmcnt and lgkmcnt.
-enum class Wait : uint8_t { None, Shared, Loads, Ds, LoadsAndDs, ScalarLoads };
+enum class Wait : uint8_t {
+  None,
+  Shared,
+  Loads,
+  Stores,
+  Ds,
+  LoadsAndDs,
+  StoresAndDs,
+  ScalarLoads
+};
+
+/// What a memory instruction does for one lane.
+struct MemoryForm {
+  enum class Kind : uint8_t { None, Load, Store, Atomic };
+  enum class Addressing : uint8_t { Global, Flat, Scratch, Buffer, Ds };
+  /// Where the data lies in its register.
+  enum class Part : uint8_t { Whole, LowHalf, HighHalf };
+
+  Kind kind = Kind::None;
+  Addressing addressing = Addressing::Global;
+  uint8_t bytes = 0;
+  bool isSigned = false;
+  Part part = Part::Whole;
+  /// With two addresses: the bytes that each unit of an offset stands for.
+  uint16_t pairStride = 0;
+  /// The new value of an atomic. Few take a second operand.
+  uint64_t (*combine)(uint64_t old, uint64_t data, uint64_t second) = nullptr;
+};
 
 struct Opcode {
   enum class Family : uint8_t {
@@ -79,9 +106,15 @@ struct Opcode {
     MixesBFloat = 1 << 14,
     /// The assembly leaves its last source out if that is `off`.
     OmitsBase = 1 << 15,
+    /// Its result replaces its first source, which the assembly names once.
+    ReturnsInData = 1 << 16,
+    /// Waves meet here, so the stores so far must have been waited for.
+    IsBarrier = 1 << 17,
+    ReadsM0 = 1 << 18,
   };
 
-  /// Its mnemonics on all chips, separated by spaces.
+  /// Its mnemonics on all chips, separated by spaces. The cache policy of an
+  /// atomic that returns adds ":return", and a load to LDS adds ":lds".
   std::string names;
   Family family = Family::Special;
   unsigned traits = 0;
@@ -95,6 +128,7 @@ struct Opcode {
   /// spaces.
   llvm::StringRef ignoredModifiers;
   Wait wait = Wait::None;
+  MemoryForm memory;
 
   /// For the three ALU families.
   void (*laneFunction)(AluInputs &, Lanes &results) = nullptr;
@@ -113,6 +147,9 @@ void addConversionOpcodes(OpcodeTable &table);
 void addCompareOpcodes(OpcodeTable &table);
 void addCrossLaneOpcodes(OpcodeTable &table);
 void addMemoryOpcodes(OpcodeTable &table);
+void addDsOpcodes(OpcodeTable &table);
+void addAtomicOpcodes(OpcodeTable &table);
+void addScalarMemoryOpcodes(OpcodeTable &table);
 void addControlOpcodes(OpcodeTable &table);
 
 /// A row of the special family, with at most one result.

@@ -1,5 +1,5 @@
-// Follows "Data Dependency Resolution" in the ISA manuals. A load counts as
-// returned once the waits so far guarantee that, in every allowed order of
+// Follows "Data Dependency Resolution" in the ISA manuals. An access counts as
+// complete once the waits so far guarantee that, in every allowed order of
 // completion.
 
 #include "exec/amdgpu/WaitCounters.h"
@@ -12,74 +12,79 @@ using namespace llvm;
 
 namespace lanefuzz::gcn {
 
+using common::Scope;
+using common::Space;
+using Kind = MemoryForm::Kind;
 using Unit = RegisterUsage::Unit;
 
-static bool isLoad(const RegisterUsage &usage) {
-  return usage.unit != Unit::Salu && usage.unit != Unit::Valu &&
-         !usage.writes.empty();
+static bool isCounted(const Instruction &instruction) {
+  return instruction.usage.unit != Unit::Salu &&
+         instruction.usage.unit != Unit::Valu;
+}
+
+WaitCounters::Queue WaitCounters::queueOf(const Wave &wave,
+                                          const Instruction &instruction) {
+  Unit unit = instruction.usage.unit;
+  if (unit == Unit::ScalarMemory || unit == Unit::Ds)
+    return unit == Unit::Ds ? Ds : ScalarMemory;
+  const Opcode &opcode = instruction.opcode();
+  bool isStore = opcode.memory.kind != Kind::Load && !opcode.result;
+  return isStore && wave.has(ChipFeature::Vscnt) ? VectorStores : VectorMemory;
 }
 
 void WaitCounters::check(Wave &wave, const Instruction &instruction) const {
   const RegisterUsage &usage = instruction.usage;
+  const Opcode &opcode = instruction.opcode();
   bool crossesLanes =
-      instruction.dpp || usage.unit == Unit::Ds ||
-      (usage.unit == Unit::Valu && !instruction.opcode().laneFunction);
+      instruction.dpp ||
+      (usage.unit == Unit::Ds && opcode.memory.kind == Kind::None) ||
+      (usage.unit == Unit::Valu && !opcode.laneFunction);
   LaneMask lanes = crossesLanes ? wave.allLanes() : wave.exec();
 
-  for (const Load &load : pending) {
+  for (const Load &load : loads) {
     if (load.result.isVector && !(load.lanes & lanes))
       continue;
     bool reads = any_of(usage.reads, [&](const RegisterUsage::Read &read) {
       return read.span.overlaps(load.result);
     });
-    // A second load into the register may well return after the first.
-    bool overwrites =
-        !isLoad(usage) && any_of(usage.writes, [&](RegisterSpan span) {
+    if (!reads && none_of(usage.writes, [&](RegisterSpan span) {
           return span.overlaps(load.result);
-        });
-    if (!reads && !overwrites)
+        }))
+      continue;
+    // A second load into the register returns after the first of its queue.
+    if (!reads && isCounted(instruction) && load.queue != ScalarMemory &&
+        (load.isFlat || usage.unit == Unit::Flat ||
+         queueOf(wave, instruction) == load.queue))
       continue;
 
     static constexpr struct {
       const char *producer, *counter, *extendedCounter;
     } names[] = {{"a vector load", "vmcnt", "loadcnt"},
+                 {"a vector store", "vscnt", "storecnt"},
                  {"a ds instruction", "lgkmcnt", "dscnt"},
                  {"a scalar load", "lgkmcnt", "kmcnt"}};
     const auto &name = names[load.queue];
-    return wave.end(
-        LaunchResult::Status::Invalid,
+    return wave.reportHazard(
         formatv("{0}: {1} the result of {2} without a sufficient wait on {3}",
                 instruction.mnemonic, reads ? "reads" : "overwrites",
-                name.producer,
+                load.isFlat && load.queue == Ds ? "a flat load from LDS"
+                                                : name.producer,
                 wave.has(ChipFeature::ExtendedWaitCounts) ? name.extendedCounter
-                                                          : name.counter));
+                                                          : name.counter),
+        load.site);
   }
-}
-
-void WaitCounters::issue(const Wave &wave, const RegisterUsage &usage) {
-  Queue queue = usage.unit == Unit::ScalarMemory ? ScalarMemory
-                : usage.unit == Unit::Ds         ? Ds
-                                                 : VectorMemory;
-  // A flat access counts as a ds instruction too. It never reaches LDS here, so
-  // its result comes with the other vector loads.
-  if (usage.unit == Unit::Flat)
-    ++issued[Ds];
-  if (isLoad(usage) || !wave.has(ChipFeature::Vscnt))
-    ++issued[queue];
-  for (RegisterSpan result : usage.writes)
-    pending.push_back({result, wave.exec(), queue, issued[queue]});
-
-  // No counter is wider than six bits, and a wave stalls while one is full.
-  waitUntil(queue, 63);
 }
 
 void WaitCounters::waitUntil(Queue queue, unsigned outstanding) {
   // Scalar loads return in any order, so only a wait for all of them helps.
   if (queue == ScalarMemory && outstanding != 0)
     return;
-  erase_if(pending, [&](const Load &load) {
-    return load.queue == queue && issued[queue] - load.position >= outstanding;
-  });
+  auto isComplete = [&](const Pending &access) {
+    return access.queue == queue &&
+           issued[queue] - access.position >= outstanding;
+  };
+  erase_if(loads, isComplete);
+  erase_if(stores, isComplete);
 }
 
 void WaitCounters::wait(const Wave &wave, const Operation &operation) {
@@ -96,16 +101,23 @@ void WaitCounters::wait(const Wave &wave, const Operation &operation) {
     return;
   case Wait::Shared:
     // These chips ignore the operand, and wait for everything.
-    if (wave.has(ChipFeature::ExtendedWaitCounts))
+    if (wave.has(ChipFeature::ExtendedWaitCounts)) {
+      waitUntil(VectorStores, 0);
       return waitForShared(0, 0);
+    }
     if (wave.has(ChipFeature::ContiguousVmcnt))
       return waitForShared(field(10, 6), field(4, 6));
     return waitForShared(field(0, 4) | field(14, 2) << 4,
                          field(8, wave.has(ChipFeature::WideLgkmcnt) ? 6 : 4));
   case Wait::Loads:
     return waitUntil(VectorMemory, field(0, 6));
+  case Wait::Stores:
+    return waitUntil(VectorStores, field(0, 6));
   case Wait::LoadsAndDs:
-    waitUntil(VectorMemory, field(8, 6));
+  case Wait::StoresAndDs:
+    waitUntil(operation.opcode->wait == Wait::LoadsAndDs ? VectorMemory
+                                                         : VectorStores,
+              field(8, 6));
     [[fallthrough]];
   case Wait::Ds:
     return waitUntil(Ds, field(0, 6));
@@ -114,14 +126,79 @@ void WaitCounters::wait(const Wave &wave, const Operation &operation) {
   }
 }
 
+bool WaitCounters::hasGlobalStores() const {
+  return any_of(
+      stores, [](const Store &store) { return store.space == Space::Global; });
+}
+
+/// Machine code has no fence. An atomic write releases to the device the stores
+/// that the wave has waited for, and to its workgroup all of them.
+void WaitCounters::release(Wave &wave, const Operation &operation) const {
+  common::HappensBefore &order = wave.workgroup.order;
+  const Opcode &opcode = *operation.opcode;
+  if (opcode.memory.kind == Kind::Atomic ||
+      (opcode.memory.kind == Kind::Store && operation.scope != Scope::None))
+    order.fence(wave.threadOf(0),
+                hasGlobalStores() ? Scope::Workgroup : Scope::Device);
+  if (!opcode.has(Opcode::IsBarrier))
+    return;
+  for (const Store &store : stores)
+    if (store.space == Space::Shared || !wave.sharesCacheWithWorkgroup)
+      order.noteUnfinishedStore(wave.threadOf(0), store.site, store.time);
+}
+
 void WaitCounters::beforeExecute(Wave &wave, const Instruction &instruction) {
-  if (!pending.empty()) {
-    check(wave, instruction);
-    wait(wave, instruction.operations.front());
+  const Operation &operation = instruction.operations.front();
+  if (operation.opcode->wait != Wait::None) {
+    bool hadGlobalStores = hasGlobalStores();
+    wait(wave, operation);
+    if (hadGlobalStores && !hasGlobalStores())
+      wave.workgroup.order.fence(wave.threadOf(0), Scope::Device);
+    return;
   }
-  Unit unit = instruction.usage.unit;
-  if (unit != Unit::Salu && unit != Unit::Valu)
-    issue(wave, instruction.usage);
+  if (!loads.empty() && !wave.workgroup.hasHazard())
+    check(wave, instruction);
+  if (operation.opcode->family == Opcode::Family::Special &&
+      wave.workgroup.launch.checksRaces)
+    release(wave, operation);
+}
+
+void WaitCounters::afterExecute(Wave &wave, const Instruction &instruction) {
+  if (!isCounted(instruction))
+    return;
+  bool reachedShared = std::exchange(wave.reachedShared, false);
+  bool reachedGlobal = std::exchange(wave.reachedGlobal, false);
+  const Opcode &opcode = instruction.opcode();
+  // Whether a cache instruction counts differs by chip, and assuming so could
+  // only hide a missing wait.
+  if (opcode.family == Opcode::Family::Hint)
+    return;
+
+  // A flat access counts as a ds instruction too, and completes with the
+  // accesses of the memory that it reached.
+  Queue queue = queueOf(wave, instruction);
+  bool isFlat = instruction.usage.unit == Unit::Flat;
+  ++issued[queue];
+  issued[Ds] += isFlat;
+  auto pendingIn = [&](Queue in) { return Pending{in, issued[in], wave.site}; };
+  for (RegisterSpan result : instruction.usage.writes) {
+    if (!isFlat || reachedGlobal || !reachedShared)
+      loads.push_back({pendingIn(queue), result, wave.exec(), isFlat});
+    if (isFlat && reachedShared)
+      loads.push_back({pendingIn(Ds), result, wave.exec(), isFlat});
+  }
+
+  if (wave.workgroup.launch.checksRaces) {
+    uint32_t time = wave.workgroup.order.time();
+    Kind kind = opcode.memory.kind;
+    if (reachedShared && (kind != Kind::Load || !opcode.result))
+      stores.push_back({pendingIn(isFlat ? Ds : queue), Space::Shared, time});
+    if (reachedGlobal && kind == Kind::Store)
+      stores.push_back({pendingIn(queue), Space::Global, time});
+  }
+
+  // No counter is wider than six bits, and a wave stalls while one is full.
+  waitUntil(queue, 63);
 }
 
 } // namespace lanefuzz::gcn

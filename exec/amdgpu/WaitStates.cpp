@@ -105,10 +105,10 @@ void WaitStates::countWaitStates(Wave &wave, const Instruction &instruction) {
         if (unsigned needed = hazard.waitStates;
             clock - write.time < needed && wave.has(hazard.feature) &&
             hazard.applies(write, instruction))
-          return wave.end(LaunchResult::Status::Invalid,
-                          formatv("{0}: needs {1} wait state{2} after {3}",
-                                  instruction.mnemonic, needed,
-                                  needed == 1 ? "" : "s", hazard.cause));
+          wave.reportHazard(formatv("{0}: needs {1} wait state{2} after {3}",
+                                    instruction.mnemonic, needed,
+                                    needed == 1 ? "" : "s", hazard.cause),
+                            write.site);
 
   const Operation &operation = instruction.operations.front();
   clock += 1 + (instruction.mnemonic == "s_nop" ? operation.immediate & 15 : 0);
@@ -121,7 +121,8 @@ void WaitStates::countWaitStates(Wave &wave, const Instruction &instruction) {
   });
   if (runsOn(instruction, Unit::Valu))
     for (RegisterSpan span : writes)
-      recent.push_back({span.wholeRegisters(), operation.writesExec, clock});
+      recent.push_back(
+          {span.wholeRegisters(), operation.writesExec, clock, wave.site});
 }
 
 void WaitStates::checkPermlane(Wave &wave, const Instruction &instruction) {
@@ -137,14 +138,16 @@ void WaitStates::checkPermlane(Wave &wave, const Instruction &instruction) {
               !assumptions.usesAlternative(HardwareRule::NopBeforePermlane));
     });
     if (isHazard)
-      return wave.end(LaunchResult::Status::Invalid,
-                      instruction.mnemonic +
-                          ": needs another VALU instruction after v_cmpx");
+      wave.reportHazard(instruction.mnemonic +
+                            ": needs another VALU instruction after v_cmpx",
+                        lastCmpx);
   }
-  if (instruction.operations.front().writesExec)
+  if (instruction.operations.front().writesExec) {
     last = Last::Cmpx;
-  else if (last != Last::Other)
+    lastCmpx = wave.site;
+  } else if (last != Last::Other) {
     last = instruction.mnemonic == "v_nop" ? Last::CmpxThenNop : Last::Other;
+  }
 }
 
 void WaitStates::beforeExecute(Wave &wave, const Instruction &instruction) {

@@ -11,8 +11,8 @@ namespace lanefuzz::gcn {
 /// Follows one wave.
 class WaitStates {
 public:
-  /// Call it before each instruction executes. Ends the wave as invalid if the
-  /// instruction comes too soon after one that it depends on.
+  /// Call it before each instruction executes. Reports an instruction that
+  /// comes too soon after one that it depends on.
   void beforeExecute(Wave &wave, const Instruction &instruction);
 
   /// A register that a VALU instruction wrote a short while ago.
@@ -21,6 +21,7 @@ public:
     bool byCmpx;
     /// The value of `clock` just after it.
     uint64_t time;
+    Site site;
   };
 
 private:
@@ -32,6 +33,7 @@ private:
 
   /// What the last VALU instructions were.
   enum class Last { Other, Cmpx, CmpxThenNop } last = Last::Other;
+  Site lastCmpx = 0;
 };
 
 } // namespace lanefuzz::gcn

@@ -12,28 +12,34 @@ using Kind = Operand::Kind;
 /// index.
 enum GarbagePart { SgprPart = 512, ScratchPart, UpperVgprPart };
 
-Wave::Wave(const Target &target, Memory &memory,
-           HardwareAssumptions &assumptions, Garbage garbage)
-    : target(target), size(target.waveSize), memory(memory),
-      assumptions(assumptions), garbage(garbage) {
+Wave::Wave(const Target &target, Workgroup &workgroup,
+           HardwareAssumptions &assumptions, unsigned index)
+    : target(target), size(target.waveSize), index(index),
+      threads(std::min(size, workgroup.threads - index * size)),
+      workgroup(workgroup), assumptions(assumptions),
+      garbage(workgroup.garbage.fork(index)) {
   garbage.fork(SgprPart).fill<uint32_t>(sgprs);
   scc = sgprs[Exec] & 1;
   sgprs[Exec] = sgprs[Exec + 1] = 0;
 }
 
-Wave::Register &Wave::vgpr(unsigned index) {
-  if (!touched[index]) {
-    touched[index] = true;
-    garbage.fork(index < SgprPart ? index : UpperVgprPart + index)
-        .fill<uint32_t>(vgprs[index]);
-  }
-  return vgprs[index];
+Wave::Register &Wave::addVgpr(unsigned number) {
+  vgprs[number] = new (vgprStorage) Register;
+  garbage.fork(number < SgprPart ? number : UpperVgprPart + number)
+      .fill<uint32_t>(*vgprs[number]);
+  return *vgprs[number];
 }
 
-void Wave::allocateScratch(unsigned bytesPerLane, unsigned waveIndex) {
+void Wave::end(LaunchResult::Status status, std::string reason) {
+  hasEnded = true;
+  if (status != LaunchResult::Status::Finished)
+    workgroup.stop({status, std::move(reason), {}, site});
+}
+
+void Wave::allocateScratch(unsigned bytesPerLane) {
   scratch.resize(alignTo(bytesPerLane, 4) * size);
   garbage.fork(ScratchPart).fill<uint8_t>(scratch);
-  scratchOffset = waveIndex * scratch.size();
+  scratchOffset = index * scratch.size();
   if (has(ChipFeature::ArchitectedFlatScratch))
     writeScalar(Operand::scalar(FlatScratch, 2),
                 scratchAddress + scratchOffset);

@@ -6,19 +6,20 @@
 #include "exec/amdgpu/HardwareAssumptions.h"
 #include "exec/amdgpu/Instruction.h"
 #include "exec/amdgpu/MemoryLayout.h"
-#include "exec/common/Memory.h"
+#include "exec/common/Workgroup.h"
 #include "launch/ChipFeature.h"
 #include "launch/Target.h"
 
+#include "llvm/Support/Allocator.h"
 #include "llvm/Support/MathExtras.h"
 
 #include <array>
-#include <bitset>
 
 namespace lanefuzz::gcn {
 
 using common::Garbage;
-using common::Memory;
+using common::Site;
+using common::Workgroup;
 
 constexpr unsigned maxWaveSize = 64;
 
@@ -33,14 +34,12 @@ class Wave {
 public:
   using Register = std::array<uint32_t, maxWaveSize>;
 
-  struct Termination {
-    LaunchResult::Status status;
-    std::string reason;
-  };
+  /// The workgroup's wave number `index`. All registers start as garbage,
+  /// except that no lane is active.
+  Wave(const Target &target, Workgroup &workgroup,
+       HardwareAssumptions &assumptions, unsigned index);
 
-  /// All registers start as garbage, except that no lane is active.
-  Wave(const Target &target, Memory &memory, HardwareAssumptions &assumptions,
-       Garbage garbage);
+  unsigned threadOf(unsigned lane) const { return index * size + lane; }
 
   bool has(ChipFeature feature) const { return target.has(feature); }
 
@@ -51,7 +50,9 @@ public:
   LaneMask exec() const { return readScalar(laneMask(Exec)); }
   void setExec(LaneMask mask) { writeScalar(laneMask(Exec), mask); }
 
-  Register &vgpr(unsigned index);
+  Register &vgpr(unsigned number) {
+    return vgprs[number] ? *vgprs[number] : addVgpr(number);
+  }
 
   /// The operand, of at most two dwords, must not differ between lanes. A field
   /// is extracted, but neg and abs are not applied.
@@ -63,23 +64,35 @@ public:
 
   /// The scratch of a workgroup's waves lies one after another. FLAT_SCRATCH is
   /// set to this wave's, unless the kernel has to do that.
-  void allocateScratch(unsigned bytesPerLane, unsigned waveIndex);
+  void allocateScratch(unsigned bytesPerLane);
   llvm::MutableArrayRef<uint8_t> scratchOf(unsigned lane) {
     size_t bytes = scratch.size() / size;
     return llvm::MutableArrayRef(scratch).slice(lane * bytes, bytes);
   }
 
-  void end(LaunchResult::Status status, std::string reason = {}) {
-    termination = {status, std::move(reason)};
+  /// With any status but `Finished`, the whole workgroup stops.
+  void end(LaunchResult::Status status, std::string reason = {});
+  /// The current instruction comes too soon after an earlier one.
+  void reportHazard(const llvm::Twine &reason, Site earlier) {
+    workgroup.reportHazard(reason, site, earlier);
+  }
+  bool waitsAtBarrier() const {
+    return barrierTicket && !workgroup.hasPassed(*barrierTicket);
   }
 
   const Target target;
   const unsigned size;
-  Memory &memory;
+  const unsigned index;
+  /// The lanes that have a thread.
+  const unsigned threads;
+  Workgroup &workgroup;
   HardwareAssumptions &assumptions;
 
   /// While an instruction executes, the address of the next.
   uint64_t pc = 0;
+  /// The instruction that executes, or did so last.
+  Site site = 0;
+  uint64_t executed = 0;
   std::array<uint32_t, ScalarRegisterCount> sgprs;
   bool scc = false;
   /// Bits 8 and 9 of the numbers of VGPRs. From the lowest, two bits each are
@@ -90,13 +103,26 @@ public:
   /// Rounding to nearest, with denormals and IEEE NaNs. No other mode is
   /// emulated.
   bool hasDefaultFloatMode = true;
-  std::optional<Termination> termination;
+  bool hasEnded = false;
+
+  /// Of the barrier that it came to last.
+  std::optional<uint64_t> barrierTicket;
+  /// The s_barrier_signal that no s_barrier_wait has followed yet.
+  std::optional<Site> barrierSignal;
+  /// If so, the other waves see its global stores without a wait.
+  bool sharesCacheWithWorkgroup = true;
+  /// If so, its scalar loads may see the stores of this launch.
+  bool hasInvalidatedScalarCache = false;
+  /// What the last vector memory or ds instruction reached, for the counters.
+  bool reachedShared = false, reachedGlobal = false;
 
 private:
+  Register &addVgpr(unsigned number);
+
   Garbage garbage;
-  /// A kernel uses few of these, so each gets its garbage when first touched.
-  std::array<Register, vectorRegisterCount> vgprs;
-  std::bitset<vectorRegisterCount> touched;
+  /// A kernel uses few of these, so each is made when it is first touched.
+  std::array<Register *, vectorRegisterCount> vgprs{};
+  llvm::BumpPtrAllocator vgprStorage;
   std::vector<uint8_t> scratch;
 };
 

@@ -1,75 +1,99 @@
-// A launch in progress: its memory, its garbage, and how it ends.
+// What the workgroups of a launch share: global memory, the races, and how the
+// launch ends.
 
 #ifndef LANEFUZZ_EXEC_COMMON_LAUNCHSTATE_H
 #define LANEFUZZ_EXEC_COMMON_LAUNCHSTATE_H
 
 #include "exec/common/FeatureTracer.h"
+#include "exec/common/Garbage.h"
 #include "exec/common/Memory.h"
 #include "launch/Launch.h"
 
-#include "llvm/ADT/Twine.h"
+#include <map>
 
 namespace lanefuzz::common {
 
-constexpr unsigned maxThreads = 1024;
+/// Why a workgroup failed.
+struct Failure {
+  LaunchResult::Status status;
+  /// As in `LaunchResult`.
+  std::string reason;
+  /// The start of the detail. The instructions follow it.
+  std::string detail;
+  std::optional<Site> site;
+  /// For a hazard, the instruction that `site` comes too soon after.
+  std::optional<Site> earlierSite;
+};
 
+/// Two accesses that conflict.
+struct ConflictRecord {
+  Conflict conflict;
+  AccessRecord first, second;
+  /// Null for shared memory.
+  const Memory::Region *region;
+  uint64_t offset;
+};
+
+/// An emulator sets it up on one thread. Then workgroups use it from several.
 class LaunchState {
 public:
-  /// The run has stopped already if the launch has no threads or too many.
   explicit LaunchState(const Launch &launch);
-  LaunchState(const LaunchState &) = delete;
-  LaunchState &operator=(const LaunchState &) = delete;
 
   /// The copy of an argument that the kernel works on.
   llvm::MutableArrayRef<uint8_t> argument(size_t index) {
     return result.arguments[index].bytes;
   }
+  /// Gives an argument an address: 0 for a null pointer, and that of a constant
+  /// for a scalar.
+  uint64_t mapArgument(size_t index);
 
-  /// Each of these ends the run. The first reason is kept.
-  void fault(const llvm::Twine &reason) { stop(Status::Fault, reason); }
-  void hang(const llvm::Twine &reason) { stop(Status::Hang, reason); }
-  void unsupported(const llvm::Twine &reason) {
-    stop(Status::Unsupported, reason);
+  /// Has the region's accesses checked from now on.
+  ShadowMemory &addShadow(Memory::Region &region);
+  void addConflict(const ConflictRecord &record);
+  /// Workgroups after this one stop too, unless the failure lets it go on.
+  void addFailure(uint32_t workgroup, Failure failure, bool stops);
+  /// A read past the end of a buffer that gave garbage.
+  void addOverread(Failure failure);
+  void addRules(const UnverifiedRules &rules);
+
+  bool mayRun(uint32_t workgroup) const {
+    return workgroup < workgroupEnd.load(std::memory_order_relaxed);
+  }
+  bool isStopping() const { return workgroupEnd != UINT32_MAX; }
+  /// Makes the atomic accesses to an address take turns.
+  std::mutex &atomicMutex(uint64_t address) {
+    return atomicMutexes[address / 16 % atomicMutexes.size()];
   }
 
-  bool stopped() const { return result.status != Status::Finished; }
-
-  /// Counts an instruction in `executed`, and ends the run past the budget.
-  bool countInstruction(uint64_t &executed) {
-    if (executed++ < launch.instructionBudget)
-      return true;
-    hang("exceeded the instruction budget");
-    return false;
-  }
-
-  /// A new value for what the specification leaves undefined.
-  uint64_t undefined() { return undefinedValues.next(); }
-
-  /// Notes that the run depends on an unverified rule, and says whether to use
-  /// its less likely behaviour.
-  bool usesAlternative(const std::string &rule);
-
-  /// Little-endian accesses of up to 8 bytes, which fault outside the buffers.
-  uint64_t load(uint64_t address, unsigned size);
-  void store(uint64_t address, unsigned size, uint64_t value);
-  /// Faults unless `address` is a multiple of `size`.
-  bool checkAlignment(uint64_t address, unsigned size);
-
-  LaunchResult finish();
+  using Describe = llvm::function_ref<CodeLocation(Site)>;
+  LaunchResult finish(Describe describe);
 
   const Launch &launch;
   const Garbage garbage;
   Memory memory;
+  SyncGraph syncGraph;
   /// Stays empty unless the launch traces.
   FeatureTracer tracer;
 
+  /// A region that was read before its first write, so that those reads went
+  /// unchecked. The launch then stops, to start again.
+  std::optional<unsigned> lateShadow;
+  std::optional<Failure> overread;
+  /// Makes what an overread gives differ in every bit.
+  bool invertsPadding = false;
+
 private:
-  using Status = LaunchResult::Status;
+  void stopFrom(uint32_t workgroup);
+  void keepWorst(uint32_t workgroup, Failure failure);
+  Race raceOf(const ConflictRecord &record, Describe describe) const;
 
-  void stop(Status status, const llvm::Twine &reason);
-
-  Random undefinedValues;
   LaunchResult result;
+  std::mutex mutex;
+  std::array<std::mutex, 16> atomicMutexes;
+  std::atomic<uint32_t> workgroupEnd = UINT32_MAX;
+  std::optional<Failure> failure;
+  uint32_t failedWorkgroup = 0;
+  std::map<std::pair<Site, Site>, ConflictRecord> conflicts;
 };
 
 } // namespace lanefuzz::common

@@ -34,7 +34,8 @@ public:
     check(api.upload(memory, block.data(), block.size()), "copying the inputs");
     std::vector<void *> parameters =
         block.parametersAt(std::bit_cast<uint64_t>(memory));
-    check(api.launch(kernel, 1, 1, 1, launch.threads, 1, 1, /*shared bytes=*/0,
+    check(api.launch(kernel, 1, 1, 1, launch.threads.x, 1, 1,
+                     /*shared bytes=*/0,
                      /*stream=*/nullptr, parameters.data(), nullptr),
           "launching the kernel");
     int result = api.synchronize();

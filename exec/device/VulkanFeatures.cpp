@@ -125,13 +125,13 @@ void VulkanFeatures::checkCapability(spv::Capability capability) const {
 void VulkanFeatures::checkLaunch(const Launch &launch,
                                  unsigned subgroupSize) const {
   const VkPhysicalDeviceLimits &limits = properties.properties.limits;
-  if (launch.threads % subgroupSize != 0)
+  if (launch.threads.x % subgroupSize != 0)
     throw DriverError(
         "Vulkan does not promise which lanes a partial subgroup has");
-  if (launch.threads > std::min(limits.maxComputeWorkGroupInvocations,
-                                limits.maxComputeWorkGroupSize[0]) ||
+  if (launch.threads.x > std::min(limits.maxComputeWorkGroupInvocations,
+                                  limits.maxComputeWorkGroupSize[0]) ||
       (canRequireSize() &&
-       launch.threads / subgroupSize > sizes.maxComputeWorkgroupSubgroups))
+       launch.threads.x / subgroupSize > sizes.maxComputeWorkgroupSubgroups))
     throw DriverError("the workgroup is too large for the device");
   if (launch.arguments.size() > limits.maxPerStageDescriptorStorageBuffers)
     throw DriverError("the kernel has too many buffers for the device");

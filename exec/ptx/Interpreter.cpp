@@ -2,6 +2,7 @@
 
 #include "exec/ptx/Interpreter.h"
 
+#include "exec/common/Scheduler.h"
 #include "exec/ptx/Parser.h"
 #include "exec/ptx/Warp.h"
 #include "launch/ComputeCapability.h"
@@ -11,57 +12,71 @@ using namespace llvm;
 
 namespace lanefuzz::ptx {
 
-/// Maps the buffers, and returns the contents of the .param state space.
-static std::vector<uint8_t> passArguments(const Kernel &kernel,
-                                          LaunchState &run) {
-  if (run.launch.arguments.size() != kernel.parameters.size()) {
-    run.unsupported("the arguments do not fit the kernel's parameters");
-    return {};
-  }
-  std::vector<uint8_t> space(alignTo(kernel.parameterBytes, 16));
-  run.garbage.fill<uint8_t>(space);
-  for (auto [index, parameter] : enumerate(kernel.parameters)) {
-    ArrayRef<uint8_t> bytes = run.argument(index);
-    uint64_t address;
-    if (run.launch.arguments[index].kind == Argument::Kind::Buffer) {
-      address = run.memory.map(run.argument(index), /*writable=*/true);
-      bytes = {reinterpret_cast<uint8_t *>(&address), sizeof address};
-    }
-    // A vector of three elements is padded to four.
-    if (bytes.size() > parameter.size || 2 * bytes.size() <= parameter.size)
-      run.unsupported("the arguments do not fit the kernel's parameters");
-    else
-      copy(bytes, space.begin() + parameter.offset);
-  }
-  return space;
+static KernelSignature signatureOf(StringRef name, const Kernel &kernel) {
+  using Kind = KernelSignature::Parameter::Kind;
+  KernelSignature signature{name.str(), {}, {}, unsigned(kernel.maxThreads)};
+  for (const Parameter &parameter : kernel.parameters)
+    signature.parameters.push_back(
+        {parameter.size == 8 ? Kind::PointerOrScalar : Kind::Scalar,
+         unsigned(parameter.size)});
+  if (kernel.minThreads > 1)
+    signature.requiredThreads = Dim3(kernel.minThreads);
+  return signature;
 }
 
 namespace {
+
+struct Loaded : LoadedKernel {
+  struct Warps : Waves {
+    Warps(Workgroup &run, Loaded &loaded) : run_(run), loaded(loaded) {}
+    Turn run(unsigned wave, uint64_t) override {
+      Warp(run_, loaded.kernel, loaded.parameters, wave * warpSize).execute();
+      return {1, true};
+    }
+    Site siteOf(unsigned) const override { return 0; }
+    Workgroup &run_;
+    Loaded &loaded;
+  };
+
+  Loaded(const Module &module, const Kernel &kernel, LaunchState &state)
+      : kernel(kernel), variables(module.variables),
+        parameters(alignTo(kernel.parameterBytes, 16)) {
+    for (Variable &variable : variables)
+      state.memory.map("a variable", variable.bytes, variable.writable);
+    state.garbage.fill<uint8_t>(parameters);
+    for (auto [index, parameter] : enumerate(kernel.parameters)) {
+      ArrayRef<uint8_t> bytes = state.argument(index);
+      uint64_t address;
+      if (state.launch.arguments[index].kind != Argument::Kind::Scalar) {
+        address = state.mapArgument(index);
+        bytes = {reinterpret_cast<uint8_t *>(&address), sizeof address};
+      }
+      copy(bytes, parameters.begin() + parameter.offset);
+    }
+  }
+  std::unique_ptr<Waves> start(Workgroup &run) override {
+    return std::make_unique<Warps>(run, *this);
+  }
+  CodeLocation describe(Site) override { return {}; }
+
+  const Kernel &kernel;
+  std::vector<Variable> variables;
+  std::vector<uint8_t> parameters;
+};
 
 class Interpreter : public Executor {
 public:
   explicit Interpreter(Module module) : module(std::move(module)) {}
 
   LaunchResult run(const Launch &launch) override {
-    LaunchState run(launch);
     auto found = module.kernels.find(launch.kernel);
-    if (found == module.kernels.end()) {
-      run.unsupported("no such kernel");
-      return run.finish();
-    }
-    const Kernel &kernel = found->second;
-    if (launch.threads < kernel.minThreads ||
-        launch.threads > kernel.maxThreads)
-      run.unsupported("a workgroup size that the kernel does not allow");
-
-    std::vector<Variable> variables = module.variables;
-    for (Variable &variable : variables)
-      run.memory.map(variable.bytes, variable.writable);
-    std::vector<uint8_t> parameters = passArguments(kernel, run);
-    for (unsigned first = 0; first < launch.threads && !run.stopped();
-         first += warpSize)
-      Warp(run, kernel, parameters, first).execute();
-    return run.finish();
+    if (found == module.kernels.end())
+      return refuseLaunch(launch, "no such kernel");
+    return runGrid(launch, signatureOf(launch.kernel, found->second),
+                   {{warpSize, false}}, [&](LaunchState &state) {
+                     return std::make_unique<Loaded>(module, found->second,
+                                                     state);
+                   });
   }
 
 private:

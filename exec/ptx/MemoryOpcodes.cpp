@@ -24,7 +24,8 @@ public:
       space = Space::Local;
       address -= localWindow;
     }
-    run.checkAlignment(address, size * op.vectorSize);
+    if (address % (size * op.vectorSize) != 0)
+      run.fault("misaligned access");
     if (space != Space::Local && space != Space::Param)
       return;
     MutableArrayRef<uint8_t> bytes =
@@ -38,10 +39,13 @@ public:
   }
 
   uint64_t load(unsigned element) {
-    if (!direct)
-      return run.load(address + element * size, size);
     uint64_t value = 0;
-    std::memcpy(&value, direct + element * size, size);
+    if (!direct)
+      run.load(common::Space::Global, address + element * size,
+               {reinterpret_cast<uint8_t *>(&value), size},
+               {common::Access::Kind::Load});
+    else
+      std::memcpy(&value, direct + element * size, size);
     return value;
   }
 
@@ -49,11 +53,13 @@ public:
     if (direct)
       std::memcpy(direct + element * size, &value, size);
     else
-      run.store(address + element * size, size, value);
+      run.store(common::Space::Global, address + element * size,
+                {reinterpret_cast<uint8_t *>(&value), size},
+                {common::Access::Kind::Store});
   }
 
 private:
-  LaunchState &run;
+  Workgroup &run;
   unsigned size;
   uint64_t address;
   /// Null in global memory.

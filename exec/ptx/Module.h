@@ -4,8 +4,8 @@
 #ifndef LANEFUZZ_EXEC_PTX_MODULE_H
 #define LANEFUZZ_EXEC_PTX_MODULE_H
 
-#include "exec/common/LaunchState.h"
 #include "exec/common/Numbers.h"
+#include "exec/common/Workgroup.h"
 
 #include "llvm/ADT/StringMap.h"
 
@@ -94,7 +94,7 @@ struct Kernel {
   uint32_t slots = 0;
   std::vector<std::pair<uint32_t, const SpecialRegister *>> specialRegisters;
   /// From .reqntid and .maxntid.
-  uint64_t minThreads = 1, maxThreads = common::maxThreads;
+  uint64_t minThreads = 1, maxThreads = 1024;
 };
 
 /// In the .global or the .const state space.

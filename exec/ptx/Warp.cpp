@@ -11,10 +11,10 @@ namespace lanefuzz::ptx {
 
 using State = Thread::State;
 
-Warp::Warp(LaunchState &run, const Kernel &kernel,
+Warp::Warp(Workgroup &run, const Kernel &kernel,
            MutableArrayRef<uint8_t> parameters, unsigned firstThread)
     : run(run), kernel(kernel), reached(kernel.code.size()) {
-  unsigned lanes = std::min(warpSize, run.launch.threads - firstThread);
+  unsigned lanes = std::min(warpSize, run.threads - firstThread);
   registers.resize(size_t(lanes) * kernel.slots);
   local.resize(lanes * kernel.localBytes);
   Garbage garbage = run.garbage.fork(firstThread);
@@ -32,7 +32,7 @@ Warp::Warp(LaunchState &run, const Kernel &kernel,
          .carry = bool(run.undefined() & 1)});
     for (auto [slot, special] : kernel.specialRegisters)
       threads.back().registers[slot] =
-          special->value({firstThread + lane, run.launch.threads});
+          special->value({firstThread + lane, run.threads});
   }
 }
 
@@ -44,14 +44,14 @@ LaneMask Warp::lanesIn(State state) const {
 }
 
 void Warp::trace(const Instruction &instruction, LaneMask lanes) {
-  run.tracer.execute(instruction.coverageKey, std::popcount(lanes), warpSize,
-                     lanes & 1);
+  run.state.tracer.execute(instruction.coverageKey, std::popcount(lanes),
+                           warpSize, lanes & 1);
   for (auto [operand, source] : enumerate(instruction.sources))
     if (source.slot != Operand::noSlot)
-      run.tracer.read(source.slot, operand);
+      run.state.tracer.read(source.slot, operand);
   for (const Operand &result : instruction.results)
     if (result.slot != Operand::noSlot)
-      run.tracer.write(result.slot);
+      run.state.tracer.write(result.slot);
 }
 
 void Warp::advance(Thread &thread) {
@@ -60,7 +60,7 @@ void Warp::advance(Thread &thread) {
       thread.state = State::Exited;
       return;
     }
-    if (!run.countInstruction(thread.executed))
+    if (!run.countInstruction(thread.executed, thread.pc))
       return;
     const Instruction &instruction = kernel.code[thread.pc++];
     if (instruction.guard && !thread.read(*instruction.guard))

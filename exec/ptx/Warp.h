@@ -36,7 +36,7 @@ struct Thread {
       registers[operand.slot] = operand.type.extend(value);
   }
 
-  LaunchState &run;
+  Workgroup &run;
   unsigned lane;
   /// A register's bits above its own width mean nothing.
   llvm::MutableArrayRef<uint64_t> registers;
@@ -64,7 +64,7 @@ struct LaneExchange {
 /// alone until it waits or exits, in an order that depends on the seed.
 class Warp {
 public:
-  Warp(LaunchState &run, const Kernel &kernel,
+  Warp(Workgroup &run, const Kernel &kernel,
        llvm::MutableArrayRef<uint8_t> parameters, unsigned firstThread);
 
   /// Runs until all threads have exited or the run has stopped.
@@ -81,7 +81,7 @@ private:
     return kernel.code[threads[lane].pc - 1];
   }
 
-  LaunchState &run;
+  Workgroup &run;
   const Kernel &kernel;
   std::vector<uint64_t> registers;
   std::vector<uint8_t> local;

@@ -70,7 +70,7 @@ void writeBuiltIn(Subgroup &group, spv::BuiltIn builtIn, Value variable) {
       group.write(
           variable, lane, component,
           row->value({component, lane, group.size, group.firstInvocation + lane,
-                      group.run.launch.threads}));
+                      group.run.threads}));
 }
 
 } // namespace lanefuzz::spvm

@@ -2,6 +2,7 @@
 
 #include "exec/spirv/Interpreter.h"
 
+#include "exec/common/Scheduler.h"
 #include "exec/spirv/KernelBuilder.h"
 #include "exec/spirv/Subgroup.h"
 #include "support/Error.h"
@@ -14,6 +15,30 @@ namespace lanefuzz::spvm {
 
 namespace {
 
+struct Loaded : LoadedKernel {
+  struct Subgroups : Waves {
+    Subgroups(Workgroup &run, Loaded &loaded)
+        : subgroup(run, loaded.kernel, loaded.size) {}
+    Turn run(unsigned wave, uint64_t) override {
+      subgroup.execute(wave * subgroup.size);
+      return {1, true};
+    }
+    Site siteOf(unsigned) const override { return 0; }
+    Subgroup subgroup;
+  };
+  Loaded(const Kernel &kernel, unsigned size, LaunchState &state)
+      : kernel(kernel), size(size) {
+    for (size_t index = 0; index < state.launch.arguments.size(); ++index)
+      state.mapArgument(index);
+  }
+  std::unique_ptr<Waves> start(Workgroup &run) override {
+    return std::make_unique<Subgroups>(run, *this);
+  }
+  CodeLocation describe(Site) override { return {}; }
+  const Kernel &kernel;
+  unsigned size;
+};
+
 class Interpreter : public Executor {
 public:
   Interpreter(Module parsed, unsigned subgroupSize)
@@ -23,26 +48,21 @@ public:
   }
 
   LaunchResult run(const Launch &launch) override {
-    LaunchState run(launch);
     auto found = kernels.find(launch.kernel);
-    if (found == kernels.end()) {
-      run.unsupported("no such kernel");
-      return run.finish();
-    }
+    if (found == kernels.end())
+      return refuseLaunch(launch, "no such kernel");
     const Kernel &kernel = found->second;
     if (!kernel.unknown.empty())
-      run.unsupported(kernel.unknown);
-    if (kernel.threads != launch.threads)
-      run.unsupported("a workgroup size that the kernel does not allow");
-
-    for (auto [index, argument] : enumerate(launch.arguments))
-      run.memory.map(run.argument(index),
-                     /*writable=*/argument.kind == Argument::Kind::Buffer);
-    Subgroup subgroup(run, kernel, subgroupSize);
-    for (unsigned first = 0; first < launch.threads && !run.stopped();
-         first += subgroupSize)
-      subgroup.execute(first);
-    return run.finish();
+      return refuseLaunch(launch, kernel.unknown);
+    KernelSignature signature{
+        launch.kernel,
+        {launch.arguments.size(),
+         {KernelSignature::Parameter::Kind::PointerOrScalar, 0}},
+        Dim3(kernel.threads)};
+    return runGrid(
+        launch, signature, {{subgroupSize, false}}, [&](LaunchState &state) {
+          return std::make_unique<Loaded>(kernel, subgroupSize, state);
+        });
   }
 
 private:

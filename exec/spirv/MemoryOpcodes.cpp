@@ -44,7 +44,7 @@ static void createVariable(Subgroup &group, const Instruction &op) {
     group.reject(op);
 }
 
-static uint64_t offsetInBuffer(LaunchState &run, const Type::Member &member) {
+static uint64_t offsetInBuffer(Workgroup &run, const Type::Member &member) {
   if (!member.offset)
     run.unsupported("a storage buffer without an explicit layout");
   return member.offset.value_or(0);
@@ -85,12 +85,14 @@ static void transfer(Subgroup &group, unsigned lane, uint64_t address,
   unsigned size = type.bits / 8;
   if (size == 0)
     return group.run.unsupported("a Boolean in a storage buffer");
-  if (!group.run.checkAlignment(address, size))
-    return;
+  if (address % size != 0)
+    return group.run.fault("misaligned access");
+  uint64_t bits = stores ? group.read(value, lane) : 0;
+  MutableArrayRef bytes(reinterpret_cast<uint8_t *>(&bits), size);
   if (stores)
-    group.run.store(address, size, group.read(value, lane));
-  else
-    group.write(value, lane, 0, group.run.load(address, size));
+    group.run.store(Space::Global, address, bytes, {Access::Kind::Store});
+  else if (group.run.load(Space::Global, address, bytes, {Access::Kind::Load}))
+    group.write(value, lane, 0, bits);
 }
 
 static void access(Subgroup &group, const Instruction &op, Value value,
@@ -123,9 +125,11 @@ static Execute atomic(Combine combine) {
     for (unsigned lane : group.lanes) {
       uint64_t address = group.read(op.sources[0], lane);
       transfer(group, lane, address, op.result, /*stores=*/false);
-      group.run.store(address, size,
-                      combine(group.read(op.result, lane),
-                              group.read(op.sources[3], lane)));
+      uint64_t bits =
+          combine(group.read(op.result, lane), group.read(op.sources[3], lane));
+      group.run.store(Space::Global, address,
+                      {reinterpret_cast<uint8_t *>(&bits), size},
+                      {Access::Kind::Store});
     }
   };
 }

@@ -47,7 +47,7 @@ struct Inputs {
   /// The width of the first source.
   unsigned bits;
   const Instruction &instruction;
-  LaunchState &run;
+  Workgroup &run;
 
   int64_t signedA() const { return llvm::SignExtend64(a, bits); }
   int64_t signedB() const { return llvm::SignExtend64(b, bits); }

@@ -82,16 +82,16 @@ void Subgroup::trace(const Instruction &instruction) {
     for (uint64_t literal : instruction.literals)
       key.form = featureOf({key.form, literal});
   }
-  run.tracer.execute(key, lanes.size(), size, active[0]);
+  run.state.tracer.execute(key, lanes.size(), size, active[0]);
   for (auto [operand, source] : enumerate(instruction.sources))
-    run.tracer.read(source.slot, operand);
+    run.state.tracer.read(source.slot, operand);
   if (type)
-    run.tracer.write(instruction.result.slot);
+    run.state.tracer.write(instruction.result.slot);
 }
 
 void Subgroup::runBlock(const Block &block) {
   for (const Instruction &instruction : block) {
-    if (lanes.empty() || run.stopped() || !run.countInstruction(executed))
+    if (lanes.empty() || run.stopped() || !run.countInstruction(executed, 0))
       return;
     if (!instruction.opcode)
       return run.unsupported(instruction.unknown);
@@ -106,7 +106,7 @@ void Subgroup::runBlock(const Block &block) {
 void Subgroup::execute(unsigned first) {
   firstInvocation = first;
   executed = 0;
-  unsigned present = std::min(size, run.launch.threads - first);
+  unsigned present = std::min(size, run.threads - first);
   current = {0, ~LaneSet() >> (maxSubgroupSize - present)};
   activate(current.lanes);
   runBlock(kernel.prologue);

@@ -3,8 +3,8 @@
 #ifndef LANEFUZZ_EXEC_SPIRV_SUBGROUP_H
 #define LANEFUZZ_EXEC_SPIRV_SUBGROUP_H
 
-#include "exec/common/LaunchState.h"
 #include "exec/common/Numbers.h"
+#include "exec/common/Workgroup.h"
 #include "exec/spirv/Kernel.h"
 
 #include <bitset>
@@ -24,7 +24,7 @@ constexpr const char *sharedCaseRule = "switch-shared-case";
 /// only at a branch, and rejoin only at a merge block or a continue target.
 class Subgroup {
 public:
-  Subgroup(LaunchState &run, const Kernel &kernel, unsigned size)
+  Subgroup(Workgroup &run, const Kernel &kernel, unsigned size)
       : run(run), size(size), kernel(kernel), slots(kernel.slots * size) {}
 
   /// Runs the subgroup that starts at this invocation of the workgroup.
@@ -72,7 +72,7 @@ public:
   /// Ends the current block.
   void deactivate() { activate({}); }
 
-  LaunchState &run;
+  Workgroup &run;
   const unsigned size;
   unsigned firstInvocation = 0;
   /// The active lanes, as a set and in increasing order.

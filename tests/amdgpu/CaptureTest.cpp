@@ -99,11 +99,11 @@ static unsigned replay(const Target &target, const Capture &capture) {
     setRowInputs(wave, row.comment);
     wave.setExec(row.exec);
     execute(wave, harness.decoder.decode(ArrayRef(code).drop_front(wave.pc)));
-    if (wave.termination || wave.vgpr(0) != parseLanes(row.expected)) {
+    if (wave.hasEnded || wave.vgpr(0) != parseLanes(row.expected)) {
       ADD_FAILURE() << row.instruction.str() << " with EXEC "
                     << utohexstr(row.exec) << ": "
-                    << (wave.termination ? wave.termination->reason
-                                         : "v0 differs");
+                    << (wave.workgroup.failure ? wave.workgroup.failure->reason
+                                               : "v0 differs");
       break;
     }
     ++reproduced;

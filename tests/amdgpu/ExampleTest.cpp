@@ -119,14 +119,13 @@ static void expectAssigned(Wave &wave, const Assignment &output) {
         << output.name.str() << " in lane " << lane;
 }
 
-static std::string describeEnding(const Wave &wave) {
+static std::string describeEnding(const std::optional<LaunchResult> &result) {
   static constexpr const char *names[] = {"finished", "fault", "hang",
                                           "invalid", "unsupported"};
-  if (!wave.termination)
+  if (!result)
     return "";
-  return names[int(wave.termination->status)] +
-         (wave.termination->reason.empty() ? ""
-                                           : ": " + wave.termination->reason);
+  return names[int(result->status)] +
+         (result->reason.empty() ? "" : ": " + result->reason);
 }
 
 static void check(const Example &example) {
@@ -142,10 +141,13 @@ static void check(const Example &example) {
   Wave &wave = harness.wave;
   std::array<uint8_t, 128> buffer;
   std::iota(buffer.begin(), buffer.end(), 0x80);
-  std::string address = utohexstr(harness.memory.map(buffer, true));
+  std::string address =
+      utohexstr(harness.state.memory.map("the buffer", buffer, true));
+  harness.workgroup.store(common::Space::Shared, 0, buffer,
+                          {common::Access::Kind::Store});
   assign(wave, Assignment("s[8:9]=" + address));
   assign(wave, Assignment("v[8:9]=" + address));
-  wave.allocateScratch(32, 0);
+  wave.allocateScratch(32);
   for (unsigned lane = 0; lane < wave.size; ++lane)
     std::copy_n(buffer.begin(), 32, wave.scratchOf(lane).begin());
   llvm::copy(scratchResource(wave.size), &wave.sgprs[12]);
@@ -154,7 +156,7 @@ static void check(const Example &example) {
     assign(wave, input);
 
   harness.run(assemble(target, example.program), checksWaits);
-  ASSERT_EQ(describeEnding(wave), termination.str());
+  ASSERT_EQ(describeEnding(harness.finish()), termination.str());
   EXPECT_EQ(harness.assumptions.namesUsed(), takeRules(outputs, "uses"));
   for (const Assignment &output : outputs)
     expectAssigned(wave, output);

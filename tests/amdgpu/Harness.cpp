@@ -89,13 +89,15 @@ std::vector<uint8_t> assemble(const Target &target, StringRef text) {
 }
 
 Harness::Harness(const Target &target, const UnverifiedRules &other)
-    : decoder(target), assumptions(other),
-      wave(target, memory, assumptions, Garbage(2)) {
+    : decoder(target), launch{.threads = target.waveSize}, state(launch),
+      workgroup(state, 0, {target.waveSize, true}, 1024, nullptr),
+      assumptions(other), wave(target, workgroup, assumptions, 0) {
   wave.setExec(wave.allLanes());
 }
 
 void Harness::run(ArrayRef<uint8_t> code, bool checksWaits) {
-  while (!wave.termination && wave.pc < code.size()) {
+  while (!wave.hasEnded && !workgroup.stopped() && !workgroup.hasHazard() &&
+         wave.pc < code.size()) {
     Instruction instruction =
         withVgprMsb(decoder.decode(code.drop_front(wave.pc)), wave.vgprMsb);
     if (checksWaits)
@@ -103,6 +105,14 @@ void Harness::run(ArrayRef<uint8_t> code, bool checksWaits) {
     else
       execute(wave, instruction);
   }
+}
+
+std::optional<LaunchResult> Harness::finish() {
+  if (workgroup.failure)
+    state.addFailure(0, *workgroup.failure, /*stops=*/true);
+  else if (!wave.hasEnded && !workgroup.hasHazard())
+    return std::nullopt;
+  return state.finish([](Site) { return CodeLocation(); });
 }
 
 } // namespace lanefuzz::gcn

@@ -24,8 +24,14 @@ struct Harness {
   /// Runs code at address 0, until the wave leaves it or ends.
   void run(llvm::ArrayRef<uint8_t> code, bool checksWaits);
 
+  /// Why the wave ended or what hazard it has, if either is so.
+  std::optional<LaunchResult> finish();
+
   Decoder decoder;
-  Memory memory{Garbage(1)};
+  /// One wave, with 1 KiB of LDS.
+  Launch launch;
+  common::LaunchState state;
+  Workgroup workgroup;
   HardwareAssumptions assumptions;
   Wave wave;
   HazardChecker waits;

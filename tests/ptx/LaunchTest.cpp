@@ -87,7 +87,7 @@ TEST(PtxLaunch, MustFitTheKernel) {
                               ".entry k() .maxntid 32, 1, 1 { ret; }"));
   launch = {.kernel = "k", .threads = 32, .instructionBudget = 1};
   EXPECT_EQ(interpreter->run(launch).status, Status::Finished);
-  ++launch.threads;
+  ++launch.threads.x;
   EXPECT_THAT(interpreter->run(launch).reason, HasSubstr("workgroup size"));
 }
 

@@ -31,7 +31,7 @@ static void prepareForVulkan(std::string_view binary, std::string_view kernel) {
 
 static void emulate(const Target &target, std::string_view input) {
   Launch launch;
-  if (!wire::take(input, launch) || launch.threads > 256)
+  if (!wire::take(input, launch) || launch.threads.x > 256)
     return;
   launch.instructionBudget = 2000;
   launch.traces = true;

@@ -145,8 +145,8 @@ Launch launchOf(unsigned threads) {
 
 LaunchResult runBody(StringRef body, const Launch &launch,
                      unsigned subgroupSize) {
-  auto interpreter =
-      createInterpreter(targetOf(subgroupSize), assemble(body, launch.threads));
+  auto interpreter = createInterpreter(targetOf(subgroupSize),
+                                       assemble(body, launch.threads.x));
   if (interpreter)
     return (*interpreter)->run(launch);
   ADD_FAILURE() << toString(interpreter.takeError());
