@@ -65,6 +65,16 @@ enum class ChipFeature : uint8_t {
   /// the upper bits of the numbers of VGPRs.
   SetregClobbersVgprMsb,
 
+  /// The 8-bit floats have no infinity and no negative zero, and a bias that is
+  /// larger by one.
+  FnuzFp8,
+  /// MFMA flushes the denormals of f16 and bf16, and those of its result.
+  MfmaFlushesDenormals,
+  /// Each row of 16 lanes holds all of WMMA's A and B, and the rows of the
+  /// result
+  /// alternate between them.
+  WmmaReplicatedInputs,
+
   /// The cache policy of a load or a store names a scope, so that an atomic one
   /// can be told from a plain one.
   ScopedAccesses,
@@ -99,6 +109,35 @@ enum class ChipFeature : uint8_t {
   PermlaneSwapHazard,
   /// Both the manual and LLVM keep a permlane from following `v_cmpx`.
   VcmpxPermlaneHazard,
+  /// The result of a transcendental, or one in part of a register, needs a wait
+  /// state.
+  ResultForwardingHazards,
+  /// An MFMA of one block and of inputs narrower than f32 takes half the
+  /// passes.
+  /// Those with f32 inputs do not run on the matrix core.
+  FastMfma,
+  /// The results of the matrix core take one wait state more, and the larger
+  /// f64
+  /// MFMA twice the passes. The accumulator is forwarded within one opcode
+  /// only.
+  LateMfmaResults,
+  /// An f64 MFMA keeps the hardware from making an access wait for a VALU
+  /// write.
+  DgemmMemoryHazard,
+  /// A 64-bit shift cannot take its count from the last VGPR of the wave.
+  Shift64HighRegBug,
+  /// The result of a transcendental needs a wait on `va_vdst`.
+  ValuTransUseHazard,
+  /// In a wave64, so do two results with a write of EXEC between them.
+  ValuPartialForwardingHazard,
+  /// In a wave64, a new value in an SGPR that was read as a mask needs a wait.
+  ValuMaskWriteHazard,
+  /// So does a new value in any SGPR that the VALU has read.
+  ValuReadSgprHazard,
+  /// Transcendentals and WMMA run alongside later VALU instructions.
+  CoexecutionHazards,
+  /// The base of flat scratch reads wrongly soon after a write of s102 or s103.
+  ScratchBaseForwardingHazard,
 
   /// Not a feature: the number of them.
   Count,

@@ -22,13 +22,20 @@ static constexpr Features setOf(std::initializer_list<ChipFeature> features) {
   return bits;
 }
 
-static constexpr Features cdna2 =
+static constexpr Features sinceGfx90a =
     setOf({DppAcrossRows, DppMovesShiftedValue, DpAluDpp, Agprs, Sdwa,
            ZeroesHigh16Bits, IeeeMode, SramEcc, PackedTid, ValuWriteHazards});
-static constexpr Features cdna3 =
-    cdna2 | setOf({ArchitectedFlatScratch, VDecCoExecHazard, ScopedAccesses});
+static constexpr Features sinceGfx942 =
+    sinceGfx90a | setOf({ArchitectedFlatScratch, VDecCoExecHazard,
+                         ScopedAccesses, ResultForwardingHazards, FastMfma});
+
+static constexpr Features cdna2 =
+    sinceGfx90a |
+    setOf({MfmaFlushesDenormals, DgemmMemoryHazard, Shift64HighRegBug});
+static constexpr Features cdna3 = sinceGfx942 | setOf({FnuzFp8});
 static constexpr Features cdna4 =
-    cdna3 | setOf({Permlane16Swap, Permlane32Swap, PermlaneSwapHazard});
+    sinceGfx942 | setOf({Permlane16Swap, Permlane32Swap, PermlaneSwapHazard,
+                         LateMfmaResults});
 
 static constexpr Features sinceGfx10 =
     setOf({Wave32, DppRowXmask, DppFetchInactive, Dpp8, Permlane16, NoSdstCmpx,
@@ -45,18 +52,23 @@ static constexpr Features rdna2 =
     sinceGfx10 | setOf({DppMovesShiftedValue, DppReversalCaptured,
                         HalfWavePermute, Sdwa, IeeeMode});
 static constexpr Features rdna3 =
-    sinceGfx11 | setOf({HalfWavePermute, IeeeMode, ContiguousVmcnt});
-static constexpr Features rdna4 = sinceGfx12 | setOf({DppReversalCaptured});
+    sinceGfx11 |
+    setOf({HalfWavePermute, IeeeMode, ContiguousVmcnt, WmmaReplicatedInputs,
+           ValuPartialForwardingHazard, ValuMaskWriteHazard});
+static constexpr Features rdna4 =
+    sinceGfx12 | setOf({DppReversalCaptured, ValuReadSgprHazard});
 static constexpr Features cdna5 =
     sinceGfx12 | setOf({Permlane16Swap, SramEcc, PackedFp32SingleSgpr,
                         SignedGvsOffset, GloballyAddressableScratch,
-                        WideBufferResource, SetregClobbersVgprMsb});
+                        WideBufferResource, SetregClobbersVgprMsb,
+                        CoexecutionHazards, ScratchBaseForwardingHazard});
 
 static constexpr Chip gfx90a = {"gfx90a", amdgpuBackend, cdna2};
 static constexpr Chip gfx942 = {"gfx942", amdgpuBackend, cdna3};
 static constexpr Chip gfx950 = {"gfx950", amdgpuBackend, cdna4, 160};
 static constexpr Chip gfx1030 = {"gfx1030", amdgpuBackend, rdna2};
-static constexpr Chip gfx1100 = {"gfx1100", amdgpuBackend, rdna3};
+static constexpr Chip gfx1100 = {"gfx1100", amdgpuBackend,
+                                 rdna3 | setOf({ValuTransUseHazard})};
 static constexpr Chip gfx1151 = {"gfx1151", amdgpuBackend, rdna3};
 static constexpr Chip gfx1201 = {"gfx1201", amdgpuBackend, rdna4};
 static constexpr Chip gfx1250 = {"gfx1250", amdgpuBackend, cdna5, 320};
