@@ -21,6 +21,7 @@ endfunction()
 set(LANEFUZZ_SHARED ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
   "Hardware captures and sample cases. Tests that read them skip without them.")
 
+add_subdirectory(common)
 add_subdirectory(amdgpu)
 add_subdirectory(ptx)
 add_subdirectory(spirv)

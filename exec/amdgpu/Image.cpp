@@ -236,7 +236,7 @@ Expected<Image> Loader::load() {
   for (const Elf::Elf_Shdr &section : sections)
     if (Error error = readSection(section))
       return error;
-  llvm::stable_sort(image.functions, [](const auto &left, const auto &right) {
+  llvm::sort(image.functions, [](const auto &left, const auto &right) {
     return left.start < right.start;
   });
   return std::move(image);

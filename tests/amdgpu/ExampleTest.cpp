@@ -76,7 +76,8 @@ static Examples readExamples(StringRef name) {
 
 static Examples allExamples() {
   Examples examples = comparisons();
-  for (auto family : {accesses, bufferAccesses, minimaAndMaxima})
+  for (auto family :
+       {accesses, bufferAccesses, ldsAccessesAndAtomics, minimaAndMaxima})
     append_range(examples, family());
   for (const char *name :
        {"scalar", "vector", "float", "conversions", "operands", "dpp", "lanes",

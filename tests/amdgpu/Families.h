@@ -19,6 +19,7 @@ using Examples = std::vector<Example>;
 Examples comparisons();
 Examples accesses();
 Examples bufferAccesses();
+Examples ldsAccessesAndAtomics();
 Examples minimaAndMaxima();
 
 } // namespace lanefuzz::gcn

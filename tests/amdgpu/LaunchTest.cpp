@@ -257,6 +257,93 @@ TEST(Entry, Gfx1250HasVgprsBeyondV255) {
   EXPECT_THAT(outputOf(kernel.run(launchOf(3))), ElementsAre(5, 7, 9));
 }
 
+TEST(Entry, EachThreadOfAGridHasItsThreeIds) {
+  // The offset is 4 * (tx + 2 * (ty + 2 * (gx + 3 * gy))).
+  TestKernel kernel{
+      "v_bfe_u32 v1, v0, 10, 10\nv_and_b32 v2, 1023, v0\n"
+      "s_mul_i32 s4, s3, 3\ns_add_u32 s4, s4, s2\n"
+      "v_lshl_add_u32 v1, s4, 1, v1\nv_lshl_add_u32 v1, v1, 1, v2\n"
+      "v_lshlrev_b32 v10, 2, v1" +
+          storing("v1"),
+      "gfx942",
+      ".amdhsa_system_vgpr_workitem_id 1\n.amdhsa_system_sgpr_workgroup_id_y "
+      "1"};
+  Launch launch = launchOf(24);
+  launch.threads = {2, 2};
+  launch.grid = {3, 2};
+  launch.jobs = 2;
+  Words places(24);
+  std::iota(places.begin(), places.end(), 0);
+  EXPECT_EQ(outputOf(kernel.run(launch)), places);
+}
+
+TEST(Entry, PreloadedArgumentsFollowTheUserSgprs) {
+  TestKernel kernel{"s_trap 2\n.p2align 8\ns_mov_b64 s[20:21], s[2:3]\n"
+                    "v_mov_b32 v10, 0\ns_lshr_b32 s4, s4, 16" +
+                        storing("s4"),
+                    "gfx942", ".amdhsa_user_sgpr_kernarg_preload_length 3"};
+  EXPECT_THAT(outputOf(kernel.run(launchOf(1))), ElementsAre(0x1234));
+}
+
+TEST(Entry, CallsAndDataAreRelocated) {
+  auto addressOf = [](const std::string &symbol) {
+    return "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, " + symbol +
+           "@lo+4\ns_addc_u32 s5, s5, " + symbol + "@hi+12\n";
+  };
+  TestKernel kernel{addressOf("f@rel32") + "s_swappc_b64 s[6:7], s[4:5]" +
+                    storing("s8") +
+                    "\n.pushsection .text.f,\"ax\"\n.type f,@function\nf:\n" +
+                    addressOf("x@gotpcrel32") +
+                    "s_load_dwordx2 s[4:5], s[4:5], 0\nwait_for_loads\n"
+                    "s_load_dword s8, s[4:5], 0\ns_setpc_b64 s[6:7]\n"
+                    ".data\n.globl x\nx: .long 77\n.popsection"};
+  EXPECT_THAT(outputOf(kernel.run(launchOf(1))), ElementsAre(77));
+}
+
+/// Each thread passes its id through LDS to the thread of the other wave.
+static LaunchResult exchangeWith(const std::string &between) {
+  Launch launch = launchOf(128);
+  launch.dynamicSharedBytes = 512;
+  launch.checksRaces = true;
+  return TestKernel{"ds_write_b32 v10, v0\n" + between +
+                    "\nv_xor_b32 v1, 256, v10\nds_read_b32 v1, v1" +
+                    storing("v1")}
+      .run(launch);
+}
+
+TEST(Barriers, OrderTheStoresThatWereWaitedFor) {
+  EXPECT_EQ(outputOf(exchangeWith("s_waitcnt lgkmcnt(0)\ns_barrier"))[1], 65U);
+
+  LaunchResult unwaited = exchangeWith("s_barrier");
+  EXPECT_EQ(unwaited.status, Status::Invalid);
+  EXPECT_EQ(unwaited.detail, "`ds_read_b32 v1, v1` at k+0x24, after "
+                             "`ds_write_b32 v10, v0` at k+0x10");
+
+  LaunchResult unordered = exchangeWith("s_waitcnt lgkmcnt(0)");
+  EXPECT_EQ(unordered.status, Status::Race);
+  EXPECT_EQ(unordered.races.size(), 1U);
+}
+
+TEST(Barriers, AllThreadsMustCome) {
+  for (const char *skip : {"v_cmp_gt_u32 vcc, 64, v0\ns_cbranch_vccz 1",
+                           "v_cmp_gt_u32 vcc, 100, v0\ns_mov_b64 exec, vcc"})
+    expectEnding(exchangeWith(std::string(skip) + "\ns_barrier"), Status::Fault,
+                 "a barrier that some threads never reach");
+}
+
+TEST(ScalarCache, DoesNotSeeTheKernelsStores) {
+  Launch launch = launchOf(1);
+  launch.checksRaces = true;
+  auto run = [&](const std::string &between) {
+    return TestKernel{"global_store_dword v10, v0, s[20:21]\nwait_for_loads\n" +
+                      between + "\ns_load_dword s4, s[20:21], 0" +
+                      storing("s4")}
+        .run(launch);
+  };
+  EXPECT_EQ(run("").status, Status::Race);
+  EXPECT_EQ(run("s_dcache_inv").status, Status::Finished);
+}
+
 TEST(Entry, GarbageDependsOnTheSeedAlone) {
   for (const std::string &body :
        {storing("v5"), storing("s9"),
@@ -334,9 +421,7 @@ TEST(Termination, AnUnknownInstructionMattersOnlyIfExecuted) {
                Status::Unsupported, "v_sin_f32: unknown instruction");
 }
 
-TEST(Termination, WhatALinkerWouldPatchIsUnsupported) {
-  expectEnding(TestKernel{"s_add_u32 s4, s4, k.kd@rel32@lo"}.run(launchOf(1)),
-               Status::Unsupported, "s_add_u32: relocated operand");
+TEST(Termination, AnUndefinedSymbolIsUnsupported) {
   expectEnding(
       TestKernel{"s_add_u32 s4, s4, llvm.amdgcn.later@gotpcrel32@lo"}.run(
           launchOf(1)),
@@ -352,17 +437,6 @@ TEST(Termination, OtherFloatModesAreUnsupported) {
                "v_mul_f32: rounding or denormal mode");
 }
 
-TEST(Termination, OtherEntryStatesAreUnsupported) {
-  for (auto [directive, reason] :
-       {std::pair(".amdhsa_user_sgpr_kernarg_preload_length 1",
-                  "preloaded kernel arguments"),
-        std::pair(".amdhsa_uses_dynamic_stack 1", "a dynamic stack"),
-        std::pair(".amdhsa_system_sgpr_workgroup_info 1",
-                  "the workgroup info register")})
-    expectEnding(TestKernel{"s_endpgm", "gfx942", directive}.run(launchOf(1)),
-                 Status::Unsupported, reason);
-}
-
 TEST(Termination, ALaunchMustFitItsKernel) {
   auto expectRefusal = [](const char *reason, auto spoil) {
     Launch launch = launchOf(1);
@@ -370,18 +444,28 @@ TEST(Termination, ALaunchMustFitItsKernel) {
     expectEnding(TestKernel{"s_endpgm"}.run(launch), Status::Unsupported,
                  reason);
   };
-  const char *size = "the kernel does not allow this workgroup size";
-  const char *arguments = "the arguments do not match the kernel's parameters";
   expectRefusal("no kernel named j",
                 [](Launch &launch) { launch.kernel = "j"; });
-  expectRefusal(size, [](Launch &launch) { launch.threads = 0; });
-  expectRefusal(size, [](Launch &launch) { launch.threads = 1025; });
-  expectRefusal(arguments, [](Launch &launch) { launch.arguments.pop_back(); });
-  expectRefusal(arguments,
+  expectRefusal(
+      "the kernel allows a workgroup size of 1 to 1024 threads, not 0",
+      [](Launch &launch) { launch.threads = 0; });
+  expectRefusal(
+      "the kernel allows a workgroup size of 1 to 1024 threads, not 33,32",
+      [](Launch &launch) { launch.threads = {33, 32}; });
+  expectRefusal(
+      "argument 1 is missing: the kernel takes 2 arguments, and got 1",
+      [](Launch &launch) { launch.arguments.pop_back(); });
+  expectRefusal("argument 1 is a scalar of 4 bytes, but the kernel takes a "
+                "scalar of 2 bytes there",
                 [](Launch &launch) { launch.arguments[1].bytes.resize(4); });
-  expectRefusal(arguments, [](Launch &launch) {
-    launch.arguments[1].kind = Argument::Kind::Buffer;
-  });
+  expectRefusal(
+      "argument 1 is a buffer, but the kernel takes a scalar of 2 bytes there",
+      [](Launch &launch) {
+        launch.arguments[1].kind = Argument::Kind::Buffer;
+      });
+  expectRefusal("the launch needs 0 bytes of static and 65537 of dynamic "
+                "shared memory, but the target has 65536",
+                [](Launch &launch) { launch.dynamicSharedBytes = 65537; });
 }
 
 TEST(Rules, ALaunchChoosesAndReportsThem) {
@@ -403,7 +487,7 @@ TEST(Objects, MustBeForTheTarget) {
   EXPECT_EQ(errorOf("gfx1201-w64", TestKernel{"s_endpgm", "gfx1201"}.object()),
             "k is not for wave64");
   EXPECT_EQ(errorOf("gfx942", std::string(100, 'x')),
-            "not an unlinked AMDGPU code object");
+            "not an AMDGPU code object");
 }
 
 TEST(Objects, MustBeConsistent) {
@@ -414,7 +498,7 @@ TEST(Objects, MustBeConsistent) {
   };
   EXPECT_EQ(errorWith("k.kd", "j.kd"), "the descriptor j.kd is missing");
   EXPECT_EQ(errorWith("  .text", "  .section .other"),
-            "the descriptor k.kd does not point into .text");
+            "the descriptor k.kd does not point at code");
   EXPECT_EQ(errorWith(".offset: 24", ".offset: 25"),
             "k has a parameter outside its kernarg segment");
   EXPECT_EQ(errorWith("fixed_size 8", "fixed_size 0x7fffffff"),

@@ -1,0 +1,1 @@
+lanefuzz_test(common SOURCES GridTest.cpp DEPENDS common)
