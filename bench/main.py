@@ -7,6 +7,7 @@ from pathlib import Path
 import detection
 import growth
 import regressions
+import simulators
 import speed
 
 
@@ -19,6 +20,7 @@ def main() -> None:
         "faults": lambda: detection.run_faults(seeds=5),
         "regressions": lambda: regressions.run(options.toolchain),
         "features": lambda: detection.run_features(seeds=5),
+        "kernels": lambda: simulators.run(count=256 * 1024, rounds=3),
     }
     parser = argparse.ArgumentParser(prog="bench/run", description="Measures lanefuzz.")
     parser.add_argument("parts", nargs="*", help=f"of: {', '.join(parts)} (default: all)")

@@ -23,6 +23,8 @@ class Usage:
     output: str
     # The resident MiB of all processes together, five times a second.
     memory: list[float]
+    # The most resident MiB that any one process had.
+    peak_mib: float
 
 
 def resident_mib(pid: int) -> float:
@@ -50,10 +52,10 @@ def measure(*command: Word, allowed: tuple[int, ...] = (0,), memory: bool = Fals
         before, start = cpu_of_children(), time.monotonic()
         process = subprocess.Popen(words, stdout=output, stderr=errors)
         samples = []
-        while memory and process.poll() is None:
+        while not (ended := os.wait4(process.pid, os.WNOHANG if memory else 0))[0]:
             samples.append(resident_mib(os.getpid()))
             time.sleep(0.2)
-        status = process.wait()
+        status = process.returncode = os.waitstatus_to_exitcode(ended[1])
         wall = time.monotonic() - start
         with suppress(ChildProcessError):
             while True:
@@ -63,7 +65,7 @@ def measure(*command: Word, allowed: tuple[int, ...] = (0,), memory: bool = Fals
         errors.seek(0)
         if status not in allowed:
             raise SystemExit(f"bench: '{' '.join(words)}' ended with {status}:\n{errors.read()}")
-        return Usage(cpu, wall, status, output.read(), samples)
+        return Usage(cpu, wall, status, output.read(), samples, ended[2].ru_maxrss / 1024)
 
 
 def print_table(head: list[str], rows: list[list[str]]) -> None:
