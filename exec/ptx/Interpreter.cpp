@@ -96,4 +96,16 @@ Expected<std::unique_ptr<Executor>> createInterpreter(const Target &target,
   return std::make_unique<Interpreter>(std::move(*module));
 }
 
+Expected<const Target *> targetOfPtx(StringRef text) {
+  Expected<std::string> architecture = parseArchitecture(text);
+  if (!architecture)
+    return architecture.takeError();
+  for (const Target &target : allTargets())
+    if (ptxRunsOn(*architecture, target.chip.name))
+      return &target;
+  return makeError("PTX for {0} runs on none of lanefuzz's targets; compile "
+                   "it for another, such as sm_90",
+                   *architecture);
+}
+
 } // namespace lanefuzz::ptx

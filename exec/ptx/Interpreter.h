@@ -13,10 +13,21 @@
 
 namespace lanefuzz::ptx {
 
-/// `text` is PTX for 64-bit addresses, as llc writes it. No reference to it is
+/// `text` is PTX for 64-bit addresses. No reference to it is
 /// kept. Fails if it is malformed or for a later generation than `target`.
 llvm::Expected<std::unique_ptr<Executor>>
 createInterpreter(const Target &target, llvm::StringRef text);
+
+/// The earliest target that runs the module's `.target`.
+llvm::Expected<const Target *> targetOfPtx(llvm::StringRef text);
+
+struct InstructionCoverage {
+  unsigned known, total;
+};
+
+/// Counts the instruction names of the PTX ISA, and those of which the
+/// interpreter knows at least one form.
+InstructionCoverage instructionCoverage();
 
 } // namespace lanefuzz::ptx
 

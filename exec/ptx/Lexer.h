@@ -23,7 +23,10 @@ struct Literal {
 /// as `ld.global.b32`. At the end and after an error, tokens are empty.
 class Lexer {
 public:
-  explicit Lexer(llvm::StringRef text) : text(text), rest(text) { take(); }
+  explicit Lexer(llvm::StringRef text) : text(text), rest(text) {
+    rest.consume_front("\xef\xbb\xbf");
+    take();
+  }
 
   llvm::StringRef peek() const { return token; }
   llvm::StringRef take();

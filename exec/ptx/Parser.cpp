@@ -31,6 +31,12 @@ public:
   explicit Parser(StringRef text) : lexer(text) {}
 
   Expected<Module> parse();
+  Expected<std::string> parseArchitecture() {
+    parseHeader();
+    if (Error error = lexer.takeError())
+      return error;
+    return module.architecture;
+  }
 
 private:
   void parseHeader();
@@ -354,5 +360,9 @@ Expected<Module> Parser::parse() {
 }
 
 Expected<Module> parseModule(StringRef text) { return Parser(text).parse(); }
+
+Expected<std::string> parseArchitecture(StringRef text) {
+  return Parser(text).parseArchitecture();
+}
 
 } // namespace lanefuzz::ptx
