@@ -14,6 +14,9 @@ function(lanefuzz_test name)
   if(ARG_MLIR)
     lanefuzz_use_mlir(${name}_test)
   endif()
+  # Tests take longer to optimize than to run. The precompiled header needs some
+  # level above 0.
+  target_compile_options(${name}_test PRIVATE $<IF:$<BOOL:${ARG_MLIR}>,-O1,-O0>)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES ENVIRONMENT LANEFUZZ_SHARED=${LANEFUZZ_SHARED})
 endfunction()
