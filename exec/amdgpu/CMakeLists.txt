@@ -21,13 +21,18 @@ lanefuzz_library(amdgpu
     InstructionCache.cpp
     LaneMemory.cpp
     LineTable.cpp
+    MatrixOpcodes.cpp
+    MatrixProduct.cpp
     MemoryOpcodes.cpp
     Metadata.cpp
+    MfmaWaitStates.cpp
     Opcode.cpp
     RegisterUsage.cpp
     ScalarMemoryOpcodes.cpp
     ScalarOpcodes.cpp
+    SgprHazards.cpp
     Syntax.cpp
+    ValuHazards.cpp
     VectorOpcodes.cpp
     VgprMsb.cpp
     WaitCounters.cpp

@@ -83,6 +83,7 @@ Expected<CodeObject> readCodeObject(const Target &target, StringRef bytes) {
       return error;
     if (Error error = checkKernel(target, kernel))
       return error;
+    kernel.needsXnack = StringRef(metadata.target).contains(":xnack+");
     kernelEnds.insert(kernel.entry + kernel.size);
   }
   object.isInCallee.resize(divideCeil(object.image.codeEnd, 4));

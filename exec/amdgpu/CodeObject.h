@@ -19,6 +19,8 @@ struct Kernel {
   /// Where its instructions lie in the image.
   uint64_t entry = 0;
   uint64_t size = 0;
+  /// It runs only with XNACK on.
+  bool needsXnack = false;
 };
 
 struct CodeObject {

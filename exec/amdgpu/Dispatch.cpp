@@ -208,6 +208,12 @@ void Dispatch::enter(Wave &wave) const {
   setSystemSgprs(wave);
   setWorkitemIds(wave);
   wave.setExec(maskTrailingOnes<LaneMask>(wave.threads));
+  wave.replaysAccesses = kernel.needsXnack;
+  if (wave.has(ChipFeature::Agprs))
+    wave.allocatedVgprs =
+        8 *
+        (1 + AMDHSA_BITS_GET(descriptor.compute_pgm_rsrc1,
+                             COMPUTE_PGM_RSRC1_GRANULATED_WORKITEM_VGPR_COUNT));
   wave.sharesCacheWithWorkgroup =
       !wave.has(ChipFeature::WgpMode) ||
       !(descriptor.compute_pgm_rsrc1 & COMPUTE_PGM_RSRC1_GFX10_PLUS_WGP_MODE);

@@ -21,6 +21,7 @@ enum class HardwareRule {
   Gfx10PermlaneAfterCmpx,
   NopBeforePermlane,
   BufferScalarOffset,
+  SelectMaskWaitStates,
 };
 
 /// In the order of Rule.
@@ -29,7 +30,7 @@ constexpr std::string_view ruleNames[] = {
     "dpp-unwritten-flag",        "rcp-rounding",
     "scalar-load-alignment",     "permlane-swap-exec",
     "gfx10-permlane-after-cmpx", "v-nop-before-permlane",
-    "buffer-scalar-offset",
+    "buffer-scalar-offset",      "select-mask-wait-states",
 };
 
 class HardwareAssumptions {

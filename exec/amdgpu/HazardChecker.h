@@ -5,6 +5,8 @@
 #define LANEFUZZ_EXEC_AMDGPU_HAZARDCHECKER_H
 
 #include "exec/amdgpu/Opcode.h"
+#include "exec/amdgpu/SgprHazards.h"
+#include "exec/amdgpu/ValuHazards.h"
 #include "exec/amdgpu/WaitCounters.h"
 #include "exec/amdgpu/WaitStates.h"
 
@@ -16,7 +18,12 @@ public:
     if (!instruction.canExecute())
       return execute(wave, instruction);
     counters.beforeExecute(wave, instruction);
-    waitStates.beforeExecute(wave, instruction);
+    if (wave.has(ChipFeature::ValuWriteHazards)) {
+      waitStates.beforeExecute(wave, instruction);
+    } else {
+      valuHazards.beforeExecute(wave, instruction);
+      sgprHazards.beforeExecute(wave, instruction);
+    }
     execute(wave, instruction);
     counters.afterExecute(wave, instruction);
   }
@@ -24,6 +31,8 @@ public:
 private:
   WaitCounters counters;
   WaitStates waitStates;
+  ValuHazards valuHazards;
+  SgprHazards sgprHazards;
 };
 
 } // namespace lanefuzz::gcn

@@ -86,6 +86,7 @@ struct Operation {
   Operand flag;
   llvm::SmallVector<Operand, 4> sources;
   bool clamp = false;
+  bool isSdwa = false;
   /// v_cmpx writes its flag to EXEC too.
   bool writesExec = false;
   /// The offset in a register counts elements of the access, and not bytes.

@@ -180,6 +180,7 @@ Field InstructionBuilder::takeSdwaField(StringRef name) {
 }
 
 void InstructionBuilder::bindSdwa() {
+  operation.isSdwa = true;
   static constexpr StringLiteral selectors[] = {"src0_sel", "src1_sel"};
   for (auto [name, source, type] :
        zip(selectors, operation.sources, opcode.sources)) {
@@ -273,6 +274,8 @@ Error InstructionBuilder::run(Instruction &instruction) {
   operation.scalesOffset = statement.take("scale_offset").has_value();
   if (opcode.memory.kind != MemoryForm::Kind::None)
     bindCachePolicy();
+  if (opcode.matrix.kind != MatrixForm::Kind::None)
+    operation.immediate = takeMatrixModifiers(opcode.matrix, statement);
   if (!statement.modifiers.empty())
     for (StringRef name : split(opcode.ignoredModifiers, ' '))
       statement.take(name);

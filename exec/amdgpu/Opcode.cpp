@@ -31,7 +31,7 @@ const OpcodeTable &allOpcodes() {
          {addScalarOpcodes, addVectorOpcodes, addFloatOpcodes,
           addConversionOpcodes, addCompareOpcodes, addCrossLaneOpcodes,
           addMemoryOpcodes, addDsOpcodes, addAtomicOpcodes,
-          addScalarMemoryOpcodes, addControlOpcodes})
+          addScalarMemoryOpcodes, addControlOpcodes, addMatrixOpcodes})
       add(rows);
     return rows;
   }();

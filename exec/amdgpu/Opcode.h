@@ -3,6 +3,7 @@
 #ifndef LANEFUZZ_EXEC_AMDGPU_OPCODE_H
 #define LANEFUZZ_EXEC_AMDGPU_OPCODE_H
 
+#include "exec/amdgpu/MatrixForm.h"
 #include "exec/amdgpu/Wave.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -129,6 +130,7 @@ struct Opcode {
   llvm::StringRef ignoredModifiers;
   Wait wait = Wait::None;
   MemoryForm memory;
+  MatrixForm matrix;
 
   /// For the three ALU families.
   void (*laneFunction)(AluInputs &, Lanes &results) = nullptr;
@@ -151,6 +153,7 @@ void addDsOpcodes(OpcodeTable &table);
 void addAtomicOpcodes(OpcodeTable &table);
 void addScalarMemoryOpcodes(OpcodeTable &table);
 void addControlOpcodes(OpcodeTable &table);
+void addMatrixOpcodes(OpcodeTable &table);
 
 /// A row of the special family, with at most one result.
 Opcode special(std::string names, unsigned results, unsigned sources,

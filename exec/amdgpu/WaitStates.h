@@ -1,10 +1,10 @@
-// The dependencies that hardware does not check, and that software must keep
-// apart with other instructions or with s_nop.
+// The dependencies that the hardware of gfx9 does not check, and that software
+// must keep apart with other instructions or with s_nop.
 
 #ifndef LANEFUZZ_EXEC_AMDGPU_WAITSTATES_H
 #define LANEFUZZ_EXEC_AMDGPU_WAITSTATES_H
 
-#include "exec/amdgpu/Wave.h"
+#include "exec/amdgpu/MfmaWaitStates.h"
 
 namespace lanefuzz::gcn {
 
@@ -15,25 +15,45 @@ public:
   /// comes too soon after one that it depends on.
   void beforeExecute(Wave &wave, const Instruction &instruction);
 
-  /// A register that a VALU instruction wrote a short while ago.
-  struct Write {
-    RegisterSpan span;
-    bool byCmpx;
-    /// The value of `clock` just after it.
-    uint64_t time;
-    Site site;
+  /// The VALU instruction that wrote a register, if nothing has since.
+  struct Write : Issue {
+    uint32_t traits = 0;
+    const Opcode *opcode = nullptr;
   };
 
 private:
-  void countWaitStates(Wave &wave, const Instruction &instruction);
-  void checkPermlane(Wave &wave, const Instruction &instruction);
+  struct Store : Issue {
+    RegisterSpan data;
+    unsigned waitStates = 0;
+  };
+  struct SetRegister : Issue {
+    unsigned id = 0;
+  };
 
-  uint64_t clock = 0;
-  llvm::SmallVector<Write, 16> recent;
+  Write &writeOf(bool isVector, unsigned index);
+  void checkReads(const Spacing &spacing);
+  void checkUnnamedReads(const Spacing &spacing);
+  void checkWrites(const Spacing &spacing);
+  void checkClause(Wave &wave, const Instruction &instruction);
+  void record(const Instruction &instruction, Issue issue);
 
-  /// What the last VALU instructions were.
-  enum class Last { Other, Cmpx, CmpxThenNop } last = Last::Other;
-  Site lastCmpx = 0;
+  /// The wait states so far. It starts long after `Issue`'s default.
+  uint64_t clock = 64;
+  /// The scalar registers, and then as many vector registers as were touched.
+  std::vector<Write> writes;
+  /// Of each, the last two. Earlier ones are too long ago.
+  std::array<Store, 2> wideStores;
+  std::array<SetRegister, 2> setRegisters;
+  Issue saluWriteOfM0;
+
+  /// The accesses since the last instruction of another kind.
+  struct ClauseMember {
+    RegisterUsage usage;
+    Site site;
+  };
+  std::vector<ClauseMember> clause;
+
+  MfmaWaitStates mfmas;
 };
 
 } // namespace lanefuzz::gcn

@@ -113,6 +113,10 @@ public:
   bool sharesCacheWithWorkgroup = true;
   /// If so, its scalar loads may see the stores of this launch.
   bool hasInvalidatedScalarCache = false;
+  /// XNACK is on, so that accesses may be issued again after a page fault.
+  bool replaysAccesses = false;
+  /// Where the wave's VGPRs and AGPRs share a file: how many it has in all.
+  unsigned allocatedVgprs = 0;
   /// What the last vector memory or ds instruction reached, for the counters.
   bool reachedShared = false, reachedGlobal = false;
 

@@ -3,6 +3,7 @@ find_package(ZLIB REQUIRED)
 lanefuzz_test(amdgpu
   SOURCES Harness.cpp CaptureTest.cpp ExampleTest.cpp Families.cpp LaunchTest.cpp
     MemoryFamilies.cpp
+    MatrixTest.cpp
   DEPENDS amdgpu)
 target_link_libraries(amdgpu_test PRIVATE ZLIB::ZLIB)
 target_compile_definitions(amdgpu_test PRIVATE

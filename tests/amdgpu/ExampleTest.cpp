@@ -81,7 +81,8 @@ static Examples allExamples() {
     append_range(examples, family());
   for (const char *name :
        {"scalar", "vector", "float", "conversions", "operands", "dpp", "lanes",
-        "memory", "control", "waits"})
+        "memory", "control", "waits", "wait-states", "mfma-wait-states",
+        "alu-hazards", "matrix"})
     append_range(examples, readExamples(name));
   return examples;
 }
@@ -182,8 +183,11 @@ TEST(Examples, CoverEveryRow) {
       left = left.drop_front(instruction.size);
     }
   }
+  // MatrixTest.cpp has the matrix instructions.
   for (const Opcode &opcode : allOpcodes())
-    EXPECT_TRUE(covered.contains(&opcode)) << opcode.names << " has no example";
+    if (opcode.matrix.kind == MatrixForm::Kind::None)
+      EXPECT_TRUE(covered.contains(&opcode))
+          << opcode.names << " has no example";
 }
 
 TEST(Examples, CoverBothBehavioursOfEveryRule) {

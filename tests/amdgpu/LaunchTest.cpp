@@ -405,6 +405,36 @@ TEST(Termination, ADeletedWaitIsInvalid) {
                "sufficient wait on vmcnt");
 }
 
+TEST(Termination, AClauseMustKeepItsSourcesOnlyWithXnack) {
+  auto run = [](const std::string &between, const char *xnack) {
+    std::string text =
+        TestKernel{"global_load_dword v1, v10, s[20:21]\n" + between +
+                   "global_load_dword v10, v10, s[20:21]\ns_endpgm"}
+            .assembly();
+    text.insert(text.find("gfx942") + 6, xnack);
+    Target target = targetNamed("gfx942");
+    return cantFail(createEmulator(target, assembleObject(target, text)))
+        ->run(launchOf(1));
+  };
+  EXPECT_EQ(run("", "").status, Status::Finished);
+  EXPECT_EQ(run("s_nop 0\n", ":xnack+").status, Status::Finished);
+  expectEnding(run("", ":xnack+"), Status::Invalid,
+               "global_load_dword: needs 1 wait state to end a clause that "
+               "overwrites its own source, since XNACK is on");
+}
+
+TEST(Termination, AShiftCountInTheLastVgprIsInvalidOnGfx90a) {
+  auto run = [](const std::string &count, const char *target) {
+    return TestKernel{"v_lshlrev_b64 v[2:3], " + count + ", 1\ns_endpgm",
+                      target}
+        .run(launchOf(1));
+  };
+  EXPECT_EQ(run("v7", "gfx90a").status, Status::Finished);
+  EXPECT_EQ(run("v15", "gfx942").status, Status::Finished);
+  expectEnding(run("v15", "gfx90a"), Status::Invalid,
+               "v_lshlrev_b64: its count must not be in the wave's last VGPR");
+}
+
 TEST(Termination, KernargsAreReadOnly) {
   EXPECT_EQ(TestKernel{"global_store_dword v10, v0, s[0:1]\ns_endpgm"}
                 .run(launchOf(1))
