@@ -107,7 +107,7 @@ Product::Product(StringRef targetName, StringRef description)
   mnemonic = ("v_" + name).str();
   SmallVector<StringRef> parts;
   Regex(
-      "_([a-z0-9]+)_([0-9]+)x[0-9]+x([0-9]+)_?(([0-9]+)b_)?([a-z0-9]+)_?(.f8)?")
+      "_([a-z0-9]+)_([0-9]+)x[0-9]+x([0-9]+)_?(([0-9]+)b_)?([a-z0-9]+)_?(fp8|bf8)?")
       .match(name, &parts);
   to_integer(parts[2], size);
   to_integer(parts[3], depth);
