@@ -13,38 +13,47 @@ static constexpr size_t alignment = 256;
 static constexpr uint8_t gapPattern = 0x5a;
 
 ArgumentBlock::ArgumentBlock(const std::vector<Argument> &arguments)
-    : arguments(arguments), bytes(alignment, gapPattern) {
+    : arguments(arguments) {
+  size_t end = alignment;
   for (const Argument &argument : arguments) {
-    offsets.push_back(bytes.size());
-    bytes.insert(bytes.end(), argument.bytes.begin(), argument.bytes.end());
-    bytes.resize((bytes.size() / alignment + 2) * alignment, gapPattern);
+    offsets.push_back(end);
+    end += (argument.bytes.size() / alignment + 2) * alignment;
   }
+  bytes.assign(end, gapPattern);
+  for (size_t index = 0; index < arguments.size(); ++index)
+    std::ranges::copy(arguments[index].bytes, &bytes[offsets[index]]);
 }
 
 std::vector<void *> ArgumentBlock::parametersAt(uint64_t address) {
   addresses.resize(arguments.size());
   std::vector<void *> parameters;
   for (size_t index = 0; index < arguments.size(); ++index) {
-    addresses[index] = address + offsets[index];
-    if (arguments[index].kind == Argument::Kind::Buffer)
-      parameters.push_back(&addresses[index]);
-    else
+    Argument::Kind kind = arguments[index].kind;
+    addresses[index] =
+        kind == Argument::Kind::Null ? 0 : address + offsets[index];
+    if (kind == Argument::Kind::Scalar)
       parameters.push_back(&bytes[offsets[index]]);
+    else
+      parameters.push_back(&addresses[index]);
   }
   return parameters;
 }
 
 std::vector<Argument> ArgumentBlock::unpack() const {
-  std::vector<Argument> results = arguments;
-  std::vector<uint8_t> gaps = bytes;
-  for (size_t index = 0; index < results.size(); ++index) {
-    std::vector<uint8_t> &contents = results[index].bytes;
-    std::copy_n(&bytes[offsets[index]], contents.size(), contents.begin());
-    std::fill_n(&gaps[offsets[index]], contents.size(), gapPattern);
+  std::vector<Argument> results;
+  auto gapStart = bytes.begin();
+  auto checkGapUpTo = [&](auto end) {
+    if (std::count(gapStart, end, gapPattern) != end - gapStart)
+      throw DriverError("a write outside the buffers",
+                        LaunchResult::Status::Fault);
+  };
+  for (size_t index = 0; index < arguments.size(); ++index) {
+    auto start = bytes.begin() + ptrdiff_t(offsets[index]);
+    checkGapUpTo(start);
+    gapStart = start + ptrdiff_t(arguments[index].bytes.size());
+    results.push_back({arguments[index].kind, {start, gapStart}});
   }
-  if (size_t(std::ranges::count(gaps, gapPattern)) != gaps.size())
-    throw DriverError("a write outside the buffers",
-                      LaunchResult::Status::Fault);
+  checkGapUpTo(bytes.end());
   return results;
 }
 

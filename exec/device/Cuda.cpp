@@ -28,6 +28,12 @@ public:
 
 private:
   Handle loadModule(const std::string &image) override;
+  /// Without this, static and dynamic shared memory have 48 KiB together.
+  void allowDynamicShared(Handle kernel, uint32_t bytes) override {
+    check(api.setKernelAttribute(kernel, maxDynamicShared, int(bytes)),
+          "asking for " + std::to_string(bytes) +
+              " bytes of dynamic shared memory");
+  }
   const char *errorName(Result result) const override;
   int deviceAt(int index) const;
   int attributeOf(int index, int attribute) const;

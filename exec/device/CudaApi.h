@@ -27,6 +27,7 @@ using Address = uint64_t;
   X(exclusiveProcess, CU_COMPUTEMODE_EXCLUSIVE_PROCESS, 3)                     \
   X(majorVersion, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)            \
   X(minorVersion, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)            \
+  X(maxDynamicShared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)      \
   X(errorLog, CU_JIT_ERROR_LOG_BUFFER, 5)                                      \
   X(errorLogSize, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)
 
@@ -47,6 +48,8 @@ using Address = uint64_t;
   X(unloadModule, cuModuleUnload, cuModuleUnload, Result(Handle))              \
   X(findKernel, cuModuleGetFunction, cuModuleGetFunction,                      \
     Result(Handle *, Handle, const char *))                                    \
+  X(setKernelAttribute, cuFuncSetAttribute, cuFuncSetAttribute,                \
+    Result(Handle, int, int))                                                  \
   X(allocate, cuMemAlloc, cuMemAlloc_v2, Result(Address *, size_t))            \
   X(release, cuMemFree, cuMemFree_v2, Result(Address))                         \
   X(upload, cuMemcpyHtoD, cuMemcpyHtoD_v2,                                     \

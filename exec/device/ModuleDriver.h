@@ -29,13 +29,17 @@ public:
     check(api.findKernel(&kernel, module, launch.kernel.c_str()),
           "looking for the kernel");
 
+    if (launch.dynamicSharedBytes != 0)
+      allowDynamicShared(kernel, launch.dynamicSharedBytes);
+
     ArgumentBlock block(launch.arguments);
     reserve(block.size());
     check(api.upload(memory, block.data(), block.size()), "copying the inputs");
     std::vector<void *> parameters =
         block.parametersAt(std::bit_cast<uint64_t>(memory));
-    check(api.launch(kernel, 1, 1, 1, launch.threads.x, 1, 1,
-                     /*shared bytes=*/0,
+    check(api.launch(kernel, launch.grid.x, launch.grid.y, launch.grid.z,
+                     launch.threads.x, launch.threads.y, launch.threads.z,
+                     launch.dynamicSharedBytes,
                      /*stream=*/nullptr, parameters.data(), nullptr),
           "launching the kernel");
     int result = api.synchronize();
@@ -51,6 +55,7 @@ protected:
 
   /// Returns the module's handle. `image` lives as long as the module.
   virtual void *loadModule(const std::string &image) = 0;
+  virtual void allowDynamicShared(void *kernel, uint32_t bytes) {}
   /// Null if the library has no name for it.
   virtual const char *errorName(int result) const = 0;
 

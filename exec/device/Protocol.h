@@ -58,8 +58,12 @@ inline auto fieldsOf(DeviceInfo &value) {
   return std::tie(value.index, value.name, value.incompatibility,
                   value.reconverges, value.exclusive);
 }
+/// With the fields of the launch that a bundle does not store.
 inline auto fieldsOf(Request &value) {
-  return std::tie(value.kind, value.index, value.image, value.launch);
+  Launch &launch = value.launch;
+  return std::tie(value.kind, value.index, value.image, launch,
+                  launch.threads.y, launch.threads.z, launch.grid.x,
+                  launch.grid.y, launch.grid.z, launch.dynamicSharedBytes);
 }
 inline auto fieldsOf(Reply &value) {
   return std::tie(value.result, value.devices, value.cause);

@@ -60,8 +60,12 @@ Reply Runner::explainExit() {
 }
 
 Reply Runner::ask(const Request &request, double timeoutSeconds) {
+  std::string encoded = wire::encode(request);
+  // Lengths have 32 bits.
+  if (encoded.size() > UINT32_MAX)
+    return {{Status::Unsupported, "a device takes at most 4 GiB of arguments"}};
   usable = false;
-  child.channel().send(wire::encode(request));
+  child.channel().send(encoded);
   if (!becomesReadable(child.channel().descriptor(), timeoutSeconds))
     return {{Status::Hang, "the device did not answer in time"}};
   std::optional<std::string> message = child.channel().receive();

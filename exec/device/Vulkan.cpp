@@ -1,5 +1,6 @@
 // Runs SPIR-V through the Vulkan loader. Argument i of a kernel, buffer or
-// scalar, is the storage buffer at binding i of set 0.
+// scalar, is the buffer at binding i of set 0. Push constants are the last
+// argument.
 
 #include "exec/device/ArgumentBlock.h"
 #include "exec/device/VulkanFeatures.h"
@@ -16,7 +17,15 @@ using Status = LaunchResult::Status;
 struct Kernel {
   /// Empty unless all the rest is there.
   std::string name;
-  size_t arguments = 0;
+  uint32_t arguments = 0;
+  Dim3 threads;
+  KernelInterface interface;
+
+  uint32_t bindings() const { return arguments - interface.hasPushConstants; }
+  VkDescriptorType typeOf(uint32_t binding) const {
+    return descriptorTypeOf(interface, binding);
+  }
+
   VkDescriptorSetLayout setLayout = VK_NULL_HANDLE;
   VkPipelineLayout layout = VK_NULL_HANDLE;
   VkPipeline pipeline = VK_NULL_HANDLE;
@@ -43,12 +52,13 @@ public:
 
 private:
   void dropKernel();
-  void createDescriptorSet(uint32_t bindings);
+  void selectKernel(const Launch &launch);
+  void createDescriptorSet();
   void createPipeline(const std::string &entryPoint);
   uint32_t findMemoryType(uint32_t allowed) const;
   void reserve(size_t size);
   void bindArguments(const Launch &launch, const ArgumentBlock &block);
-  void dispatch();
+  void dispatch(const Launch &launch);
 
   const Target &target;
   Api api{};
@@ -62,6 +72,7 @@ private:
   VkCommandBuffer commands = VK_NULL_HANDLE;
 
   std::optional<SpirvBinary> binary;
+  bool usesSubgroups = false, readsArrayLengths = false;
   VkShaderModule module = VK_NULL_HANDLE;
   Kernel kernel;
   Storage storage;
@@ -76,7 +87,7 @@ static void configureMesa(const Target &target) {
   if (unsigned bits = target.waveSize * 32; bits <= 512)
     setenv("LP_NATIVE_VECTOR_WIDTH", std::to_string(bits).c_str(),
            /*overwrite=*/1);
-  // One workgroup gains nothing from threads.
+  // The one workgroup of a campaign gains nothing from threads.
   setenv("LP_NUM_THREADS", "0", /*overwrite=*/0);
   // No module is loaded twice, so a cache would only push out the user's own.
   setenv("MESA_SHADER_CACHE_DISABLE", "true", /*overwrite=*/0);
@@ -168,8 +179,9 @@ void VulkanDriver::load(const std::string &image) {
   api.vkDestroyShaderModule(device, std::exchange(module, VK_NULL_HANDLE),
                             nullptr);
   binary.emplace(image);
-  for (spv::Capability capability : binary->capabilities())
-    features->checkCapability(capability);
+  features->checkModule(*binary);
+  usesSubgroups = binary->usesSubgroups();
+  readsArrayLengths = binary->contains(spv::Op::OpArrayLength);
   if (features->hasMaximalReconvergence())
     binary->requireMaximalReconvergence();
 
@@ -180,10 +192,11 @@ void VulkanDriver::load(const std::string &image) {
         "loading the module", Status::Fault);
 }
 
-void VulkanDriver::createDescriptorSet(uint32_t bindings) {
+void VulkanDriver::createDescriptorSet() {
+  uint32_t bindings = kernel.bindings();
   std::vector<VkDescriptorSetLayoutBinding> slots(bindings);
   for (uint32_t index = 0; index < bindings; ++index)
-    slots[index] = {index, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1,
+    slots[index] = {index, kernel.typeOf(index), 1,
                     VK_SHADER_STAGE_COMPUTE_BIT};
   VkDescriptorSetLayoutCreateInfo layout = {
       VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO};
@@ -193,12 +206,14 @@ void VulkanDriver::createDescriptorSet(uint32_t bindings) {
                                         &kernel.setLayout),
         "laying out the arguments");
 
-  VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                               std::max(bindings, 1U)};
+  VkDescriptorPoolSize sizes[] = {
+      {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, bindings + 1},
+      {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, bindings + 1}};
   VkDescriptorPoolCreateInfo pool = {
       VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO};
-  pool.maxSets = pool.poolSizeCount = 1;
-  pool.pPoolSizes = &size;
+  pool.maxSets = 1;
+  pool.poolSizeCount = std::size(sizes);
+  pool.pPoolSizes = sizes;
   check(api.vkCreateDescriptorPool(device, &pool, nullptr, &kernel.pool),
         "creating a descriptor pool");
   VkDescriptorSetAllocateInfo set = {
@@ -213,6 +228,10 @@ void VulkanDriver::createPipeline(const std::string &entryPoint) {
       VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO};
   layout.setLayoutCount = 1;
   layout.pSetLayouts = &kernel.setLayout;
+  VkPushConstantRange constants = {VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                                   features->limits().maxPushConstantsSize};
+  layout.pushConstantRangeCount = kernel.interface.hasPushConstants;
+  layout.pPushConstantRanges = &constants;
   check(api.vkCreatePipelineLayout(device, &layout, nullptr, &kernel.layout),
         "laying out the pipeline");
 
@@ -227,7 +246,14 @@ void VulkanDriver::createPipeline(const std::string &entryPoint) {
       kernel.layout};
   if (features->canRequireSize())
     info.stage.pNext = &size;
-  if (features->canRequireFullSubgroups())
+  Index3 threads = {kernel.threads.x, kernel.threads.y, kernel.threads.z};
+  std::vector<VkSpecializationMapEntry> entries;
+  for (auto [axis, number] : kernel.interface.sizeConstants)
+    entries.push_back({number, axis * 4, 4});
+  VkSpecializationInfo specialization = {
+      uint32_t(entries.size()), entries.data(), sizeof threads, threads.data()};
+  info.stage.pSpecializationInfo = &specialization;
+  if (features->canRequireFullSubgroups() && usesSubgroups)
     info.stage.flags =
         VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
   check(api.vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, nullptr,
@@ -256,7 +282,8 @@ void VulkanDriver::reserve(size_t size) {
 
   VkBufferCreateInfo buffer = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO};
   buffer.size = size;
-  buffer.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+  buffer.usage =
+      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
   check(api.vkCreateBuffer(device, &buffer, nullptr, &storage.buffer),
         "creating a buffer");
   VkMemoryRequirements needs;
@@ -276,22 +303,26 @@ void VulkanDriver::reserve(size_t size) {
 
 void VulkanDriver::bindArguments(const Launch &launch,
                                  const ArgumentBlock &block) {
-  for (uint32_t index = 0; index < launch.arguments.size(); ++index) {
+  for (uint32_t index = 0; index < kernel.bindings(); ++index) {
     // A driver may read a narrow element as part of a whole word.
-    size_t size = (launch.arguments[index].bytes.size() / 4 + 1) * 4;
+    size_t exact = launch.arguments[index].bytes.size();
+    size_t size = (exact / 4 + 1) * 4;
+    if ((readsArrayLengths && exact != 0) ||
+        size > features->maxSizeOf(kernel.typeOf(index)))
+      size = exact;
     VkDescriptorBufferInfo range = {storage.buffer, block.offsetOf(index),
                                     size};
     VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET};
     write.dstSet = kernel.set;
     write.dstBinding = index;
     write.descriptorCount = 1;
-    write.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    write.descriptorType = kernel.typeOf(index);
     write.pBufferInfo = &range;
     api.vkUpdateDescriptorSets(device, 1, &write, 0, nullptr);
   }
 }
 
-void VulkanDriver::dispatch() {
+void VulkanDriver::dispatch(const Launch &launch) {
   VkCommandBufferBeginInfo begin = {
       VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
   check(api.vkResetCommandPool(device, commandPool, 0), "resetting commands");
@@ -300,7 +331,13 @@ void VulkanDriver::dispatch() {
                         kernel.pipeline);
   api.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
                               kernel.layout, 0, 1, &kernel.set, 0, nullptr);
-  api.vkCmdDispatch(commands, 1, 1, 1);
+  if (kernel.interface.hasPushConstants) {
+    std::vector<uint8_t> constants = launch.arguments.back().bytes;
+    constants.resize(features->limits().maxPushConstantsSize);
+    api.vkCmdPushConstants(commands, kernel.layout, VK_SHADER_STAGE_COMPUTE_BIT,
+                           0, constants.size(), constants.data());
+  }
+  api.vkCmdDispatch(commands, launch.grid.x, launch.grid.y, launch.grid.z);
   VkMemoryBarrier toHost = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
                             VK_ACCESS_SHADER_WRITE_BIT,
                             VK_ACCESS_HOST_READ_BIT};
@@ -317,24 +354,36 @@ void VulkanDriver::dispatch() {
   check(api.vkQueueWaitIdle(queue), "the kernel", Status::Fault);
 }
 
-std::vector<Argument> VulkanDriver::run(const Launch &launch) {
-  features->checkLaunch(launch, target.waveSize);
+void VulkanDriver::selectKernel(const Launch &launch) {
+  if (usesSubgroups && launch.threads.x % target.waveSize != 0)
+    throw DriverError(
+        "Vulkan does not promise which lanes a partial subgroup has");
   if (!binary->hasEntryPoint(launch.kernel))
     throw DriverError("the module lacks the kernel");
-  if (kernel.name != launch.kernel ||
-      kernel.arguments != launch.arguments.size()) {
+  bool isReady = kernel.name == launch.kernel &&
+                 kernel.arguments == launch.arguments.size() &&
+                 kernel.threads == launch.threads;
+  if (!isReady) {
     dropKernel();
-    createDescriptorSet(launch.arguments.size());
-    createPipeline(launch.kernel);
-    kernel.name = launch.kernel;
     kernel.arguments = launch.arguments.size();
+    kernel.threads = launch.threads;
+    kernel.interface = binary->interfaceOf(launch.kernel);
   }
+  features->checkLaunch(launch, kernel.interface, target.waveSize);
+  if (isReady)
+    return;
+  createDescriptorSet();
+  createPipeline(launch.kernel);
+  kernel.name = launch.kernel;
+}
 
+std::vector<Argument> VulkanDriver::run(const Launch &launch) {
+  selectKernel(launch);
   ArgumentBlock block(launch.arguments);
   reserve(block.size());
   std::memcpy(storage.mapped, block.data(), block.size());
   bindArguments(launch, block);
-  dispatch();
+  dispatch(launch);
   std::memcpy(block.data(), storage.mapped, block.size());
   return block.unpack();
 }

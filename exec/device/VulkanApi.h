@@ -20,6 +20,7 @@ namespace lanefuzz::device::vulkan {
   X(vkCmdBindPipeline)                                                         \
   X(vkCmdDispatch)                                                             \
   X(vkCmdPipelineBarrier)                                                      \
+  X(vkCmdPushConstants)                                                        \
   X(vkCreateBuffer)                                                            \
   X(vkCreateCommandPool)                                                       \
   X(vkCreateComputePipelines)                                                  \

@@ -25,14 +25,25 @@ VulkanFeatures::VulkanFeatures(const Api &api, VkPhysicalDevice device) {
     return found;
   };
 
-  properties.pNext = &subgroups;
-  core.pNext = &storage16;
-  storage16.pNext = &core12;
-  if (take(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME) ||
-      version >= VK_API_VERSION_1_3) {
+  auto chainIf = [&](bool isOffered, auto &features) {
+    if (isOffered)
+      features.pNext = std::exchange(core.pNext, &features);
+    return isOffered;
+  };
+  bool is13 = version >= VK_API_VERSION_1_3;
+
+  properties.pNext = &floats;
+  floats.pNext = &subgroups;
+  core.pNext = &core11;
+  core11.pNext = &core12;
+  if (chainIf(take(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME) || is13,
+              sizeControl))
     subgroups.pNext = &sizes;
-    sizeControl.pNext = std::exchange(core.pNext, &sizeControl);
-  }
+  chainIf(is13, dotProduct);
+  chainIf(is13, maintenance4);
+  chainIf(is13, zeroedShared);
+  chainIf(take(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME), atomicAdd);
+  chainIf(take(VK_EXT_SHADER_ATOMIC_FLOAT_2_EXTENSION_NAME), atomicMinMax);
   if (take("VK_KHR_shader_maximal_reconvergence"))
     reconvergence.next = std::exchange(core.pNext, &reconvergence);
   if (take("VK_KHR_shader_subgroup_rotate"))
@@ -88,19 +99,37 @@ void VulkanFeatures::checkCapability(spv::Capability capability) const {
     spv::Capability::name, #name, bool(offered)                                \
   }
   const Row rows[] = {
-      ROW(Matrix, true),
-      ROW(Shader, true),
-      ROW(Int8, core12.shaderInt8),
+      ROW(Matrix, true), ROW(Shader, true), ROW(Int8, core12.shaderInt8),
       ROW(Int16, core.features.shaderInt16),
-      ROW(Int64, core.features.shaderInt64),
-      ROW(Float16, core12.shaderFloat16),
+      ROW(Int64, core.features.shaderInt64), ROW(Float16, core12.shaderFloat16),
       ROW(Float64, core.features.shaderFloat64),
       ROW(StorageBuffer8BitAccess, core12.storageBuffer8BitAccess),
-      ROW(StorageBuffer16BitAccess, storage16.storageBuffer16BitAccess),
+      ROW(StorageBuffer16BitAccess, core11.storageBuffer16BitAccess),
       ROW(UniformAndStorageBuffer8BitAccess,
           core12.uniformAndStorageBuffer8BitAccess),
       ROW(UniformAndStorageBuffer16BitAccess,
-          storage16.uniformAndStorageBuffer16BitAccess),
+          core11.uniformAndStorageBuffer16BitAccess),
+      ROW(StoragePushConstant8, core12.storagePushConstant8),
+      ROW(StoragePushConstant16, core11.storagePushConstant16),
+      ROW(VariablePointers, core11.variablePointers),
+      ROW(VariablePointersStorageBuffer, core11.variablePointersStorageBuffer),
+      ROW(VulkanMemoryModel, core12.vulkanMemoryModel),
+      ROW(VulkanMemoryModelDeviceScope, core12.vulkanMemoryModelDeviceScope),
+      ROW(Int64Atomics, core12.shaderBufferInt64Atomics),
+      ROW(AtomicFloat16AddEXT, atomicMinMax.shaderBufferFloat16AtomicAdd),
+      ROW(AtomicFloat32AddEXT, atomicAdd.shaderBufferFloat32AtomicAdd),
+      ROW(AtomicFloat64AddEXT, atomicAdd.shaderBufferFloat64AtomicAdd),
+      ROW(AtomicFloat16MinMaxEXT, atomicMinMax.shaderBufferFloat16AtomicMinMax),
+      ROW(AtomicFloat32MinMaxEXT, atomicMinMax.shaderBufferFloat32AtomicMinMax),
+      ROW(AtomicFloat64MinMaxEXT, atomicMinMax.shaderBufferFloat64AtomicMinMax),
+      ROW(DotProduct, dotProduct.shaderIntegerDotProduct),
+      ROW(DotProductInputAll, dotProduct.shaderIntegerDotProduct),
+      ROW(DotProductInput4x8Bit, dotProduct.shaderIntegerDotProduct),
+      ROW(DotProductInput4x8BitPacked, dotProduct.shaderIntegerDotProduct),
+      // `checkFloatControl` has these, for each width.
+      ROW(DenormPreserve, true), ROW(DenormFlushToZero, true),
+      ROW(SignedZeroInfNanPreserve, true), ROW(RoundingModeRTE, true),
+      ROW(RoundingModeRTZ, true),
       ROW(GroupNonUniform, has(VK_SUBGROUP_FEATURE_BASIC_BIT)),
       ROW(GroupNonUniformVote, has(VK_SUBGROUP_FEATURE_VOTE_BIT)),
       ROW(GroupNonUniformArithmetic, has(VK_SUBGROUP_FEATURE_ARITHMETIC_BIT)),
@@ -111,8 +140,7 @@ void VulkanFeatures::checkCapability(spv::Capability capability) const {
       ROW(GroupNonUniformClustered, has(VK_SUBGROUP_FEATURE_CLUSTERED_BIT)),
       ROW(GroupNonUniformQuad, has(VK_SUBGROUP_FEATURE_QUAD_BIT)),
       ROW(GroupNonUniformRotateKHR, rotate.enabled && rotate.clustered),
-      ROW(SubgroupBallotKHR, hasKhrBallot),
-      ROW(SubgroupVoteKHR, hasKhrVote)};
+      ROW(SubgroupBallotKHR, hasKhrBallot), ROW(SubgroupVoteKHR, hasKhrVote)};
 #undef ROW
   const Row *row = std::ranges::find(rows, capability, &Row::capability);
   if (row == std::end(rows))
@@ -122,19 +150,62 @@ void VulkanFeatures::checkCapability(spv::Capability capability) const {
     throw DriverError(std::string("the device lacks ") + row->name);
 }
 
+void VulkanFeatures::checkFloatControl(spv::ExecutionMode mode,
+                                       uint32_t bits) const {
+#define CHECK(name)                                                            \
+  if (mode == spv::ExecutionMode::name &&                                      \
+      !(bits == 16   ? floats.shader##name##Float16                            \
+        : bits == 32 ? floats.shader##name##Float32                            \
+                     : floats.shader##name##Float64))                          \
+    throw DriverError("the device lacks " #name " for floats of " +            \
+                      std::to_string(bits) + " bits");
+  CHECK(DenormPreserve)
+  CHECK(DenormFlushToZero)
+  CHECK(SignedZeroInfNanPreserve)
+  CHECK(RoundingModeRTE)
+  CHECK(RoundingModeRTZ)
+#undef CHECK
+}
+
+void VulkanFeatures::checkModule(const SpirvBinary &binary) const {
+  for (spv::Capability capability : binary.capabilities())
+    checkCapability(capability);
+  for (auto [mode, operand] : binary.executionModes())
+    checkFloatControl(mode, operand);
+}
+
 void VulkanFeatures::checkLaunch(const Launch &launch,
+                                 const KernelInterface &interface,
                                  unsigned subgroupSize) const {
   const VkPhysicalDeviceLimits &limits = properties.properties.limits;
-  if (launch.threads.x % subgroupSize != 0)
-    throw DriverError(
-        "Vulkan does not promise which lanes a partial subgroup has");
-  if (launch.threads.x > std::min(limits.maxComputeWorkGroupInvocations,
-                                  limits.maxComputeWorkGroupSize[0]) ||
-      (canRequireSize() &&
-       launch.threads.x / subgroupSize > sizes.maxComputeWorkgroupSubgroups))
+  bool fits = launch.threads.count() <= limits.maxComputeWorkGroupInvocations &&
+              (!canRequireSize() || launch.threads.count() / subgroupSize <=
+                                        sizes.maxComputeWorkgroupSubgroups);
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    fits &= launch.threads[axis] <= limits.maxComputeWorkGroupSize[axis];
+    if (launch.grid[axis] > limits.maxComputeWorkGroupCount[axis])
+      throw DriverError("the grid is too large for the device");
+  }
+  if (!fits)
     throw DriverError("the workgroup is too large for the device");
-  if (launch.arguments.size() > limits.maxPerStageDescriptorStorageBuffers)
+  if (launch.dynamicSharedBytes != 0)
+    throw DriverError("Vulkan has no dynamic shared memory");
+
+  size_t count = launch.arguments.size();
+  if (interface.hasPushConstants && count == 0)
+    throw DriverError("the argument for the push constants is missing");
+  size_t buffers = count - interface.hasPushConstants;
+  if (buffers > limits.maxPerStageDescriptorStorageBuffers)
     throw DriverError("the kernel has too many buffers for the device");
+  for (uint32_t index = 0; index < count; ++index) {
+    uint32_t limit = index == buffers
+                         ? limits.maxPushConstantsSize
+                         : maxSizeOf(descriptorTypeOf(interface, index));
+    if (launch.arguments[index].bytes.size() > limit)
+      throw DriverError("argument " + std::to_string(index) +
+                        " is too large for the device, which takes " +
+                        std::to_string(limit) + " bytes there");
+  }
 }
 
 } // namespace lanefuzz::device::vulkan

@@ -25,6 +25,28 @@ TEST(ArgumentBlock, ShowsAWriteJustOutsideABuffer) {
   }
 }
 
+TEST(ArgumentBlock, PassesANullPointerAsZero) {
+  std::vector<Argument> arguments = {{Argument::Kind::Null, {}},
+                                     {Argument::Kind::Buffer, {}}};
+  ArgumentBlock block(arguments);
+  std::vector<void *> parameters = block.parametersAt(0x1000);
+  EXPECT_EQ(*static_cast<uint64_t *>(parameters[0]), 0u);
+  EXPECT_EQ(*static_cast<uint64_t *>(parameters[1]),
+            0x1000 + block.offsetOf(1));
+}
+
+TEST(Protocol, ARequestHoldsTheWholeLaunch) {
+  Launch launch{
+      .threads = {2, 3, 4}, .grid = {5, 6, 7}, .dynamicSharedBytes = 8};
+  Launch received =
+      wire::decode<Request>(
+          wire::encode(Request{Request::Kind::Run, 0, "", launch}))
+          ->launch;
+  EXPECT_EQ(received.threads, launch.threads);
+  EXPECT_EQ(received.grid, launch.grid);
+  EXPECT_EQ(received.dynamicSharedBytes, 8u);
+}
+
 TEST(ComputeCapability, PlainPtxRunsOnLaterChips) {
   EXPECT_TRUE(ptxRunsOn("sm_86", "sm_86"));
   EXPECT_TRUE(ptxRunsOn("sm_86", "sm_120"));

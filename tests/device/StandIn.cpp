@@ -2,6 +2,8 @@
 
 #include "tests/device/StandIn.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -43,14 +45,24 @@ uint8_t *StandInGpu::at(uint64_t address, size_t size) {
   return nullptr;
 }
 
-void StandInGpu::enqueue(const StandInKernel &kernel, unsigned threads,
-                         void **parameters) {
+void StandInGpu::enqueue(const StandInKernel &kernel, Dim3 grid, Dim3 threads,
+                         uint32_t sharedBytes, void **parameters) {
   pending = &kernel;
   launch = {kernel.name, threads, {}, /*garbageSeed=*/77, 100'000'000};
+  launch.grid = grid;
+  launch.dynamicSharedBytes = sharedBytes;
   for (size_t size : kernel.parameterSizes) {
     const auto *bytes = static_cast<const uint8_t *>(*parameters++);
     launch.arguments.push_back({Argument::Kind::Scalar, {bytes, bytes + size}});
   }
+
+  for (const KernelSignature &signature : kernel.emulator->kernels())
+    if (signature.name == kernel.name)
+      for (auto [parameter, argument] :
+           llvm::zip(signature.parameters, launch.arguments))
+        if (parameter.kind == KernelSignature::Parameter::Kind::Pointer &&
+            argument.bytes == std::vector<uint8_t>(8))
+          argument = {Argument::Kind::Null, {}};
 }
 
 void StandInGpu::run() {

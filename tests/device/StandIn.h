@@ -34,6 +34,8 @@ struct StandInKernel {
   Executor *emulator;
   std::vector<size_t> parameterSizes;
   bool needsHostcall = false;
+  /// Until CUDA is asked for more.
+  unsigned maxDynamicShared = 48 * 1024;
 };
 
 struct StandInModule {
@@ -53,8 +55,8 @@ public:
   uint8_t *at(uint64_t address, size_t size);
 
   /// As on a GPU, nothing runs before the host waits for it.
-  void enqueue(const StandInKernel &kernel, unsigned threads,
-               void **parameters);
+  void enqueue(const StandInKernel &kernel, Dim3 grid, Dim3 threads,
+               uint32_t sharedBytes, void **parameters);
   /// Returns false if a kernel has ever faulted.
   bool synchronize();
 

@@ -140,6 +140,13 @@ Result cuModuleGetFunction(Handle *kernel, Handle module, const char *name) {
   return *kernel ? success : notFound;
 }
 
+Result cuFuncSetAttribute(Handle kernel, int attribute, int value) {
+  if (attribute != maxDynamicShared || value > 99 * 1024)
+    return invalidValue;
+  static_cast<StandInKernel *>(kernel)->maxDynamicShared = value;
+  return success;
+}
+
 Result cuMemAlloc_v2(Address *address, size_t size) {
   *address = gpu.allocate(size);
   return inContext ? success : invalidContext;
@@ -165,10 +172,13 @@ Result cuMemcpyDtoH_v2(void *to, Address from, size_t size) {
 
 Result cuLaunchKernel(Handle kernel, unsigned gridX, unsigned gridY,
                       unsigned gridZ, unsigned x, unsigned y, unsigned z,
-                      unsigned, Handle, void **parameters, void **extra) {
-  if (gridX * gridY * gridZ * y * z != 1 || extra)
+                      unsigned sharedBytes, Handle, void **parameters,
+                      void **extra) {
+  const auto &function = *static_cast<StandInKernel *>(kernel);
+  if (sharedBytes > function.maxDynamicShared || extra)
     return invalidValue;
-  gpu.enqueue(*static_cast<StandInKernel *>(kernel), x, parameters);
+  gpu.enqueue(function, {gridX, gridY, gridZ}, {x, y, z}, sharedBytes,
+              parameters);
   return success;
 }
 

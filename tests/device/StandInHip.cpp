@@ -144,14 +144,15 @@ Result hipMemcpyDtoH(void *to, void *from, size_t size) {
 
 Result hipModuleLaunchKernel(Handle kernel, unsigned gridX, unsigned gridY,
                              unsigned gridZ, unsigned x, unsigned y, unsigned z,
-                             unsigned, Handle, void **parameters,
+                             unsigned sharedBytes, Handle, void **parameters,
                              void **extra) {
-  if (gridX * gridY * gridZ * y * z != 1 || extra)
+  if (extra)
     return invalidValue;
   // As on a machine without PCIe atomics.
   if (static_cast<StandInKernel *>(kernel)->needsHostcall)
     return illegalState;
-  gpu.enqueue(*static_cast<StandInKernel *>(kernel), x, parameters);
+  gpu.enqueue(*static_cast<StandInKernel *>(kernel), {gridX, gridY, gridZ},
+              {x, y, z}, sharedBytes, parameters);
   return success;
 }
 

@@ -22,7 +22,9 @@ static void prepareForVulkan(std::string_view binary, std::string_view kernel) {
   try {
     device::SpirvBinary module(binary);
     module.capabilities();
-    module.hasEntryPoint(kernel);
+    module.executionModes();
+    if (module.hasEntryPoint(kernel))
+      module.interfaceOf(kernel);
     module.requireMaximalReconvergence();
   } catch (const device::DriverError &) {
     return;
