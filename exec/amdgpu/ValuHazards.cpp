@@ -94,6 +94,30 @@ void ValuHazards::checkPartialForwarding(Wave &wave,
   }
 }
 
+/// How the instruction depends on one that may still run, if it does.
+const char *ValuHazards::dependencyOn(const Earlier &first,
+                                      const RegisterUsage &usage) {
+  bool isWmma = first.traits & Matrix;
+  if (isWmma && usage.hasAny(Matrix))
+    return any_of(usage.reads,
+                  [&](const RegisterUsage::Read &read) {
+                    return read.source < 2 &&
+                           read.span.overlaps(first.results[0]);
+                  })
+               ? "whose result is its A or B"
+               : nullptr;
+  if (first.slots == 0 || (!isWmma && usage.hasAny(Transcendental)))
+    return nullptr;
+  if (usage.readsFrom(first.results[0]))
+    return "whose result it reads";
+  if (isWmma && usage.writesTo(first.results[0]))
+    return "whose result it overwrites";
+  for (RegisterSpan source : first.sources)
+    if (source.isVector && usage.writesTo(source))
+      return "whose source it overwrites";
+  return nullptr;
+}
+
 /// A WMMA, and on some chips a transcendental, still runs while the next VALU
 /// instructions do.
 void ValuHazards::checkOverlap(Wave &wave, const Instruction &instruction) {
@@ -101,32 +125,20 @@ void ValuHazards::checkOverlap(Wave &wave, const Instruction &instruction) {
   for (unsigned distance = 0; since(back(distance)) < longestHazard;
        ++distance) {
     const Earlier &first = back(distance);
+    const char *dependency = dependencyOn(first, usage);
+    if (!dependency)
+      continue;
     bool isWmma = first.traits & Matrix;
-    auto require = [&](unsigned needed, const char *dependency) {
-      if (since(first) < needed)
-        wave.reportHazard(
-            instruction.mnemonic + ": needs " + Twine(needed) +
-                " VALU instruction" + (needed == 1 ? "" : "s") + " after " +
-                (isWmma ? "a WMMA " : "a transcendental ") + dependency,
-            first.site);
-    };
-
-    if (isWmma && usage.hasAny(Matrix)) {
-      for (const RegisterUsage::Read &read : usage.reads)
-        if (read.source < 2 && read.span.overlaps(first.results[0]))
-          require(first.slots + 1, "whose result is its A or B");
-      continue;
-    }
-    if (since(first) >= first.slots ||
-        (!isWmma && usage.hasAny(Transcendental)))
-      continue;
-    if (usage.readsFrom(first.results[0]))
-      require(first.slots, "whose result it reads");
-    if (isWmma && usage.writesTo(first.results[0]))
-      require(first.slots, "whose result it overwrites");
-    for (RegisterSpan source : first.sources)
-      if (source.isVector && usage.writesTo(source))
-        require(first.slots, "whose source it overwrites");
+    unsigned needed = first.slots + (isWmma && usage.hasAny(Matrix));
+    if (since(first) < needed)
+      wave.reportHazard(
+          instruction.mnemonic + ": needs " + Twine(needed) +
+              " VALU instruction" + (needed == 1 ? "" : "s") + " after " +
+              (isWmma ? "a WMMA " : "a transcendental ") + dependency,
+          first.site);
+    // LLVM looks no further than the last WMMA that it depends on.
+    if (isWmma)
+      return;
   }
 }
 

@@ -34,6 +34,8 @@ private:
   /// The VALU instructions in between.
   uint64_t since(const Earlier &earlier) const { return clock - earlier.time; }
 
+  static const char *dependencyOn(const Earlier &first,
+                                  const RegisterUsage &usage);
   void checkPermlane(Wave &wave, const Instruction &instruction);
   void checkTranscendentals(Wave &wave, const Instruction &instruction);
   void checkPartialForwarding(Wave &wave, const Instruction &instruction);

@@ -106,8 +106,8 @@ Product::Product(StringRef targetName, StringRef description)
   auto [name, extra] = description.split('/');
   mnemonic = ("v_" + name).str();
   SmallVector<StringRef> parts;
-  Regex(
-      "_([a-z0-9]+)_([0-9]+)x[0-9]+x([0-9]+)_?(([0-9]+)b_)?([a-z0-9]+)_?(fp8|bf8)?")
+  Regex("_([a-z0-9]+)_([0-9]+)x[0-9]+x([0-9]+)_?(([0-9]+)b_)?([a-z0-9]+)_?(fp8|"
+        "bf8)?")
       .match(name, &parts);
   to_integer(parts[2], size);
   to_integer(parts[3], depth);
@@ -193,8 +193,10 @@ void Product::write(unsigned first, Place place, const APInt &item) {
              mask = 1U << position % 32;
     uint32_t &dword = harness.wave.vgpr(first + position / 32)[place.lane];
     dword = item[bit] ? dword | mask : dword & ~mask;
-    lastUsed[first] = std::max(lastUsed[first], first + position / 32);
   }
+  unsigned &last = lastUsed[first];
+  last =
+      std::max(last, first + ((place.item + 1) * item.getBitWidth() - 1) / 32);
 }
 
 /// Returns the values by block, row and k.
