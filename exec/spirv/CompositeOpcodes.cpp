@@ -93,8 +93,7 @@ static void shuffleComponents(Subgroup &group, const Instruction &op) {
   }
 }
 
-/// Lower components hold lower bits.
-static void bitcast(Subgroup &group, const Instruction &op) {
+void bitcast(Subgroup &group, const Instruction &op) {
   Value from = op.sources[0], to = op.result;
   if (from.bits() * from.components() != to.bits() * to.components())
     return group.reject(op);
@@ -138,18 +137,21 @@ static Execute searchFor(bool wanted) {
 }
 
 void addCompositeOpcodes(OpcodeTable &table) {
-  // A specialization constant keeps its default.
   for (Op opcode : {Op::OpConstant, Op::OpSpecConstant})
     table.add(opcode, "s=i", [](Subgroup &group, const Instruction &op) {
       group.fill(op.result, op.literals[0]);
     });
-  table.add(Op::OpConstantTrue, "s=", fillWith(1));
-  table.add(Op::OpConstantFalse, "s=", fillWith(0));
+  for (Op opcode : {Op::OpConstantTrue, Op::OpSpecConstantTrue})
+    table.add(opcode, "s=", fillWith(1));
+  for (Op opcode : {Op::OpConstantFalse, Op::OpSpecConstantFalse})
+    table.add(opcode, "s=", fillWith(0));
   table.add(Op::OpConstantNull, "a=", fillWith(0));
   table.add(Op::OpUndef, "a=", fillWith(std::nullopt));
-  table.add(Op::OpConstantComposite, "a=*", construct);
+  for (Op opcode : {Op::OpConstantComposite, Op::OpSpecConstantComposite})
+    table.add(opcode, "a=*", construct);
 
-  table.add(Op::OpCopyObject, "a=t", construct);
+  for (Op opcode : {Op::OpCopyObject, Op::OpCopyLogical})
+    table.add(opcode, "a=t", construct);
   table.add(Op::OpCompositeConstruct, "a=*", construct);
   table.add(Op::OpCompositeExtract, "a=a*", extract);
   table.add(Op::OpCompositeInsert, "a=at*", insert);

@@ -1,4 +1,4 @@
-// Merge instructions, branches and phis.
+// Merge instructions, branches, phis and calls.
 
 #include "exec/spirv/Opcode.h"
 
@@ -35,7 +35,8 @@ static void branchBySelector(Subgroup &group, const Instruction &op) {
     cases[target][value].set(lane);
   }
 
-  bool splits = group.run.launch.alternativeRules.contains(sharedCaseRule);
+  bool splits =
+      group.workgroup.launch.alternativeRules.contains(sharedCaseRule);
   for (const auto &[target, selectors] : cases) {
     bool isShared = selectors.size() > 1;
     LaneSet together;
@@ -50,7 +51,20 @@ static void branchBySelector(Subgroup &group, const Instruction &op) {
   group.deactivate();
 }
 
+static void returnValue(Subgroup &group, const Instruction &op) {
+  const Instruction *call = group.pendingCall();
+  Value value = op.sources[0];
+  if (!call || !call->result.type ||
+      call->result.components() != value.components())
+    return group.reject(op);
+  group.copy(call->result.slot, value.slot, value.components());
+  group.deactivate();
+}
+
 void addControlOpcodes(OpcodeTable &table) {
+  table.add(Op::OpNop, "=", [](Subgroup &, const Instruction &) {});
+  table.add(Op::OpFunctionCall, "r=f*", &Subgroup::callFunction);
+  table.add(Op::OpReturnValue, "=a", returnValue);
   table.add(Op::OpSelectionMerge, "=li",
             [](Subgroup &group, const Instruction &op) {
               group.joinAt(op.labels[0]);
@@ -72,7 +86,7 @@ void addControlOpcodes(OpcodeTable &table) {
   table.add(Op::OpReturn, "=",
             [](Subgroup &group, const Instruction &) { group.deactivate(); });
   table.add(Op::OpUnreachable, "=", [](Subgroup &group, const Instruction &) {
-    group.run.fault("reached OpUnreachable");
+    group.workgroup.fault("reached OpUnreachable");
   });
 }
 

@@ -13,7 +13,7 @@ unsigned readClusterSize(Subgroup &group, const Instruction &instruction,
   uint64_t size = group.read(instruction.sources[index], group.lanes.front());
   if (isPowerOf2_64(size) && size <= group.size)
     return size;
-  group.run.fault("a ClusterSize that does not divide the subgroup");
+  group.workgroup.fault("a ClusterSize that does not divide the subgroup");
   return group.size;
 }
 
@@ -32,8 +32,8 @@ static bool isUniform(Subgroup &group, Value value, Equal equal = {}) {
 static void requireUniform(Subgroup &group, const Instruction &op,
                            size_t index) {
   if (!isUniform(group, op.sources[index]))
-    group.run.fault("an operand of " + nameOf(*op.statement) +
-                    " is not uniform");
+    group.workgroup.fault("an operand of " + nameOf(*op.statement) +
+                          " is not uniform");
 }
 
 /// Gives each lane the first source of lane `sourceOf(lane, second source)`.
@@ -68,6 +68,14 @@ static void addMoves(OpcodeTable &table) {
   shuffle(Op::OpGroupNonUniformShuffleDown, [](uint64_t lane, uint64_t delta) {
     return SaturatingAdd(lane, delta);
   });
+  shuffle(Op::OpGroupNonUniformQuadBroadcast,
+          [](uint64_t lane, uint64_t index) {
+            return index < 4 ? lane / 4 * 4 + index : UINT64_MAX;
+          });
+  // The directions are horizontal, vertical and diagonal.
+  shuffle(Op::OpGroupNonUniformQuadSwap, [](uint64_t lane, uint64_t direction) {
+    return direction < 3 ? lane ^ (direction + 1) : UINT64_MAX;
+  });
 
   table.addGroup(Op::OpGroupNonUniformRotateKHR, "n=gts?s",
                  [](Subgroup &group, const Instruction &op) {
@@ -77,17 +85,17 @@ static void addMoves(OpcodeTable &table) {
                      return (lane & ~within) + ((lane + delta) & within);
                    });
                  });
-  table.addGroup(Op::OpGroupNonUniformBroadcast, "n=gts",
-                 [](Subgroup &group, const Instruction &op) {
-                   requireUniform(group, op, 1);
-                   move(group, op, [](uint64_t, uint64_t id) { return id; });
-                 });
-  table.addGroup(Op::OpGroupNonUniformBroadcastFirst, "n=gt",
-                 [](Subgroup &group, const Instruction &op) {
-                   move(group, op, [&](uint64_t, uint64_t) {
-                     return group.lanes.front();
-                   });
-                 });
+  auto broadcast = [](Subgroup &group, const Instruction &op) {
+    requireUniform(group, op, 1);
+    move(group, op, [](uint64_t, uint64_t id) { return id; });
+  };
+  table.addGroup(Op::OpGroupNonUniformBroadcast, "n=gts", broadcast);
+  table.addGroup(Op::OpSubgroupReadInvocationKHR, "n=ts", broadcast);
+  auto broadcastFirst = [](Subgroup &group, const Instruction &op) {
+    move(group, op, [&](uint64_t, uint64_t) { return group.lanes.front(); });
+  };
+  table.addGroup(Op::OpGroupNonUniformBroadcastFirst, "n=gt", broadcastFirst);
+  table.addGroup(Op::OpSubgroupFirstInvocationKHR, "n=t", broadcastFirst);
 }
 
 static LaneSet trueLanes(Subgroup &group, const Instruction &op) {
@@ -114,15 +122,18 @@ static void addVotes(OpcodeTable &table) {
                      group.write(op.result, lane, 0,
                                  lane == group.lanes.front());
                  });
-  table.addGroup(Op::OpGroupNonUniformAll, "s=gs",
-                 [](Subgroup &group, const Instruction &op) {
-                   group.fill(op.result, trueLanes(group, op) == group.active);
-                 });
-  table.addGroup(Op::OpGroupNonUniformAny, "s=gs",
-                 [](Subgroup &group, const Instruction &op) {
-                   group.fill(op.result, trueLanes(group, op).any());
-                 });
+  auto all = [](Subgroup &group, const Instruction &op) {
+    group.fill(op.result, trueLanes(group, op) == group.active);
+  };
+  auto any = [](Subgroup &group, const Instruction &op) {
+    group.fill(op.result, trueLanes(group, op).any());
+  };
+  table.addGroup(Op::OpGroupNonUniformAll, "s=gs", all);
+  table.addGroup(Op::OpSubgroupAllKHR, "s=s", all);
+  table.addGroup(Op::OpGroupNonUniformAny, "s=gs", any);
+  table.addGroup(Op::OpSubgroupAnyKHR, "s=s", any);
   table.addGroup(Op::OpGroupNonUniformAllEqual, "s=gn", allEqual);
+  table.addGroup(Op::OpSubgroupAllEqualKHR, "s=n", allEqual);
 }
 
 static void ballot(Subgroup &group, const Instruction &op) {

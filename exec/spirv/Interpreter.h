@@ -15,9 +15,17 @@ namespace lanefuzz::spvm {
 
 /// `binary` is a little-endian module for Vulkan. Its bytes are copied. Fails
 /// if it is malformed, but does not validate it. Argument n of a launch, scalar
-/// or not, is the storage buffer with descriptor set 0 and binding n.
+/// or not, is the buffer with descriptor set 0 and binding n. Push constants
+/// are the last argument.
 llvm::Expected<std::unique_ptr<Executor>>
 createInterpreter(const Target &target, llvm::StringRef binary);
+
+struct InstructionCoverage {
+  unsigned known, total;
+};
+
+/// Of the instructions that a compute shader can execute, GLSL.std.450's too.
+InstructionCoverage instructionCoverage();
 
 } // namespace lanefuzz::spvm
 

@@ -13,6 +13,20 @@ namespace lanefuzz::spvm {
 /// Bounds the recursion over constants that are made of constants.
 static constexpr unsigned maxConstantDepth = 32;
 
+/// Far more than any device has.
+static constexpr uint32_t maxBindings = 4096;
+
+void ArgumentList::add(const Module &module, const Statement &statement) {
+  if (statement.opcode != Op::OpVariable)
+    return;
+  hasPushConstants |= spv::StorageClass(statement.operands[0].value) ==
+                      spv::StorageClass::PushConstant;
+  const Decorations &decorations = module.decorationsOf(statement.result);
+  if (decorations.descriptorSet == 0u &&
+      decorations.binding.value_or(maxBindings) < maxBindings)
+    bindings = std::max(bindings, *decorations.binding + 1);
+}
+
 static bool isPair(const Type &type) {
   return type.kind == Type::Struct && type.length == 2 &&
          type.members[0].type->isNumeric() &&
@@ -28,7 +42,10 @@ static bool fits(char code, const Type &type, const Type *result) {
     return type.isNumeric();
   case 'b':
     return type.kind == Type::Vector && type.length == 4 && type.bits == 32;
+  case 'm':
+    return type.kind == Type::Matrix;
   case 'p':
+  case 'q':
     return type.kind == Type::Pointer;
   case '2':
     return isPair(type);
@@ -39,7 +56,7 @@ static bool fits(char code, const Type &type, const Type *result) {
   case 't':
     return type.bits == result->bits && type.components == result->components;
   default:
-    return code == 'a' || code == '*';
+    return code == 'a' || code == 'r' || code == '*';
   }
 }
 
@@ -52,11 +69,15 @@ public:
   Kernel bind(const EntryPoint &entry);
 
 private:
-  void readExecutionMode(const Statement &statement);
+  std::optional<size_t> declareFunction(Id id);
+  void bindFunction(ArrayRef<Statement> body);
   Instruction bindStatement(const Statement &statement);
   bool bindResult(Instruction &instruction, char code);
   bool bindOperands(Instruction &instruction, StringRef codes);
   bool bindOperand(Instruction &instruction, ParsedOperand operand, char code);
+  bool allocateStorage(Instruction &instruction, const Type *type);
+  void placeVariable(Instruction &instruction);
+  void resolveChain(Instruction &instruction);
   std::optional<Value> allocate(const Type *type);
   std::optional<Value> slotsOf(Id id);
   std::optional<Value> use(Id id, std::string &unknown);
@@ -64,9 +85,14 @@ private:
   const Module &module;
   Kernel kernel;
   std::unordered_map<Id, Value> values;
+  /// Of the function that is being bound.
   std::unordered_map<Id, BlockIndex> blocks;
+  std::unordered_map<Id, size_t> functions;
+  /// The blocks of each of the kernel's functions.
+  std::vector<ArrayRef<Statement>> bodies;
   /// What is unknown in each global that is in the prologue or was refused.
   std::unordered_map<Id, std::string> globals;
+  BlockIndex blockCount = 0;
   unsigned depth = 0;
 };
 
@@ -107,21 +133,77 @@ std::optional<Value> KernelBuilder::use(Id id, std::string &unknown) {
   return unknown.empty() ? slotsOf(id) : std::nullopt;
 }
 
+bool KernelBuilder::allocateStorage(Instruction &instruction,
+                                    const Type *type) {
+  std::optional<Value> storage = allocate(type);
+  instruction.storage = storage.value_or(Value());
+  return storage.has_value();
+}
+
 bool KernelBuilder::bindResult(Instruction &instruction, char code) {
-  std::optional<Value> result = slotsOf(instruction.statement->result);
+  const Statement &statement = *instruction.statement;
+  if (code == 'r' && module.definitions.contains(statement.type) &&
+      module.definition(statement.type).opcode == Op::OpTypeVoid)
+    return true;
+  std::optional<Value> result = slotsOf(statement.result);
   if (!result || !fits(code, *result->type, nullptr))
     return false;
   instruction.result = *result;
+  if (statement.opcode == Op::OpPhi)
+    return allocateStorage(instruction, result->type);
+  if (statement.opcode == Op::OpVariable &&
+      result->type->layout() == Layout::Slots)
+    return allocateStorage(instruction, result->type->element);
+  return true;
+}
 
-  const Type *stored = nullptr;
-  if (instruction.statement->opcode == Op::OpPhi)
-    stored = result->type;
-  if (instruction.statement->opcode == Op::OpVariable &&
-      result->type->storage != spv::StorageClass::StorageBuffer)
-    stored = result->type->element;
-  std::optional<Value> storage = allocate(stored);
-  instruction.storage = storage.value_or(Value());
-  return !stored || storage;
+void KernelBuilder::placeVariable(Instruction &instruction) {
+  const Statement &statement = *instruction.statement;
+  kernel.arguments.add(module, statement);
+  if (instruction.result.type->layout() != Layout::Packed)
+    return;
+  const Type &type = *instruction.result.type->element;
+  if (type.isBlock)
+    instruction.unknown = "workgroup memory with an explicit layout";
+  instruction.offset = alignTo(kernel.sharedBytes, type.packedAlignment);
+  kernel.sharedBytes = instruction.offset + type.packedSize;
+  // Vulkan allows no initializer there but OpConstantNull.
+  if (statement.operands.size() > 1)
+    kernel.zeroedShared.emplace_back(instruction.offset, type.packedSize);
+}
+
+void KernelBuilder::resolveChain(Instruction &instruction) {
+  const Statement &statement = *instruction.statement;
+  Value base = instruction.sources[0];
+  Layout layout = base.type->layout();
+  const Type *type = base.type->element;
+  for (auto [index, operand] :
+       drop_begin(zip(instruction.sources, statement.operands))) {
+    bool isStruct = type->kind == Type::Struct;
+    std::optional<Type::Member> member = type->member(
+        isStruct ? module.constant(operand.value).value_or(UINT64_MAX) : 0);
+    if (!member || index.type->kind != Type::Scalar) {
+      instruction.unknown = "operands of " + nameOf(statement);
+      return;
+    }
+    std::optional<uint64_t> offset =
+        isStruct ? member->offsetIn(layout) : type->strideIn(layout);
+    if (!offset)
+      instruction.unknown = noExplicitLayout;
+    else if (isStruct)
+      instruction.offset += *offset;
+    else
+      instruction.subscripts.push_back(
+          {index, type->length, uint32_t(*offset)});
+    type = member->type;
+  }
+  if (!type->isCopy || layout != Layout::Explicit)
+    return;
+  // The declared type lacks the strides of the matrix that this points into.
+  Type &pointer = kernel.copiedTypes.emplace_back(*instruction.result.type);
+  pointer.element = type;
+  pointer.isCopy = true;
+  instruction.result.type = values[statement.result].type = &pointer;
 }
 
 bool KernelBuilder::bindOperand(Instruction &instruction, ParsedOperand operand,
@@ -132,14 +214,28 @@ bool KernelBuilder::bindOperand(Instruction &instruction, ParsedOperand operand,
   }
   if (code == 'g')
     return module.constant(operand.value) == uint64_t(spv::Scope::Subgroup);
+  if (code == 'f') {
+    std::optional<size_t> callee = declareFunction(operand.value);
+    instruction.literals.push_back(callee.value_or(0));
+    return callee && !instruction.statement->isGlobal;
+  }
   if (auto block = blocks.find(operand.value); block != blocks.end()) {
     instruction.labels.push_back(block->second);
     return code == 'l' || code == '*';
   }
+  // The zeros of a variable in workgroup memory need no slots.
+  if (instruction.statement->opcode == Op::OpVariable &&
+      instruction.result.type->layout() == Layout::Packed)
+    return module.definition(operand.value).opcode == Op::OpConstantNull;
   std::optional<Value> value = use(operand.value, instruction.unknown);
   if (!value)
     return false;
   instruction.sources.push_back(*value);
+  // A pointer that is passed on would lose its strides.
+  if (value->type->isCopy && code != 'p' && code != 'q')
+    return false;
+  if (code == 'q' && !allocateStorage(instruction, value->type->element))
+    return false;
   return fits(code, *value->type, instruction.result.type);
 }
 
@@ -156,9 +252,10 @@ bool KernelBuilder::bindOperands(Instruction &instruction, StringRef codes) {
 }
 
 Instruction KernelBuilder::bindStatement(const Statement &statement) {
-  Instruction instruction{.statement = &statement,
-                          .decorations =
-                              &module.decorationsOf(statement.result)};
+  Instruction instruction{
+      .statement = &statement,
+      .decorations = &module.decorationsOf(statement.result),
+      .site = uint32_t(&statement - module.statements.data())};
   const Opcode *row = findOpcode(statement);
   if (!row) {
     instruction.unknown = "instruction " + nameOf(statement);
@@ -169,52 +266,71 @@ Instruction KernelBuilder::bindStatement(const Statement &statement) {
     instruction.unknown = "decoration " + std::to_string(*decoration);
   else if (!result.empty() && !bindResult(instruction, result.front()))
     instruction.unknown = "result type of " + nameOf(statement);
-  else if (bindOperands(instruction, operands))
+  else if (!bindOperands(instruction, operands)) {
+    if (instruction.unknown.empty())
+      instruction.unknown = "operands of " + nameOf(statement);
+  } else if (statement.opcode == Op::OpVariable)
+    placeVariable(instruction);
+  else if (statement.opcode == Op::OpAccessChain ||
+           statement.opcode == Op::OpInBoundsAccessChain)
+    resolveChain(instruction);
+  if (instruction.unknown.empty())
     instruction.opcode = row;
-  else if (instruction.unknown.empty())
-    instruction.unknown = "operands of " + nameOf(statement);
   return instruction;
 }
 
-void KernelBuilder::readExecutionMode(const Statement &statement) {
-  using enum spv::ExecutionMode;
-  auto mode = spv::ExecutionMode(statement.operands[1].value);
-  if (mode == LocalSize) {
-    kernel.threads = statement.operands[2].value;
-    if (statement.operands[3].value != 1 || statement.operands[4].value != 1)
-      kernel.unknown = "a workgroup that is not along x";
-    return;
+/// Gives a function its blocks and parameters. Returns its index, or nothing if
+/// it has no body or a parameter of an unknown type.
+std::optional<size_t> KernelBuilder::declareFunction(Id id) {
+  if (auto known = functions.find(id); known != functions.end())
+    return known->second;
+  if (module.definition(id).opcode != Op::OpFunction)
+    return std::nullopt;
+  ArrayRef<Statement> body = ArrayRef(module.statements)
+                                 .drop_front(module.definitions.at(id) + 1)
+                                 .take_until([](auto &at) {
+                                   return at.opcode == Op::OpFunctionEnd ||
+                                          at.opcode == Op::OpFunction;
+                                 });
+  Function function{blockCount};
+  for (; !body.empty() && body.front().opcode != Op::OpLabel;
+       body = body.drop_front()) {
+    if (body.front().opcode != Op::OpFunctionParameter)
+      continue;
+    std::optional<Value> parameter = slotsOf(body.front().result);
+    if (!parameter)
+      return std::nullopt;
+    function.parameters.push_back(*parameter);
   }
-  // The interpreter behaves as these ask anyway.
-  if (!is_contained({SubgroupSize, SubgroupUniformControlFlowKHR,
-                     ContractionOff, DenormPreserve, SignedZeroInfNanPreserve,
-                     RoundingModeRTE},
-                    mode))
-    kernel.unknown = "execution mode " + std::to_string(uint32_t(mode));
+  if (body.empty())
+    return std::nullopt;
+  blockCount +=
+      count_if(body, [](auto &at) { return at.opcode == Op::OpLabel; });
+  bodies.push_back(body);
+  kernel.functions.push_back(std::move(function));
+  return functions[id] = bodies.size() - 1;
 }
 
-Kernel KernelBuilder::bind(const EntryPoint &entry) {
-  if (auto modes = module.executionModes.find(entry.function);
-      modes != module.executionModes.end())
-    for (size_t index : modes->second)
-      readExecutionMode(module.statements[index]);
-
-  ArrayRef<Statement> body =
-      ArrayRef(module.statements)
-          .drop_front(module.definitions.at(entry.function))
-          .take_until([](auto &at) { return at.opcode == Op::OpFunctionEnd; })
-          .drop_until([](auto &at) { return at.opcode == Op::OpLabel; });
+void KernelBuilder::bindFunction(ArrayRef<Statement> body) {
+  blocks.clear();
   for (const Statement &statement : body)
     if (statement.opcode == Op::OpLabel)
-      blocks.emplace(statement.result, blocks.size());
+      blocks.emplace(statement.result, kernel.blocks.size() + blocks.size());
   for (const Statement &statement : body) {
     if (statement.opcode == Op::OpLabel)
       kernel.blocks.emplace_back();
-    else if (!is_contained({Op::OpLine, Op::OpNoLine}, statement.opcode))
+    else if (!statement.isNonSemantic)
       kernel.blocks.back().push_back(bindStatement(statement));
   }
-  if (body.empty())
-    kernel.unknown = "an entry point without a body";
+}
+
+Kernel KernelBuilder::bind(const EntryPoint &entry) {
+  kernel.modes = readExecutionModes(module, entry);
+  if (!declareFunction(entry.function))
+    kernel.modes.unknown = "an entry point without a body";
+  // Each call of a new function adds a body.
+  for (size_t index = 0; index < bodies.size(); ++index)
+    bindFunction(bodies[index]);
   return std::move(kernel);
 }
 

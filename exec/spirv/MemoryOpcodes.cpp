@@ -1,8 +1,8 @@
-// Variables, access chains, loads, stores and atomics. A pointer into a storage
-// buffer is an address. Any other is the number of a slot.
+// Variables, access chains, loads and stores.
 
 #include "exec/spirv/BuiltIns.h"
 #include "exec/spirv/Opcode.h"
+#include "exec/spirv/Pointers.h"
 
 using namespace llvm;
 
@@ -10,32 +10,31 @@ namespace lanefuzz::spvm {
 
 using spv::StorageClass;
 
-/// What an index out of bounds gives. It is neither an address nor a slot.
-static constexpr uint64_t wildPointer = uint64_t(1) << 62;
-
-static bool pointsToBuffer(Value pointer) {
-  return pointer.type->storage == StorageClass::StorageBuffer;
-}
-
 static void bindBuffer(Subgroup &group, const Instruction &op) {
+  ArrayRef<uint64_t> addresses = group.dispatch.addresses;
+  if (op.result.type->storage == StorageClass::PushConstant &&
+      !addresses.empty())
+    return group.fill(op.result, addresses.back());
   std::optional<uint32_t> binding = op.decorations->binding;
   if (op.decorations->descriptorSet != 0u || !binding ||
-      *binding >= group.run.launch.arguments.size())
-    return group.run.unsupported(
+      *binding >= addresses.size())
+    return group.workgroup.unsupported(
         "a storage buffer that is not a kernel argument");
-  group.fill(op.result, Memory::addressOfRegion(*binding));
+  group.fill(op.result, addresses[*binding]);
 }
 
 static void createVariable(Subgroup &group, const Instruction &op) {
-  if (pointsToBuffer(op.result))
+  if (op.result.type->layout() == Layout::Explicit)
     return bindBuffer(group, op);
+  if (op.result.type->layout() == Layout::Packed)
+    return group.fill(op.result, op.offset);
   group.fill(op.result, op.storage.slot);
   StorageClass storage = op.result.type->storage;
   if (storage == StorageClass::Input && op.decorations->builtIn)
     writeBuiltIn(group, *op.decorations->builtIn, op.storage);
   else if (storage != StorageClass::Function &&
            storage != StorageClass::Private)
-    group.run.unsupported("storage class " + Twine(uint32_t(storage)));
+    group.workgroup.unsupported("storage class " + Twine(uint32_t(storage)));
   else if (op.sources.empty())
     group.fill(op.storage, std::nullopt);
   else if (op.sources[0].components() == op.storage.components())
@@ -44,109 +43,66 @@ static void createVariable(Subgroup &group, const Instruction &op) {
     group.reject(op);
 }
 
-static uint64_t offsetInBuffer(Workgroup &run, const Type::Member &member) {
-  if (!member.offset)
-    run.unsupported("a storage buffer without an explicit layout");
-  return member.offset.value_or(0);
+static uint64_t follow(Subgroup &group, const Instruction &op, unsigned lane) {
+  uint64_t pointer = group.read(op.sources[0], lane);
+  if (isWild(pointer))
+    return pointer;
+  for (const Subscript &subscript : op.subscripts) {
+    int64_t index =
+        SignExtend64(group.read(subscript.index, lane), subscript.index.bits());
+    uint64_t offset = uint64_t(index) * subscript.stride;
+    // A larger offset could lead from one buffer into another.
+    if (uint64_t(index) >= subscript.length || offset > UINT32_MAX)
+      return wildPointer(index, subscript.length);
+    pointer += offset;
+  }
+  return pointer + op.offset;
 }
 
 static void accessChain(Subgroup &group, const Instruction &op) {
-  Value base = op.sources[0];
-  for (unsigned lane : group.lanes) {
-    uint64_t pointer = group.read(base, lane);
-    const Type *type = base.type->element;
-    for (Value index : drop_begin(op.sources)) {
-      std::optional<Type::Member> member =
-          type->member(SignExtend64(group.read(index, lane), index.bits()));
-      // A larger offset could lead from one buffer into another.
-      if (!member || member->offset > UINT32_MAX) {
-        pointer = wildPointer;
-        break;
-      }
-      pointer += pointsToBuffer(base) ? offsetInBuffer(group.run, *member)
-                                      : member->firstComponent;
-      type = member->type;
-    }
-    group.write(op.result, lane, 0, pointer);
-  }
+  for (unsigned lane : group.lanes)
+    group.write(op.result, lane, 0, follow(group, op, lane));
 }
 
-/// Moves one lane's `value` to or from a buffer, a scalar at a time.
-static void transfer(Subgroup &group, unsigned lane, uint64_t address,
-                     Value value, bool stores) {
-  const Type &type = *value.type;
-  for (uint32_t index = 0; index < type.length; ++index) {
-    Type::Member member = *type.member(index);
-    transfer(group, lane, address + offsetInBuffer(group.run, member),
-             {value.slot + member.firstComponent, member.type}, stores);
-  }
-  if (type.length != 0)
-    return;
-  unsigned size = type.bits / 8;
-  if (size == 0)
-    return group.run.unsupported("a Boolean in a storage buffer");
-  if (address % size != 0)
-    return group.run.fault("misaligned access");
-  uint64_t bits = stores ? group.read(value, lane) : 0;
-  MutableArrayRef bytes(reinterpret_cast<uint8_t *>(&bits), size);
-  if (stores)
-    group.run.store(Space::Global, address, bytes, {Access::Kind::Store});
-  else if (group.run.load(Space::Global, address, bytes, {Access::Kind::Load}))
-    group.write(value, lane, 0, bits);
-}
-
-static void access(Subgroup &group, const Instruction &op, Value value,
-                   bool stores) {
+/// How many whole elements the buffer has room for.
+static void arrayLength(Subgroup &group, const Instruction &op) {
   Value pointer = op.sources[0];
-  uint32_t count = value.components();
-  if (pointer.type->element->components != count ||
-      pointer.type->element->bits != value.bits())
+  std::optional<Type::Member> array =
+      pointer.type->element->member(op.literals[0]);
+  if (pointer.type->layout() != Layout::Explicit || !array || !array->offset ||
+      array->type->stride.value_or(0) == 0)
     return group.reject(op);
   for (unsigned lane : group.lanes) {
-    uint64_t target = group.read(pointer, lane);
-    if (pointsToBuffer(pointer))
-      transfer(group, lane, target, value, stores);
-    else if (!group.hasSlots(target, count))
-      group.run.fault("access outside a variable");
-    else if (stores)
-      group.copy(target, value.slot, count, lane);
-    else
-      group.copy(value.slot, target, count, lane);
+    uint64_t start = group.read(pointer, lane) + *array->offset;
+    const Memory::Region *region = group.workgroup.state.memory.nearest(start);
+    uint64_t end = region ? region->address + region->bytes.size() : 0;
+    group.write(op.result, lane, 0,
+                (std::max(start, end) - start) / *array->type->stride);
   }
-}
-
-/// MLIR stores an integer that is narrower than a buffer's element with these.
-template <typename Combine>
-static Execute atomic(Combine combine) {
-  return [=](Subgroup &group, const Instruction &op) {
-    unsigned size = op.result.bits() / 8;
-    if (!pointsToBuffer(op.sources[0]) || size == 0)
-      return group.reject(op);
-    for (unsigned lane : group.lanes) {
-      uint64_t address = group.read(op.sources[0], lane);
-      transfer(group, lane, address, op.result, /*stores=*/false);
-      uint64_t bits =
-          combine(group.read(op.result, lane), group.read(op.sources[3], lane));
-      group.run.store(Space::Global, address,
-                      {reinterpret_cast<uint8_t *>(&bits), size},
-                      {Access::Kind::Store});
-    }
-  };
 }
 
 void addMemoryOpcodes(OpcodeTable &table) {
   table.add(Op::OpVariable, "p=i?a", createVariable);
   for (Op opcode : {Op::OpAccessChain, Op::OpInBoundsAccessChain})
-    table.add(opcode, "p=p?ssssssss", accessChain);
-  // The literals are memory operands, which change nothing here.
-  table.add(Op::OpLoad, "a=p?ii", [](Subgroup &group, const Instruction &op) {
-    access(group, op, op.result, /*stores=*/false);
+    table.add(opcode, "p=p*", accessChain);
+  table.add(Op::OpArrayLength, "s=pi", arrayLength);
+  table.addPerLane(Op::OpPtrEqual, "s=pp",
+                   [](const Inputs &in) { return in.a == in.b; });
+  table.addPerLane(Op::OpPtrNotEqual, "s=pp",
+                   [](const Inputs &in) { return in.a != in.b; });
+
+  // Memory operands follow, which change nothing here.
+  table.add(Op::OpLoad, "a=p*", [](Subgroup &group, const Instruction &op) {
+    loadThrough(group, op, op.sources[0], op.result);
   });
-  table.add(Op::OpStore, "=pa?ii", [](Subgroup &group, const Instruction &op) {
-    access(group, op, op.sources[1], /*stores=*/true);
+  table.add(Op::OpStore, "=pa*", [](Subgroup &group, const Instruction &op) {
+    storeThrough(group, op, op.sources[0], op.sources[1]);
   });
-  table.add(Op::OpAtomicAnd, "s=psst", atomic(std::bit_and()));
-  table.add(Op::OpAtomicOr, "s=psst", atomic(std::bit_or()));
+  table.add(Op::OpCopyMemory, "=qp*",
+            [](Subgroup &group, const Instruction &op) {
+              loadThrough(group, op, op.sources[1], op.storage);
+              storeThrough(group, op, op.sources[0], op.storage);
+            });
 }
 
 } // namespace lanefuzz::spvm

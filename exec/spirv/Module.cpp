@@ -2,6 +2,8 @@
 
 #include "exec/spirv/Module.h"
 
+#include "exec/common/Access.h"
+#include "exec/spirv/Constants.h"
 #include "support/Error.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -15,20 +17,6 @@ using namespace llvm;
 
 namespace lanefuzz::spvm {
 
-/// Bounds the recursion over a type.
-static constexpr unsigned maxTypeDepth = 16;
-
-std::optional<Type::Member> Type::member(uint64_t index) const {
-  if (index >= length)
-    return std::nullopt;
-  if (kind == Struct)
-    return members[index];
-  Member result{element, uint32_t(index * element->components)};
-  if (stride)
-    result.offset = index * *stride;
-  return result;
-}
-
 const Type *Module::findType(Id id) const {
   auto found = types.find(id);
   return found == types.end() ? nullptr : &found->second;
@@ -41,11 +29,8 @@ const Decorations &Module::decorationsOf(Id id) const {
 }
 
 std::optional<uint64_t> Module::constant(Id id) const {
-  const Statement &statement = definition(id);
-  if (statement.opcode != Op::OpConstant &&
-      statement.opcode != Op::OpSpecConstant)
-    return std::nullopt;
-  return statement.operands[0].value;
+  auto found = constants.find(id);
+  return found == constants.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::string nameOf(const Statement &statement) {
@@ -66,96 +51,33 @@ static void decorate(Decorations &target, ArrayRef<ParsedOperand> operands) {
     target.arrayStride = operands[1].value;
   else if (decoration == BuiltIn)
     target.builtIn = spv::BuiltIn(operands[1].value);
+  else if (decoration == SpecId)
+    target.specId = operands[1].value;
+  else if (decoration == FPRoundingMode)
+    target.rounding = spv::FPRoundingMode(operands[1].value);
+  else if (decoration == Block)
+    target.isBlock = true;
   else if (decoration == NoSignedWrap)
     target.noSignedWrap = true;
   else if (decoration == NoUnsignedWrap)
     target.noUnsignedWrap = true;
-  else if (!is_contained({Block, SpecId, RelaxedPrecision, NoContraction,
-                          Restrict, Aliased, Volatile, Coherent, NonWritable,
-                          NonReadable, Uniform, NonUniform},
+  else if (!is_contained({BufferBlock, Invariant, RelaxedPrecision,
+                          NoContraction, Restrict, Aliased, Volatile, Coherent,
+                          NonWritable, NonReadable, Uniform, NonUniform},
                          decoration))
     target.unknown = operands[0].value;
 }
 
-static uint32_t capComponents(uint64_t count) {
-  return std::min<uint64_t>(count, maxComponents + 1);
-}
-
-static std::optional<Type> makeScalar(const Statement &statement) {
-  if (statement.opcode == Op::OpTypeBool)
-    return Type{Type::Scalar, 1};
-  unsigned bits = statement.operands[0].value;
-  if (is_contained({16u, 32u, 64u}, bits) ||
-      (bits == 8 && statement.opcode == Op::OpTypeInt))
-    return Type{Type::Scalar, bits, statement.opcode == Op::OpTypeFloat};
-  return std::nullopt;
-}
-
-static std::optional<Type> makeSequence(const Module &module,
-                                        const Statement &statement) {
-  const Type *element = module.findType(statement.operands[0].value);
-  if (!element)
-    return std::nullopt;
-  Type type{.kind = Type::Array,
-            .depth = element->depth + 1,
-            .element = element,
-            .length = UINT32_MAX,
-            .stride = module.decorationsOf(statement.result).arrayStride};
-  if (statement.opcode == Op::OpTypeArray) {
-    type.length = module.constant(statement.operands[1].value).value_or(0);
-  } else if (statement.opcode == Op::OpTypeVector) {
-    if (element->kind != Type::Scalar)
-      return std::nullopt;
-    type.kind = Type::Vector;
-    type.bits = element->bits;
-    type.isFloat = element->isFloat;
-    type.length = statement.operands[1].value;
-    type.stride = element->bits / 8;
-  }
-  type.components = capComponents(uint64_t(type.length) * element->components);
-  return type;
-}
-
-static std::optional<Type> makeStruct(const Module &module,
-                                      const Statement &statement) {
-  const auto &offsets = module.decorationsOf(statement.result).memberOffsets;
-  Type type{.kind = Type::Struct, .components = 0};
-  for (const ParsedOperand &operand : statement.operands) {
-    const Type *member = module.findType(operand.value);
-    if (!member)
-      return std::nullopt;
-    type.members.push_back({member, type.components});
-    if (auto offset = offsets.find(type.length++); offset != offsets.end())
-      type.members.back().offset = offset->second;
-    type.components = capComponents(type.components + member->components);
-    type.depth = std::max(type.depth, member->depth + 1);
-  }
-  return type;
-}
-
-static std::optional<Type> makeType(const Module &module,
-                                    const Statement &statement) {
-  switch (statement.opcode) {
-  case Op::OpTypeBool:
-  case Op::OpTypeInt:
-  case Op::OpTypeFloat:
-    return makeScalar(statement);
-  case Op::OpTypeVector:
-  case Op::OpTypeArray:
-  case Op::OpTypeRuntimeArray:
-    return makeSequence(module, statement);
-  case Op::OpTypeStruct:
-    return makeStruct(module, statement);
-  case Op::OpTypePointer:
-    if (const Type *pointee = module.findType(statement.operands[1].value))
-      return Type{.kind = Type::Pointer,
-                  .bits = 64,
-                  .element = pointee,
-                  .storage = spv::StorageClass(statement.operands[0].value)};
-    return std::nullopt;
-  default:
-    return std::nullopt;
-  }
+static void decorateMember(MemberDecorations &target,
+                           ArrayRef<ParsedOperand> operands) {
+  using enum spv::Decoration;
+  auto decoration = spv::Decoration(operands[0].value);
+  if (decoration == Offset)
+    target.offset = operands[1].value;
+  else if (decoration == MatrixStride)
+    target.matrixStride = operands[1].value;
+  else if (decoration == RowMajor)
+    target.isRowMajor = true;
 }
 
 static void noteAnnotation(Module &module, size_t index) {
@@ -163,10 +85,10 @@ static void noteAnnotation(Module &module, size_t index) {
   ArrayRef<ParsedOperand> operands = statement.operands;
   if (statement.opcode == Op::OpDecorate)
     decorate(module.decorations[operands[0].value], operands.drop_front());
-  else if (statement.opcode == Op::OpMemberDecorate &&
-           spv::Decoration(operands[2].value) == spv::Decoration::Offset)
-    module.decorations[operands[0].value].memberOffsets[operands[1].value] =
-        operands[3].value;
+  else if (statement.opcode == Op::OpMemberDecorate)
+    decorateMember(
+        module.decorations[operands[0].value].members[operands[1].value],
+        operands.drop_front(2));
   else if (statement.opcode == Op::OpExecutionMode ||
            statement.opcode == Op::OpExecutionModeId)
     module.executionModes[operands[0].value].push_back(index);
@@ -179,21 +101,40 @@ struct Reader {
 
   Module module;
   bool inFunction = false;
+  /// In bytes. The header has five words.
+  uint32_t offset = 20;
 };
 
 } // namespace
 
+static void readExtended(Statement &statement, spv_ext_inst_type_t set,
+                         uint32_t number) {
+  if (set == SPV_EXT_INST_TYPE_GLSL_STD_450)
+    statement.glslOpcode = number;
+  if (set == SPV_EXT_INST_TYPE_NONSEMANTIC_SHADER_DEBUGINFO_100)
+    statement.debugOpcode = number;
+  statement.isNonSemantic =
+      statement.debugOpcode || set == SPV_EXT_INST_TYPE_NONSEMANTIC_UNKNOWN;
+}
+
 void Reader::add(const spv_parsed_instruction_t &parsed) {
   Statement statement{Op(parsed.opcode), parsed.type_id, parsed.result_id,
-                      !inFunction};
+                      !inFunction, offset};
+  offset += 4 * parsed.num_words;
+  statement.isNonSemantic =
+      is_contained({Op::OpLine, Op::OpNoLine}, statement.opcode);
   for (const spv_parsed_operand_t &operand :
        ArrayRef(parsed.operands, parsed.num_operands)) {
     const uint32_t *words = parsed.words + operand.offset;
     if (operand.type == SPV_OPERAND_TYPE_EXTENSION_INSTRUCTION_NUMBER) {
       statement.operands.clear();
-      if (parsed.ext_inst_type == SPV_EXT_INST_TYPE_GLSL_STD_450)
-        statement.glslOpcode = words[0];
+      readExtended(statement, parsed.ext_inst_type, words[0]);
+    } else if (operand.type == SPV_OPERAND_TYPE_SPEC_CONSTANT_OP_NUMBER) {
+      statement.opcode = Op(words[0]);
     } else if (operand.type == SPV_OPERAND_TYPE_LITERAL_STRING) {
+      if (statement.opcode == Op::OpString)
+        module.strings[statement.result] =
+            reinterpret_cast<const char *>(words);
       if (statement.opcode == Op::OpEntryPoint &&
           spv::ExecutionModel(parsed.words[1]) ==
               spv::ExecutionModel::GLCompute)
@@ -216,11 +157,8 @@ void Reader::add(const spv_parsed_instruction_t &parsed) {
   module.statements.push_back(std::move(statement));
 }
 
-static Error readStatements(StringRef binary, Reader &reader) {
-  std::vector<uint32_t> words(binary.size() / 4);
-  if (words.empty() || binary.size() % 4 != 0)
-    return makeError("malformed SPIR-V: not a sequence of words");
-  std::memcpy(words.data(), binary.data(), binary.size());
+static Error readStatements(Reader &reader) {
+  ArrayRef<uint32_t> words = reader.module.words;
   if (words[0] != spv::MagicNumber)
     return makeError("malformed SPIR-V: wrong magic number");
 
@@ -241,19 +179,55 @@ static Error readStatements(StringRef binary, Reader &reader) {
   return Error::success();
 }
 
+/// Notes the type or the constant that a statement declares.
+static void declare(Module &module, Statement &statement,
+                    const Specialization &values) {
+  if (std::optional<Type> type = makeType(module, statement))
+    module.types.emplace(statement.result, std::move(*type));
+  if (!statement.isGlobal)
+    return;
+  const Decorations &decorations = module.decorationsOf(statement.result);
+  if (statement.opcode == Op::OpSpecConstant && decorations.specId &&
+      values.contains(*decorations.specId))
+    statement.operands[0].value = values.at(*decorations.specId);
+  if (std::optional<uint64_t> value = foldConstant(module, statement))
+    module.constants[statement.result] = *value;
+  if (decorations.builtIn == spv::BuiltIn::WorkgroupSize &&
+      is_contained({Op::OpConstantComposite, Op::OpSpecConstantComposite},
+                   statement.opcode))
+    module.workgroupSize = statement.result;
+}
+
 Expected<Module> parseModule(StringRef binary) {
+  std::vector<uint32_t> words(binary.size() / 4);
+  if (words.empty() || binary.size() % 4 != 0)
+    return makeError("malformed SPIR-V: not a sequence of words");
+  std::memcpy(words.data(), binary.data(), binary.size());
+  return parseModule(std::move(words), {});
+}
+
+Expected<Module> parseModule(std::vector<uint32_t> words,
+                             const Specialization &values) {
+  if (!isUIntN(common::siteBits, words.size()))
+    return makeError("a SPIR-V module of 64 MiB or more is not supported");
   Reader reader;
-  if (Error error = readStatements(binary, reader))
-    return error;
   Module &module = reader.module;
-  for (auto [index, statement] : enumerate(module.statements)) {
-    for (auto [isId, value] : statement.operands)
-      if (isId && !module.definitions.contains(value))
+  module.words = std::move(words);
+  if (Error error = readStatements(reader))
+    return error;
+  for (const Statement &statement : module.statements) {
+    for (auto [isId, value] : statement.operands) {
+      if (!isId)
+        continue;
+      auto definition = module.definitions.find(value);
+      if (definition == module.definitions.end())
         return makeError("malformed SPIR-V: %{0} is not defined", value);
+      module.statements[definition->second].isUsed |= !statement.isGlobal;
+    }
+  }
+  for (auto [index, statement] : enumerate(module.statements)) {
     noteAnnotation(module, index);
-    std::optional<Type> type = makeType(module, statement);
-    if (type && type->components != 0 && type->depth <= maxTypeDepth)
-      module.types.emplace(statement.result, std::move(*type));
+    declare(module, statement, values);
   }
   for (const EntryPoint &entry : module.entryPoints)
     if (module.definition(entry.function).opcode != Op::OpFunction)

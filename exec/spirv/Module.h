@@ -4,13 +4,16 @@
 #ifndef LANEFUZZ_EXEC_SPIRV_MODULE_H
 #define LANEFUZZ_EXEC_SPIRV_MODULE_H
 
+#include "exec/spirv/Type.h"
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
-#include <spirv/unified1/spirv.hpp11>
-
-#include <optional>
+#include <list>
+#include <map>
 #include <unordered_map>
 
 namespace lanefuzz::spvm {
@@ -18,49 +21,17 @@ namespace lanefuzz::spvm {
 using Id = uint32_t;
 using spv::Op;
 
-/// The most scalars that an invocation can hold, in all its values together.
-constexpr uint32_t maxComponents = 1 << 16;
-
-struct Type {
-  enum Kind { Scalar, Vector, Array, Struct, Pointer };
-
-  struct Member {
-    const Type *type;
-    /// The scalars of the members before it.
-    uint32_t firstComponent;
-    /// In bytes, in a buffer.
-    std::optional<uint64_t> offset;
-  };
-
-  Kind kind;
-  /// Of a scalar, or of a vector's element. A Boolean has one.
-  unsigned bits = 0;
-  bool isFloat = false;
-  /// The scalars that it consists of. Above maxComponents it is not exact, and
-  /// no value can have the type.
-  uint32_t components = 1;
-  unsigned depth = 0;
-
-  /// Of a vector or an array, or what a pointer points to.
-  const Type *element = nullptr;
-  /// Of a vector, an array or a struct.
-  uint32_t length = 0;
-  /// In bytes, in a buffer.
-  std::optional<uint32_t> stride;
-  std::vector<Member> members;
-  spv::StorageClass storage{};
-
-  bool isNumeric() const { return kind == Scalar || kind == Vector; }
-
-  /// Nothing if there is no such member or element.
-  std::optional<Member> member(uint64_t index) const;
+struct MemberDecorations {
+  std::optional<uint32_t> offset, matrixStride;
+  bool isRowMajor = false;
 };
 
 struct Decorations {
-  std::optional<uint32_t> descriptorSet, binding, arrayStride;
+  std::optional<uint32_t> descriptorSet, binding, arrayStride, specId;
   std::optional<spv::BuiltIn> builtIn;
-  std::unordered_map<uint32_t, uint32_t> memberOffsets;
-  bool noSignedWrap = false, noUnsignedWrap = false;
+  std::optional<spv::FPRoundingMode> rounding;
+  llvm::DenseMap<uint64_t, MemberDecorations> members;
+  bool isBlock = false, noSignedWrap = false, noUnsignedWrap = false;
   /// One that may change the meaning, and that the interpreter does not know.
   std::optional<uint32_t> unknown;
 };
@@ -71,12 +42,20 @@ struct ParsedOperand {
 };
 
 struct Statement {
+  /// For OpSpecConstantOp, that of its operation.
   Op opcode;
   /// Zero if it has none.
   Id type, result;
   bool isGlobal;
-  /// For OpExtInst, if its set is GLSL.std.450.
-  std::optional<uint32_t> glslOpcode;
+  /// In bytes, in the binary.
+  uint32_t offset;
+  /// Whether an instruction of a function takes its result.
+  bool isUsed = false;
+  /// Whether it is only a note for tools.
+  bool isNonSemantic = false;
+  /// For OpExtInst, if its set is GLSL.std.450 or
+  /// NonSemantic.Shader.DebugInfo.100.
+  std::optional<uint32_t> glslOpcode, debugOpcode;
   /// Without the type, the result, strings, and the set and number of
   /// OpExtInst.
   llvm::SmallVector<ParsedOperand, 4> operands;
@@ -98,17 +77,28 @@ struct Module {
   /// Nothing unless `id` is a scalar constant.
   std::optional<uint64_t> constant(Id id) const;
 
+  std::vector<uint32_t> words;
   std::vector<Statement> statements;
   std::unordered_map<Id, size_t> definitions;
   std::unordered_map<Id, Type> types;
+  std::list<Type> copiedTypes;
+  std::unordered_map<Id, uint64_t> constants;
+  std::unordered_map<Id, std::string> strings;
   std::unordered_map<Id, Decorations> decorations;
+  /// The constant that is the built-in WorkgroupSize, or 0.
+  Id workgroupSize = 0;
   /// Only those of compute shaders.
   std::vector<EntryPoint> entryPoints;
   /// The indices of the statements that give each function's execution modes.
   std::unordered_map<Id, std::vector<size_t>> executionModes;
 };
 
+/// Values by SpecId. Other specialization constants keep their defaults.
+using Specialization = std::map<uint32_t, uint32_t>;
+
 llvm::Expected<Module> parseModule(llvm::StringRef binary);
+llvm::Expected<Module> parseModule(std::vector<uint32_t> words,
+                                   const Specialization &values);
 
 /// Such as "OpIAdd".
 std::string nameOf(const Statement &statement);

@@ -14,8 +14,11 @@ ArrayRef<Opcode> allOpcodes() {
     addControlOpcodes(table);
     addCompositeOpcodes(table);
     addMemoryOpcodes(table);
+    addAtomicOpcodes(table);
     addIntegerOpcodes(table);
     addFloatOpcodes(table);
+    addMathOpcodes(table);
+    addMatrixOpcodes(table);
     addGroupOpcodes(table);
     addReductionOpcodes(table);
     return std::move(table.rows);
@@ -23,17 +26,20 @@ ArrayRef<Opcode> allOpcodes() {
   return rows;
 }
 
-const Opcode *findOpcode(const Statement &statement) {
+const Opcode *findOpcode(OpcodeKey key) {
   static const auto byKey = [] {
     DenseMap<uint32_t, const Opcode *> index;
     for (const Opcode &row : allOpcodes())
       index[row.key.number] = &row;
     return index;
   }();
-  OpcodeKey key = statement.opcode;
-  if (statement.glslOpcode)
-    key = GLSLstd450(*statement.glslOpcode);
   return byKey.lookup(key.number);
+}
+
+const Opcode *findOpcode(const Statement &statement) {
+  if (statement.glslOpcode)
+    return findOpcode(GLSLstd450(*statement.glslOpcode));
+  return findOpcode(statement.opcode);
 }
 
 } // namespace lanefuzz::spvm

@@ -20,6 +20,24 @@ struct OpcodeKey {
   uint32_t number;
 };
 
+/// One component of each source in one lane, zero-extended.
+struct Inputs {
+  uint64_t a, b, c, d;
+  /// The width of the first source.
+  unsigned bits;
+  const Instruction &instruction;
+  /// Null while a constant is folded.
+  Subgroup *group;
+
+  int64_t signedA() const { return llvm::SignExtend64(a, bits); }
+  int64_t signedB() const { return llvm::SignExtend64(b, bits); }
+  int64_t signedC() const { return llvm::SignExtend64(c, bits); }
+  /// A source as a float of that width.
+  Real real(uint64_t source) const {
+    return {group->formatOf(instruction.sources[0]), source};
+  }
+};
+
 using Execute = std::function<void(Subgroup &, const Instruction &)>;
 
 struct Opcode {
@@ -27,7 +45,9 @@ struct Opcode {
 
   /// A letter for each operand, such as "n=vv", with the result before the `=`:
   ///   s, n, a  a scalar, a scalar or vector, a value of any type
-  ///   p, b     a pointer, a ballot (four words)
+  ///   m, p, b  a matrix, a pointer, a ballot (four words)
+  ///   q        a pointer, with `Instruction::storage` for what it points to
+  ///   f, r     a function, and its result, which may be void
   ///   t        a value like the result
   ///   v        a scalar or vector with as many components as the result
   ///   2, h     a struct of two like members, and a value like one of them
@@ -39,19 +59,8 @@ struct Opcode {
   Execute execute;
   /// Its result depends on which lanes are active.
   bool isCrossLane = false;
-};
-
-/// One component of each source in one lane, zero-extended.
-struct Inputs {
-  uint64_t a, b, c, d;
-  /// The width of the first source.
-  unsigned bits;
-  const Instruction &instruction;
-  Workgroup &run;
-
-  int64_t signedA() const { return llvm::SignExtend64(a, bits); }
-  int64_t signedB() const { return llvm::SignExtend64(b, bits); }
-  int64_t signedC() const { return llvm::SignExtend64(c, bits); }
+  /// One component of the result, for an instruction that needs no subgroup.
+  std::function<MaybeBits(const Inputs &)> fold;
 };
 
 class OpcodeTable {
@@ -82,9 +91,16 @@ public:
               op.result, lane, part,
               compute(Inputs{group.read(in[0], lane), group.read(in[1], lane),
                              group.read(in[2], lane), group.read(in[3], lane),
-                             bits, op, group.run}));
+                             bits, op, &group}));
       }
     });
+  }
+
+  /// The same for an instruction that OpSpecConstantOp may use.
+  template <typename Compute>
+  void addFoldable(OpcodeKey key, llvm::StringRef signature, Compute compute) {
+    addPerLane(key, signature, compute);
+    rows.back().fold = compute;
   }
 
   std::vector<Opcode> rows;
@@ -93,15 +109,22 @@ public:
 void addControlOpcodes(OpcodeTable &table);
 void addCompositeOpcodes(OpcodeTable &table);
 void addMemoryOpcodes(OpcodeTable &table);
+void addAtomicOpcodes(OpcodeTable &table);
 void addIntegerOpcodes(OpcodeTable &table);
 void addFloatOpcodes(OpcodeTable &table);
+void addMathOpcodes(OpcodeTable &table);
+void addMatrixOpcodes(OpcodeTable &table);
 void addGroupOpcodes(OpcodeTable &table);
 void addReductionOpcodes(OpcodeTable &table);
 
 llvm::ArrayRef<Opcode> allOpcodes();
 
-/// Null if the statement has no row.
+/// Null if there is no row.
+const Opcode *findOpcode(OpcodeKey key);
 const Opcode *findOpcode(const Statement &statement);
+
+/// Lower components hold lower bits.
+void bitcast(Subgroup &group, const Instruction &op);
 
 /// The ClusterSize that is source `index`, or without one the subgroup's size.
 /// Faults unless it is a power of two that fits the subgroup.

@@ -1,5 +1,6 @@
 // Reductions and scans over the active lanes, in increasing order of lanes.
 
+#include "exec/spirv/Combine.h"
 #include "exec/spirv/Opcode.h"
 
 using namespace llvm;
@@ -10,10 +11,10 @@ using spv::GroupOperation;
 
 namespace {
 
-/// Both functions take the width of the values last.
 struct Monoid {
+  /// Takes the width.
   uint64_t (*identity)(unsigned);
-  uint64_t (*combine)(uint64_t, uint64_t, unsigned);
+  Combine combine;
 };
 
 } // namespace
@@ -22,12 +23,13 @@ struct Monoid {
 static void reduceCluster(Subgroup &group, const Instruction &op, Monoid monoid,
                           ArrayRef<uint8_t> lanes, unsigned part) {
   auto operation = GroupOperation(op.literals[0]);
-  unsigned bits = op.result.bits();
-  uint64_t total = monoid.identity(bits);
+  NumberFormat format = group.formatOf(op.result);
+  uint64_t total = monoid.identity(format.bits);
   for (unsigned lane : lanes) {
     uint64_t before = total, value = group.read(op.sources[0], lane, part);
     // Combining with the identity of FAdd, which is +0, would lose a -0.
-    total = lane == lanes.front() ? value : monoid.combine(total, value, bits);
+    total =
+        lane == lanes.front() ? value : monoid.combine(total, value, format);
     group.write(op.result, lane, part,
                 operation == GroupOperation::ExclusiveScan ? before : total);
   }
@@ -56,22 +58,6 @@ static void reduce(Subgroup &group, const Instruction &op, Monoid monoid) {
 static uint64_t zero(unsigned) { return 0; }
 static uint64_t allOnes(unsigned) { return UINT64_MAX; }
 
-template <typename Operation>
-static uint64_t onUnsigned(uint64_t a, uint64_t b, unsigned) {
-  return Operation()(a, b);
-}
-
-template <typename Operation>
-static uint64_t onSigned(uint64_t a, uint64_t b, unsigned bits) {
-  return Operation()(SignExtend64(a, bits), SignExtend64(b, bits));
-}
-
-template <typename Operation>
-static uint64_t onFloats(uint64_t a, uint64_t b, unsigned bits) {
-  const fltSemantics &format = ieeeFormat(bits);
-  return toBits(Operation()(toFloat(format, a), toFloat(format, b)));
-}
-
 void addReductionOpcodes(OpcodeTable &table) {
   auto row = [&](Op opcode, Monoid monoid) {
     table.addGroup(opcode, "n=git?s",
@@ -79,8 +65,6 @@ void addReductionOpcodes(OpcodeTable &table) {
                      reduce(group, op, monoid);
                    });
   };
-  using Min = decltype([](auto a, auto b) { return std::min(a, b); });
-  using Max = decltype([](auto a, auto b) { return std::max(a, b); });
 
   row(Op::OpGroupNonUniformIAdd, {zero, onUnsigned<std::plus<>>});
   row(Op::OpGroupNonUniformIMul,
@@ -98,22 +82,16 @@ void addReductionOpcodes(OpcodeTable &table) {
   row(Op::OpGroupNonUniformLogicalOr, {zero, onUnsigned<std::bit_or<>>});
   row(Op::OpGroupNonUniformLogicalXor, {zero, onUnsigned<std::bit_xor<>>});
 
-  // These choose the other value over a NaN.
-  using FloatMin =
-      decltype([](const auto &a, const auto &b) { return minimumnum(a, b); });
-  using FloatMax =
-      decltype([](const auto &a, const auto &b) { return maximumnum(a, b); });
-
   row(Op::OpGroupNonUniformFAdd, {zero, onFloats<std::plus<>>});
   row(Op::OpGroupNonUniformFMul,
       {[](unsigned bits) { return toBits(APFloat::getOne(ieeeFormat(bits))); },
        onFloats<std::multiplies<>>});
   row(Op::OpGroupNonUniformFMin,
       {[](unsigned bits) { return toBits(APFloat::getInf(ieeeFormat(bits))); },
-       onFloats<FloatMin>});
+       onFloats<Min>});
   row(Op::OpGroupNonUniformFMax,
       {[](unsigned bits) { return toBits(-APFloat::getInf(ieeeFormat(bits))); },
-       onFloats<FloatMax>});
+       onFloats<Max>});
 }
 
 } // namespace lanefuzz::spvm

@@ -82,43 +82,102 @@ void Subgroup::trace(const Instruction &instruction) {
     for (uint64_t literal : instruction.literals)
       key.form = featureOf({key.form, literal});
   }
-  run.state.tracer.execute(key, lanes.size(), size, active[0]);
+  workgroup.state.tracer.execute(key, lanes.size(), size, active[0]);
   for (auto [operand, source] : enumerate(instruction.sources))
-    run.state.tracer.read(source.slot, operand);
+    workgroup.state.tracer.read(source.slot, operand);
   if (type)
-    run.state.tracer.write(instruction.result.slot);
+    workgroup.state.tracer.write(instruction.result.slot);
 }
 
-void Subgroup::runBlock(const Block &block) {
-  for (const Instruction &instruction : block) {
-    if (lanes.empty() || run.stopped() || !run.countInstruction(executed, 0))
-      return;
-    if (!instruction.opcode)
-      return run.unsupported(instruction.unknown);
-    if (current.sharesCase && instruction.opcode->isCrossLane)
-      run.usesAlternative(sharedCaseRule);
-    if (run.launch.traces)
-      trace(instruction);
-    instruction.opcode->execute(*this, instruction);
+void Subgroup::callFunction(const Instruction &call) {
+  uint64_t callee = call.literals[0];
+  if (callee == 0 || any_of(stack, [&](const Tangle &tangle) {
+        return tangle.call && tangle.call->literals[0] == callee;
+      }))
+    return workgroup.unsupported("a recursive call");
+  const Function &function = kernel.functions[callee];
+  if (function.parameters.size() != call.sources.size())
+    return reject(call);
+  for (auto [parameter, argument] : zip(function.parameters, call.sources)) {
+    if (parameter.components() != argument.components())
+      return reject(call);
+    copy(parameter.slot, argument.slot, parameter.components());
   }
+  stack.push_back({current.block, active, /*isJoin=*/false, current.sharesCase,
+                   current.next, &call});
+  current = {function.entry, active, /*isJoin=*/false, current.sharesCase};
 }
 
-void Subgroup::execute(unsigned first) {
+const Instruction *Subgroup::pendingCall() const {
+  for (const Tangle &tangle : reverse(stack))
+    if (tangle.call)
+      return tangle.call;
+  return nullptr;
+}
+
+void Subgroup::fence(Scope scope) {
+  if (!workgroup.launch.checksRaces)
+    return;
+  hasDeviceFence |= scope == Scope::Device;
+  for (unsigned lane : lanes)
+    workgroup.order.fence(firstInvocation + lane, scope);
+}
+
+/// Shaders publish a workgroup's stores with a fence in all threads, a barrier
+/// and then an atomic in one. So a fence counts again after the barrier.
+void Subgroup::leaveBarrier() {
+  if (hasDeviceFence)
+    fence(Scope::Device);
+  isAtBarrier = hasDeviceFence = false;
+}
+
+void Subgroup::execute(const Instruction &instruction) {
+  site = instruction.site;
+  if (!workgroup.countInstruction(executed, site))
+    return;
+  if (!instruction.opcode)
+    return workgroup.unsupported(instruction.unknown);
+  if (instruction.opcode->isCrossLane) {
+    if (current.sharesCase)
+      workgroup.usesAlternative(sharedCaseRule);
+    if (workgroup.launch.checksRaces)
+      workgroup.order.exchangeLanes(firstInvocation, lanes);
+  }
+  if (workgroup.launch.traces)
+    trace(instruction);
+  instruction.opcode->execute(*this, instruction);
+}
+
+void Subgroup::enter(unsigned first) {
   firstInvocation = first;
   executed = 0;
-  unsigned present = std::min(size, run.threads - first);
+  hasDeviceFence = false;
+  unsigned present = std::min(size, workgroup.threads - first);
   current = {0, ~LaneSet() >> (maxSubgroupSize - present)};
   activate(current.lanes);
-  runBlock(kernel.prologue);
+  for (const Instruction &instruction : kernel.prologue)
+    if (!workgroup.stopped())
+      execute(instruction);
+}
 
-  stack.assign({current});
-  while (!stack.empty() && !run.stopped()) {
-    current = stack.pop_back_val();
-    activate(current.lanes);
-    runBlock(kernel.blocks[current.block]);
-    if (!lanes.empty())
-      run.unsupported("a block without a terminator");
+uint64_t Subgroup::resume(uint64_t limit) {
+  uint64_t start = executed;
+  while (!workgroup.stopped() && !workgroup.isSpinning && !isAtBarrier &&
+         executed - start < limit) {
+    if (lanes.empty()) {
+      if (stack.empty())
+        break;
+      current = stack.pop_back_val();
+      activate(current.lanes);
+      continue;
+    }
+    const Block &block = kernel.blocks[current.block];
+    if (current.next == block.size())
+      workgroup.unsupported("a block without a terminator");
+    else
+      execute(block[current.next++]);
   }
+  return executed - start;
 }
 
 } // namespace lanefuzz::spvm

@@ -20,15 +20,39 @@ using LaneSet = std::bitset<maxSubgroupSize>;
 /// Whether different selectors that share a case of OpSwitch run it together.
 constexpr const char *sharedCaseRule = "switch-shared-case";
 
+/// What all subgroups of a launch have in common.
+struct Dispatch {
+  const Kernel &kernel;
+  unsigned subgroupSize;
+  /// Of each argument.
+  llvm::SmallVector<uint64_t, 16> addresses;
+};
+
 /// Runs with maximal reconvergence (SPV_KHR_maximal_reconvergence): lanes split
 /// only at a branch, and rejoin only at a merge block or a continue target.
 class Subgroup {
 public:
-  Subgroup(Workgroup &run, const Kernel &kernel, unsigned size)
-      : run(run), size(size), kernel(kernel), slots(kernel.slots * size) {}
+  Subgroup(Workgroup &workgroup, const Dispatch &dispatch)
+      : workgroup(workgroup), dispatch(dispatch), size(dispatch.subgroupSize),
+        kernel(dispatch.kernel), slots(size_t(kernel.slots) * size) {}
 
-  /// Runs the subgroup that starts at this invocation of the workgroup.
-  void execute(unsigned first);
+  /// Becomes the subgroup that starts at this invocation of the workgroup.
+  void enter(unsigned first);
+  /// Runs until it ends, is at a barrier, spins or has run `limit`
+  /// instructions. Returns how many it ran.
+  uint64_t resume(uint64_t limit);
+  bool hasEnded() const { return lanes.empty() && stack.empty(); }
+  /// All threads of the workgroup have come to its barrier.
+  void leaveBarrier();
+  /// Later atomics of the active lanes release what those have done so far.
+  void fence(Scope scope);
+
+  NumberFormat formatOf(Value value) const {
+    return kernel.modes.formatOf(value.bits());
+  }
+  Real readReal(Value value, unsigned lane, unsigned component) const {
+    return {formatOf(value), read(value, lane, component)};
+  }
 
   /// Zero-extended.
   uint64_t read(Value value, unsigned lane, unsigned component = 0) const {
@@ -37,7 +61,7 @@ public:
 
   void write(Value value, unsigned lane, unsigned component, MaybeBits bits) {
     slots[(value.slot + component) * size + lane] =
-        lowBits(bits ? *bits : run.undefined(), value.bits());
+        lowBits(bits ? *bits : workgroup.undefined(), value.bits());
   }
 
   /// Copies consecutive slots of one lane.
@@ -61,7 +85,7 @@ public:
 
   /// Ends the run at an instruction whose operands do not fit one another.
   void reject(const Instruction &instruction) {
-    run.unsupported("operands of " + nameOf(*instruction.statement));
+    workgroup.unsupported("operands of " + nameOf(*instruction.statement));
   }
 
   /// Makes lanes wait at `block` until all that can reach it have done so.
@@ -72,9 +96,18 @@ public:
   /// Ends the current block.
   void deactivate() { activate({}); }
 
-  Workgroup &run;
+  /// The active lanes go on after `call` once all have returned.
+  void callFunction(const Instruction &call);
+  /// The innermost call, or null in the entry point.
+  const Instruction *pendingCall() const;
+
+  Workgroup &workgroup;
+  const Dispatch &dispatch;
   const unsigned size;
   unsigned firstInvocation = 0;
+  /// The instruction that it runs, or ran last.
+  Site site = 0;
+  bool isAtBarrier = false;
   /// The active lanes, as a set and in increasing order.
   LaneSet active;
   llvm::SmallVector<uint8_t, maxSubgroupSize> lanes;
@@ -88,11 +121,15 @@ private:
     bool isJoin;
     /// Which lanes are in it depends on sharedCaseRule.
     bool sharesCase;
+    /// The index of the instruction that they run next.
+    uint32_t next = 0;
+    /// Set if they wait for this call to return.
+    const Instruction *call = nullptr;
   };
 
   void activate(const LaneSet &set);
   void trace(const Instruction &instruction);
-  void runBlock(const Block &block);
+  void execute(const Instruction &instruction);
   void feedPhis(BlockIndex target, const LaneSet &leaving);
   Tangle *findJoin(BlockIndex block);
 
@@ -102,6 +139,8 @@ private:
   /// The tangles of inner constructs lie above those of outer ones.
   llvm::SmallVector<Tangle, 16> stack;
   uint64_t executed = 0;
+  /// Whether it has run a fence for the device since its last barrier.
+  bool hasDeviceFence = false;
 };
 
 } // namespace lanefuzz::spvm

@@ -1,3 +1,5 @@
 lanefuzz_test(spirv
-  SOURCES Harness.cpp Examples.cpp ExampleTest.cpp LaunchTest.cpp SubgroupTest.cpp
-  DEPENDS spirv)
+  SOURCES
+    Harness.cpp Examples.cpp ShaderExamples.cpp ExampleTest.cpp LaunchTest.cpp
+    LavapipeTest.cpp SubgroupTest.cpp WorkgroupTest.cpp
+  DEPENDS spirv drivers)

@@ -42,7 +42,7 @@ TEST(SpirvExamples, CoverEveryRow) {
 }
 
 TEST(SpirvExamples, AreValidForVulkan) {
-  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_1);
+  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
   std::string problem;
   tools.SetMessageConsumer([&](spv_message_level_t, const char *,
                                const spv_position_t &,

@@ -112,8 +112,8 @@ static Examples floatExamples() {
       {"%r = OpFSub %f32 %f32_1 %f32_2", {0xbf800000}},
       {"%x = OpFMul %f16 %f16_3 %f16_2; %r = OpFConvert %f32 %x", {0x40c00000}},
       {"%x = OpFDiv %f64 %f64_1 %f64_3; %r = OpFConvert %f32 %x", {0x3eaaaaab}},
-      {"%f2 = OpTypeVector %f32 2; %v = OpConstantComposite %f2 %f32_1 %f32_2;"
-       "%x = OpVectorTimesScalar %f2 %v %f32_3; %r = OpCompositeExtract %f32 "
+      {"%v = OpConstantComposite %vf2 %f32_1 %f32_2;"
+       "%x = OpVectorTimesScalar %vf2 %v %f32_3; %r = OpCompositeExtract %f32 "
        "%x 1",
        {0x40c00000}},
       {"%r = OpFNegate %f32 %f32_0", {0x80000000}},
@@ -321,8 +321,9 @@ static Examples reductionExamples() {
 const Examples &allExamples() {
   static const Examples examples = [] {
     Examples all;
-    for (auto family : {integerExamples, floatExamples, dataExamples,
-                        controlExamples, groupExamples, reductionExamples})
+    for (auto family :
+         {integerExamples, floatExamples, dataExamples, controlExamples,
+          groupExamples, reductionExamples, shaderExamples})
       llvm::append_range(all, family());
     return all;
   }();

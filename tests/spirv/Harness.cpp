@@ -18,7 +18,6 @@ using namespace llvm;
 
 namespace lanefuzz::spvm {
 
-// Version 1.3 lists only input variables at the entry point.
 static constexpr const char *skeleton = R"(
   OpCapability Shader; OpCapability Int8; OpCapability Int16
   OpCapability Int64; OpCapability Float16; OpCapability Float64
@@ -27,13 +26,21 @@ static constexpr const char *skeleton = R"(
   OpCapability GroupNonUniformShuffle; OpCapability GroupNonUniformClustered
   OpCapability GroupNonUniformShuffleRelative
   OpCapability GroupNonUniformArithmetic; OpCapability GroupNonUniformRotateKHR
+  OpCapability GroupNonUniformQuad; OpCapability SubgroupVoteKHR
+  OpCapability DotProduct; OpCapability DotProductInputAll
+  OpCapability DotProductInput4x8BitPacked; OpCapability VariablePointers
+  OpCapability AtomicFloat32AddEXT; OpCapability AtomicFloat32MinMaxEXT
+  OpExtension "SPV_KHR_subgroup_vote"; OpExtension "SPV_KHR_integer_dot_product"
+  OpExtension "SPV_EXT_shader_atomic_float_add"
+  OpExtension "SPV_EXT_shader_atomic_float_min_max"
   OpExtension "SPV_KHR_8bit_storage"; OpExtension "SPV_KHR_shader_ballot"
   OpExtension "SPV_KHR_subgroup_rotate"
   OpExtension "SPV_KHR_no_integer_wrap_decoration"
   %glsl = OpExtInstImport "GLSL.std.450"
   OpMemoryModel Logical GLSL450
-  OpEntryPoint GLCompute %main "k" %index
+  OpEntryPoint GLCompute %main "k" %index %results %data %scalar {5}
   OpExecutionMode %main LocalSize {0} 1 1
+  {1}
   OpDecorate %index BuiltIn LocalInvocationIndex
   OpDecorate %results DescriptorSet 0; OpDecorate %results Binding 0
   OpDecorate %data DescriptorSet 0; OpDecorate %data Binding 1
@@ -43,11 +50,12 @@ static constexpr const char *skeleton = R"(
   OpDecorate %Scalar Block; OpMemberDecorate %Scalar 0 Offset 0
   OpDecorate %Data Block; OpMemberDecorate %Data 0 Offset 0
   OpMemberDecorate %Data 1 Offset 8
-  {1}
   %void = OpTypeVoid; %signature = OpTypeFunction %void; %bool = OpTypeBool
   %u8 = OpTypeInt 8 0; %u16 = OpTypeInt 16 0; %u32 = OpTypeInt 32 0
   %u64 = OpTypeInt 64 0; %f16 = OpTypeFloat 16; %f32 = OpTypeFloat 32
   %f64 = OpTypeFloat 64; %v2 = OpTypeVector %u32 2; %v4 = OpTypeVector %u32 4
+  %vf2 = OpTypeVector %f32 2; %vf3 = OpTypeVector %f32 3
+  %vf4 = OpTypeVector %f32 4
   %true = OpConstantTrue %bool; %false = OpConstantFalse %bool
   %sg = OpConstant %u32 3; %zero = OpConstant %u32 0
   %one = OpConstant %u32 1; %two = OpConstant %u32 2
@@ -70,12 +78,13 @@ static constexpr const char *skeleton = R"(
   {4}
   %slot = OpAccessChain %word %results %zero %t; OpStore %slot %bits
   OpReturn; OpFunctionEnd
+  {6}
 )";
 
 std::string assembleModule(const std::string &text) {
   std::string lines = text;
   std::ranges::replace(lines, ';', '\n');
-  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_1);
+  spvtools::SpirvTools tools(SPV_ENV_VULKAN_1_2);
   tools.SetMessageConsumer(
       [](spv_message_level_t, const char *, const spv_position_t &,
          const char *message) { ADD_FAILURE() << message; });
@@ -107,27 +116,36 @@ static std::string declareConstants(StringRef body, std::string &declarations) {
 }
 
 std::string assemble(StringRef body, unsigned threads) {
-  std::string annotations, declarations, variables, code;
+  std::string annotations, declarations, variables, code, interface, functions;
   std::string text = declareConstants(body, declarations);
   std::ranges::replace(text, '\n', ';');
-  Regex isDeclaration(
-      "Op(Type|Constant|SpecConstant)|OpVariable.*(Input|Private|Workgroup)");
+  Regex isAnnotation("Op(Decorate|MemberDecorate|ExecutionMode)");
+  Regex isDeclaration("Op(Type|Constant|SpecConstant)");
+  Regex isGlobal("OpVariable.*(Input|Private|Workgroup|Uniform)");
+  bool inFunction = false;
   for (StringRef statement : split(text, ';')) {
-    std::string &section = statement.contains("OpDecorate")   ? annotations
-                           : isDeclaration.match(statement)   ? declarations
-                           : statement.contains("OpVariable") ? variables
-                                                              : code;
+    inFunction |= statement.contains("OpFunction ");
+    if (isGlobal.match(statement))
+      interface += statement.split('=').first;
+    std::string &section =
+        inFunction                      ? functions
+        : isAnnotation.match(statement) ? annotations
+        : isDeclaration.match(statement) || isGlobal.match(statement)
+            ? declarations
+        : statement.contains("OpVariable") ? variables
+                                           : code;
     section += statement.str() + "\n";
+    inFunction &= !statement.contains("OpFunctionEnd");
   }
-  if (Regex("%r = Op[A-Za-z]+ %bool").match(body))
+  if (Regex("%r = Op[A-Za-z0-9]+ %bool").match(body))
     code += "%bits = OpSelect %u32 %r %one %zero";
-  else if (Regex("%r = Op[A-Za-z]+ %f32").match(body))
+  else if (Regex("%r = Op[A-Za-z0-9]+ %f32").match(body))
     code += "%bits = OpBitcast %u32 %r";
   else
     code += formatv("%bits = OpCopyObject %u32 {0}",
                     body.contains("%r = ") ? "%r" : "%zero");
-  return assembleModule(
-      formatv(skeleton, threads, annotations, declarations, variables, code));
+  return assembleModule(formatv(skeleton, threads, annotations, declarations,
+                                variables, code, interface, functions));
 }
 
 Launch launchOf(unsigned threads) {

@@ -13,18 +13,18 @@ namespace lanefuzz::spvm {
 using Values = std::vector<uint64_t>;
 
 /// Statements end at a semicolon or a line's end. Those that belong among the
-/// annotations or the declarations are moved there.
+/// execution modes, annotations, declarations or functions are moved there.
 ///
 /// The body leaves each invocation's result in %r, a scalar of 32 bits or a
 /// Boolean. It has:
 ///   %bool, %u8, %u16, %u32, %u64, %f16, %f32, %f64, %v2, %v4   types
+///   %vf2, %vf3, %vf4   vectors of %f32
 ///   %pair, %word, %cell   two %u32; pointers to a buffer's and a local %u32
 ///   %u32_7, %u8_0xff, %f32_1.5, %u32_-1   any constant, by its name
 ///   %true, %false, %sg   constants, the last of them the scope Subgroup
 ///   %t, %odd   the invocation's index, and whether it is odd
 ///   %data   binding 1: {u8 at 0, [2 x u32] at 8 with stride 8}, which holds
-///   the
-///           24 bytes 0x80, 0x81 and so on
+///           the 24 bytes 0x80, 0x81 and so on
 ///   %scalar   binding 2: {u32}, the scalar argument 0x1234abcd
 std::string assemble(llvm::StringRef body, unsigned threads);
 
@@ -53,6 +53,8 @@ struct Example {
 /// The expected results come from the descriptions in the specifications of
 /// SPIR-V and GLSL.std.450, not from the interpreter's output or a driver.
 const std::vector<Example> &allExamples();
+/// A part of those.
+std::vector<Example> shaderExamples();
 
 } // namespace lanefuzz::spvm
 

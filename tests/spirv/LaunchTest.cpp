@@ -76,23 +76,21 @@ TEST(SpirvLaunch, EndsWithAStableReason) {
       {"OpBranch %l; %l = OpLabel; OpLoopMerge %end %l None; OpBranch %l; %end "
        "= OpLabel",
        Status::Hang, "exceeded the instruction budget"},
-      {"OpControlBarrier %sg %sg %u32_0", Status::Unsupported,
-       "instruction OpControlBarrier"},
-      {"%r = OpExtInst %f32 %glsl Sin %f32_1", Status::Unsupported,
-       "instruction GLSL.std.450 13"},
-      {"%r = OpSpecConstantOp %u32 IAdd %one %one", Status::Unsupported,
-       "instruction OpSpecConstantOp"},
+      {"%r = OpSizeOf %u32 %data", Status::Unsupported, "instruction OpSizeOf"},
+      {"%r = OpExtInst %u32 %glsl IMix %t %t %t", Status::Unsupported,
+       "instruction GLSL.std.450 47"},
+      {"%x = OpFunctionCall %void %main", Status::Unsupported,
+       "a recursive call"},
       {"%r = OpGroupNonUniformElect %bool %u32_2", Status::Unsupported,
        "operands of OpGroupNonUniformElect"},
       {"%r = OpIAdd %u32 %t %u8_1", Status::Unsupported, "operands of OpIAdd"},
-      {"OpDecorate %r FPRoundingMode RTZ; %r = OpFConvert %f32 %f64_1",
-       Status::Unsupported, "decoration 39"},
-      {"%to = OpTypePointer Workgroup %u32; %x = OpVariable %to Workgroup; "
+      {"OpDecorate %r SaturatedConversion; %r = OpUConvert %u32 %u64_1",
+       Status::Unsupported, "decoration 28"},
+      {"%to = OpTypePointer Output %u32; %x = OpVariable %to Output; "
        "OpStore %x %t",
-       Status::Unsupported, "storage class 4"},
+       Status::Unsupported, "storage class 3"},
       {"%l = OpLabel", Status::Unsupported, "a block without a terminator"},
-      {"OpReturn; %l = OpLabel; OpControlBarrier %sg %sg %u32_0",
-       Status::Finished, ""},
+      {"OpReturn; %l = OpLabel; OpKill", Status::Finished, ""},
   };
   for (const Ending &ending : endings) {
     LaunchResult result = runBody(ending.body, launchOf(2));
@@ -107,8 +105,8 @@ TEST(SpirvLaunch, MustFitTheKernel) {
               HasSubstr("workgroup size"));
   Launch launch = launchOf(2);
   launch.arguments.clear();
-  EXPECT_EQ(interpreter->run(launch).reason,
-            "a storage buffer that is not a kernel argument");
+  EXPECT_THAT(interpreter->run(launch).reason,
+              StartsWith("argument 0 is missing"));
   launch.kernel = "other";
   EXPECT_EQ(interpreter->run(launch).reason, "no such kernel");
 }
