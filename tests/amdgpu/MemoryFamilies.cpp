@@ -156,11 +156,13 @@ static void addAtomic(Examples &examples, const Atomic &atomic, bool returns) {
   unsigned second = isWide ? 6 : 5;
   std::string data = registers(4, atomic.second ? 2 : 1);
   std::string into = returns ? registers(2) + ", " : "";
-  // The resource has 128 records in both of its formats.
+  // The resource has 128 bytes or more, in the format of either chip.
   std::string inputs =
-      formatv("exec=1 v10=0 s10=80 s11=30000000 v[0:1]={0} {1}={2} {3}={4}",
+      formatv("exec=1 v10=0 s10=80 s11=0 v[0:1]={0} {1}={2} {3}={4}",
               atomic.old, registers(4), atomic.data, registers(second),
               atomic.second ? atomic.second : "0");
+  if (StringRef(atomic.target) == "gfx1201")
+    inputs += " s11=30000000";
   auto add = [&](const std::string &program, unsigned oldValueIn) {
     std::string outputs = formatv("v[12:13]@0={0}", atomic.result);
     if (returns)
