@@ -1,96 +1,216 @@
 // The steps around a lane function: fetching its sources, moving one of them
 // with DPP, neg and abs, and writing the result and the flag to the right
-// lanes.
+// lanes. A VGPR that needs none of this is read where it is.
 
 #include "exec/amdgpu/Alu.h"
 
 #include "exec/amdgpu/Dpp.h"
+#include "exec/amdgpu/FloatModifiers.h"
 #include "exec/amdgpu/Floats.h"
-#include "exec/amdgpu/Opcode.h"
+
+#include "llvm/Support/Endian.h"
+
+#include <numeric>
 
 using namespace llvm;
 
 namespace lanefuzz::gcn {
 namespace {
 
+using Register = Wave::Register;
+
 /// What an operation is about to write.
 struct AluResult {
-  LaneMask written;
-  LaneMask flags;
-  Lanes results;
+  LaneMask written = 1;
+  LaneMask flags = 0;
+  bool isWide = false;
+  AluOutputs out;
 
   bool operator==(const AluResult &other) const {
     for (LaneMask left = written & other.written; left != 0; left &= left - 1)
-      if (results[countr_zero(left)] != other.results[countr_zero(left)])
+      if (unsigned lane = countr_zero(left);
+          out.low[lane] != other.out.low[lane] ||
+          (isWide && out.high[lane] != other.out.high[lane]))
         return false;
     return written == other.written && flags == other.flags;
   }
 };
 
+/// One operation, from its sources to its result.
+class Evaluation {
+public:
+  Evaluation(Wave &wave, const Operation &operation, unsigned count)
+      : wave(wave), operation(operation), opcode(*operation.opcode) {
+    in.mode = wave.mode;
+    in.clamp = operation.clamp;
+    in.target = &wave.target;
+    in.count = count;
+  }
+
+  void fetchScalar(unsigned index);
+  void fetchLanes(unsigned index);
+  /// Returns the lanes that execute.
+  LaneMask move(const Dpp &dpp);
+  void calculate(AluResult &effect);
+
+private:
+  bool isWide(unsigned index) const { return opcode.sources[index].bits == 64; }
+  /// Gives the source values of its own, which can then be changed.
+  LaneValues &copyOf(unsigned index);
+  void applyModifiers(unsigned index);
+
+  Wave &wave;
+  const Operation &operation;
+  const Opcode &opcode;
+  AluInputs in;
+  std::array<LaneValues, maxSources> copies;
+};
+
 } // namespace
 
-/// Applies the modifiers of the sources, the lane function, and then clamp.
-static void calculate(Wave &wave, const Operation &operation, AluInputs &in,
-                      AluResult &effect) {
-  const Opcode &opcode = *operation.opcode;
-  for (auto [index, source] : enumerate(operation.sources)) {
-    if (source.isHalf)
-      for (uint64_t &bits : MutableArrayRef(in.sources[index].data(), in.count))
-        bits = std::bit_cast<uint32_t>(float(opcode.has(Opcode::MixesBFloat)
-                                                 ? widen(BFloat(bits))
-                                                 : widen(Half(bits))));
-    if (!source.neg && !source.abs)
-      continue;
-    uint64_t sign = uint64_t(1) << (opcode.sources[index].bits - 1);
-    uint64_t cleared = source.abs ? sign : 0, flipped = source.neg ? sign : 0;
-    for (unsigned lane = 0; lane < in.count; ++lane)
-      in.sources[index][lane] = (in.sources[index][lane] & ~cleared) ^ flipped;
-  }
-  in.clamp = operation.clamp;
-  in.truncate = opcode.has(Opcode::Approximates) &&
-                wave.assumptions.usesAlternative(HardwareRule::RcpRounding);
-  opcode.laneFunction(in, effect.results);
-  if (operation.clamp && opcode.result->kind == Type::Kind::Float)
-    for (uint64_t &bits : MutableArrayRef(effect.results.data(), in.count))
-      bits = clampFloat(bits, opcode.result->bits, opcode.result->isBFloat);
-
-  effect.flags = 0;
-  if (opcode.hasFlag)
-    for (unsigned lane = 0; lane < in.count; ++lane)
-      effect.flags |= in.flags[lane] << lane;
-  effect.flags &= effect.written;
+void Evaluation::fetchScalar(unsigned index) {
+  uint64_t value = wave.readScalar(operation.sources[index]);
+  LaneValues &copy = copies[index];
+  copy.low[0] = Lo_32(value);
+  copy.high[0] = Hi_32(value);
+  in.sources[index] = {copy.low.data(), copy.high.data()};
 }
 
-void executeScalar(Wave &wave, const Operation &operation) {
-  AluResult effect = wave.assumptions.evaluateBothWays([&] {
-    AluInputs in;
-    in.count = 1;
-    for (auto [index, source] : enumerate(operation.sources))
-      in.sources[index][0] = wave.readScalar(source);
-    AluResult outcome;
-    outcome.written = 1;
-    calculate(wave, operation, in, outcome);
-    return outcome;
-  });
+void Evaluation::fetchLanes(unsigned index) {
+  static constexpr Register zeros{};
+  const Operand &operand = operation.sources[index];
+  Type type = opcode.sources[index];
+  LaneValues &copy = copies[index];
+  AluInputs::Source &source = in.sources[index];
+  source = {copy.low.data(), zeros.data()};
 
-  if (operation.opcode->has(Opcode::SavesExec)) {
-    const Operand &exec = operation.sources.back();
-    uint64_t saved = wave.readScalar(exec);
-    wave.writeScalar(exec, effect.results[0]);
-    effect.results[0] = saved;
+  if (operand.kind == Operand::Kind::Vector) {
+    Field field = operand.field;
+    const Register &whole = wave.vgpr(operand.index + field.offset / 32);
+    field.offset %= 32;
+    if (field.width == 0 || (field.offset == 0 && field.width >= type.bits))
+      source.low = whole.data();
+    else
+      for (unsigned lane = 0; lane < maxWaveSize; ++lane)
+        copy.low[lane] = field.extend(whole[lane] >> field.offset);
+    if (type.bits == 64 && operand.dwords > 1)
+      source.high = wave.vgpr(operand.index + 1).data();
+  } else if (type.kind == Type::Kind::LaneIndex) {
+    std::iota(copy.low.begin(), copy.low.end(), 0);
+  } else if (type.kind == Type::Kind::Flag) {
+    spreadMask(wave.readScalar(operand), copy.low);
+  } else {
+    uint64_t value = wave.readScalar(operand);
+    copy.low.fill(Lo_32(value));
+    if (type.bits == 64) {
+      copy.high.fill(Hi_32(value));
+      source.high = copy.high.data();
+    }
   }
-  wave.writeScalar(operation.result, effect.results[0]);
-  wave.writeScalar(operation.flag, effect.flags);
+}
+
+LaneValues &Evaluation::copyOf(unsigned index) {
+  LaneValues &copy = copies[index];
+  AluInputs::Source &source = in.sources[index];
+  if (source.low != copy.low.data())
+    std::memcpy(copy.low.data(), source.low, sizeof(Register));
+  if (isWide(index) && source.high != copy.high.data())
+    std::memcpy(copy.high.data(), source.high, sizeof(Register));
+  source = {copy.low.data(), copy.high.data()};
+  return copy;
 }
 
 /// The manuals say that DPP always moves src0. Hardware swaps the sources of a
 /// reversed opcode first, as the captures of gfx1201 and gfx1036 show.
 /// LLVM treats the 16-bit opcodes alike.
-static unsigned movedSource(const Wave &wave, const Opcode &opcode) {
+LaneMask Evaluation::move(const Dpp &dpp) {
   bool swaps = opcode.has(Opcode::ReversedSubtract) ||
                (opcode.has(Opcode::ReversedShift) &&
                 wave.has(ChipFeature::DppMovesShiftedValue));
-  return swaps ? 1 : 0;
+  unsigned index = swaps ? 1 : 0;
+  LaneValues &copy = copyOf(index);
+  if (isWide(index))
+    applyDpp(wave, dpp, copy.high);
+  if (opcode.has(Opcode::SplitsPairs))
+    applyDpp(wave, dpp, copyOf(1).low);
+  return applyDpp(wave, dpp, copy.low);
+}
+
+void Evaluation::applyModifiers(unsigned index) {
+  const Operand &operand = operation.sources[index];
+  Type type = opcode.sources[index];
+  Type stored = operand.isHalf ? Type{Type::Kind::Float, 16,
+                                      opcode.has(Opcode::MixesBFloat)}
+                               : type;
+  if (type.kind == Type::Kind::Float && in.mode.flushesSources(stored.bits) &&
+      !opcode.has(Opcode::KeepsDenormals))
+    flushDenormals(stored, in.count, copyOf(index));
+  if (operand.isHalf)
+    for (uint32_t &bits : MutableArrayRef(copyOf(index).low.data(), in.count))
+      bits = std::bit_cast<uint32_t>(
+          float(stored.isBFloat ? widen(BFloat(bits)) : widen(Half(bits))));
+  if (!operand.neg && !operand.abs)
+    return;
+  LaneValues &copy = copyOf(index);
+  uint32_t sign = 1U << (type.bits - 1) % 32;
+  uint32_t cleared = operand.abs ? sign : 0, flipped = operand.neg ? sign : 0;
+  for (uint32_t &bits :
+       MutableArrayRef((isWide(index) ? copy.high : copy.low).data(), in.count))
+    bits = (bits & ~cleared) ^ flipped;
+}
+
+/// Takes a bit from each byte, eight at a time.
+static LaneMask gatherFlags(const AluOutputs &out, unsigned count) {
+  if (count == 1)
+    return out.flags[0];
+  LaneMask mask = 0;
+  for (unsigned lane = 0; lane < count; lane += 8)
+    mask |= support::endian::read64le(&out.flags[lane]) * 0x0102040810204080 >>
+            56 << lane;
+  return mask;
+}
+
+void Evaluation::calculate(AluResult &effect) {
+  effect.isWide = opcode.result && opcode.result->bits == 64;
+  if (!opcode.has(Opcode::UsesFloats) &&
+      !opcode.has(Opcode::TakesSignModifiers)) {
+    opcode.laneFunction(in, effect.out);
+  } else {
+    for (unsigned index = 0; index < operation.sources.size(); ++index)
+      applyModifiers(index);
+    in.truncate = opcode.has(Opcode::Approximates) &&
+                  wave.assumptions.usesAlternative(HardwareRule::RcpRounding);
+    RoundingScope scope(roundingOf(wave, opcode));
+    opcode.laneFunction(in, effect.out);
+    if (opcode.result && opcode.result->kind == Type::Kind::Float &&
+        (!in.mode.isPlain() || operation.clamp || operation.outputScale != 0))
+      finishFloatResult(wave, operation, in, effect.out);
+  }
+  if (opcode.hasFlag)
+    effect.flags = gatherFlags(effect.out, in.count) & effect.written;
+}
+
+void executeScalar(Wave &wave, const Operation &operation) {
+  AluResult effect = wave.assumptions.evaluateBothWays([&] {
+    Evaluation evaluation(wave, operation, 1);
+    for (unsigned index = 0; index < operation.sources.size(); ++index)
+      evaluation.fetchScalar(index);
+    AluResult outcome;
+    evaluation.calculate(outcome);
+    return outcome;
+  });
+
+  uint64_t value =
+      Make_64(effect.isWide ? effect.out.high[0] : 0, effect.out.low[0]);
+  if (operation.opcode->has(Opcode::SavesExec)) {
+    const Operand &exec = operation.sources.back();
+    uint64_t saved = wave.readScalar(exec);
+    wave.writeScalar(exec, value);
+    if (!operation.opcode->has(Opcode::ReturnsNewExec))
+      value = saved;
+  }
+  wave.writeScalar(operation.result, value);
+  wave.writeScalar(operation.flag, effect.flags);
 }
 
 /// The flags of the active lanes that DPP kept from executing. They are 0 or,
@@ -110,25 +230,13 @@ static LaneMask unwrittenFlags(Wave &wave, const Operation &operation,
 
 static AluResult evaluate(Wave &wave, const Operation &operation,
                           const std::optional<Dpp> &dpp) {
-  const Opcode &opcode = *operation.opcode;
-  AluInputs in;
-  in.count = wave.size;
-  for (auto [index, source] : enumerate(operation.sources)) {
-    Lanes &lanes = in.sources[index];
-    if (opcode.sources[index].kind != Type::Kind::Flag) {
-      lanes = wave.readLanes(source);
-      continue;
-    }
-    LaneMask mask = wave.readScalar(source);
-    for (unsigned lane = 0; lane < in.count; ++lane)
-      lanes[lane] = hasLane(mask, lane);
-  }
+  Evaluation evaluation(wave, operation, wave.size);
+  for (unsigned index = 0; index < operation.sources.size(); ++index)
+    evaluation.fetchLanes(index);
 
   AluResult effect;
-  effect.written =
-      dpp ? applyDpp(wave, *dpp, in.sources[movedSource(wave, opcode)])
-          : wave.exec();
-  calculate(wave, operation, in, effect);
+  effect.written = dpp ? evaluation.move(*dpp) : wave.exec();
+  evaluation.calculate(effect);
   if (dpp && operation.flag.kind != Operand::Kind::None)
     effect.flags |= unwrittenFlags(wave, operation, *dpp, effect.written);
   return effect;
@@ -143,7 +251,7 @@ static void executeTogether(Wave &wave, ArrayRef<Operation> operations,
   if (operations.size() > 1)
     executeTogether(wave, operations.drop_back(), dpp);
 
-  wave.writeLanes(operation.result, effect.results, effect.written);
+  wave.writeLanes(operation.result, effect.out, effect.written);
   wave.writeScalar(operation.flag, effect.flags);
   if (operation.writesExec)
     wave.setExec(effect.flags);

@@ -22,7 +22,8 @@ using i32 = int32_t;
 using i64 = int64_t;
 // NOLINTEND(readability-identifier-naming)
 
-// Besides integers, floats and bool (a flag), a parameter can be this.
+// Besides integers, floats and bool (a flag), a parameter can be this. The
+// first can be a `const AluContext &`, which is no operand.
 enum class LaneIndex : u32 {};
 
 // Besides integers, floats and bool (a flag), a result can be one of these.
@@ -65,7 +66,10 @@ constexpr Type typeOf() {
 }
 
 template <typename T>
-T fromBits(u64 bits) {
+T load(AluInputs::Source source, unsigned lane) {
+  u64 bits = source.low[lane];
+  if constexpr (sizeof(T) == 8)
+    bits |= u64(source.high[lane]) << 32;
   if constexpr (isFloat<T>)
     return std::bit_cast<T>(BitsOf<T>(bits));
   else
@@ -77,34 +81,39 @@ struct Result {
   static void describe(Opcode &opcode) {
     opcode.result = typeOf<T>();
     if (isFloat<T>)
-      opcode.traits |= Opcode::Saturates;
+      opcode.traits |= Opcode::Saturates | Opcode::UsesFloats;
   }
-  static u64 encode(T value, const AluInputs &, u64 &flag) {
+  static void store(T value, AluContext, AluOutputs &out, unsigned lane) {
+    u64 bits = 0;
     if constexpr (isFloat<T>)
-      return std::bit_cast<BitsOf<T>>(value);
+      bits = std::bit_cast<BitsOf<T>>(value);
     else
-      return std::make_unsigned_t<T>(value);
+      bits = std::make_unsigned_t<T>(value);
+    out.low[lane] = u32(bits);
+    if constexpr (sizeof(T) == 8)
+      out.high[lane] = bits >> 32;
   }
 };
 
 template <>
 struct Result<bool> {
   static void describe(Opcode &opcode) { opcode.hasFlag = true; }
-  static u64 encode(bool value, const AluInputs &, u64 &flag) {
-    flag = value;
-    return 0;
+  static void store(bool value, AluContext, AluOutputs &out, unsigned lane) {
+    out.low[lane] = 0;
+    out.flags[lane] = value;
   }
 };
 
 template <typename T>
 struct Result<WithFlag<T>> {
   static void describe(Opcode &opcode) {
-    opcode.result = typeOf<T>();
+    Result<T>::describe(opcode);
     opcode.hasFlag = true;
   }
-  static u64 encode(WithFlag<T> result, const AluInputs &, u64 &flag) {
-    flag = result.flag;
-    return std::make_unsigned_t<T>(result.value);
+  static void store(WithFlag<T> result, AluContext how, AluOutputs &out,
+                    unsigned lane) {
+    Result<T>::store(result.value, how, out, lane);
+    out.flags[lane] = result.flag;
   }
 };
 
@@ -114,45 +123,63 @@ struct Result<Exact<T>> {
     opcode.result = typeOf<T>();
     opcode.traits |= Opcode::Saturates;
   }
-  static u64 encode(Exact<T> result, const AluInputs &how, u64 &flag) {
-    return std::make_unsigned_t<T>(how.clamp ? saturate<T>(result.value)
-                                             : result.value);
+  static void store(Exact<T> result, AluContext how, AluOutputs &out,
+                    unsigned lane) {
+    Result<T>::store(how.clamp ? saturate<T>(result.value) : T(result.value),
+                     how, out, lane);
   }
 };
 
 template <>
 struct Result<Approximate> {
   static void describe(Opcode &opcode) {
-    opcode.result = typeOf<float>();
+    Result<float>::describe(opcode);
     opcode.traits |= Opcode::Approximates;
   }
-  static u64 encode(Approximate result, const AluInputs &how, u64 &flag) {
+  static void store(Approximate result, AluContext how, AluOutputs &out,
+                    unsigned lane) {
     float value = result.value;
-    if (how.truncate && std::abs(value) > std::abs(result.value))
-      value = std::nextafter(value, 0.0F);
-    return std::bit_cast<u32>(flushDenormal(value));
+    bool steps = how.truncate && std::abs(value) > std::abs(result.value);
+    value = std::bit_cast<float>(std::bit_cast<u32>(value) - steps);
+    Result<float>::store(flushDenormal(value), how, out, lane);
   }
 };
 
 template <typename Lambda, typename R, typename... Sources, size_t... Index>
-void describe(Opcode &opcode, R (Lambda::*)(Sources...) const,
-              std::index_sequence<Index...>) {
+void describeSources(Opcode &opcode, std::index_sequence<Index...>) {
   static_assert(sizeof...(Sources) <= maxSources);
   Result<R>::describe(opcode);
   opcode.sources = {typeOf<Sources>()...};
-  if ((isFloat<Sources> || ... || isFloat<R>))
+  if ((isFloat<Sources> || ...))
     opcode.traits |= Opcode::UsesFloats;
-  opcode.laneFunction = [](AluInputs &in, Lanes &results) {
+  opcode.laneFunction = [](const AluInputs &in, AluOutputs &__restrict out) {
+    const AluContext &how = in;
+    // More copies of the body would only take longer to compile.
+#ifdef __clang__
+#pragma clang loop interleave_count(1) unroll(disable)
+#endif
     for (unsigned lane = 0; lane < in.count; ++lane)
-      results[lane] = Result<R>::encode(
-          Lambda()(fromBits<Sources>(in.sources[Index][lane])...), in,
-          in.flags[lane]);
+      if constexpr (std::is_invocable_v<Lambda, Sources...>)
+        Result<R>::store(Lambda()(load<Sources>(in.sources[Index], lane)...),
+                         how, out, lane);
+      else
+        Result<R>::store(
+            Lambda()(how, load<Sources>(in.sources[Index], lane)...), how, out,
+            lane);
   };
 }
 
 template <typename Lambda, typename R, typename... Sources>
-void describe(Opcode &opcode, R (Lambda::*call)(Sources...) const) {
-  describe(opcode, call, std::index_sequence_for<Sources...>());
+void describe(Opcode &opcode, R (Lambda::*)(Sources...) const) {
+  describeSources<Lambda, R, Sources...>(opcode,
+                                         std::index_sequence_for<Sources...>());
+}
+
+template <typename Lambda, typename R, typename... Sources>
+void describe(Opcode &opcode,
+              R (Lambda::*)(const AluContext &, Sources...) const) {
+  describeSources<Lambda, R, Sources...>(opcode,
+                                         std::index_sequence_for<Sources...>());
 }
 
 } // namespace detail
@@ -194,7 +221,7 @@ std::string suffixOf() {
          std::to_string(type.bits);
 }
 
-// Lane functions that scalar and vector instructions have in common.
+// Lane functions that several tables have in common.
 
 inline WithFlag<u32> addWithCarry(u32 a, u32 b, bool carry) {
   u64 sum = u64(a) + b + carry;
@@ -213,6 +240,30 @@ T extractBits(T value, unsigned offset, unsigned width) {
     return 0;
   unsigned unused = bits - std::min(width, bits);
   return T(std::make_unsigned_t<T>(value >> offset % bits) << unused) >> unused;
+}
+
+/// Two floats in one dword, with the mode applied to each as to any result.
+template <typename T>
+u32 packPair(FloatMode mode, double low, double high) {
+  auto bitsOf = [&](double value) {
+    T rounded = narrow<T>(value);
+    if constexpr (std::is_same_v<T, Half>) {
+      if (mode.flushesResults(16))
+        rounded = flushDenormal(rounded);
+      if (mode.has(FloatMode::SaturatesHalves) && !std::isinf(value))
+        rounded = saturateInfinity(rounded);
+    }
+    return u32(rounded);
+  };
+  return bitsOf(low) | bitsOf(high) << 16;
+}
+
+/// Rounds the product, and has no denormals in any mode.
+template <typename T>
+T multiplyAdd(T a, T b, T c) {
+  auto flushed = [](T value) { return widen(flushDenormal(value)); };
+  T product = narrow<T>(flushed(a) * flushed(b));
+  return flushDenormal(narrow<T>(flushed(product) + flushed(c)));
 }
 
 // The three searches give -1 if they find nothing.

@@ -10,13 +10,19 @@ lanefuzz_library(amdgpu
     CrossLaneOpcodes.cpp
     Decoder.cpp
     Dispatch.cpp
+    DivisionOpcodes.cpp
+    DotProductOpcodes.cpp
     Dpp.cpp
     DsOpcodes.cpp
     Emulator.cpp
+    FloatModifiers.cpp
     FloatOpcodes.cpp
     Floats.cpp
+    GraphicsOpcodes.cpp
     HardwareAssumptions.cpp
+    HardwareRegisterOpcodes.cpp
     Image.cpp
+    Indexing.cpp
     InstructionBuilder.cpp
     InstructionCache.cpp
     LaneMemory.cpp
@@ -26,12 +32,15 @@ lanefuzz_library(amdgpu
     MemoryOpcodes.cpp
     Metadata.cpp
     MfmaWaitStates.cpp
+    Mnemonics.cpp
     Opcode.cpp
     RegisterUsage.cpp
     ScalarMemoryOpcodes.cpp
     ScalarOpcodes.cpp
     SgprHazards.cpp
+    SmallFloatOpcodes.cpp
     Syntax.cpp
+    TranscendentalOpcodes.cpp
     ValuHazards.cpp
     VectorOpcodes.cpp
     VgprMsb.cpp

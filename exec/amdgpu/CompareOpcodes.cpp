@@ -46,9 +46,33 @@ static void addFloat(const AluOpcodeBuilder &row, const std::string &prefix) {
 /// The hardware's mask of classes has the bits of llvm::FPClassTest.
 template <typename T>
 static void addClassTest(const AluOpcodeBuilder &row) {
-  row("v_cmp_class" + suffixOf<T>(), [](T a, u16 classes) {
-    return (toAPFloat(a).classify() & classes) != 0;
-  });
+  row(
+      "v_cmp_class" + suffixOf<T>(),
+      [](T a, u16 classes) { return (toAPFloat(a).classify() & classes) != 0; },
+      Opcode::KeepsDenormals);
+}
+
+/// The predicates that are always false and always true.
+template <typename T>
+static void addConstant(const AluOpcodeBuilder &row) {
+  std::string type = suffixOf<T>();
+  row("v_cmp_f" + type, [](T, T) { return false; });
+  row("v_cmp_t" + type + (isFloat<T> ? " v_cmp_tru" + type : ""),
+      [](T, T) { return true; });
+}
+
+template <typename... Types>
+static void addVector(const AluOpcodeBuilder &row) {
+  auto add = [&]<typename T>(T) {
+    addConstant<T>(row);
+    if constexpr (isFloat<T>) {
+      addFloat<T>(row, "v_cmp_");
+      addClassTest<T>(row);
+    } else {
+      addInteger<T>(row, "v_cmp_", "ne");
+    }
+  };
+  (add(Types()), ...);
 }
 
 void addCompareOpcodes(OpcodeTable &table) {
@@ -63,18 +87,7 @@ void addCompareOpcodes(OpcodeTable &table) {
   addFloat<float>(scalar, "s_cmp_");
 
   AluOpcodeBuilder vector(table, Opcode::Family::Vector);
-  addInteger<i16>(vector, "v_cmp_", "ne");
-  addInteger<u16>(vector, "v_cmp_", "ne");
-  addInteger<i32>(vector, "v_cmp_", "ne");
-  addInteger<u32>(vector, "v_cmp_", "ne");
-  addInteger<i64>(vector, "v_cmp_", "ne");
-  addInteger<u64>(vector, "v_cmp_", "ne");
-  addFloat<Half>(vector, "v_cmp_");
-  addFloat<float>(vector, "v_cmp_");
-  addFloat<double>(vector, "v_cmp_");
-  addClassTest<Half>(vector);
-  addClassTest<float>(vector);
-  addClassTest<double>(vector);
+  addVector<i16, u16, i32, u32, i64, u64, Half, float, double>(vector);
 }
 
 } // namespace lanefuzz::gcn

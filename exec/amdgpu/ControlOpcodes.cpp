@@ -1,4 +1,4 @@
-// Branches, calls, barriers, the ends of a program, the mode of a wave, and the
+// Branches, calls, barriers, the ends of a program, and the
 // instructions that affect timing only.
 
 #include "exec/amdgpu/Opcode.h"
@@ -46,25 +46,6 @@ static void addToPc(Wave &wave, const Operation &operation) {
 /// The operand's upper byte repeats the previous bits, for a trap handler.
 static void setVgprMsb(Wave &wave, const Operation &operation) {
   wave.vgprMsb = operation.sources[0].constant & 0xff;
-}
-
-/// Of the hardware registers it can set only MODE. It may choose how accesses
-/// are replayed after a page fault, and ask for rounding to nearest.
-static void setMode(Wave &wave, const Operation &operation) {
-  constexpr unsigned modeRegister = 1;
-  constexpr uint64_t rounding = 0xf, replay = 1 << 25;
-  unsigned id = operation.immediate & 63,
-           offset = operation.immediate >> 6 & 31;
-  unsigned width = (operation.immediate >> 11) + 1;
-  uint64_t field = llvm::maskTrailingOnes<uint64_t>(width) << offset;
-  uint64_t value = operation.sources[0].constant;
-  if (id != modeRegister || (field & ~(rounding | replay)))
-    return wave.end(Status::Unsupported, "this field of a hardware register");
-  if (value << offset & field & rounding)
-    wave.hasDefaultFloatMode = false;
-  // MODE has the result's bits first.
-  if (wave.has(ChipFeature::SetregClobbersVgprMsb))
-    wave.vgprMsb = std::rotr(uint8_t(value >> 12), 2);
 }
 
 /// Hardware counts waves. Here the threads that EXEC leaves out do not come, so
@@ -140,7 +121,6 @@ void addControlOpcodes(OpcodeTable &table) {
           special("s_barrier_wait", 0, 1, waitForBarrier),
           special("s_sleep s_sleep_var", 0, 1, sleep),
           special("s_set_vgpr_msb", 0, 1, setVgprMsb),
-          special("s_setreg_imm32_b32", 0, 1, setMode),
           special("s_endpgm", 0, 0, finish),
           special("s_trap", 0, 1, trap),
           special("s_code_end", 0, 0, trap),

@@ -72,6 +72,51 @@ static void permlane64(Wave &wave, const Operation &operation) {
            [](unsigned lane) { return lane ^ 32; });
 }
 
+/// The lanes of a group, from the last source. 0 if the wave has ended.
+static unsigned groupWidth(Wave &wave, const Operation &operation) {
+  u64 width = u32(wave.readScalar(operation.sources.back()));
+  if (std::has_single_bit(width) && width <= wave.size)
+    return width;
+  wave.end(LaunchResult::Status::Unsupported,
+           "a width that does not divide the wave");
+  return 0;
+}
+
+// The sources of the four shuffles of HIP, within the group from `first` on.
+
+static i64 broadcast(i64 lane, i64 first, i64 width, i64 n) {
+  return first + n % width;
+}
+static i64 fromBelow(i64 lane, i64 first, i64 width, i64 n) {
+  return lane - n >= first ? lane - n : lane;
+}
+static i64 fromAbove(i64 lane, i64 first, i64 width, i64 n) {
+  return lane + n < first + width ? lane + n : lane;
+}
+static i64 butterfly(i64 lane, i64 first, i64 width, i64 n) {
+  return (lane ^ n) < first + width ? lane ^ n : lane;
+}
+
+template <i64 (*SourceOf)(i64, i64, i64, i64)>
+static void shuffle(Wave &wave, const Operation &operation) {
+  u32 n = wave.readScalar(operation.sources[1]);
+  if (unsigned width = groupWidth(wave, operation))
+    gather(
+        wave, operation.result, operation.sources[0], Inactive::Fetch,
+        [&](unsigned lane) { return SourceOf(lane, lane & -width, width, n); });
+}
+
+/// The address that makes ds_bpermute read a lane of the lane's own group.
+static void generateIndex(Wave &wave, const Operation &operation) {
+  unsigned width = groupWidth(wave, operation);
+  if (width == 0)
+    return;
+  Lanes values = wave.readLanes(operation.sources[0]);
+  for (unsigned lane = 0; lane < wave.size; ++lane)
+    values[lane] = 4 * broadcast(lane, lane & -width, width, u32(values[lane]));
+  wave.writeLanes(operation.result, values, wave.exec());
+}
+
 /// Exchanges the result's lanes that have the bit `Distance` set with the
 /// source's lanes that have it clear.
 template <unsigned Distance>
@@ -171,6 +216,11 @@ void addCrossLaneOpcodes(OpcodeTable &table) {
           special("v_permlane16_var_b32", 1, 2, permlane16<false>, "op_sel"),
           special("v_permlanex16_var_b32", 1, 2, permlane16<true>, "op_sel"),
           special("v_permlane64_b32", 1, 1, permlane64),
+          special("v_permlane_bcast_b32", 1, 3, shuffle<broadcast>),
+          special("v_permlane_up_b32", 1, 3, shuffle<fromBelow>),
+          special("v_permlane_down_b32", 1, 3, shuffle<fromAbove>),
+          special("v_permlane_xor_b32", 1, 3, shuffle<butterfly>),
+          special("v_permlane_idx_gen_b32", 1, 2, generateIndex),
           special("ds_bpermute_b32", 1, 2, backwardPermute<Inactive::Zero>,
                   "offset"),
           special("ds_bpermute_fi_b32", 1, 2, backwardPermute<Inactive::Fetch>,

@@ -115,12 +115,12 @@ static Error decodeStatement(Statement &statement, ArrayRef<uint32_t> words,
   if (isDs)
     for (StringRef name : {"offset", "offset0", "offset1"})
       statement.take(name);
-  bool setsMode = mnemonic == "s_setreg_imm32_b32";
-  if (setsMode)
-    statement.operands.erase(statement.operands.begin());
+  bool namesHardwareRegister =
+      mnemonic.starts_with("s_setreg") || mnemonic.starts_with("s_getreg");
   if (Error error = bindStatement(statement, target, instruction))
     return error;
-  if (isDs || setsMode || instruction.opcode().family == Opcode::Family::Hint)
+  if (isDs || namesHardwareRegister ||
+      instruction.opcode().family == Opcode::Family::Hint)
     instruction.operations.front().immediate = words[0] & 0xffff;
   // Only the VOP3 form of a swap has FI and BC, as the low bits of op_sel.
   if (mnemonic.starts_with("v_permlane") &&

@@ -198,6 +198,21 @@ void Dispatch::setWorkitemIds(Wave &wave) const {
   }
 }
 
+static FloatMode floatModeOf(uint32_t rsrc1, const Target &target) {
+  // Rounding and denormals lie in the same order in both registers.
+  FloatMode mode{rsrc1 >> COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_32_SHIFT &
+                 (FloatMode::RoundingBits | FloatMode::DenormalBits)};
+  if (rsrc1 & COMPUTE_PGM_RSRC1_GFX9_PLUS_FP16_OVFL)
+    mode.bits |= FloatMode::SaturatesHalves;
+  if (!target.has(ChipFeature::IeeeMode))
+    return mode;
+  if (rsrc1 & COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_DX10_CLAMP)
+    mode.bits |= FloatMode::Dx10Clamp;
+  if (rsrc1 & COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_IEEE_MODE)
+    mode.bits |= FloatMode::Ieee;
+  return mode;
+}
+
 void Dispatch::enter(Wave &wave) const {
   const kernel_descriptor_t &descriptor = kernel.descriptor;
   wave.site = kernel.entry / 4;
@@ -218,17 +233,7 @@ void Dispatch::enter(Wave &wave) const {
       !wave.has(ChipFeature::WgpMode) ||
       !(descriptor.compute_pgm_rsrc1 & COMPUTE_PGM_RSRC1_GFX10_PLUS_WGP_MODE);
 
-  constexpr uint32_t rounding = COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_32 |
-                                COMPUTE_PGM_RSRC1_FLOAT_ROUND_MODE_16_64;
-  constexpr uint32_t denormals = COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_32 |
-                                 COMPUTE_PGM_RSRC1_FLOAT_DENORM_MODE_16_64;
-  uint32_t nans = wave.has(ChipFeature::IeeeMode)
-                      ? COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_DX10_CLAMP |
-                            COMPUTE_PGM_RSRC1_GFX6_GFX11_ENABLE_IEEE_MODE
-                      : 0;
-  wave.hasDefaultFloatMode =
-      (descriptor.compute_pgm_rsrc1 & (rounding | denormals | nans)) ==
-      (denormals | nans);
+  wave.mode = floatModeOf(descriptor.compute_pgm_rsrc1, wave.target);
 }
 
 } // namespace lanefuzz::gcn

@@ -111,16 +111,27 @@ LaneMask enabledLanes(const Dpp &dpp) {
   return rows & banks;
 }
 
-LaneMask applyDpp(Wave &wave, const Dpp &dpp, Lanes &values) {
-  const Control *control =
-      dpp.isDpp8 ? nullptr : findControl(dpp.control, wave.target);
-  int n = dpp.control < 0x100 ? dpp.control : dpp.control & 15;
+/// The source of each lane, under each value of dpp_ctrl.
+static const auto &sourcesUnder(unsigned value) {
+  static const auto table = [] {
+    std::array<std::array<int8_t, maxWaveSize>, 0x200> sources{};
+    for (const Control &control : controls)
+      for (unsigned each = control.first; each <= control.last; ++each)
+        for (unsigned lane = 0; lane < maxWaveSize; ++lane)
+          sources[each][lane] =
+              control.source(lane, each < 0x100 ? each : each & 15);
+    return sources;
+  }();
+  return table[value];
+}
+
+LaneMask applyDpp(Wave &wave, const Dpp &dpp, Wave::Register &values) {
+  const auto &sources = sourcesUnder(dpp.isDpp8 ? 0 : dpp.control);
   auto sourceOf = [&](int lane) -> int {
-    if (!control)
+    if (dpp.isDpp8)
       return (lane & ~7) + (dpp.control >> 3 * (lane & 7) & 7);
-    int source = control->source(lane, n);
-    if (source != lowRow)
-      return source;
+    if (sources[lane] != lowRow)
+      return sources[lane];
     return wave.assumptions.usesAlternative(HardwareRule::RowBcastLowRows)
                ? outOfRange
                : lane;
@@ -137,7 +148,7 @@ LaneMask applyDpp(Wave &wave, const Dpp &dpp, Lanes &values) {
                 HardwareRule::Gfx9DppInactiveSource));
   };
 
-  const Lanes before = values;
+  const Wave::Register before = values;
   LaneMask executing = exec & enabledLanes(dpp);
   for (LaneMask left = executing; left != 0; left &= left - 1) {
     int lane = countr_zero(left), source = sourceOf(lane);

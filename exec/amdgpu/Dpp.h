@@ -27,7 +27,7 @@ bool isRowBroadcast(const Dpp &dpp);
 LaneMask enabledLanes(const Dpp &dpp);
 
 /// Moves the values between lanes. Returns the lanes that execute.
-LaneMask applyDpp(Wave &wave, const Dpp &dpp, Lanes &values);
+LaneMask applyDpp(Wave &wave, const Dpp &dpp, Wave::Register &values);
 
 } // namespace lanefuzz::gcn
 

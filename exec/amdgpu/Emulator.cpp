@@ -5,9 +5,9 @@
 #include "exec/amdgpu/Coverage.h"
 #include "exec/amdgpu/Dispatch.h"
 #include "exec/amdgpu/HazardChecker.h"
+#include "exec/amdgpu/Indexing.h"
 #include "exec/amdgpu/InstructionCache.h"
 #include "exec/amdgpu/LineTable.h"
-#include "exec/amdgpu/VgprMsb.h"
 #include "exec/common/Scheduler.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -160,9 +160,8 @@ common::Waves::Turn WorkgroupWaves::run(unsigned index, uint64_t limit) {
       wave.end(Status::Hang, "the instruction budget ran out");
       break;
     }
-    if (wave.vgprMsb != 0)
-      instruction =
-          &renumbered.emplace(withVgprMsb(*instruction, wave.vgprMsb));
+    if (usesIndexes(wave, *instruction))
+      instruction = &renumbered.emplace(withIndexes(wave, *instruction));
     if (workgroup.launch.traces && instruction->canExecute())
       trace(workgroup.state.tracer, wave, *instruction);
     hazards.checkAndExecute(wave, *instruction);

@@ -10,6 +10,8 @@ using enum Opcode::Trait;
 
 namespace {
 
+using Context = const AluContext &;
+
 /// Adds an instruction of one float type to each ALU that has it.
 template <typename T>
 struct FloatOpcodeBuilder {
@@ -39,7 +41,8 @@ struct FloatOpcodeBuilder {
   AluOpcodeBuilder scalar, vector, packed;
 };
 
-/// Which NaNs a minimum or a maximum returns instead of its other source.
+/// Which NaNs a minimum or a maximum returns instead of its other source. It
+/// returns signaling ones only in IEEE mode.
 enum class Nans { None, Signaling, All };
 
 } // namespace
@@ -70,7 +73,23 @@ static void addArithmetic(const FloatOpcodeBuilder<T> &rows) {
     rows.packed(rows.typed("v_pk_mul"), multiply);
     rows.packed(rows.typed("v_pk_fma"), fused);
   }
+  if constexpr (sizeof(T) == 2) {
+    rows.packed("v_pk_fmac_f16", fused, ReadsResult);
+    rows.vector("v_fma_legacy_f16", fused, ZeroesHighHalf);
+  }
+}
 
+/// The fraction of a tiny negative number would round to 1.
+template <typename T>
+static T fractionOf(T value) {
+  constexpr double belowOne = 1 - 0.5 / double(u64(1) << fractionBits<T>);
+  double fraction = widen(value) - std::floor(widen(value));
+  return narrow<T>(fraction > belowOne ? belowOne : fraction);
+}
+
+/// The rows that take a float apart, or round it to an integer.
+template <typename T>
+static void addParts(const FloatOpcodeBuilder<T> &rows) {
   using Exponent = std::conditional_t<sizeof(T) == 2, i16, i32>;
   rows.vector(
       rows.typed("v_ldexp"),
@@ -78,43 +97,68 @@ static void addArithmetic(const FloatOpcodeBuilder<T> &rows) {
       ZeroesHighHalf);
   rows.both("trunc", [](T a) { return narrow<T>(std::trunc(widen(a))); });
   rows.both("floor", [](T a) { return narrow<T>(std::floor(widen(a))); });
+  rows.both("ceil", [](T a) { return narrow<T>(std::ceil(widen(a))); });
+  rows.both(
+      "rndne", [](T a) { return narrow<T>(std::rint(widen(a))); },
+      ZeroesHighHalf | RoundsToNearest);
+  rows.vector(
+      rows.typed("v_fract"), [](T a) { return fractionOf(a); }, ZeroesHighHalf);
+  rows.vector(
+      rows.typed("v_frexp_mant"),
+      [](T a) {
+        int exponent = 0;
+        return narrow<T>(std::frexp(widen(a), &exponent));
+      },
+      ZeroesHighHalf);
+  rows.vector(
+      rows.typed("v_frexp_exp" + suffixOf<Exponent>()),
+      [](T a) {
+        int exponent = 0;
+        if (std::isfinite(widen(a)))
+          std::frexp(widen(a), &exponent);
+        return Exponent(exponent);
+      },
+      ZeroesHighHalf);
 }
 
 /// -0 counts as less than +0.
 template <bool Greatest, Nans Returned, typename T>
-static T extreme(T a, T b) {
+static T extreme(FloatMode mode, T a, T b) {
+  if (widen(a) < widen(b))
+    return Greatest ? b : a;
+  if (widen(a) > widen(b))
+    return Greatest ? a : b;
   for (T source : {a, b})
     if (Returned == Nans::All
             ? isNan(source)
-            : Returned == Nans::Signaling && isSignaling(source))
+            : Returned == Nans::Signaling && isSignaling(source) &&
+                  mode.has(FloatMode::Ieee))
       return quieted(source);
   if (isNan(a))
     return isNan(b) ? quieted(a) : b;
   if (isNan(b))
     return a;
-  auto x = widen(a), y = widen(b);
-  bool aIsLess = x < y || (x == y && std::signbit(x));
-  return aIsLess == Greatest ? b : a;
+  return std::signbit(widen(a)) == Greatest ? b : a;
 }
 
 template <Nans N, typename T>
-static T least(T a, T b) {
-  return extreme<false, N>(a, b);
+static T least(Context how, T a, T b) {
+  return extreme<false, N>(how.mode, a, b);
 }
 
 template <Nans N, typename T>
-static T greatest(T a, T b) {
-  return extreme<true, N>(a, b);
+static T greatest(Context how, T a, T b) {
+  return extreme<true, N>(how.mode, a, b);
 }
 
 template <Nans N, typename T>
-static T median(T a, T b, T c) {
+static T median(Context how, T a, T b, T c) {
   if (isNan(a) || isNan(b) || isNan(c))
-    return least<N>(least<N>(a, b), c);
-  auto top = widen(greatest<N>(greatest<N>(a, b), c));
+    return least<N>(how, least<N>(how, a, b), c);
+  auto top = widen(greatest<N>(how, greatest<N>(how, a, b), c));
   if (top == widen(a))
-    return greatest<N>(b, c);
-  return greatest<N>(a, top == widen(b) ? c : b);
+    return greatest<N>(how, b, c);
+  return greatest<N>(how, a, top == widen(b) ? c : b);
 }
 
 /// The mnemonics are such as v_`min``suffix`_f32 and v_`min``max``suffix`_f32.
@@ -124,22 +168,29 @@ static void addMinMax(const FloatOpcodeBuilder<T> &rows, const std::string &min,
   auto named = [&](const std::string &stem) {
     return rows.typed(stem + suffix);
   };
-  auto min2 = [](T a, T b) { return least<N>(a, b); };
-  auto max2 = [](T a, T b) { return greatest<N>(a, b); };
-  auto min3 = [](T a, T b, T c) { return least<N>(least<N>(a, b), c); };
-  auto max3 = [](T a, T b, T c) { return greatest<N>(greatest<N>(a, b), c); };
+  auto min2 = [](Context how, T a, T b) { return least<N>(how, a, b); };
+  auto max2 = [](Context how, T a, T b) { return greatest<N>(how, a, b); };
+  auto min3 = [](Context how, T a, T b, T c) {
+    return least<N>(how, least<N>(how, a, b), c);
+  };
+  auto max3 = [](Context how, T a, T b, T c) {
+    return greatest<N>(how, greatest<N>(how, a, b), c);
+  };
   rows.vector(named("v_" + min), min2, ZeroesHighHalf);
   rows.vector(named("v_" + max), max2, ZeroesHighHalf);
   if constexpr (sizeof(T) < 8) {
     rows.vector(named("v_" + min + "3"), min3);
     rows.vector(named("v_" + max + "3"), max3);
-    rows.vector(named("v_" + min + max),
-                [](T a, T b, T c) { return greatest<N>(least<N>(a, b), c); });
-    rows.vector(named("v_" + max + min),
-                [](T a, T b, T c) { return least<N>(greatest<N>(a, b), c); });
+    rows.vector(named("v_" + min + max), [](Context how, T a, T b, T c) {
+      return greatest<N>(how, least<N>(how, a, b), c);
+    });
+    rows.vector(named("v_" + max + min), [](Context how, T a, T b, T c) {
+      return least<N>(how, greatest<N>(how, a, b), c);
+    });
     if constexpr (N != Nans::All)
-      rows.vector(named("v_med3"),
-                  [](T a, T b, T c) { return median<N>(a, b, c); });
+      rows.vector(named("v_med3"), [](Context how, T a, T b, T c) {
+        return median<N>(how, a, b, c);
+      });
     rows.scalar(named("s_" + min), min2);
     rows.scalar(named("s_" + max), max2);
   }
@@ -157,6 +208,7 @@ template <typename T>
 static void addType(OpcodeTable &table) {
   FloatOpcodeBuilder<T> rows(table);
   addArithmetic(rows);
+  addParts(rows);
   addMinMax<Nans::Signaling>(rows, "min", "max", "");
   addMinMax<Nans::None>(rows, "min", "max", "_num");
   addMinMax<Nans::All>(rows, "minimum", "maximum", "");
@@ -172,9 +224,10 @@ static void addBFloat(OpcodeTable &table) {
          [](T a, T b) { return narrow<T>(widen(a) * widen(b)); });
   packed("v_pk_fma_bf16",
          [](T a, T b, T c) { return fusedMultiplyAdd(a, b, c); });
-  packed("v_pk_min_num_bf16", [](T a, T b) { return least<Nans::None>(a, b); });
+  packed("v_pk_min_num_bf16",
+         [](Context how, T a, T b) { return least<Nans::None>(how, a, b); });
   packed("v_pk_max_num_bf16",
-         [](T a, T b) { return greatest<Nans::None>(a, b); });
+         [](Context how, T a, T b) { return greatest<Nans::None>(how, a, b); });
 
   AluOpcodeBuilder vector(table, Opcode::Family::Vector);
   constexpr unsigned mixes = MixesPrecision | MixesBFloat;
@@ -205,17 +258,15 @@ void addFloatOpcodes(OpcodeTable &table) {
   vector("v_fma_mixlo_f16", fusedToHalf, MixesPrecision);
   vector("v_fma_mixhi_f16", fusedToHalf, MixesPrecision | UsesHighHalf);
 
-  // These round the product, and have no denormals in any mode.
-  auto unfused = [](float a, float b, float c) {
-    float product = flushDenormal(flushDenormal(a) * flushDenormal(b));
-    return flushDenormal(product + flushDenormal(c));
-  };
+  auto unfused = [](float a, float b, float c) { return multiplyAdd(a, b, c); };
   vector("v_mad_f32 v_madmk_f32 v_madak_f32", unfused);
   vector("v_mac_f32", unfused, ReadsResult);
-
-  auto reciprocal = [](float a) { return Approximate{1.0 / flushDenormal(a)}; };
-  vector("v_rcp_f32 v_rcp_iflag_f32", reciprocal);
-  scalar("v_s_rcp_f32", reciprocal);
+  auto unfusedHalf = [](Half a, Half b, Half c) {
+    return multiplyAdd(a, b, c);
+  };
+  vector("v_mad_f16 v_madmk_f16 v_madak_f16", unfusedHalf);
+  vector("v_mac_f16", unfusedHalf, ReadsResult);
+  vector("v_mad_legacy_f16", unfusedHalf, ZeroesHighHalf);
 }
 
 } // namespace lanefuzz::gcn

@@ -1,8 +1,11 @@
-// The four float formats of the ALUs. The host does the arithmetic, so the
-// payload of a NaN that arithmetic produces is the host's.
+// The float formats of the ALUs. The host does the arithmetic, in its current
+// rounding mode, so the payload of a NaN that arithmetic produces is the
+// host's.
 
 #ifndef LANEFUZZ_EXEC_AMDGPU_FLOATS_H
 #define LANEFUZZ_EXEC_AMDGPU_FLOATS_H
+
+#include "exec/amdgpu/FloatMode.h"
 
 #include "llvm/ADT/APFloat.h"
 
@@ -24,6 +27,22 @@ using BitsOf =
     std::conditional_t<sizeof(T) == 2, uint16_t,
                        std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>>;
 
+template <typename T>
+constexpr unsigned fractionBits = std::is_same_v<T, BFloat> ? 7
+                                  : sizeof(T) == 2          ? 10
+                                  : sizeof(T) == 4          ? 23
+                                                            : 52;
+
+template <typename T>
+constexpr int exponentBias = (1 << (8 * sizeof(T) - fractionBits<T> - 2)) - 1;
+
+/// The exponent's field: 0 for a denormal.
+template <typename T>
+int biasedExponent(T value) {
+  return std::bit_cast<BitsOf<T>>(value) >> fractionBits<T> &
+         (2 * exponentBias<T> + 1);
+}
+
 /// The value in a type that the host computes in. A double is so much wider
 /// than a half that rounding a sum or an FMA twice does no harm.
 inline float widen(float value) { return value; }
@@ -33,28 +52,21 @@ inline double widen(BFloat value) {
   return std::bit_cast<float>(uint32_t(value) << 16);
 }
 
-/// Rounds to the nearest value of a 16-bit format.
-uint16_t roundTo(const llvm::fltSemantics &format, double value);
-
+/// Rounds in the host's rounding mode.
 template <typename T>
 T narrow(double value) {
-  if constexpr (std::is_same_v<T, Half>)
-    return Half(roundTo(llvm::APFloat::IEEEhalf(), value));
-  else if constexpr (std::is_same_v<T, BFloat>)
-    return BFloat(roundTo(llvm::APFloat::BFloat(), value));
-  else
-    return T(value);
+  return T(value);
 }
+template <>
+Half narrow<Half>(double value);
+template <>
+BFloat narrow<BFloat>(double value);
 
 /// Sets the bit that makes a NaN quiet.
 template <typename T>
 T quieted(T nan) {
-  constexpr unsigned bit = std::is_same_v<T, BFloat> ? 6
-                           : sizeof(T) == 2          ? 9
-                           : sizeof(T) == 4          ? 22
-                                                     : 51;
-  return std::bit_cast<T>(
-      BitsOf<T>(std::bit_cast<BitsOf<T>>(nan) | uint64_t(1) << bit));
+  return std::bit_cast<T>(BitsOf<T>(std::bit_cast<BitsOf<T>>(nan) |
+                                    uint64_t(1) << (fractionBits<T> - 1)));
 }
 
 template <typename T>
@@ -68,13 +80,39 @@ bool isSignaling(T value) {
                              std::bit_cast<BitsOf<T>>(quieted(value));
 }
 
-inline float flushDenormal(float value) {
-  return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0F, value)
-                                                : value;
+/// A denormal becomes a zero of its sign.
+template <typename T>
+T flushDenormal(T value) {
+  constexpr auto sign = BitsOf<T>(uint64_t(1) << (8 * sizeof(T) - 1));
+  auto bits = std::bit_cast<BitsOf<T>>(value);
+  return std::bit_cast<T>(
+      BitsOf<T>(biasedExponent(value) == 0 ? bits & sign : bits));
 }
 
-/// What `clamp` makes of a float of this size: a value from 0 to 1.
-uint64_t clampFloat(uint64_t bits, unsigned size, bool isBFloat);
+/// An infinity becomes the greatest finite half of its sign.
+inline Half saturateInfinity(Half value) {
+  return Half(uint16_t(value) - ((uint16_t(value) & 0x7fff) == 0x7c00));
+}
+
+/// Makes this thread round so, until the end of the scope. The arithmetic must
+/// be in a function that the compiler cannot inline into the scope.
+class RoundingScope {
+public:
+  explicit RoundingScope(Rounding rounding) : rounding(rounding) {
+    if (rounding != Rounding::Nearest)
+      setHostRounding(rounding);
+  }
+  RoundingScope(const RoundingScope &) = delete;
+  ~RoundingScope() {
+    if (rounding != Rounding::Nearest)
+      setHostRounding(Rounding::Nearest);
+  }
+
+private:
+  static void setHostRounding(Rounding rounding);
+
+  Rounding rounding;
+};
 
 } // namespace lanefuzz::gcn
 

@@ -16,6 +16,7 @@ enum class HardwareRule {
   RowBcastLowRows,
   DppUnwrittenFlag,
   RcpRounding,
+  F64ToF32Rounding,
   ScalarLoadAlignment,
   PermlaneSwapExec,
   Gfx10PermlaneAfterCmpx,
@@ -26,11 +27,12 @@ enum class HardwareRule {
 
 /// In the order of Rule.
 constexpr std::string_view ruleNames[] = {
-    "gfx9-dpp-inactive-source",  "row-bcast-low-rows",
-    "dpp-unwritten-flag",        "rcp-rounding",
-    "scalar-load-alignment",     "permlane-swap-exec",
-    "gfx10-permlane-after-cmpx", "v-nop-before-permlane",
-    "buffer-scalar-offset",      "select-mask-wait-states",
+    "gfx9-dpp-inactive-source", "row-bcast-low-rows",
+    "dpp-unwritten-flag",       "rcp-rounding",
+    "f64-to-f32-rounding",      "scalar-load-alignment",
+    "permlane-swap-exec",       "gfx10-permlane-after-cmpx",
+    "v-nop-before-permlane",    "buffer-scalar-offset",
+    "select-mask-wait-states",
 };
 
 class HardwareAssumptions {

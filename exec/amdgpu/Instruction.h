@@ -43,6 +43,13 @@ struct Field {
   /// 0 for the whole operand.
   uint8_t width = 0;
   Rest rest = Rest::Zero;
+
+  /// The low `width` bits, with or without their sign.
+  uint32_t extend(uint32_t bits) const {
+    unsigned unused = 32 - width;
+    uint32_t atTop = bits << unused;
+    return rest == Rest::Sign ? int32_t(atTop) >> unused : atTop >> unused;
+  }
 };
 
 struct Operand {
@@ -87,6 +94,8 @@ struct Operation {
   llvm::SmallVector<Operand, 4> sources;
   bool clamp = false;
   bool isSdwa = false;
+  /// omod multiplies a float result by 2 to this power.
+  int8_t outputScale = 0;
   /// v_cmpx writes its flag to EXEC too.
   bool writesExec = false;
   /// The offset in a register counts elements of the access, and not bytes.

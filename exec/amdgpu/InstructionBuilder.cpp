@@ -42,7 +42,10 @@ private:
   std::optional<Operand> implicitSource(unsigned index) const;
   void bindOperands();
   void bindCachePolicy();
+  void bindOutputScale();
   void bindSdwa();
+  void bindBytes();
+  void bindPairs();
   void bindHalves();
   void bindPacked(Instruction &instruction);
 
@@ -87,10 +90,9 @@ InstructionBuilder::implicitSource(unsigned index) const {
     return Operand{Kind::LaneIndex};
   if (type.kind == Type::Kind::Flag && opcode.family == Family::Scalar)
     return Operand{Kind::Scc};
-  // Only VOPD3 names the mask of v_cndmask.
+  // v_div_fmas does not name its mask, nor does v_cndmask in VOPD.
   bool hasMore = operandsBound != statement.operands.size();
-  if (type.kind == Type::Kind::Flag && !hasMore &&
-      statement.mnemonic.starts_with("v_dual"))
+  if (type.kind == Type::Kind::Flag && !hasMore)
     return laneMask(Vcc);
   if (index + 1 != opcode.sources.size())
     return std::nullopt;
@@ -137,6 +139,10 @@ void InstructionBuilder::bindOperands() {
       operation.sources.push_back(half);
       continue;
     }
+    if (opcode.has(Opcode::SplitsPairs) && (index == 1 || index == 3)) {
+      operation.sources.push_back(Operand(operation.sources.back()));
+      continue;
+    }
     std::optional<Operand> implicit = implicitSource(index);
     operation.sources.push_back(implicit ? *implicit : nextOperand(type));
   }
@@ -161,6 +167,11 @@ void InstructionBuilder::bindCachePolicy() {
   for (StringRef name : {"slc", "dlc", "nt", "th", "nv", "offen"})
     statement.take(name);
   operation.hasIndex = statement.take("idxen").has_value();
+}
+
+void InstructionBuilder::bindOutputScale() {
+  operation.outputScale =
+      Log2_64(takeValue("mul", 1)) - Log2_64(takeValue("div", 1));
 }
 
 Field InstructionBuilder::takeSdwaField(StringRef name) {
@@ -200,6 +211,57 @@ void InstructionBuilder::bindSdwa() {
     field.rest = Rest::Keep;
   else if (unused != "UNUSED_PAD")
     reject("modifier dst_unused");
+  if (field.width == 32)
+    field = {};
+}
+
+/// A source or a result of 8 bits is one byte of its register. Without
+/// byte_sel, op_sel has two bits for the source, and its last ones are for the
+/// result.
+void InstructionBuilder::bindBytes() {
+  int64_t selects = takeValue("op_sel");
+  Operand &source = operation.sources[0], &result = operation.result;
+  if (operation.sources.size() == 1)
+    selects = selects >> 1 << 2;
+  if (opcode.result->bits == 8) {
+    result.field = {uint8_t(8 * takeValue("byte_sel", selects >> 2)), 8,
+                    Rest::Keep};
+    if (selects & 3)
+      reject("modifier op_sel");
+    return;
+  }
+  source.field = {uint8_t(8 * takeValue("byte_sel", selects & 3)), 8};
+  if (opcode.result->bits == 16)
+    result.field = {selects >> 2 ? uint8_t(16) : result.field.offset, 16,
+                    Rest::Keep};
+  else if (selects >> 2)
+    reject("modifier op_sel");
+}
+
+/// A dot product chooses and negates the halves of its pairs as a packed
+/// instruction does. With a 16-bit sum, op_sel chooses that and the result.
+void InstructionBuilder::bindPairs() {
+  const int64_t selects[] = {takeValue("op_sel"), takeValue("op_sel_hi", ~0)};
+  const int64_t negated[] = {takeValue("neg_lo"), takeValue("neg_hi")};
+  for (unsigned index = 0; index < 4; ++index) {
+    Operand &source = operation.sources[index];
+    unsigned pair = index / 2, half = index % 2;
+    if (source.neg || source.abs)
+      reject("neg or abs on a pair");
+    // Chips differ in which half of an inline constant holds a bf16.
+    if (opcode.sources[index].isBFloat && problem.empty() &&
+        statement.operands[pair + 1].contains('.'))
+      reject("an inline constant as a pair of bf16");
+    source.field = {uint8_t(16 * (selects[half] >> pair & 1)), 16};
+    source.neg = negated[half] >> pair & 1;
+  }
+  Operand &sum = operation.sources.back(), &result = operation.result;
+  sum.neg |= negated[0] >> 2 & 1;
+  if (opcode.result->bits != 16)
+    return;
+  sum.field = {selects[0] & 4 ? uint8_t(16) : sum.field.offset, 16};
+  result.field = {selects[0] & 8 ? uint8_t(16) : result.field.offset, 16,
+                  Rest::Keep};
 }
 
 /// op_sel has a bit for each source that the encoding has. Except in VOP3P and
@@ -259,6 +321,10 @@ void InstructionBuilder::bindPacked(Instruction &instruction) {
       if (source.kind == Kind::Constant && source.constant != 0 &&
           source.field.offset == 32)
         reject("the upper dword of a constant");
+      // Chips differ in whether v_pk_fmac_f16 repeats an inline constant.
+      if (source.kind == Kind::Constant && opcode.has(Opcode::ReadsResult) &&
+          source.constant != 0 && isUInt<16>(source.constant))
+        reject("a constant of 16 bits");
     }
     if (width == 16)
       part.result.field = {uint8_t(16 * half), 16, Rest::Keep};
@@ -271,6 +337,8 @@ Error InstructionBuilder::run(Instruction &instruction) {
   bindOperands();
   if (opcode.has(Opcode::Saturates))
     operation.clamp = statement.take("clamp").has_value();
+  if (opcode.result && opcode.result->kind == Type::Kind::Float)
+    bindOutputScale();
   operation.scalesOffset = statement.take("scale_offset").has_value();
   if (opcode.memory.kind != MemoryForm::Kind::None)
     bindCachePolicy();
@@ -283,8 +351,17 @@ Error InstructionBuilder::run(Instruction &instruction) {
   bool isSdwa = any_of(statement.modifiers, [](const auto &modifier) {
     return modifier.name == "src0_sel";
   });
-  if (opcode.family == Family::Vector)
-    isSdwa ? bindSdwa() : bindHalves();
+  if (opcode.family == Family::Vector) {
+    if (isSdwa)
+      bindSdwa();
+    else if (opcode.has(Opcode::SplitsPairs))
+      bindPairs();
+    else if (opcode.result &&
+             (opcode.result->bits == 8 || opcode.sources[0].bits == 8))
+      bindBytes();
+    else
+      bindHalves();
+  }
   if (opcode.family == Family::Packed)
     bindPacked(instruction);
   else
@@ -298,7 +375,7 @@ Error InstructionBuilder::run(Instruction &instruction) {
 }
 
 /// v_cmpx and the halves of VOPD share the rows of the plain instructions.
-static const Opcode *findRow(Statement &statement) {
+const Opcode *findRow(Statement &statement) {
   StringRef mnemonic = statement.mnemonic;
   auto returns = [](const Statement::Modifier &modifier) {
     return modifier.name == "glc" || modifier.name == "sc0" ||

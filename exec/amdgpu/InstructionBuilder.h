@@ -7,6 +7,9 @@
 
 namespace lanefuzz::gcn {
 
+/// Null if the statement has no row.
+const Opcode *findRow(Statement &statement);
+
 /// Appends the statement's operations to the instruction. Fails on anything in
 /// the statement that it does not understand.
 llvm::Error bindStatement(Statement &statement, const Target &target,

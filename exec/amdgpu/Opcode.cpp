@@ -29,8 +29,10 @@ const OpcodeTable &allOpcodes() {
     OpcodeTable rows;
     for (auto add :
          {addScalarOpcodes, addVectorOpcodes, addFloatOpcodes,
-          addConversionOpcodes, addCompareOpcodes, addCrossLaneOpcodes,
-          addMemoryOpcodes, addDsOpcodes, addAtomicOpcodes,
+          addDivisionOpcodes, addTranscendentalOpcodes, addGraphicsOpcodes,
+          addDotProductOpcodes, addSmallFloatOpcodes, addIndexingOpcodes,
+          addHardwareRegisterOpcodes, addConversionOpcodes, addCompareOpcodes,
+          addCrossLaneOpcodes, addMemoryOpcodes, addDsOpcodes, addAtomicOpcodes,
           addScalarMemoryOpcodes, addControlOpcodes, addMatrixOpcodes})
       add(rows);
     return rows;
@@ -56,10 +58,6 @@ void execute(Wave &wave, const Instruction &instruction) {
     return wave.end(Status::Invalid, instruction.illegal);
   if (!instruction.unsupported.empty())
     return wave.end(Status::Unsupported, instruction.unsupported);
-  for (const Operation &operation : instruction.operations)
-    if (!wave.hasDefaultFloatMode && operation.opcode->has(Opcode::UsesFloats))
-      return wave.end(Status::Unsupported,
-                      instruction.mnemonic + ": rounding or denormal mode");
 
   wave.pc += instruction.size;
   const Operation &first = instruction.operations.front();

@@ -23,16 +23,30 @@ struct Type {
   bool isBFloat = false;
 };
 
-constexpr unsigned maxSources = 4;
+constexpr unsigned maxSources = 5;
 
-/// What an ALU instruction computes in its first `count` lanes.
-struct AluInputs {
-  unsigned count;
+/// What a lane function may depend on besides its sources.
+struct AluContext {
+  const Target *target;
+  FloatMode mode;
   bool clamp;
   /// Rounds an approximate result toward zero instead of to nearest.
   bool truncate;
-  std::array<Lanes, maxSources> sources;
-  Lanes flags;
+};
+
+/// What an ALU instruction computes from, in its first `count` lanes.
+struct AluInputs : AluContext {
+  /// The dwords of each lane. Only a source of 64 bits has the upper ones.
+  struct Source {
+    const uint32_t *low, *high;
+  };
+
+  unsigned count;
+  std::array<Source, maxSources> sources;
+};
+
+struct AluOutputs : LaneValues {
+  std::array<uint8_t, maxWaveSize> flags;
 };
 
 /// The counters that a hint waits on. Shared is vmcnt and lgkmcnt.
@@ -112,6 +126,19 @@ struct Opcode {
     /// Waves meet here, so the stores so far must have been waited for.
     IsBarrier = 1 << 17,
     ReadsM0 = 1 << 18,
+    /// With SavesExec: the result is the new EXEC, and not the old.
+    ReturnsNewExec = 1 << 24,
+    /// Each of its first two operands is two sources, which are its halves.
+    SplitsPairs = 1 << 25,
+    // These three hold whatever the float mode is. The first is about sources.
+    KeepsDenormals = 1 << 26,
+    RoundsToNearest = 1 << 27,
+    RoundsTowardZero = 1 << 28,
+    // M0 is added to the number of a register. With the third, M0 has a field
+    // for the source and another for the result.
+    IndexesSource = 1 << 29,
+    IndexesResult = 1 << 30,
+    IndexesApart = 1U << 31,
   };
 
   /// Its mnemonics on all chips, separated by spaces. The cache policy of an
@@ -133,7 +160,7 @@ struct Opcode {
   MatrixForm matrix;
 
   /// For the three ALU families.
-  void (*laneFunction)(AluInputs &, Lanes &results) = nullptr;
+  void (*laneFunction)(const AluInputs &, AluOutputs &) = nullptr;
   /// For the special family.
   void (*function)(Wave &, const Operation &) = nullptr;
 
@@ -145,6 +172,13 @@ using OpcodeTable = std::vector<Opcode>;
 void addScalarOpcodes(OpcodeTable &table);
 void addVectorOpcodes(OpcodeTable &table);
 void addFloatOpcodes(OpcodeTable &table);
+void addDivisionOpcodes(OpcodeTable &table);
+void addTranscendentalOpcodes(OpcodeTable &table);
+void addGraphicsOpcodes(OpcodeTable &table);
+void addDotProductOpcodes(OpcodeTable &table);
+void addSmallFloatOpcodes(OpcodeTable &table);
+void addIndexingOpcodes(OpcodeTable &table);
+void addHardwareRegisterOpcodes(OpcodeTable &table);
 void addConversionOpcodes(OpcodeTable &table);
 void addCompareOpcodes(OpcodeTable &table);
 void addCrossLaneOpcodes(OpcodeTable &table);

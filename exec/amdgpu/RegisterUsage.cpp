@@ -18,6 +18,7 @@ static Unit unitOf(StringRef mnemonic) {
   return StringSwitch<Unit>(mnemonic)
       .StartsWith("s_load_", Unit::ScalarMemory)
       .StartsWith("s_buffer_load_", Unit::ScalarMemory)
+      .StartsWith("s_mem", Unit::ScalarMemory)
       .StartsWith("s_", Unit::Salu)
       .StartsWith("v_", Unit::Valu)
       .StartsWith("ds_", Unit::Ds)

@@ -13,6 +13,21 @@ static WithFlag<i32> testOverflow(i64 exact) {
   return {i32(exact), exact != i32(exact)};
 }
 
+/// A bit for each group of four, which says whether it has any set.
+static u32 activeQuads(u64 lanes) {
+  u32 quads = 0;
+  for (unsigned quad = 0; quad < 16; ++quad)
+    quads |= u32((lanes >> 4 * quad & 15) != 0) << quad;
+  return quads;
+}
+
+static u64 repeatBits(u32 bits, unsigned times) {
+  u64 repeated = 0;
+  for (unsigned at = 0; at < 64; ++at)
+    repeated |= u64(bits >> at / times & 1) << at;
+  return repeated;
+}
+
 /// The rows that exist for both 32 and 64 bits.
 template <typename T>
 static void addBitwise(const AluOpcodeBuilder &row) {
@@ -33,9 +48,6 @@ static void addBitwise(const AluOpcodeBuilder &row) {
       Opcode::ReadsResult);
 
   row(sized("s_not_b#"), [](T a) { return testNonzero(~a); });
-  row(sized("s_nand_b#"), [](T a, T b) { return testNonzero(~(a & b)); });
-  row(sized("s_nor_b#"), [](T a, T b) { return testNonzero(~(a | b)); });
-  row(sized("s_xnor_b#"), [](T a, T b) { return testNonzero(~(a ^ b)); });
   auto withSaveExec = [&](const char *plain, const char *saving,
                           auto laneFunction) {
     row(sized(plain), laneFunction);
@@ -47,12 +59,32 @@ static void addBitwise(const AluOpcodeBuilder &row) {
                [](T a, T b) { return testNonzero(a | b); });
   withSaveExec("s_xor_b#", "s_xor_saveexec_b#",
                [](T a, T b) { return testNonzero(a ^ b); });
+  withSaveExec("s_nand_b#", "s_nand_saveexec_b#",
+               [](T a, T b) { return testNonzero(~(a & b)); });
+  withSaveExec("s_nor_b#", "s_nor_saveexec_b#",
+               [](T a, T b) { return testNonzero(~(a | b)); });
+  withSaveExec("s_xnor_b#", "s_xnor_saveexec_b#",
+               [](T a, T b) { return testNonzero(~(a ^ b)); });
+  auto firstAlone = [](T a, T b) { return testNonzero(a & ~b); };
   withSaveExec("s_andn2_b# s_and_not1_b#",
-               "s_andn2_saveexec_b# s_and_not1_saveexec_b#",
-               [](T a, T b) { return testNonzero(a & ~b); });
+               "s_andn2_saveexec_b# s_and_not1_saveexec_b#", firstAlone);
   withSaveExec("s_orn2_b# s_or_not1_b#",
                "s_orn2_saveexec_b# s_or_not1_saveexec_b#",
                [](T a, T b) { return testNonzero(a | ~b); });
+  auto execAlone = [](T a, T exec) { return testNonzero(~a & exec); };
+  row(sized("s_andn1_saveexec_b# s_and_not0_saveexec_b#"), execAlone,
+      Opcode::SavesExec);
+  row(
+      sized("s_orn1_saveexec_b# s_or_not0_saveexec_b#"),
+      [](T a, T exec) { return testNonzero(~a | exec); }, Opcode::SavesExec);
+  constexpr unsigned writesExec = Opcode::SavesExec | Opcode::ReturnsNewExec;
+  row(sized("s_andn1_wrexec_b# s_and_not0_wrexec_b#"), execAlone, writesExec);
+  row(sized("s_andn2_wrexec_b# s_and_not1_wrexec_b#"), firstAlone, writesExec);
+
+  row(sized("s_quadmask_b#"),
+      [](T a) { return testNonzero(T(activeQuads(a))); });
+  row(sized("s_wqm_b#"),
+      [](T a) { return testNonzero(T(repeatBits(activeQuads(a), 4))); });
 
   row(sized("s_lshl_b#"),
       [](T a, u32 n) { return testNonzero(a << n % bits); });
@@ -87,6 +119,7 @@ static void addBitwise(const AluOpcodeBuilder &row) {
       [](T a) { return testNonzero(std::popcount(~a)); });
   row(sized("s_bcnt1_i32_b#"),
       [](T a) { return testNonzero(std::popcount(a)); });
+  row(sized("s_ff0_i32_b#"), [](T a) { return trailingZeros(~a); });
   row(sized("s_ff1_i32_b# s_ctz_i32_b#"), [](T a) { return trailingZeros(a); });
   row(sized("s_flbit_i32_b# s_clz_i32_u#"),
       [](T a) { return leadingZeros(a); });
@@ -162,8 +195,7 @@ void addScalarOpcodes(OpcodeTable &table) {
   row("s_flbit_i32 s_cls_i32", [](i32 a) { return leadingSignBits(a); });
   row("s_flbit_i32_i64 s_cls_i32_i64",
       [](i64 a) { return leadingZeros<u64>(a < 0 ? ~a : a); });
-  // Syntax.cpp lists the hardware registers that are known as operands.
-  row("s_setreg_b32 s_getreg_b32", [](u32 a) { return a; });
+  row("s_bitreplicate_b64_b32", [](u32 a) { return repeatBits(a, 2); });
   row("s_sext_i32_i8", [](i32 a) { return extractBits(a, 0, 8); });
   row("s_sext_i32_i16", [](i32 a) { return extractBits(a, 0, 16); });
   row("s_pack_ll_b32_b16", [](u32 a, u32 b) { return (a & 0xffff) | b << 16; });

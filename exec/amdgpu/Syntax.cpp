@@ -97,16 +97,52 @@ static std::optional<Operand> parseName(StringRef text) {
       .Case("flat_scratch", Operand::scalar(FlatScratch, 2))
       .Case("flat_scratch_lo", Operand::scalar(FlatScratch))
       .Case("flat_scratch_hi", Operand::scalar(FlatScratch + 1))
-      .Case("hwreg(HW_REG_FLAT_SCR_LO)", Operand::scalar(FlatScratch))
-      .Case("hwreg(HW_REG_FLAT_SCR_HI)", Operand::scalar(FlatScratch + 1))
       .Case("src_flat_scratch_base_lo", Operand::scalar(FlatScratch, 2))
       .Case("src_flat_scratch_base_hi", Operand::scalar(FlatScratch + 1))
-      // The workgroup's cluster. A launch has none.
-      .Case("hwreg(HW_REG_IB_STS2, 6, 4)", constant(0))
+      .Case("sendmsg(MSG_RTN_GET_REALTIME)", constant(0))
       .Case("src_scc", Operand{Kind::Scc})
       .Case("src_private_base", constant(Make_64(privateAperture, 0)))
       .Case("src_shared_base", constant(Make_64(sharedAperture, 0)))
       .Default(std::nullopt);
+}
+
+/// Such as hwreg(HW_REG_MODE) or hwreg(HW_REG_MODE, 4, 2).
+static std::optional<Operand> parseHardwareRegister(StringRef text) {
+  using enum HardwareRegister;
+  if (!unwrap(text, "hwreg(HW_REG_", ")"))
+    return std::nullopt;
+  text.consume_front("WAVE_");
+  auto [name, place] = text.split(", ");
+  auto [offset, width] = place.split(", ");
+  Field field{0, 32};
+  if (!place.empty() && (offset.getAsInteger(10, field.offset) ||
+                         width.getAsInteger(10, field.width)))
+    return std::nullopt;
+  std::optional<HardwareRegister> known =
+      StringSwitch<std::optional<HardwareRegister>>(name)
+          .Case("MODE", Mode)
+          .Case("FLAT_SCR_LO", FlatScratchLow)
+          .Case("FLAT_SCR_HI", FlatScratchHigh)
+          .Cases({"HW_ID", "HW_ID1"}, WaveSlot)
+          .Cases({"HW_ID2", "XCC_ID"}, Zero)
+          .Cases({"SHADER_CYCLES", "SHADER_CYCLES_LO"}, ClockLow)
+          .Case("SHADER_CYCLES_HI", ClockHigh)
+          .Default(std::nullopt);
+  // The workgroup's cluster. A launch has none.
+  if (text == "IB_STS2, 6, 4")
+    known = Zero;
+  if (!known)
+    return std::nullopt;
+  return Operand{
+      .kind = Kind::Constant, .field = field, .constant = uint64_t(*known)};
+}
+
+/// Such as gpr_idx(SRC0,DST), which is a bit for each operand.
+static std::optional<Operand> parseIndexedOperands(StringRef text) {
+  if (!unwrap(text, "gpr_idx(", ")"))
+    return std::nullopt;
+  return constant(text.contains("SRC0") | text.contains("SRC1") << 1 |
+                  text.contains("SRC2") << 2 | text.contains("DST") << 3);
 }
 
 /// Such as s4, v[2:3] or v7.h.
@@ -187,8 +223,9 @@ Expected<Operand> parseOperand(StringRef text, Type type) {
   bool abs = unwrap(text, "|", "|");
 
   std::optional<Operand> operand = parseRegister(text);
-  if (!operand)
-    operand = parseName(text);
+  for (auto parse : {parseName, parseHardwareRegister, parseIndexedOperands})
+    if (!operand)
+      operand = parse(text);
   if (!operand)
     operand = parseConstant(text, type);
   if (!operand)

@@ -30,6 +30,19 @@ struct Statement {
   llvm::SmallVector<Modifier, 6> modifiers;
 };
 
+/// The operand hwreg(...) is one of these as a constant, with a field.
+enum class HardwareRegister : uint8_t {
+  Mode,
+  FlatScratchLow,
+  FlatScratchHigh,
+  /// Where the wave runs, starting with its slot.
+  WaveSlot,
+  /// The ids of the units above that, and of the cluster.
+  Zero,
+  ClockLow,
+  ClockHigh,
+};
+
 /// A constant takes the bits that it has as an operand of this type.
 llvm::Expected<Operand> parseOperand(llvm::StringRef text, Type type);
 

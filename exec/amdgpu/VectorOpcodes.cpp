@@ -7,7 +7,7 @@ namespace lanefuzz::gcn {
 
 using enum Opcode::Trait;
 
-static u64 unsigned24(u32 value) { return extractBits(value, 0, 24); }
+static i64 unsigned24(u32 value) { return extractBits(value, 0, 24); }
 static i64 signed24(i32 value) { return extractBits(value, 0, 24); }
 
 /// One byte of v_perm_b32.
@@ -17,19 +17,6 @@ static u32 selectByte(u64 bytes, unsigned selector) {
   if (selector < 12) // The sign of one of the four words.
     return (bytes >> (16 * (selector - 8) + 15) & 1) * 0xff;
   return selector == 12 ? 0 : 0xff;
-}
-
-static i64 dotProduct(u32 a, bool aIsSigned, u32 b, bool bIsSigned,
-                      unsigned width) {
-  i64 sum = 0;
-  for (unsigned offset = 0; offset < 32; offset += width) {
-    auto element = [&](u32 value, bool isSigned) {
-      return isSigned ? i64(extractBits(i32(value), offset, width))
-                      : i64(extractBits(value, offset, width));
-    };
-    sum += element(a, aIsSigned) * element(b, bIsSigned);
-  }
-  return sum;
 }
 
 /// Each bit of the result is the bit of `table` that the sources' bits number.
@@ -46,6 +33,17 @@ template <typename T>
 static u16 shiftAndPack(i32 low, i32 high, u32 n) {
   return uint8_t(saturate<T>(low >> n % 32)) |
          uint8_t(saturate<T>(high >> n % 32)) << 8;
+}
+
+/// Saturates each byte to four bits.
+template <typename Byte>
+static u16 packNibbles(u32 bytes) {
+  constexpr int least = std::is_signed_v<Byte> ? -8 : 0;
+  u16 nibbles = 0;
+  for (unsigned at = 0; at < 4; ++at)
+    nibbles |= (std::clamp<int>(Byte(bytes >> 8 * at), least, least + 15) & 15)
+               << 4 * at;
+  return nibbles;
 }
 
 static void addMoves(const AluOpcodeBuilder &row) {
@@ -72,6 +70,8 @@ static void addMoves(const AluOpcodeBuilder &row) {
                                                    << 8);
       },
       ZeroesHighHalf);
+  row("v_sat_pk4_i4_i8", [](u32 a) { return packNibbles<int8_t>(a); });
+  row("v_sat_pk4_u4_u8", [](u32 a) { return packNibbles<uint8_t>(a); });
   row("v_ashr_pk_i8_i32",
       [](i32 a, i32 b, u32 n) { return shiftAndPack<int8_t>(a, b, n); });
   row("v_ashr_pk_u8_i32",
@@ -139,6 +139,8 @@ static void addBitwise(const AluOpcodeBuilder &row) {
   row("v_bfm_b32", [](u32 width, u32 offset) {
     return ((1U << width % 32) - 1) << offset % 32;
   });
+  // One step of a shift register with feedback.
+  row("v_prng_b32", [](u32 a) { return a << 1 ^ (a >> 31 ? 197 : 0); });
   row("v_bfrev_b32", [](u32 a) { return llvm::reverseBits(a); });
   row("v_bcnt_u32_b32", [](u32 a, u32 b) { return std::popcount(a) + b; });
   row("v_ffbh_u32 v_clz_i32_u32", [](u32 a) { return leadingZeros(a); });
@@ -184,8 +186,6 @@ static void addSums(const AluOpcodeBuilder &row) {
   // The hardware shifts by 4 at most, and takes 5 to 7 for 0.
   row("v_lshl_add_u64",
       [](u64 a, u32 n, u64 c) { return (a << (n % 8 > 4 ? 0 : n % 8)) + c; });
-  row("v_sad_u32",
-      [](u32 a, u32 b, u32 c) { return Exact<u32>{std::abs(i64(a) - b) + c}; });
 }
 
 static void addProducts(const AluOpcodeBuilder &row) {
@@ -194,18 +194,19 @@ static void addProducts(const AluOpcodeBuilder &row) {
   row("v_mul_hi_u32", [](u32 a, u32 b) { return u32(u64(a) * b >> 32); });
   row("v_mul_hi_i32", [](i32 a, i32 b) { return i32(i64(a) * b >> 32); });
   row("v_mul_u32_u24",
-      [](u32 a, u32 b) { return u32(unsigned24(a) * unsigned24(b)); });
+      [](u32 a, u32 b) { return Exact<u32>{unsigned24(a) * unsigned24(b)}; });
   row("v_mul_i32_i24",
-      [](i32 a, i32 b) { return i32(signed24(a) * signed24(b)); });
+      [](i32 a, i32 b) { return Exact<i32>{signed24(a) * signed24(b)}; });
   row("v_mul_hi_u32_u24",
       [](u32 a, u32 b) { return u32(unsigned24(a) * unsigned24(b) >> 32); });
   row("v_mul_hi_i32_i24",
       [](i32 a, i32 b) { return i32(signed24(a) * signed24(b) >> 32); });
   row("v_mad_u32_u24", [](u32 a, u32 b, u32 c) {
-    return u32(unsigned24(a) * unsigned24(b) + c);
+    return Exact<u32>{unsigned24(a) * unsigned24(b) + c};
   });
-  row("v_mad_i32_i24",
-      [](i32 a, i32 b, i32 c) { return i32(signed24(a) * signed24(b) + c); });
+  row("v_mad_i32_i24", [](i32 a, i32 b, i32 c) {
+    return Exact<i32>{signed24(a) * signed24(b) + c};
+  });
   row("v_mad_u32_u16",
       [](u16 a, u16 b, u32 c) { return Exact<u32>{i64(a) * b + c}; });
   row("v_mad_i32_i16",
@@ -226,26 +227,6 @@ static void addProducts(const AluOpcodeBuilder &row) {
     bool overflows = llvm::AddOverflow(i64(a) * b, c, sum);
     return WithFlag<i64>{sum, (sum < 0) != overflows};
   });
-
-  row("v_dot2_u32_u16", [](u32 a, u32 b, u32 c) {
-    return Exact<u32>{dotProduct(a, false, b, false, 16) + c};
-  });
-  row("v_dot4_u32_u8", [](u32 a, u32 b, u32 c) {
-    return Exact<u32>{dotProduct(a, false, b, false, 8) + c};
-  });
-  auto dot2 = [](u32 a, u32 b, i32 c) {
-    return Exact<i32>{dotProduct(a, true, b, true, 16) + c};
-  };
-  auto dot4 = [](u32 a, u32 b, i32 c) {
-    return Exact<i32>{dotProduct(a, true, b, true, 8) + c};
-  };
-  row("v_dot2_i32_i16", dot2);
-  row("v_dot4_i32_i8", dot4);
-  row("v_dot2c_i32_i16", dot2, ReadsResult);
-  row("v_dot4c_i32_i8", dot4, ReadsResult);
-  row("v_dot4_i32_iu8", [](u32 a, u32 b, i32 c, u32 signs) {
-    return Exact<i32>{dotProduct(a, signs & 1, b, signs & 2, 8) + c};
-  }).immediate = "neg_lo";
 }
 
 /// Most 16-bit instructions have a packed twin.
@@ -336,6 +317,9 @@ static void addWideMinMax(const AluOpcodeBuilder &row) {
 
 static void swapRegisters(Wave &wave, const Operation &operation) {
   Operand a = operation.result, b = operation.sources[0];
+  // An index can be out of range.
+  if (a.kind == Operand::Kind::None || b.kind == Operand::Kind::None)
+    return;
   a.field.rest = b.field.rest = Field::Rest::Keep;
   Lanes fromA = wave.readLanes(a), fromB = wave.readLanes(b);
   wave.writeLanes(a, fromB, wave.exec());
@@ -358,6 +342,9 @@ void addVectorOpcodes(OpcodeTable &table) {
   addWideMinMax<u64>(row);
   table.push_back(
       special("v_swap_b32 v_swap_b16", 1, 1, swapRegisters, {}, Swaps));
+  table.push_back(
+      special("v_swaprel_b32", 1, 2, swapRegisters, {},
+              Swaps | ReadsM0 | IndexesSource | IndexesResult | IndexesApart));
 }
 
 } // namespace lanefuzz::gcn

@@ -45,12 +45,17 @@ void Wave::allocateScratch(unsigned bytesPerLane) {
                 scratchAddress + scratchOffset);
 }
 
-/// The bits of a field, which has at most 32, with or without their sign.
-static uint32_t extend(uint64_t bits, Field field) {
-  unsigned unused = 32 - field.width;
-  uint32_t atTop = uint32_t(bits) << unused;
-  return field.rest == Field::Rest::Sign ? int32_t(atTop) >> unused
-                                         : atTop >> unused;
+void spreadMask(LaneMask mask, Wave::Register &lanes) {
+  // A table in place of a shift lets the host's vector unit do it.
+  static constexpr auto bits = [] {
+    std::array<uint32_t, 32> each{};
+    for (unsigned lane = 0; lane < 32; ++lane)
+      each[lane] = 1U << lane;
+    return each;
+  }();
+  for (unsigned first : {0, 32})
+    for (unsigned lane = 0; lane < 32; ++lane)
+      lanes[first + lane] = Lo_32(mask >> first) & bits[lane] ? ~0U : 0;
 }
 
 uint64_t Wave::readScalar(const Operand &operand) const {
@@ -61,16 +66,11 @@ uint64_t Wave::readScalar(const Operand &operand) const {
     value = Make_64(operand.dwords > 1 ? sgprs[operand.index + 1] : 0,
                     sgprs[operand.index]);
   Field field = operand.field;
-  return field.width ? extend(value >> field.offset, field) : value;
+  return field.width ? field.extend(value >> field.offset) : value;
 }
 
 Lanes Wave::readLanes(const Operand &operand) {
   Lanes values;
-  if (operand.kind == Kind::LaneIndex) {
-    for (unsigned lane = 0; lane < size; ++lane)
-      values[lane] = lane;
-    return values;
-  }
   if (operand.kind != Kind::Vector) {
     std::fill_n(values.begin(), size, readScalar(operand));
     return values;
@@ -84,7 +84,7 @@ Lanes Wave::readLanes(const Operand &operand) {
   }
   if (Field field = operand.field; field.width)
     for (unsigned lane = 0; lane < size; ++lane)
-      values[lane] = extend(values[lane] >> field.offset, field);
+      values[lane] = field.extend(values[lane] >> field.offset);
   return values;
 }
 
@@ -100,31 +100,48 @@ void Wave::writeScalar(const Operand &operand, uint64_t value) {
 
 void Wave::writeLanes(const Operand &operand, const Lanes &values,
                       LaneMask lanes) {
+  LaneValues dwords;
+  for (unsigned lane = 0; lane < size; ++lane) {
+    dwords.low[lane] = Lo_32(values[lane]);
+    dwords.high[lane] = Hi_32(values[lane]);
+  }
+  writeLanes(operand, dwords, lanes);
+}
+
+void Wave::writeLanes(const Operand &operand, const LaneValues &values,
+                      LaneMask lanes) {
   if (operand.kind != Kind::Vector)
     return;
-  auto update = [&](Register &to, auto valueOf) {
-    unsigned count = size;
-    if (lanes == allLanes())
-      for (unsigned lane = 0; lane < count; ++lane)
-        to[lane] = valueOf(lane);
-    else
-      for (LaneMask left = lanes; left != 0; left &= left - 1)
-        to[countr_zero(left)] = valueOf(countr_zero(left));
-  };
-
+  Field field = operand.field;
   Register &low = vgpr(operand.index);
-  if (Field field = operand.field; field.width) {
-    uint32_t kept = field.rest == Field::Rest::Keep
-                        ? ~(extend(~0U, field) << field.offset)
-                        : 0;
-    return update(low, [&](unsigned lane) {
-      return (low[lane] & kept) | extend(values[lane], field) << field.offset;
-    });
+  Register *high =
+      operand.dwords > 1 && !field.width ? &vgpr(operand.index + 1) : nullptr;
+  // Lanes beyond the wave's size may take anything.
+  if (lanes == allLanes() && !field.width) {
+    low = values.low;
+    if (high)
+      *high = values.high;
+    return;
   }
-  update(low, [&](unsigned lane) { return Lo_32(values[lane]); });
-  if (operand.dwords > 1)
-    update(vgpr(operand.index + 1),
-           [&](unsigned lane) { return Hi_32(values[lane]); });
+
+  Register chosen;
+  spreadMask(lanes, chosen);
+  auto update = [&, count = size](Register &to, uint32_t changed,
+                                  auto valueOf) {
+    for (unsigned lane = 0; lane < count; ++lane)
+      to[lane] ^= (to[lane] ^ valueOf(lane)) & chosen[lane] & changed;
+  };
+  if (field.width)
+    return update(low,
+                  field.rest == Field::Rest::Keep
+                      ? field.extend(~0U) << field.offset
+                      : ~0U,
+                  [&](unsigned lane) {
+                    return field.extend(values.low[lane]) << field.offset;
+                  });
+  update(low, ~0U, [&](unsigned lane) { return values.low[lane]; });
+  if (high)
+    update(*high, ~0U, [&](unsigned lane) { return values.high[lane]; });
 }
 
 } // namespace lanefuzz::gcn

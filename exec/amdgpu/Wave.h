@@ -3,6 +3,7 @@
 #ifndef LANEFUZZ_EXEC_AMDGPU_WAVE_H
 #define LANEFUZZ_EXEC_AMDGPU_WAVE_H
 
+#include "exec/amdgpu/FloatMode.h"
 #include "exec/amdgpu/HardwareAssumptions.h"
 #include "exec/amdgpu/Instruction.h"
 #include "exec/amdgpu/MemoryLayout.h"
@@ -30,6 +31,15 @@ using Lanes = std::array<uint64_t, maxWaveSize>;
 
 inline bool hasLane(LaneMask mask, unsigned lane) { return mask >> lane & 1; }
 
+/// The same as the dwords that registers hold. A narrower value leaves `high`
+/// unset.
+struct LaneValues {
+  std::array<uint32_t, maxWaveSize> low, high;
+};
+
+/// Gives all ones to the lanes in the mask, and 0 to the others.
+void spreadMask(LaneMask mask, std::array<uint32_t, maxWaveSize> &lanes);
+
 class Wave {
 public:
   using Register = std::array<uint32_t, maxWaveSize>;
@@ -47,7 +57,9 @@ public:
   Operand laneMask(unsigned index) const {
     return Operand::scalar(index, size / 32);
   }
-  LaneMask exec() const { return readScalar(laneMask(Exec)); }
+  LaneMask exec() const {
+    return llvm::Make_64(size == 64 ? sgprs[Exec + 1] : 0, sgprs[Exec]);
+  }
   void setExec(LaneMask mask) { writeScalar(laneMask(Exec), mask); }
 
   Register &vgpr(unsigned number) {
@@ -61,6 +73,8 @@ public:
 
   void writeScalar(const Operand &operand, uint64_t value);
   void writeLanes(const Operand &operand, const Lanes &values, LaneMask lanes);
+  void writeLanes(const Operand &operand, const LaneValues &values,
+                  LaneMask lanes);
 
   /// The scratch of a workgroup's waves lies one after another. FLAT_SCRATCH is
   /// set to this wave's, unless the kernel has to do that.
@@ -100,9 +114,9 @@ public:
   uint8_t vgprMsb = 0;
   /// Where this wave's scratch begins, from `scratchAddress`.
   uint64_t scratchOffset = 0;
-  /// Rounding to nearest, with denormals and IEEE NaNs. No other mode is
-  /// emulated.
-  bool hasDefaultFloatMode = true;
+  FloatMode mode;
+  /// Between s_set_gpr_idx_on and s_set_gpr_idx_off.
+  bool indexesVgprs = false;
   bool hasEnded = false;
 
   /// Of the barrier that it came to last.

@@ -7,7 +7,9 @@
 #include "exec/amdgpu/Syntax.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 #include <gtest/gtest.h>
 
@@ -54,7 +56,7 @@ struct Assignment {
 } // namespace
 
 static Examples readExamples(StringRef name) {
-  auto file = MemoryBuffer::getFile(LANEFUZZ_EXAMPLES "/" + name + ".txt");
+  auto file = MemoryBuffer::getFile(name);
   EXPECT_TRUE(file) << "cannot read the examples " << name.str();
   Examples examples;
   StringRef targets, given;
@@ -76,14 +78,15 @@ static Examples readExamples(StringRef name) {
 
 static Examples allExamples() {
   Examples examples = comparisons();
-  for (auto family :
-       {accesses, bufferAccesses, ldsAccessesAndAtomics, minimaAndMaxima})
+  for (auto family : {accesses, bufferAccesses, ldsAccessesAndAtomics,
+                      minimaAndMaxima, floatFunctions, smallFloatConversions})
     append_range(examples, family());
-  for (const char *name :
-       {"scalar", "vector", "float", "conversions", "operands", "dpp", "lanes",
-        "memory", "control", "waits", "wait-states", "mfma-wait-states",
-        "alu-hazards", "matrix"})
-    append_range(examples, readExamples(name));
+  std::error_code error;
+  for (sys::fs::directory_iterator file(LANEFUZZ_EXAMPLES, error), end;
+       !error && file != end; file.increment(error))
+    if (sys::path::extension(file->path()) == ".txt")
+      append_range(examples, readExamples(file->path()));
+  EXPECT_FALSE(error) << error.message();
   return examples;
 }
 

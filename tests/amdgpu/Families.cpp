@@ -23,6 +23,8 @@ Examples comparisons() {
                          {"o", "1110"},   {"u", "0001"},   {"nge", "1001"},
                          {"nlg", "0101"}, {"ngt", "1101"}, {"nle", "0011"},
                          {"neq", "1011"}, {"nlt", "0111"}};
+  Truths vectorFloats = floats;
+  vectorFloats.insert(vectorFloats.end(), {{"f", "0000"}, {"tru", "1111"}});
   Truths scalarIntegers = ordering, vectorIntegers = ordering;
   scalarIntegers.emplace_back("lg", "101");
   vectorIntegers.emplace_back("ne", "101");
@@ -61,12 +63,18 @@ Examples comparisons() {
       {"8000000000000006", "5", "100000005"});
   add("gfx942", "v_cmp_{0}_u64 vcc, v[0:1], s[2:3]", vectorIntegers,
       {"4", "5", "8000000000000005"});
+  for (const char *format :
+       {"v_cmp_{0}_i16 vcc, v0, s2", "v_cmp_{0}_u16 vcc, v0, s2",
+        "v_cmp_{0}_i32 vcc, v0, s2", "v_cmp_{0}_u32 vcc, v0, s2",
+        "v_cmp_{0}_i64 vcc, v[0:1], s[2:3]",
+        "v_cmp_{0}_u64 vcc, v[0:1], s[2:3]"})
+    add("gfx942", format, {{"f", "00"}, {"t", "11"}}, {"4", "5"});
   const std::vector<StringRef> singles = {"c0000000", "bf800000", "0",
                                           "7fc00000"};
   const std::vector<StringRef> halves = {"c000", "bc00", "0", "7e00"};
-  add("gfx942", "v_cmp_{0}_f32 vcc, v0, -1.0", floats, singles);
-  add("gfx942", "v_cmp_{0}_f16 vcc, v0, -1.0", floats, halves);
-  add("gfx942", "v_cmp_{0}_f64 vcc, v[0:1], -1.0", floats,
+  add("gfx942", "v_cmp_{0}_f32 vcc, v0, -1.0", vectorFloats, singles);
+  add("gfx942", "v_cmp_{0}_f16 vcc, v0, -1.0", vectorFloats, halves);
+  add("gfx942", "v_cmp_{0}_f64 vcc, v[0:1], -1.0", vectorFloats,
       {"bff0000000000001", "bff0000000000000", "0", "7ff8000000000000"});
   add("gfx1201", "s_cmp_{0}_f32 s0, s2", floats, singles);
   add("gfx1201", "s_cmp_{0}_f16 s0, s2", floats, halves);

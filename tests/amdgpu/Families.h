@@ -21,6 +21,8 @@ Examples accesses();
 Examples bufferAccesses();
 Examples ldsAccessesAndAtomics();
 Examples minimaAndMaxima();
+Examples floatFunctions();
+Examples smallFloatConversions();
 
 } // namespace lanefuzz::gcn
 

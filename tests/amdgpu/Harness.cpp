@@ -2,7 +2,7 @@
 
 #include "tests/amdgpu/Harness.h"
 
-#include "exec/amdgpu/VgprMsb.h"
+#include "exec/amdgpu/Indexing.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmBackend.h"
@@ -99,7 +99,8 @@ void Harness::run(ArrayRef<uint8_t> code, bool checksWaits) {
   while (!wave.hasEnded && !workgroup.stopped() && !workgroup.hasHazard() &&
          wave.pc < code.size()) {
     Instruction instruction =
-        withVgprMsb(decoder.decode(code.drop_front(wave.pc)), wave.vgprMsb);
+        withIndexes(wave, decoder.decode(code.drop_front(wave.pc)));
+    ++wave.executed;
     if (checksWaits)
       waits.checkAndExecute(wave, instruction);
     else

@@ -174,6 +174,19 @@ TEST(Entry, ArgumentsLieWhereTheMetadataSays) {
   EXPECT_EQ(kernarg("28"), 0U);
 }
 
+TEST(Entry, TheDescriptorSetsTheFloatMode) {
+  auto modeOf = [](const char *target, const char *directives) {
+    return outputOf(TestKernel{"s_getreg_b32 s4, hwreg(1)" + storing("s4"),
+                               target, directives}
+                        .run(launchOf(1)))[0];
+  };
+  EXPECT_EQ(modeOf("gfx942", ".amdhsa_float_denorm_mode_32 3"), 0x3f0U);
+  EXPECT_EQ(modeOf("gfx942", ".amdhsa_float_round_mode_16_64 1\n"
+                             ".amdhsa_ieee_mode 0\n.amdhsa_fp16_overflow 1"),
+            0x8001c4U);
+  EXPECT_EQ(modeOf("gfx1201", ".amdhsa_float_round_mode_32 2"), 0xc2U);
+}
+
 TEST(Entry, UserSgprsArePackedInOrder) {
   auto run = [](const std::string &body) {
     return outputOf(TestKernel{body, "gfx942",
@@ -456,15 +469,6 @@ TEST(Termination, AnUndefinedSymbolIsUnsupported) {
       TestKernel{"s_add_u32 s4, s4, llvm.amdgcn.later@gotpcrel32@lo"}.run(
           launchOf(1)),
       Status::Unsupported, "the compiler left llvm.amdgcn.later undefined");
-}
-
-TEST(Termination, OtherFloatModesAreUnsupported) {
-  TestKernel kernel{"v_mul_f32 v1, v1, v1\ns_endpgm", "gfx942",
-                    ".amdhsa_float_denorm_mode_32 3"};
-  EXPECT_EQ(kernel.run(launchOf(1)).status, Status::Finished);
-  kernel.directives = ".amdhsa_float_denorm_mode_32 0";
-  expectEnding(kernel.run(launchOf(1)), Status::Unsupported,
-               "v_mul_f32: rounding or denormal mode");
 }
 
 TEST(Termination, ALaunchMustFitItsKernel) {
