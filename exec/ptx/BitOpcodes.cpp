@@ -6,19 +6,11 @@ using namespace llvm;
 
 namespace lanefuzz::ptx {
 
-using In = const Inputs &;
-
-static void pack(Thread &thread, const Instruction &op) {
-  uint64_t whole = 0;
-  for (auto [index, part] : enumerate(op.sources))
-    whole |= thread.read(part) << index * part.type.bits;
-  thread.write(op.results[0], whole);
-}
-
-static void unpack(Thread &thread, const Instruction &op) {
-  uint64_t whole = thread.read(op.sources[0]);
-  for (auto [index, part] : enumerate(op.results))
-    thread.write(part, whole >> index * part.type.bits);
+/// Packs, unpacks, or moves more than 64 bits.
+static void moveBytes(Thread &thread, const Instruction &op) {
+  OperandBytes bytes{};
+  thread.readBytes(op.sources, bytes);
+  thread.writeBytes(op.results, bytes);
 }
 
 static uint64_t lookUpTruthTable(In in) {
@@ -28,6 +20,15 @@ static uint64_t lookUpTruthTable(In in) {
       result |= (entry & 4 ? in.a : ~in.a) & (entry & 2 ? in.b : ~in.b) &
                 (entry & 1 ? in.c : ~in.c);
   return result;
+}
+
+static void lookUpWithPredicate(Thread &thread, const Instruction &op) {
+  auto source = [&](unsigned index) { return thread.read(op.sources[index]); };
+  uint32_t result = lookUpTruthTable(
+      {source(0), source(1), source(2), source(3), op.type, op, thread});
+  thread.write(op.results[1], op.logic == Logic::And ? result && source(4)
+                                                     : result || source(4));
+  thread.write(op.results[0], result);
 }
 
 /// An amount beyond the width counts as the width.
@@ -60,6 +61,22 @@ static uint64_t insertField(In in) {
 static int findHighestBit(In in) {
   bool isNegative = in.type.isSigned() && int64_t(in.a) < 0;
   return 63 - std::countl_zero(isNegative ? ~in.a : in.a);
+}
+
+/// The position of the c-th set bit of a from bit b on, downward if c is
+/// negative, or -1.
+static MaybeBits findNthSetBit(In in) {
+  if (in.b >= 32)
+    return std::nullopt;
+  int64_t left = int32_t(in.c), step = left < 0 ? -1 : 1;
+  if (left == 0)
+    return in.a >> in.b & 1 ? in.b : UINT32_MAX;
+  for (uint64_t position = in.b; position < 32; position += step) {
+    left -= in.a >> position & 1 ? step : 0;
+    if (left == 0)
+      return position;
+  }
+  return UINT32_MAX;
 }
 
 /// Each nibble of `selectors` picks a byte of b and a, or that byte's sign.
@@ -110,8 +127,9 @@ static void addWrappingAndClamping(OpcodeTable &table, StringRef mode,
 void addBitOpcodes(OpcodeTable &table) {
   table.addPerLane("mov.pred|BITS|INT|f32|f64", "t = t",
                    [](In in) { return in.a; });
-  table.add("mov.BITS", "t = parts", pack);
-  table.add("mov.BITS", "parts = t", unpack);
+  table.add("mov.b128", "t = t", moveBytes);
+  table.add("mov.BITS|b128", "t = parts", moveBytes);
+  table.add("mov.BITS|b128", "parts = t", moveBytes);
 
   table.addPerLane("and.pred|BITS", "t = t t",
                    [](In in) { return in.a & in.b; });
@@ -122,6 +140,8 @@ void addBitOpcodes(OpcodeTable &table) {
   table.addPerLane("not.pred|BITS", "t = t", [](In in) { return ~in.a; });
   table.addPerLane("cnot.BITS", "t = t", [](In in) { return in.a == 0; });
   table.addPerLane("lop3.b32", "t = t t t u", lookUpTruthTable);
+  table.add("lop3.and|or.b32", "t|p = t t t u p", lookUpWithPredicate).accepts =
+      [](const Instruction &op) { return op.results.size() == 2; };
 
   table.addPerLane("shl.BITS", "t = t u",
                    [](In in) { return in.b < 64 ? in.a << in.b : 0; });
@@ -143,6 +163,7 @@ void addBitOpcodes(OpcodeTable &table) {
     int position = findHighestBit(in);
     return position < 0 ? position : in.type.bits - 1 - position;
   });
+  table.addPerLane("fns.b32", "t = t u u", findNthSetBit);
   table.addPerLane("bfe.u32|s32|u64|s64", "t = t u u", extractField);
   table.addPerLane("bfi.b32|b64", "t = t t u u", insertField);
   addPermutes(table);

@@ -1,6 +1,7 @@
 // The instructions in which the threads of a warp exchange values: shfl.sync,
-// vote.sync, match.sync, redux.sync and activemask.
+// vote.sync, match.sync, redux.sync, elect.sync and activemask.
 
+#include "exec/ptx/Floats.h"
 #include "exec/ptx/Opcode.h"
 
 using namespace llvm;
@@ -11,8 +12,8 @@ namespace lanefuzz::ptx {
 static void awaitMembers(Thread &thread, const Instruction &op) {
   thread.memberMask = thread.read(op.sources.back());
   thread.state = Thread::State::Synchronizing;
-  if (!(thread.memberMask >> thread.lane & 1))
-    thread.run.fault("a lane is not in its own member mask");
+  if (!(thread.memberMask >> thread.lane() & 1))
+    thread.fault("a lane is not in its own member mask");
 }
 
 static void writeWithPredicate(Thread &thread, const Instruction &op,
@@ -44,7 +45,7 @@ static void addShuffles(OpcodeTable &table) {
     table.add("shfl.sync." + mode + ".b32", "t|p = t u u u", awaitMembers,
               [=](Thread &thread, const Instruction &op,
                   const LaneExchange &exchange) {
-                int lane = thread.lane;
+                int lane = thread.lane();
                 int offset = thread.read(op.sources[1]) & 31;
                 int clamp = thread.read(op.sources[2]) & 31;
                 int segmentMask = thread.read(op.sources[2]) >> 8 & 31;
@@ -55,7 +56,7 @@ static void addShuffles(OpcodeTable &table) {
                   source = lane;
                 uint64_t value = exchange.present >> source & 1
                                      ? exchange.values[source]
-                                     : thread.run.undefined();
+                                     : thread.workgroup.undefined();
                 writeWithPredicate(thread, op, value, inRange);
               });
   };
@@ -86,7 +87,7 @@ static void addVotes(OpcodeTable &table) {
       [](Thread &thread, const Instruction &op, const LaneExchange &exchange) {
         LaneMask ballot = lanesHolding(exchange, 1);
         if (exchange.exited != 0 &&
-            thread.run.usesAlternative("ballot-exited-lanes"))
+            thread.workgroup.usesAlternative("ballot-exited-lanes"))
           ballot |= exchange.exited;
         thread.write(op.results[0], ballot);
       });
@@ -97,12 +98,12 @@ static void addMatches(OpcodeTable &table) {
       "match.any.sync.b32|b64", "u = t u", awaitMembers,
       [](Thread &thread, const Instruction &op, const LaneExchange &exchange) {
         thread.write(op.results[0],
-                     lanesHolding(exchange, exchange.values[thread.lane]));
+                     lanesHolding(exchange, exchange.values[thread.lane()]));
       });
   table.add(
       "match.all.sync.b32|b64", "u|p = t u", awaitMembers,
       [](Thread &thread, const Instruction &op, const LaneExchange &exchange) {
-        bool same = lanesHolding(exchange, exchange.values[thread.lane]) ==
+        bool same = lanesHolding(exchange, exchange.values[thread.lane()]) ==
                     exchange.present;
         writeWithPredicate(thread, op, same ? exchange.present : 0, same);
       });
@@ -114,12 +115,11 @@ static void addReductions(OpcodeTable &table) {
     table.add("redux.sync." + suffix, "t = t u", awaitMembers,
               [=](Thread &thread, const Instruction &op,
                   const LaneExchange &exchange) {
-                int64_t result = exchange.values[thread.lane];
-                forEachLane(exchange.present & ~(LaneMask(1) << thread.lane),
-                            [&](unsigned lane) {
-                              result = combine(result,
-                                               int64_t(exchange.values[lane]));
-                            });
+                int64_t result = exchange.values[thread.lane()];
+                forEachLane(
+                    exchange.present & ~thread.laneBit(), [&](unsigned lane) {
+                      result = combine(result, int64_t(exchange.values[lane]));
+                    });
                 thread.write(op.results[0], result);
               });
   };
@@ -132,24 +132,21 @@ static void addReductions(OpcodeTable &table) {
 }
 
 static void addFloatReductions(OpcodeTable &table) {
-  auto row = [&](StringRef mode,
-                 APFloat (*choose)(const APFloat &, const APFloat &)) {
-    table.add("redux.sync." + mode + ".f32", "t = t u", awaitMembers,
-              [=](Thread &thread, const Instruction &op,
-                  const LaneExchange &exchange) {
-                APFloat result =
-                    readMinMaxSource(op, exchange.values[thread.lane]);
-                forEachLane(exchange.present, [&](unsigned lane) {
-                  result = choose(result,
-                                  readMinMaxSource(op, exchange.values[lane]));
-                });
-                thread.write(op.results[0], finishFloat(op, result));
-              });
+  auto row = [&](StringRef mode, bool wantsMaximum) {
+    table.add(
+        "redux.sync." + mode + ".abs?.NaN?.f32", "t = t u", awaitMembers,
+        [=](Thread &thread, const Instruction &op,
+            const LaneExchange &exchange) {
+          double result = decodeFloat(op.type, exchange.values[thread.lane()]);
+          forEachLane(exchange.present, [&](unsigned lane) {
+            result = chooseExtreme(op, wantsMaximum, result,
+                                   decodeFloat(op.type, exchange.values[lane]));
+          });
+          thread.write(op.results[0], finishFloat(op, result));
+        });
   };
-  row("min.abs?", minimumnum);
-  row("max.abs?", maximumnum);
-  row("min.abs?.NaN", minimum);
-  row("max.abs?.NaN", maximum);
+  row("min", /*wantsMaximum=*/false);
+  row("max", /*wantsMaximum=*/true);
 }
 
 void addCrossLaneOpcodes(OpcodeTable &table) {
@@ -159,17 +156,27 @@ void addCrossLaneOpcodes(OpcodeTable &table) {
   addReductions(table);
   addFloatReductions(table);
 
-  table.add("bar.warp.sync", "u", awaitMembers,
-            [](Thread &, const Instruction &, const LaneExchange &) {});
+  table
+      .add("bar.warp.sync", "u", awaitMembers,
+           [](Thread &, const Instruction &, const LaneExchange &) {})
+      .ordersMemory = true;
+  // The ISA promises only that a mask always has the same leader.
+  table.add(
+      "elect.sync", "u|p = u", awaitMembers,
+      [](Thread &thread, const Instruction &op, const LaneExchange &exchange) {
+        unsigned leader = std::countr_zero(exchange.present);
+        writeWithPredicate(thread, op, leader, leader == thread.lane());
+      });
   table.add(
       "activemask.b32", "t =",
       [](Thread &thread, const Instruction &) {
         thread.state = Thread::State::AtActivemask;
       },
       [](Thread &thread, const Instruction &op, const LaneExchange &exchange) {
-        LaneMask self = LaneMask(1) << thread.lane;
-        bool isAlone = exchange.present == self ||
-                       thread.run.usesAlternative("activemask-convergence");
+        LaneMask self = thread.laneBit();
+        bool isAlone =
+            exchange.present == self ||
+            thread.workgroup.usesAlternative("activemask-convergence");
         thread.write(op.results[0], isAlone ? self : exchange.present);
       });
 }

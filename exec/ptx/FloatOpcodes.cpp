@@ -1,154 +1,192 @@
-// Float arithmetic, and conversions to and from floats.
+// Float arithmetic. It runs on the host's doubles, and on APFloat where a .f64
+// result is a NaN or is not rounded to nearest.
 
+#include "exec/ptx/Floats.h"
 #include "exec/ptx/Opcode.h"
-
-#include "llvm/ADT/APSInt.h"
 
 using namespace llvm;
 
 namespace lanefuzz::ptx {
 
-using In = const Inputs &;
-
-APFloat readFloat(const Instruction &instruction, Type type, uint64_t bits) {
-  APFloat value = toFloat(type.format(), bits);
-  // Between two types, .ftz concerns only the one that is .f32.
-  bool flushes =
-      instruction.flushes &&
-      (type.bits == 32 || instruction.type == instruction.sourceType);
-  if (flushes && value.isDenormal())
-    return APFloat::getZero(type.format(), value.isNegative());
-  return value;
-}
-
-static APFloat source(In in, uint64_t bits) {
+static double source(In in, uint64_t bits) {
   return readFloat(in.instruction, in.instruction.sourceType, bits);
 }
 
-static uint64_t canonicalNan(Type type) { return signBit(type.bits) - 1; }
-
-APFloat readMinMaxSource(const Instruction &instruction, uint64_t bits) {
-  APFloat value = readFloat(instruction, instruction.type, bits);
-  return instruction.hasAbs ? abs(value) : value;
-}
-
-uint64_t finishFloat(const Instruction &instruction, APFloat value) {
-  Type type = instruction.type;
-  if (instruction.saturates) {
-    if (value.isNaN() || value.isNegative())
-      return 0;
-    value = minnum(value, APFloat::getOne(type.format()));
-  }
-  if (value.isNaN() && type.bits != 64)
-    return canonicalNan(type);
-  if (instruction.hasRelu && value.isNegative())
-    return 0;
-  return toBits(readFloat(instruction, type, toBits(value)));
-}
-
-static uint64_t finish(In in, const APFloat &value) {
+static uint64_t finish(In in, double value) {
   return finishFloat(in.instruction, value);
 }
 
-/// A source of the last type, as a value of the first. That is exact.
-static APFloat widened(In in, uint64_t bits) {
-  return convertFloat(source(in, bits), in.type.format(),
-                      RoundingMode::NearestTiesToEven);
+static bool roundsToNearest(In in) {
+  return in.instruction.rounding == RoundingMode::NearestTiesToEven;
 }
 
-/// `abs` and `neg` turn a NaN into an unspecified one.
-static uint64_t changeSign(In in, APFloat (*change)(APFloat)) {
-  APFloat value = source(in, in.a);
-  if (!value.isNaN())
-    return toBits(change(value));
-  return toBits(APFloat::getQNaN(in.type.format())) | in.thread.run.undefined();
+static APFloat toDouble(uint64_t bits) {
+  return toFloat(APFloat::IEEEdouble(), bits);
 }
 
 using Operation = APFloat::opStatus (APFloat::*)(const APFloat &, RoundingMode);
 
+/// `result` is the host's, for .f64 operands `a` and `b`.
+static uint64_t finishDouble(In in, double result, uint64_t a,
+                             Operation operation, uint64_t b) {
+  if (roundsToNearest(in) && !std::isnan(result))
+    return finish(in, result);
+  APFloat value = toDouble(a);
+  (value.*operation)(toDouble(b), in.instruction.rounding);
+  return finish(in, value.convertToDouble());
+}
+
+/// The second source has the type of the result.
+template <bool subtracts>
+static uint64_t addOrSubtract(In in) {
+  double a = source(in, in.a), b = readFloat(in.instruction, in.type, in.b);
+  if (subtracts)
+    b = -b;
+  if (in.type.bits == 64)
+    return finishDouble(in, a + b, in.a,
+                        subtracts ? &APFloat::subtract : &APFloat::add, in.b);
+  return finish(in, addToOdd(a, b, in.instruction.rounding));
+}
+
+/// The product of two narrower floats is exact.
+static uint64_t multiply(In in) {
+  double product = source(in, in.a) * source(in, in.b);
+  return in.type.bits == 64
+             ? finishDouble(in, product, in.a, &APFloat::multiply, in.b)
+             : finish(in, product);
+}
+
 static uint64_t multiplyAndAdd(In in) {
-  APFloat value = source(in, in.a);
-  value.fusedMultiplyAdd(source(in, in.b), source(in, in.c),
+  double a = source(in, in.a), b = source(in, in.b);
+  double c = readFloat(in.instruction, in.type, in.c);
+  if (in.type.bits != 64)
+    return finish(in, addToOdd(a * b, c, in.instruction.rounding));
+  if (double result = std::fma(a, b, c);
+      roundsToNearest(in) && !std::isnan(result))
+    return finish(in, result);
+  APFloat value = toDouble(in.a);
+  value.fusedMultiplyAdd(toDouble(in.b), toDouble(in.c),
                          in.instruction.rounding);
-  return finish(in, value);
+  return toBits(value);
+}
+
+/// A quotient or a root of narrower floats is never so near to another float
+/// that rounding it twice would matter.
+static uint64_t divide(In in, double a, double b) {
+  return in.type.bits == 64
+             ? finishDouble(in, a / b, std::bit_cast<uint64_t>(a),
+                            &APFloat::divide, std::bit_cast<uint64_t>(b))
+             : finish(in, a / b);
+}
+
+static uint64_t squareRoot(In in) {
+  double value = source(in, in.a), root = std::sqrt(value);
+  if (in.type.bits != 64 || roundsToNearest(in))
+    return finish(in, root);
+  // The scale keeps the remainder from underflowing.
+  double scale = value < 1 ? 0x1p200 : 1;
+  double remainder =
+      std::fma(-root * scale, root * scale, value * scale * scale);
+  bool goesUp = in.instruction.rounding == RoundingMode::TowardPositive;
+  if (goesUp ? remainder > 0 : remainder < 0)
+    root = std::nextafter(root, goesUp ? HUGE_VAL : 0.0);
+  return finish(in, root);
 }
 
 static void addArithmetic(OpcodeTable &table) {
-  auto row = [&](const Twine &pattern, Operation operation) {
-    table.addPerLane(pattern, "t = t t", [=](In in) {
-      APFloat value = source(in, in.a);
-      (value.*operation)(source(in, in.b), in.instruction.rounding);
-      return finish(in, value);
+  StringRef rest = ".ftz?.sat?.FLOAT|HALVES|f32x2";
+  auto add = [](In in) { return addOrSubtract</*subtracts=*/false>(in); };
+  auto subtract = [](In in) { return addOrSubtract</*subtracts=*/true>(in); };
+  table.addPerElement("add.ROUND?" + rest, "t = t t", add);
+  table.addPerElement("sub.ROUND?" + rest, "t = t t", subtract);
+  table.addPerElement("mul.ROUND?" + rest, "t = t t", multiply);
+  table.addPerElement("fma|mad.ROUND" + rest, "t = t t t", multiplyAndAdd);
+  table.addPerElement("fma.rn.ftz?.relu.f16|bf16|HALVES", "t = t t t",
+                      multiplyAndAdd);
+  table.addPerLane("add.ROUND?.sat?.f32.f16|bf16", "t = s t", add);
+  table.addPerLane("sub.ROUND?.sat?.f32.f16|bf16", "t = s t", subtract);
+  table.addPerLane("fma.ROUND.sat?.f32.f16|bf16", "t = s s t", multiplyAndAdd);
+
+  table.addPerLane("div.ROUND|full.ftz?.f32|f64", "t = t t", [](In in) {
+    return divide(in, source(in, in.a), source(in, in.b));
+  });
+  table.addPerLane("rcp.ROUND.ftz?.f32|f64", "t = t",
+                   [](In in) { return divide(in, 1, source(in, in.a)); });
+  table.addPerLane("sqrt.ROUND|approx.ftz?.f32|f64", "t = t", squareRoot);
+}
+
+/// Each gives the nearest float, which is within the error that the ISA allows.
+static void addApproximations(OpcodeTable &table) {
+  auto row = [&](StringRef pattern, double (*compute)(double)) {
+    table.addPerElement(pattern, "t = t", [=](In in) {
+      return finish(in, compute(source(in, in.a)));
     });
   };
-  StringRef rest = ".rn|rz|rm|rp?.ftz?.sat?.FLOAT|f16x2|bf16x2|f32x2";
-  row("add" + rest, &APFloat::add);
-  row("sub" + rest, &APFloat::subtract);
-  row("mul" + rest, &APFloat::multiply);
-  row("div.rn|rz|rm|rp.ftz?.f32|f64", &APFloat::divide);
+  auto reciprocal = [](double x) { return 1 / x; };
+  auto reciprocalRoot = [](double x) { return 1 / std::sqrt(x); };
+  row("rcp.approx.ftz?.f32", reciprocal);
+  row("rsqrt.approx.ftz?.f32", reciprocalRoot);
+  row("rsqrt.approx.f64", reciprocalRoot);
+  row("sin.approx.ftz?.f32", [](double x) { return std::sin(x); });
+  row("cos.approx.ftz?.f32", [](double x) { return std::cos(x); });
+  row("lg2.approx.ftz?.f32", [](double x) { return std::log2(x); });
+  row("ex2.approx.ftz?.f32|f16|bf16|HALVES",
+      [](double x) { return std::exp2(x); });
+  row("tanh.approx.f32|f16|bf16|HALVES", [](double x) { return std::tanh(x); });
 
-  table.addPerLane("rcp.rn|rz|rm|rp.ftz?.f32|f64", "t = t", [](In in) {
-    APFloat value = APFloat::getOne(in.type.format());
-    value.divide(source(in, in.a), in.instruction.rounding);
-    return finish(in, value);
-  });
-  table.addPerLane("fma|mad.rn|rz|rm|rp.ftz?.sat?.FLOAT|f16x2|bf16x2|f32x2",
-                   "t = t t t", multiplyAndAdd);
-  table.addPerLane("fma.rn.ftz?.relu.f16|bf16|f16x2|bf16x2", "t = t t t",
-                   multiplyAndAdd);
-}
-
-/// The last source and the result are .f32, and the other sources narrower.
-static void addMixedPrecision(OpcodeTable &table) {
-  auto row = [&](StringRef name, Operation operation) {
-    table.addPerLane(name + ".rn|rz|rm|rp?.sat?.f32.f16|bf16", "t = s t",
-                     [=](In in) {
-                       APFloat value = widened(in, in.a);
-                       (value.*operation)(toFloat(in.type.format(), in.b),
-                                          in.instruction.rounding);
-                       return finish(in, value);
-                     });
+  // These two read and write only the upper half of a .f64.
+  auto coarseRow = [&](StringRef name, double (*compute)(double)) {
+    table.addPerLane(name + ".approx.ftz.f64", "t = t", [=](In in) {
+      constexpr uint64_t upper = 0xffffffff00000000, nan = 0x7fffffff00000000;
+      double result = compute(source(in, in.a & upper));
+      return std::isnan(result) ? nan : finish(in, result) & upper;
+    });
   };
-  row("add", &APFloat::add);
-  row("sub", &APFloat::subtract);
-  table.addPerLane("fma.rn|rz|rm|rp.sat?.f32.f16|bf16", "t = s s t", [](In in) {
-    APFloat value = widened(in, in.a);
-    value.fusedMultiplyAdd(widened(in, in.b), toFloat(in.type.format(), in.c),
-                           in.instruction.rounding);
-    return finish(in, value);
-  });
-}
+  coarseRow("rcp", reciprocal);
+  coarseRow("rsqrt", reciprocalRoot);
 
-static void addExtremes(OpcodeTable &table, StringRef name,
-                        APFloat (*choose)(const APFloat &, const APFloat &)) {
-  auto ofTwo = [=](In in) {
-    return choose(readMinMaxSource(in.instruction, in.a),
-                  readMinMaxSource(in.instruction, in.b));
-  };
-  table.addPerLane(name + ".FLOAT|f16x2|bf16x2", "t = t t",
-                   [=](In in) { return finish(in, ofTwo(in)); });
-  table.addPerLane(name + ".abs?.f32", "t = t t t", [=](In in) {
+  // It multiplies by a reciprocal, which is 0 for a very large divisor.
+  table.addPerLane("div.approx.ftz?.f32", "t = t t", [](In in) {
+    double a = source(in, in.a), b = source(in, in.b);
     return finish(in,
-                  choose(ofTwo(in), readMinMaxSource(in.instruction, in.c)));
+                  std::abs(b) > 0x1p126 ? a * std::copysign(0.0, b) : a / b);
   });
-  table.addPerLane(
-      name + ".xorsign.abs.f16|bf16|f32|f16x2|bf16x2", "t = t t", [=](In in) {
-        APFloat magnitude = ofTwo(in);
-        bool signsDiffer = (in.a ^ in.b) & signBit(in.type.bits);
-        return finish(in, signsDiffer ? neg(magnitude) : magnitude);
-      });
 }
 
-static void addSignsAndExtremes(OpcodeTable &table) {
-  addExtremes(table, "min.ftz?", minimumnum);
-  addExtremes(table, "max.ftz?", maximumnum);
-  addExtremes(table, "min.ftz?.NaN", minimum);
-  addExtremes(table, "max.ftz?.NaN", maximum);
+static void addExtremes(OpcodeTable &table, StringRef name, bool wantsMaximum) {
+  auto ofTwo = [=](In in) {
+    return chooseExtreme(in.instruction, wantsMaximum, source(in, in.a),
+                         source(in, in.b));
+  };
+  table.addPerElement(name + ".ftz?.NaN?.FLOAT|HALVES", "t = t t",
+                      [=](In in) { return finish(in, ofTwo(in)); });
+  table.addPerLane(name + ".ftz?.NaN?.abs?.f32", "t = t t t", [=](In in) {
+    return finish(in, chooseExtreme(in.instruction, wantsMaximum, ofTwo(in),
+                                    source(in, in.c)));
+  });
+  table.addPerElement(name + ".ftz?.NaN?.xorsign.abs.f16|bf16|f32|HALVES",
+                      "t = t t", [=](In in) {
+                        bool signsDiffer =
+                            (in.a ^ in.b) & signBit(in.type.bits);
+                        return finish(in, signsDiffer ? -ofTwo(in) : ofTwo(in));
+                      });
+}
 
-  table.addPerLane("abs.ftz?.FLOAT|f16x2|bf16x2", "t = t",
-                   [](In in) { return changeSign(in, llvm::abs); });
-  table.addPerLane("neg.ftz?.FLOAT|f16x2|bf16x2", "t = t",
-                   [](In in) { return changeSign(in, llvm::neg); });
+/// `abs` and `neg` turn a NaN into an unspecified one.
+static uint64_t finishSignChange(In in, double value) {
+  if (!std::isnan(value))
+    return finish(in, value);
+  uint64_t infinity = encodeFloat(in.type, HUGE_VAL);
+  return infinity | infinity >> 1 | in.thread.workgroup.undefined();
+}
+
+static void addSigns(OpcodeTable &table) {
+  table.addPerElement("abs.ftz?.FLOAT|HALVES", "t = t", [](In in) {
+    return finishSignChange(in, std::abs(source(in, in.a)));
+  });
+  table.addPerElement("neg.ftz?.FLOAT|HALVES", "t = t", [](In in) {
+    return finishSignChange(in, -source(in, in.a));
+  });
   // The sign comes from the first source, unlike in C.
   table.addPerLane("copysign.f32|f64", "t = t t", [](In in) {
     uint64_t sign = signBit(in.type.bits);
@@ -156,59 +194,30 @@ static void addSignsAndExtremes(OpcodeTable &table) {
   });
 }
 
-static uint64_t floatToFloat(In in) {
-  return finish(in, convertFloat(source(in, in.a), in.type.format(),
-                                 in.instruction.rounding));
-}
-
-/// Clamps to the range of the result, with .sat or without.
-static uint64_t floatToInteger(In in) {
-  APFloat value = source(in, in.a);
-  if (value.isNaN()) {
-    bool isWide = in.type.bits == 64 || in.instruction.sourceType.bits == 64;
-    return isWide ? signBit(in.type.bits) : 0;
-  }
-  APSInt result(in.type.bits, /*isUnsigned=*/!in.type.isSigned());
-  bool isExact;
-  value.convertToInteger(result, in.instruction.rounding, &isExact);
-  return result.getZExtValue();
-}
-
-static void addConversions(OpcodeTable &table) {
-  table.addPerLane("cvt.rn|rz|rm|rp?.ftz?.sat?.FLOAT.FLOAT", "T = S",
-                   floatToFloat);
-  table.addPerLane("cvt.rni|rzi|rmi|rpi.ftz?.sat?.u8|s8|INT.FLOAT", "T = S",
-                   floatToInteger);
-  table.addPerLane("cvt.rni|rzi|rmi|rpi.ftz?.sat?.FLOAT.FLOAT", "t = t",
-                   [](In in) {
-                     APFloat value = readFloat(in.instruction, in.type, in.a);
-                     value.roundToIntegral(in.instruction.rounding);
-                     return finish(in, value);
-                   });
-  table.addPerLane(
-      "cvt.rn|rz|rm|rp.ftz?.sat?.FLOAT.u8|s8|INT", "T = S", [](In in) {
-        return finish(
-            in, integerToFloat(in.a, in.instruction.sourceType.isSigned(),
-                               in.type.format(), in.instruction.rounding));
-      });
-  table.addPerLane("cvt.rn|rz.relu.f16|bf16.f32", "t = s", floatToFloat);
-  // The first source becomes the upper half.
-  table.add("cvt.rn|rz.relu?.f16x2|bf16x2.f32", "t = s s",
-            [](Thread &thread, const Instruction &op) {
-              auto half = [&](const Operand &operand) {
-                return floatToFloat(
-                    {thread.read(operand), 0, 0, 0, op.type, op, thread});
-              };
-              thread.write(op.results[0],
-                           half(op.sources[0]) << 16 | half(op.sources[1]));
-            });
+static void addTests(OpcodeTable &table) {
+  auto row = [&](StringRef name, bool (*holds)(double, bool isSubnormal)) {
+    table.addPerLane("testp." + name + ".f32|f64", "p = t", [=](In in) {
+      return holds(source(in, in.a), flushSubnormal(in.type, in.a) != in.a);
+    });
+  };
+  row("finite", [](double x, bool) { return std::isfinite(x); });
+  row("infinite", [](double x, bool) { return std::isinf(x); });
+  row("number", [](double x, bool) { return !std::isnan(x); });
+  row("notanumber", [](double x, bool) { return std::isnan(x); });
+  row("subnormal", [](double, bool isSubnormal) { return isSubnormal; });
+  // Zeros count as normal.
+  row("normal", [](double x, bool isSubnormal) {
+    return std::isfinite(x) && !isSubnormal;
+  });
 }
 
 void addFloatOpcodes(OpcodeTable &table) {
   addArithmetic(table);
-  addMixedPrecision(table);
-  addSignsAndExtremes(table);
-  addConversions(table);
+  addApproximations(table);
+  addExtremes(table, "min", /*wantsMaximum=*/false);
+  addExtremes(table, "max", /*wantsMaximum=*/true);
+  addSigns(table);
+  addTests(table);
 }
 
 } // namespace lanefuzz::ptx

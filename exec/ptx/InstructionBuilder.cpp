@@ -1,4 +1,4 @@
-// Decodes modifiers, resolves names, and checks operands against a signature.
+// Resolves names, and checks operands against a signature.
 
 #include "exec/ptx/InstructionBuilder.h"
 
@@ -6,90 +6,22 @@
 #include "exec/ptx/SpecialRegisters.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
 namespace lanefuzz::ptx {
 
 static constexpr Type predicate{Type::Predicate, 1};
-
-std::optional<Type> Type::parse(StringRef name) {
-  if (name == "pred")
-    return predicate;
-  Type type;
-  if (name.consume_front("bf"))
-    type.kind = BFloat;
-  else if (name.consume_front("f"))
-    type.kind = Float;
-  else if (name.consume_front("s"))
-    type.kind = Signed;
-  else if (name.consume_front("u"))
-    type.kind = Unsigned;
-  else if (!name.consume_front("b"))
-    return std::nullopt;
-  if (name == "16x2")
-    return Type{type.kind, 16, 2};
-  if (name == "32x2" && type.kind == Float)
-    return Type{Float, 32, 2};
-  if (!is_contained({"8", "16", "32", "64"}, name))
-    return std::nullopt;
-  name.getAsInteger(10, type.bits);
-  return type;
-}
-
-/// Fills in the fields that stand for modifiers. The row's pattern decides
-/// which modifiers an instruction may have.
-static void decodeModifier(StringRef word, Instruction &instruction) {
-  if (std::optional<Type> type = Type::parse(word)) {
-    if (instruction.type.bits == 0)
-      instruction.type = *type;
-    instruction.sourceType = *type;
-    return;
-  }
-  instruction.space = StringSwitch<Space>(word)
-                          .Case("global", Space::Global)
-                          .Case("const", Space::Const)
-                          .Case("local", Space::Local)
-                          .Case("param", Space::Param)
-                          .Default(instruction.space);
-  instruction.rounding = StringSwitch<RoundingMode>(word)
-                             .Cases({"rz", "rzi"}, RoundingMode::TowardZero)
-                             .Cases({"rm", "rmi"}, RoundingMode::TowardNegative)
-                             .Cases({"rp", "rpi"}, RoundingMode::TowardPositive)
-                             .Default(instruction.rounding);
-  if (word == "v2" || word == "v4" || word == "v8")
-    instruction.vectorSize = word[1] - '0';
-  instruction.flushes |= word == "ftz";
-  instruction.saturates |= word == "sat";
-  instruction.hasRelu |= word == "relu";
-  instruction.hasAbs |= word == "abs";
-  instruction.setsCarry |= word == "cc";
-}
-
-static Symbol *lookUp(Scope *scope, StringRef name) {
-  StringRef stem = name.rtrim("0123456789");
-  uint64_t number = 0;
-  bool isNumbered = !name.substr(stem.size()).getAsInteger(10, number);
-  for (; scope; scope = scope->parent) {
-    if (auto found = scope->symbols.find(name); found != scope->symbols.end())
-      return &found->second;
-    auto range = scope->ranges.find(stem);
-    if (isNumbered && range != scope->ranges.end() &&
-        number < range->second.count)
-      return &(scope->symbols[name] = RegisterSymbol{range->second.type});
-  }
-  return nullptr;
-}
+static constexpr Type u32{Type::Unsigned, 32}, u64{Type::Unsigned, 64};
 
 namespace {
 
 /// Each of its functions returns whether the operands fit.
 class InstructionBuilder {
 public:
-  InstructionBuilder(const Statement &statement, Kernel &kernel,
+  InstructionBuilder(const Statement &statement, Function &function,
                      Instruction &instruction)
-      : statement(statement), kernel(kernel), instruction(instruction) {}
+      : statement(statement), function(function), instruction(instruction) {}
 
   bool bindGuard();
   bool bindOperands(StringRef signature);
@@ -100,60 +32,104 @@ public:
 private:
   bool bindOperand(StringRef code, const ParsedOperand &written);
   bool bindTerms(ArrayRef<Term> terms, Type type, bool mayBeWider = false);
+  bool bindTerm(const Term &term, Type type, bool mayBeWider);
+  bool bindRegister(RegisterSymbol &reg, Type type, uint64_t constant);
+  bool bindSymbol(Symbol &symbol, Type type, uint64_t offset);
+  bool bindAddress(const Term &term);
   bool bindLabels(const Term &term, bool isList);
-  bool resolve(const Term &term, Operand &operand, bool mayBeWider);
-  bool resolveSpecial(StringRef name, Operand &operand);
+  bool bindClock(const Term &term);
+  bool bindCall(ArrayRef<ParsedOperand> operands);
+  bool bindArguments(const ParsedOperand &list);
+  bool add(Type type, uint32_t slot, uint64_t constant = 0);
   Type typeOf(char code) const;
 
+  RegisterSymbol *findRegister(const Term &term) const {
+    return std::get_if<RegisterSymbol>(statement.scope->lookUp(term.name));
+  }
+  /// The slot that is filled with the key's value on entry.
+  template <typename Map, typename Key>
+  uint32_t slotOf(Map &slots, Key key) {
+    auto [entry, isNew] = slots.try_emplace(key, function.slots);
+    function.slots += isNew;
+    return entry->second;
+  }
+
   const Statement &statement;
-  Kernel &kernel;
+  Function &function;
   Instruction &instruction;
   bool bindsResult = false;
 };
 
 } // namespace
 
-bool InstructionBuilder::resolveSpecial(StringRef name, Operand &operand) {
-  const SpecialRegister *special = findSpecialRegister(name);
-  if (!special) {
-    unknownName = name;
+bool InstructionBuilder::add(Type type, uint32_t slot, uint64_t constant) {
+  if (type.bits > 64)
     return false;
-  }
-  operand.slot = kernel.slots++;
-  kernel.specialRegisters.emplace_back(operand.slot, special);
-  return !bindsResult;
+  if (bindsResult)
+    instruction.results.emplace_back(type, slot, constant);
+  else
+    instruction.sources.emplace_back(type, slot, constant);
+  return true;
 }
 
-bool InstructionBuilder::resolve(const Term &term, Operand &operand,
-                                 bool mayBeWider) {
-  Type type = operand.type;
-  operand.negated = term.negated;
+bool InstructionBuilder::bindRegister(RegisterSymbol &reg, Type type,
+                                      uint64_t constant) {
+  if (!reg.slot) {
+    reg.slot = function.slots;
+    function.slots += divideCeil(reg.type.totalBits(), 64);
+  }
+  if (type.bits == 128)
+    return add(u64, *reg.slot) && add(u64, *reg.slot + 1);
+  return add(type, *reg.slot, constant);
+}
+
+/// Binds the address of a variable or a function.
+bool InstructionBuilder::bindSymbol(Symbol &symbol, Type type,
+                                    uint64_t offset) {
+  if (auto *shared = std::get_if<SharedSymbol>(&symbol))
+    return add(type, slotOf(function.sharedVariables, shared->index), offset);
+  if (auto *variable = std::get_if<VariableSymbol>(&symbol))
+    return isUIntN(type.bits, variable->offset) &&
+           add(type, variable->base, variable->offset + offset);
+  auto *callee = std::get_if<FunctionSymbol>(&symbol);
+  if (!callee || type.bits != 64)
+    return false;
+  function.callees.push_back(callee->index);
+  return add(type, ZeroSlot, Module::addressOfFunction(callee->index));
+}
+
+bool InstructionBuilder::bindTerm(const Term &term, Type type,
+                                  bool mayBeWider) {
   if (term.negated && (bindsResult || type != predicate))
     return false;
   if (term.name.empty()) {
-    auto [value, floatBits] = term.literal;
-    operand.value = type == predicate ? value != 0 : value;
-    return !bindsResult &&
-           (floatBits ? floatBits == type.bits : !type.isFloat());
+    const Literal &literal = term.literal;
+    uint64_t value = literal.valueAs(type.bits) + term.offset;
+    bool fits = !literal.floatBits ? !type.isFloat()
+                : type.isFloat()   ? type.bits >= 32
+                                   : type.bits == literal.floatBits;
+    return !bindsResult && fits &&
+           add(type, ZeroSlot,
+               type == predicate ? (value != 0) != term.negated : value);
   }
   if (term.name == "_")
-    return bindsResult;
+    return bindsResult && add(type, SinkSlot);
 
-  Symbol *symbol = lookUp(statement.scope, term.name);
-  if (!symbol)
-    return resolveSpecial(term.name, operand);
-  if (auto *variable = std::get_if<VariableSymbol>(symbol)) {
-    operand.value = variable->address;
-    return !bindsResult;
+  Symbol *symbol = statement.scope->lookUp(term.name);
+  if (auto *reg = std::get_if<RegisterSymbol>(symbol)) {
+    unsigned bits = reg->type.totalBits();
+    return term.offset == 0 &&
+           (mayBeWider ? bits >= type.totalBits() : bits == type.totalBits()) &&
+           bindRegister(*reg, type, term.negated);
   }
-  auto *reg = std::get_if<RegisterSymbol>(symbol);
-  if (!reg)
-    return false;
-  if (reg->slot == Operand::noSlot)
-    reg->slot = kernel.slots++;
-  operand.slot = reg->slot;
-  unsigned bits = reg->type.totalBits();
-  return mayBeWider ? bits >= type.bits : bits == type.bits;
+  if (symbol)
+    return !bindsResult && bindSymbol(*symbol, type, term.offset);
+  const SpecialRegister *special = findSpecialRegister(term.name);
+  if (!special)
+    unknownName = term.name;
+  return special && !bindsResult &&
+         add(type, slotOf(function.specialRegisters, special),
+             term.offset + term.negated);
 }
 
 bool InstructionBuilder::bindTerms(ArrayRef<Term> terms, Type type,
@@ -161,28 +137,71 @@ bool InstructionBuilder::bindTerms(ArrayRef<Term> terms, Type type,
   if (type.elements > 1)
     type = {Type::Bits, uint8_t(type.totalBits())};
   return all_of(terms, [&](const Term &term) {
-    Operand &operand = bindsResult ? instruction.results.emplace_back()
-                                   : instruction.sources.emplace_back();
-    operand.type = type;
-    return resolve(term, operand, mayBeWider);
+    return bindTerm(term, type, mayBeWider);
   });
+}
+
+bool InstructionBuilder::bindAddress(const Term &term) {
+  RegisterSymbol *reg = findRegister(term);
+  if (!reg || term.negated)
+    return bindTerms(term, u64);
+  unsigned bits = reg->type.totalBits();
+  return (bits == 64 || (bits == 32 && instruction.allowsShortAddresses)) &&
+         bindRegister(*reg, bits == 64 ? u64 : u32, term.offset);
 }
 
 bool InstructionBuilder::bindLabels(const Term &term, bool isList) {
   ArrayRef<StringRef> names = term.name;
   if (isList) {
-    auto *list = std::get_if<LabelList>(lookUp(statement.scope, term.name));
+    auto *list = std::get_if<LabelList>(statement.scope->lookUp(term.name));
     if (!list)
       return false;
     names = list->labels;
   }
   return all_of(names, [&](StringRef name) {
-    auto *label = std::get_if<LabelSymbol>(lookUp(statement.scope, name));
-    if (label)
-      instruction.sources.push_back(
-          {.type = typeOf('u'), .value = label->statement});
-    return label != nullptr;
+    auto *label = std::get_if<LabelSymbol>(statement.scope->lookUp(name));
+    return label && add(u32, ZeroSlot, label->instruction);
   });
+}
+
+/// The operand is how many low bits of the clock to drop.
+bool InstructionBuilder::bindClock(const Term &term) {
+  return is_contained({"%clock", "%clock_hi", "%clock64", "%globaltimer",
+                       "%globaltimer_lo", "%globaltimer_hi"},
+                      term.name) &&
+         add(u32, ZeroSlot, term.name.ends_with("_hi") ? 32 : 0);
+}
+
+/// Each is a register, an immediate, or the address of a .param variable.
+bool InstructionBuilder::bindArguments(const ParsedOperand &list) {
+  return all_of(list.terms, [&](const Term &term) {
+    Symbol *symbol = statement.scope->lookUp(term.name);
+    if (auto *variable = std::get_if<VariableSymbol>(symbol))
+      return variable->base == FrameSlot &&
+             add(u64, FrameSlot, variable->offset);
+    if (auto *reg = std::get_if<RegisterSymbol>(symbol))
+      return reg->type.bits <= 64 && bindTerms(term, reg->type);
+    return bindTerms(term, term.literal.floatBits == 32 ? u32 : u64);
+  });
+}
+
+/// `(results), callee, (arguments), prototype`, of which only the callee is
+/// always there. It becomes the first source.
+bool InstructionBuilder::bindCall(ArrayRef<ParsedOperand> operands) {
+  auto nextIs = [&](ParsedOperand::Shape shape) {
+    return !operands.empty() && operands.front().shape == shape;
+  };
+  bindsResult = true;
+  if (nextIs(ParsedOperand::List) && !bindArguments(operands.consume_front()))
+    return false;
+  bindsResult = false;
+  if (!nextIs(ParsedOperand::Single) ||
+      !bindTerms(operands.consume_front().terms, u64))
+    return false;
+  function.callsIndirectly |= instruction.sources[0].isRegister();
+  if (nextIs(ParsedOperand::List) && !bindArguments(operands.consume_front()))
+    return false;
+  return operands.size() == size_t(nextIs(ParsedOperand::Single));
 }
 
 Type InstructionBuilder::typeOf(char code) const {
@@ -193,7 +212,11 @@ Type InstructionBuilder::typeOf(char code) const {
   case 'w':
     return {type.kind, uint8_t(2 * type.bits)};
   case 'u':
-    return {Type::Unsigned, 32};
+    return u32;
+  case 'd':
+    return u64;
+  case 'f':
+    return {Type::Float, 32};
   case 'p':
     return predicate;
   default:
@@ -204,34 +227,49 @@ Type InstructionBuilder::typeOf(char code) const {
 bool InstructionBuilder::bindOperand(StringRef code,
                                      const ParsedOperand &written) {
   ArrayRef<Term> terms = written.terms;
+  Type type = instruction.type;
   bool isSingle = written.shape == ParsedOperand::Single;
   bool isVector = written.shape == ParsedOperand::Vector;
   if (code == "address")
-    return written.shape == ParsedOperand::Address &&
-           bindTerms(terms, {Type::Unsigned, 64});
+    return written.shape == ParsedOperand::Address && bindAddress(terms[0]);
   if (code == "label" || code == "labels")
     return isSingle && bindLabels(terms[0], code == "labels");
+  if (code == "clock")
+    return isSingle && bindClock(terms[0]);
   if (code == "vector")
     return (isSingle || isVector) && terms.size() == instruction.vectorSize &&
-           bindTerms(terms, instruction.type, /*mayBeWider=*/true);
+           bindTerms(terms, type, /*mayBeWider=*/true);
+  if (code == "fragment")
+    return (isSingle || isVector) && all_of(terms, [&](const Term &term) {
+             return bindTerms(term, type.bits == 64 ? u64 : u32);
+           });
   if (code == "parts")
     return isVector && (terms.size() == 2 || terms.size() == 4) &&
-           bindTerms(terms, {Type::Bits,
-                             uint8_t(instruction.type.bits / terms.size())});
+           type.bits >= 8 * terms.size() &&
+           bindTerms(terms, {Type::Bits, uint8_t(type.bits / terms.size())});
   if (code.ends_with("|p") && written.shape == ParsedOperand::Pair)
     return bindTerms(terms[0], typeOf(code[0])) &&
            bindTerms(terms[1], predicate);
-  return isSingle && bindTerms(terms, typeOf(code[0]), isUpper(code[0]));
+  // Inline assembly often puts a scalar in braces.
+  return (isSingle || (isVector && terms.size() == 1)) &&
+         bindTerms(terms, typeOf(code[0]), isUpper(code[0]));
 }
 
 bool InstructionBuilder::bindOperands(StringRef signature) {
   instruction.results.clear();
   instruction.sources.clear();
-  bindsResult = signature.contains('=');
   ArrayRef<ParsedOperand> rest = *statement.operands;
+  if (signature == "call")
+    return bindCall(rest);
+  if (instruction.hasCacheHint && !rest.empty())
+    rest = rest.drop_back();
+  bindsResult = signature.contains('=');
   while (!signature.empty()) {
     StringRef code;
     std::tie(code, signature) = signature.split(' ');
+    if (code.consume_back("?") &&
+        rest.size() <= signature.count(' ') + !signature.empty())
+      continue;
     if (code == "=")
       bindsResult = false;
     else if (rest.empty() || !bindOperand(code, rest.consume_front()))
@@ -243,10 +281,9 @@ bool InstructionBuilder::bindOperands(StringRef signature) {
 bool InstructionBuilder::bindGuard() {
   if (!statement.guard)
     return true;
-  Operand guard{.type = predicate};
-  if (!resolve(*statement.guard, guard, /*mayBeWider=*/false))
+  if (!bindTerms(*statement.guard, predicate))
     return false;
-  instruction.guard = guard;
+  instruction.guard = instruction.sources.pop_back_val();
   return true;
 }
 
@@ -257,39 +294,43 @@ static CoverageKey coverageKeyOf(StringRef mnemonic, const Instruction &bound) {
     return key;
   key.form = featureOf({bound.results.size()});
   for (const Operand &source : bound.sources)
-    key.form = featureOf({key.form, source.slot == Operand::noSlot});
+    key.form = featureOf({key.form, !source.isRegister()});
   return key;
 }
 
-Instruction bindStatement(const Statement &statement, Kernel &kernel) {
-  Instruction instruction;
-  SmallVector<StringRef, 6> words;
-  statement.mnemonic.split(words, '.');
-  for (StringRef word : drop_begin(words))
-    decodeModifier(word, instruction);
+void bindStatement(const Statement &statement, Function &function,
+                   MnemonicCache &mnemonics, Instruction &instruction) {
+  auto [entry, isNew] = mnemonics.try_emplace(statement.mnemonic);
+  Mnemonic &mnemonic = entry->second;
+  if (isNew) {
+    SmallVector<StringRef, 8> words;
+    statement.mnemonic.split(words, '.');
+    mnemonic = {decodeModifiers(words), findOpcodes(words)};
+  }
+  static_cast<Modifiers &>(instruction) = mnemonic.modifiers;
+  instruction.text = statement.text;
+  instruction.source = statement.source;
 
-  InstructionBuilder builder(statement, kernel, instruction);
+  InstructionBuilder builder(statement, function, instruction);
   bool hasGoodGuard = builder.bindGuard();
-  SmallVector<const Opcode *> rows = findOpcodes(words);
-  for (const Opcode *row : rows) {
+  for (const Opcode *row : mnemonic.rows) {
     if (hasGoodGuard && statement.operands &&
-        builder.bindOperands(row->signature)) {
+        builder.bindOperands(row->signature) &&
+        (!row->accepts || row->accepts(instruction))) {
       instruction.opcode = row;
       instruction.coverageKey = coverageKeyOf(statement.mnemonic, instruction);
-      return instruction;
+      return;
     }
   }
 
   // Reasons are counted by their text, so they hold no name that is numbered.
-  std::string mnemonic = statement.mnemonic.str();
-  if (rows.empty())
-    instruction.unknown = "instruction " + mnemonic;
+  if (mnemonic.rows.empty())
+    instruction.unknown = "instruction " + statement.mnemonic.str();
   else if (builder.unknownName.starts_with("%"))
     instruction.unknown =
         "register " + builder.unknownName.rtrim("0123456789").str();
   else
-    instruction.unknown = "operands of " + mnemonic;
-  return instruction;
+    instruction.unknown = "operands of " + statement.mnemonic.str();
 }
 
 } // namespace lanefuzz::ptx

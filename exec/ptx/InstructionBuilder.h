@@ -7,9 +7,18 @@
 
 namespace lanefuzz::ptx {
 
+struct Mnemonic {
+  Modifiers modifiers;
+  /// Those whose pattern matches.
+  llvm::SmallVector<const Opcode *> rows;
+};
+
+using MnemonicCache = llvm::StringMap<Mnemonic>;
+
 /// Takes the first row that fits the mnemonic and the operands, and gives the
-/// registers slots in `kernel`. If none fits, the instruction says why.
-Instruction bindStatement(const Statement &statement, Kernel &kernel);
+/// registers slots in `function`. If none fits, the instruction says why.
+void bindStatement(const Statement &statement, Function &function,
+                   MnemonicCache &mnemonics, Instruction &instruction);
 
 } // namespace lanefuzz::ptx
 

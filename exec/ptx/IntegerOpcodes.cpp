@@ -1,4 +1,4 @@
-// Integer arithmetic, carry chains, and conversions between integers.
+// Integer arithmetic, carry chains and dot products.
 
 #include "exec/ptx/Opcode.h"
 
@@ -6,13 +6,13 @@ using namespace llvm;
 
 namespace lanefuzz::ptx {
 
-using In = const Inputs &;
-
 static bool isLess(In in) {
   return in.type.isSigned() ? int64_t(in.a) < int64_t(in.b) : in.a < in.b;
 }
 
 static uint64_t productHigh(In in) {
+  if (in.type.bits < 64)
+    return in.type.extend(in.a * in.b >> in.type.bits);
   return multiplyHigh(in.a, in.b, in.type.bits, in.type.isSigned());
 }
 
@@ -29,14 +29,6 @@ static MaybeBits modulo(In in) {
   if (!in.type.isSigned())
     return in.a % in.b;
   return int64_t(in.b) == -1 ? 0 : int64_t(in.a) % int64_t(in.b);
-}
-
-/// Clamps an integer, extended to 64 bits, to the range of `type`.
-static uint64_t saturate(uint64_t value, bool isSigned, Type type) {
-  if (isSigned && int64_t(value) < 0)
-    return std::max(int64_t(value), type.isSigned() ? minIntN(type.bits) : 0);
-  return std::min(value, type.isSigned() ? uint64_t(maxIntN(type.bits))
-                                         : maxUIntN(type.bits));
 }
 
 static uint64_t addWithCarry(In in, uint64_t a, uint64_t b, bool carry) {
@@ -77,14 +69,48 @@ static void addCarryChains(OpcodeTable &table) {
   });
 }
 
+/// The 32 bits from `shift` on of the product of two 24-bit integers.
+static uint64_t product24(In in, unsigned shift) {
+  Type factor{in.type.kind, 24};
+  return in.type.extend(factor.extend(in.a) * factor.extend(in.b) >> shift);
+}
+
+/// Multiplies the parts of a, of `bits` each, by the lowest bytes of `b`.
+static uint64_t dotProduct(In in, uint8_t bits, uint64_t b) {
+  Type part{in.type.kind, bits}, byte{in.instruction.sourceType.kind, 8};
+  uint64_t sum = in.c;
+  for (unsigned shift = 0; shift < 32; shift += bits, b >>= 8)
+    sum += part.extend(in.a >> shift) * byte.extend(b);
+  return sum;
+}
+
+static void addShortProducts(OpcodeTable &table) {
+  table.addPerLane("mul24.lo.u32|s32", "t = t t",
+                   [](In in) { return product24(in, 0); });
+  table.addPerLane("mul24.hi.u32|s32", "t = t t",
+                   [](In in) { return product24(in, 16); });
+  table.addPerLane("mad24.lo.u32|s32", "t = t t t",
+                   [](In in) { return product24(in, 0) + in.c; });
+  table.addPerLane("mad24.hi.sat?.u32|s32", "t = t t t", [](In in) {
+    uint64_t sum = product24(in, 16) + in.c;
+    return in.instruction.saturates ? in.type.saturate(sum) : sum;
+  });
+  table.addPerLane("dp4a.u32|s32.u32|s32", "u = u u u",
+                   [](In in) { return dotProduct(in, 8, in.b); });
+  table.addPerLane("dp2a.lo.u32|s32.u32|s32", "u = u u u",
+                   [](In in) { return dotProduct(in, 16, in.b); });
+  table.addPerLane("dp2a.hi.u32|s32.u32|s32", "u = u u u",
+                   [](In in) { return dotProduct(in, 16, in.b >> 16); });
+}
+
 void addIntegerOpcodes(OpcodeTable &table) {
-  table.addPerLane("add.INT|u16x2|s16x2", "t = t t",
-                   [](In in) { return in.a + in.b; });
+  table.addPerElement("add.INT|u16x2|s16x2", "t = t t",
+                      [](In in) { return in.a + in.b; });
   table.addPerLane("sub.INT", "t = t t", [](In in) { return in.a - in.b; });
   table.addPerLane("add.sat.s32", "t = t t",
-                   [](In in) { return saturate(in.a + in.b, true, in.type); });
+                   [](In in) { return in.type.saturate(in.a + in.b); });
   table.addPerLane("sub.sat.s32", "t = t t",
-                   [](In in) { return saturate(in.a - in.b, true, in.type); });
+                   [](In in) { return in.type.saturate(in.a - in.b); });
   table.addPerLane("neg.s16|s32|s64", "t = t", [](In in) { return -in.a; });
   table.addPerLane("abs.s16|s32|s64", "t = t",
                    [](In in) { return int64_t(in.a) < 0 ? -in.a : in.a; });
@@ -102,25 +128,24 @@ void addIntegerOpcodes(OpcodeTable &table) {
   table.addPerLane("div.INT", "t = t t", divide);
   table.addPerLane("rem.INT", "t = t t", modulo);
 
-  table.addPerLane("min.INT|u16x2|s16x2", "t = t t",
-                   [](In in) { return isLess(in) ? in.a : in.b; });
-  table.addPerLane("max.INT|u16x2|s16x2", "t = t t",
-                   [](In in) { return isLess(in) ? in.b : in.a; });
-  table.addPerLane("min.relu.s32|s16x2", "t = t t", [](In in) {
+  table.addPerElement("min.INT|u16x2|s16x2", "t = t t",
+                      [](In in) { return isLess(in) ? in.a : in.b; });
+  table.addPerElement("max.INT|u16x2|s16x2", "t = t t",
+                      [](In in) { return isLess(in) ? in.b : in.a; });
+  table.addPerElement("min.relu.s32|s16x2", "t = t t", [](In in) {
     return std::max<int64_t>(std::min<int64_t>(in.a, in.b), 0);
   });
-  table.addPerLane("max.relu.s32|s16x2", "t = t t", [](In in) {
+  table.addPerElement("max.relu.s32|s16x2", "t = t t", [](In in) {
     return std::max<int64_t>(std::max<int64_t>(in.a, in.b), 0);
   });
   table.addPerLane("sad.INT", "t = t t t", [](In in) {
     return in.c + (isLess(in) ? in.b - in.a : in.a - in.b);
   });
 
-  table.addPerLane("cvt.u8|s8|INT.u8|s8|INT", "T = S",
-                   [](In in) { return in.a; });
-  table.addPerLane("cvt.sat.u8|s8|INT.u8|s8|INT", "T = S", [](In in) {
-    return saturate(in.a, in.instruction.sourceType.isSigned(), in.type);
+  table.addPerLane("mad.hi.sat.s32", "t = t t t", [](In in) {
+    return in.type.saturate(productHigh(in) + in.c);
   });
+  addShortProducts(table);
   addCarryChains(table);
 }
 

@@ -4,11 +4,34 @@
 
 #include "llvm/ADT/StringExtras.h"
 
+#include <bit>
+
 using namespace llvm;
 
 namespace lanefuzz::ptx {
 
+/// Whether it starts as 1.5 or 1e3 do.
+static bool isDecimalFloat(StringRef token) {
+  StringRef tail = token.drop_while(isDigit);
+  return tail.size() != token.size() &&
+         (tail.starts_with(".") || tail.starts_with_insensitive("e"));
+}
+
+uint64_t Literal::valueAs(unsigned bits) const {
+  if (floatBits == 64 && bits == 32)
+    return std::bit_cast<uint32_t>(float(std::bit_cast<double>(value)));
+  if (floatBits == 32 && bits == 64)
+    return std::bit_cast<uint64_t>(
+        double(std::bit_cast<float>(uint32_t(value))));
+  return value;
+}
+
 std::optional<Literal> Literal::parse(StringRef token) {
+  if (double decimal = 0; isDecimalFloat(token)) {
+    if (token.getAsDouble(decimal))
+      return std::nullopt;
+    return Literal{std::bit_cast<uint64_t>(decimal), 64};
+  }
   Literal literal{0};
   if (token.consume_front_insensitive("0f"))
     literal.floatBits = 32;
@@ -37,7 +60,11 @@ static size_t tokenLength(StringRef text) {
     return std::min(text.find('"', 1), text.size() - 1) + 1;
   size_t length = 0;
   while (length < text.size()) {
-    if (isWordCharacter(text[length]))
+    char c = text[length];
+    if (c == '.' && length != 0 && text[0] == '.')
+      break;
+    if (isWordCharacter(c) || ((c == '-' || c == '+') && isDecimalFloat(text) &&
+                               toLower(text[length - 1]) == 'e'))
       ++length;
     else if (length != 0 && text.substr(length).starts_with("::"))
       length += 2;
@@ -102,9 +129,11 @@ void Lexer::skipPast(StringRef last) {
   expect(last);
 }
 
-void Lexer::skipLine() {
-  rest = rest.substr(rest.find('\n'));
-  take();
+StringRef Lexer::takeLine() {
+  StringRef tail = rest.substr(0, rest.find('\n'));
+  token = {token.data(), token.size() + tail.size()};
+  rest = rest.drop_front(tail.size());
+  return take();
 }
 
 void Lexer::fail(const Twine &message) {

@@ -13,14 +13,19 @@ namespace lanefuzz::ptx {
 
 struct Literal {
   uint64_t value;
-  /// 32 for 0f3F800000, 64 for 0d3FF0000000000000, and 0 for an integer.
+  /// 32 for 0f3F800000, 64 for 0d3FF0000000000000 and 1.0, and 0 for an
+  /// integer.
   unsigned floatBits = 0;
+
+  /// A float is converted to a float of this width.
+  uint64_t valueAs(unsigned bits) const;
 
   static std::optional<Literal> parse(llvm::StringRef token);
 };
 
-/// A token is a string, a punctuation mark, or a word with all its dots, such
-/// as `ld.global.b32`. At the end and after an error, tokens are empty.
+/// A token is a string, a punctuation mark, a directive such as `.reg`, or a
+/// word with all its dots, such as `ld.global.b32`. At the end and after an
+/// error, tokens are empty.
 class Lexer {
 public:
   explicit Lexer(llvm::StringRef text) : text(text), rest(text) {
@@ -41,10 +46,11 @@ public:
 
   /// Skips to the token after `last`.
   void skipPast(llvm::StringRef last);
-  /// Skips the rest of the line that the next token is in.
-  void skipLine();
+  /// Takes the next token and the rest of its line.
+  llvm::StringRef takeLine();
 
   void fail(const llvm::Twine &message);
+  bool hasFailed() const { return !error.empty(); }
   llvm::Error takeError() const;
 
 private:

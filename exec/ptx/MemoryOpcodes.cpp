@@ -1,98 +1,103 @@
-// Loads, stores, and conversions between the addresses of state spaces.
+// Loads, stores, fences, and conversions between the addresses of state spaces.
 
+#include "exec/ptx/MemoryAccess.h"
 #include "exec/ptx/Opcode.h"
 
 using namespace llvm;
 
 namespace lanefuzz::ptx {
 
-/// The generic addresses of a thread's local memory. Global addresses are
-/// generic addresses as they are.
-static constexpr uint64_t localWindow = uint64_t(0x7f) << 56;
-static constexpr uint64_t localWindowSize = uint64_t(1) << 32;
-
-namespace {
-
-/// The elements that one load or store reaches.
-class Access {
-public:
-  Access(Thread &thread, const Instruction &op)
-      : run(thread.run), size(op.type.bits / 8),
-        address(thread.read(op.sources[0]) + thread.read(op.sources[1])) {
-    Space space = op.space;
-    if (space == Space::Generic && address - localWindow < localWindowSize) {
-      space = Space::Local;
-      address -= localWindow;
-    }
-    if (address % (size * op.vectorSize) != 0)
-      run.fault("misaligned access");
-    if (space != Space::Local && space != Space::Param)
-      return;
-    MutableArrayRef<uint8_t> bytes =
-        space == Space::Local ? thread.local : thread.parameters;
-    if (address < bytes.size() &&
-        bytes.size() - address >= size * op.vectorSize)
-      direct = &bytes[address];
-    else
-      run.fault(space == Space::Local ? "access outside local memory"
-                                      : "read outside the parameters");
-  }
-
-  uint64_t load(unsigned element) {
-    uint64_t value = 0;
-    if (!direct)
-      run.load(common::Space::Global, address + element * size,
-               {reinterpret_cast<uint8_t *>(&value), size},
-               {common::Access::Kind::Load});
-    else
-      std::memcpy(&value, direct + element * size, size);
-    return value;
-  }
-
-  void store(unsigned element, uint64_t value) {
-    if (direct)
-      std::memcpy(direct + element * size, &value, size);
-    else
-      run.store(common::Space::Global, address + element * size,
-                {reinterpret_cast<uint8_t *>(&value), size},
-                {common::Access::Kind::Store});
-  }
-
-private:
-  Workgroup &run;
-  unsigned size;
-  uint64_t address;
-  /// Null in global memory.
-  uint8_t *direct = nullptr;
-};
-
-} // namespace
-
 static void load(Thread &thread, const Instruction &op) {
-  Access access(thread, op);
-  for (unsigned index = 0; index < op.vectorSize; ++index)
-    thread.write(op.results[index], access.load(index));
+  MemoryAccess access(thread, op.space, thread.read(op.sources[0]));
+  size_t size = op.type.bits / 8 * op.vectorSize;
+  OperandBytes bytes{};
+  if (access.checkAlignment(size) &&
+      access.load({bytes.data(), size}, op.scope,
+                  op.isNonCoherent ? Access::Kind::CachedLoad
+                                   : Access::Kind::Load))
+    thread.writeBytes(op.results, bytes);
 }
 
 static void store(Thread &thread, const Instruction &op) {
-  Access access(thread, op);
-  for (unsigned index = 0; index < op.vectorSize && !thread.run.stopped();
-       ++index)
-    access.store(index, thread.read(op.sources[2 + index]));
+  MemoryAccess access(thread, op.space, thread.read(op.sources[0]));
+  OperandBytes bytes;
+  size_t size = thread.readBytes(ArrayRef(op.sources).drop_front(), bytes);
+  if (op.releases)
+    fence(thread, op.scope);
+  if (access.checkAlignment(size))
+    access.store({bytes.data(), size}, op.scope);
+}
+
+static void addLoadsAndStores(OpcodeTable &table) {
+  auto isWideVector = [](const Instruction &op) {
+    return op.type.bits == 128 && op.vectorSize > 1;
+  };
+  StringRef data = ".EVICT1?.EVICT2?.L2::cache_hint?.v2|v4|v8?"
+                   ".b8|u8|s8|BITS|INT|f32|f64|b128";
+  for (StringRef start :
+       {"ld|ldu.weak|volatile?.global|const|local|PARAM|SHARED?.nc?"
+        ".ca|cg|cs|lu|cv?",
+        "ld.mmio?.relaxed|acquire.SCOPE.global|SHARED?"})
+    table.add(start + ".PREFETCH?" + data, "vector = address", load).accepts =
+        std::not_fn(isWideVector);
+  for (StringRef start :
+       {"st.weak|volatile?.global|local|PARAM|SHARED?.wb|cg|cs|wt?",
+        "st.mmio?.relaxed|release.SCOPE.global|SHARED?"})
+    table.add(start + data, "address vector", store).accepts =
+        std::not_fn(isWideVector);
+}
+
+static void addAddresses(OpcodeTable &table) {
+  table.addPerLane("cvta.global|const|local|PARAM|SHARED.u64", "t = t",
+                   [](In in) { return in.a + windowOf(in.instruction.space); });
+  table.addPerLane("cvta.to.global|const|local|PARAM|SHARED.u64", "t = t",
+                   [](In in) { return in.a - windowOf(in.instruction.space); });
+  table.addPerLane("isspacep.local|PARAM|SHARED", "p = d",
+                   [](In in) { return spaceOf(in.a) == in.instruction.space; });
+  auto isConstant = [](In in) {
+    const Memory::Region *region =
+        in.thread.workgroup.state.memory.nearest(in.a);
+    return region && !region->writable;
+  };
+  table.addPerLane("isspacep.const", "p = d", isConstant);
+  // The window of the parameters lies within that of global memory.
+  table.addPerLane("isspacep.global", "p = d", [=](In in) {
+    StateSpace space = spaceOf(in.a);
+    return space == StateSpace::Param ||
+           (space == StateSpace::Global && !isConstant(in));
+  });
+}
+
+static void addFences(OpcodeTable &table) {
+  auto order = [](Thread &thread, const Instruction &op) {
+    fence(thread, op.scope);
+  };
+  table.add("fence.sc|acq_rel|release?.SCOPE", "", order);
+  table.add("membar.cta|gl|sys", "", order);
+  // An atomic read acquires without a fence, and all proxies are coherent.
+  table.addWithoutEffect("fence.acquire.SCOPE", "");
+  table.addWithoutEffect("fence|membar.proxy.alias|async.global|SHARED?", "");
+  table.addWithoutEffect("fence.mbarrier_init.release.cluster", "");
+}
+
+static void addCacheHints(OpcodeTable &table) {
+  table.addWithoutEffect("prefetch|prefetchu.global|local?.L1|L2|EVICT2",
+                         "address");
+  table.addWithoutEffect("applypriority.global?.L2::evict_normal", "address u");
+  // A policy is opaque.
+  auto policy = [](Thread &thread, const Instruction &op) {
+    thread.write(op.results[0], thread.workgroup.undefined());
+  };
+  table.add("createpolicy.fractional.EVICT2.EVICT2?.b64", "t = f?", policy);
+  table.add("createpolicy.range.global?.EVICT2.EVICT2?.b64", "t = address u u",
+            policy);
 }
 
 void addMemoryOpcodes(OpcodeTable &table) {
-  StringRef data = ".v2|v4|v8?.b8|u8|s8|BITS|INT|f32|f64";
-  table.add("ld|ldu.volatile?.global|const|local|param?.nc?" + data,
-            "vector = address", load);
-  table.add("st.volatile?.global|local?" + data, "address vector", store);
-
-  table.addPerLane("cvta.to?.global|const.u64", "t = t",
-                   [](const Inputs &in) { return in.a; });
-  table.addPerLane("cvta.local.u64", "t = t",
-                   [](const Inputs &in) { return in.a + localWindow; });
-  table.addPerLane("cvta.to.local.u64", "t = t",
-                   [](const Inputs &in) { return in.a - localWindow; });
+  addLoadsAndStores(table);
+  addAddresses(table);
+  addFences(table);
+  addCacheHints(table);
 }
 
 } // namespace lanefuzz::ptx

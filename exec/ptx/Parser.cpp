@@ -1,368 +1,203 @@
-// The grammar of PTX: directives, declarations and statements.
+// The grammar of a module: its header, its variables and its directives.
 
 #include "exec/ptx/Parser.h"
 
-#include "exec/ptx/InstructionBuilder.h"
+#include "exec/common/Memory.h"
+#include "exec/ptx/FunctionParser.h"
 
 #include "llvm/ADT/STLExtras.h"
-
-#include <deque>
 
 using namespace llvm;
 
 namespace lanefuzz::ptx {
 
-/// For a state space of a kernel or of the module. CUDA allows a thread this
-/// much local memory.
-static constexpr uint64_t maxSpaceBytes = 512 * 1024;
+/// For all .global and .const variables. Each launch has a copy of them.
+static constexpr uint64_t maxVariableBytes = 64 * 1024 * 1024;
 
-namespace {
-
-/// What follows the state space in `.local .align 8 .b8 depot[16]`.
-struct Declaration {
-  StringRef name;
-  Type type;
-  uint64_t alignment = 1;
-  uint64_t size = 0;
-};
-
-class Parser {
-public:
-  explicit Parser(StringRef text) : lexer(text) {}
-
-  Expected<Module> parse();
-  Expected<std::string> parseArchitecture() {
-    parseHeader();
-    if (Error error = lexer.takeError())
-      return error;
-    return module.architecture;
+ModuleContext::ModuleContext(StringRef text)
+    : module{std::make_unique<std::string>(text)}, lexer(*module.text) {
+  // Cooperative groups keep their scratch space in the shared memory that CUDA
+  // reserves. Here that is a variable like any other.
+  if (StringRef name = "%reserved_smem_offset_1"; text.contains(name)) {
+    globals.declare(lexer, name, SharedSymbol{0});
+    module.sharedVariables.push_back({.size = 1024, .alignment = 16});
   }
-
-private:
-  void parseHeader();
-  void parseVariable(bool writable);
-  void skipDefinition();
-  void parseKernel();
-  void parseTuning(Kernel &kernel);
-  void parseBody(Kernel &kernel);
-  void parseRegisters();
-  void parseLabel(StringRef name);
-  void parseStatement();
-  bool parseOperand(ParsedOperand &operand);
-  bool parseTerm(Term &term);
-  Declaration parseDeclaration();
-  uint64_t allocate(const Declaration &declaration, uint64_t &spaceBytes);
-  void declare(StringRef name, Symbol symbol);
-  void enterScope() { scope = &scopes.emplace_back(Scope{scope}); }
-
-  Lexer lexer;
-  Module module;
-  uint64_t variableBytes = 0;
-  std::deque<Scope> scopes;
-  Scope *scope = nullptr;
-  std::vector<Statement> statements;
-};
-
-} // namespace
-
-void Parser::declare(StringRef name, Symbol symbol) {
-  if (!scope->symbols.try_emplace(name, std::move(symbol)).second)
-    lexer.fail("'" + name + "' is declared twice");
 }
 
-Declaration Parser::parseDeclaration() {
-  Declaration declaration;
-  bool isPointer = false;
-  while (lexer.peek().starts_with(".")) {
-    StringRef word = lexer.take().drop_front();
-    if (std::optional<Type> type = Type::parse(word)) {
-      declaration.type = *type;
-      declaration.size = divideCeil(type->totalBits(), 8);
-      declaration.alignment = std::max(declaration.alignment, declaration.size);
-    } else if (word == "align") {
-      // After .ptr it describes what the parameter points to.
-      uint64_t alignment = lexer.expectInteger();
-      if (!isPowerOf2_64(alignment) || alignment > maxSpaceBytes)
-        lexer.fail("bad alignment");
-      else if (!isPointer)
-        declaration.alignment = std::max(declaration.alignment, alignment);
-    } else if (word == "ptr") {
-      isPointer = true;
-    } else if (!isPointer) {
-      lexer.fail("unknown attribute '." + word + "'");
-    }
-  }
-  if (declaration.size == 0)
-    lexer.fail("expected a type");
-  declaration.name = lexer.expectName();
-  while (lexer.accept("[")) {
-    declaration.size =
-        SaturatingMultiply(declaration.size, lexer.expectInteger());
-    lexer.expect("]");
-  }
-  return declaration;
+/// Reads `name`, `name+4` or `generic(name)+4`.
+static MaybeBits parseAddress(Lexer &lexer, NameScope &scope) {
+  bool isGeneric = lexer.accept("generic") && lexer.accept("(");
+  if (!isName(lexer.peek()))
+    return std::nullopt;
+  Symbol *symbol = scope.lookUp(lexer.take());
+  if (isGeneric)
+    lexer.expect(")");
+  uint64_t offset = lexer.accept("+") ? lexer.expectInteger() : 0;
+  if (auto *function = std::get_if<FunctionSymbol>(symbol))
+    return Module::addressOfFunction(function->index);
+  auto *variable = std::get_if<VariableSymbol>(symbol);
+  if (!variable || variable->base != ZeroSlot)
+    return std::nullopt;
+  return variable->offset + offset;
 }
 
-/// Returns the declaration's offset in a state space, which grows by it.
-uint64_t Parser::allocate(const Declaration &declaration,
-                          uint64_t &spaceBytes) {
-  uint64_t offset = alignTo(spaceBytes, declaration.alignment);
-  if (SaturatingAdd(offset, declaration.size) > maxSpaceBytes)
-    lexer.fail("'" + declaration.name + "' is too large");
-  else
-    spaceBytes = offset + declaration.size;
-  return offset;
+/// Reads a number, an address, or a byte of one, such as `0xFF00(name)`.
+static MaybeBits parseElement(Lexer &lexer, NameScope &scope, Type type) {
+  if (isName(lexer.peek()))
+    return parseAddress(lexer, scope);
+  std::optional<Term> term = Term::parse(lexer);
+  if (!term || term->negated)
+    return std::nullopt;
+  Literal literal = term->literal;
+  if (type.isFloat() && !literal.floatBits)
+    literal = {std::bit_cast<uint64_t>(double(int64_t(literal.value))), 64};
+  if (literal.floatBits && type.bits < 32)
+    return std::nullopt;
+  if (!lexer.accept("("))
+    return literal.valueAs(type.bits) + term->offset;
+  MaybeBits address = parseAddress(lexer, scope);
+  if (!address || literal.value == 0 || !lexer.accept(")"))
+    return std::nullopt;
+  return (*address & literal.value) >> std::countr_zero(literal.value);
 }
 
-void Parser::parseVariable(bool writable) {
-  Declaration declaration = parseDeclaration();
-  allocate(declaration, variableBytes);
-  if (lexer.atEnd())
-    return;
-  std::vector<uint8_t> bytes;
-  if (lexer.accept("=")) {
-    bool isList = lexer.accept("{");
-    do {
-      // A variable that holds an address stays undeclared, so that only a use
-      // of it is unsupported.
-      Term term;
-      if (!parseTerm(term) || !term.name.empty())
-        return lexer.skipPast(";");
-      for (unsigned bit = 0; bit < declaration.type.totalBits(); bit += 8)
-        bytes.push_back(term.literal.value >> bit);
-    } while (isList && lexer.accept(","));
-    if (isList)
-      lexer.expect("}");
-  }
-  if (bytes.size() > declaration.size)
-    lexer.fail("too many initializers");
-  lexer.expect(";");
-  bytes.resize(declaration.size);
-  declare(declaration.name,
-          VariableSymbol{Memory::addressOfRegion(module.variables.size())});
-  module.variables.push_back({std::move(bytes), writable});
+/// Returns false if it has a form that is not known, such as nested lists.
+static bool parseInitializer(Lexer &lexer, NameScope &scope, Type type,
+                             std::vector<uint8_t> &bytes) {
+  bool isList = lexer.accept("{");
+  do {
+    MaybeBits element = parseElement(lexer, scope, type);
+    if (!element || type.totalBits() > 64)
+      return false;
+    for (unsigned bit = 0; bit < type.totalBits(); bit += 8)
+      bytes.push_back(*element >> bit);
+  } while (isList && lexer.accept(","));
+  return !isList || lexer.accept("}");
 }
 
-/// Skips to the end of a declaration, or of a definition in braces.
-void Parser::skipDefinition() {
-  unsigned depth = 0;
-  while (!lexer.atEnd()) {
-    StringRef token = lexer.take();
-    if (token == "{")
-      ++depth;
-    else if (depth == 0 ? token == ";" : token == "}" && --depth == 0)
-      return;
-  }
-  lexer.fail("unexpected end");
-}
-
-bool Parser::parseTerm(Term &term) {
-  term.negated = lexer.accept("!");
-  if (isName(lexer.peek())) {
-    term.name = lexer.take();
-    return true;
-  }
-  bool negative = lexer.accept("-");
-  std::optional<Literal> literal = Literal::parse(lexer.peek());
-  if (!literal || (negative && literal->floatBits))
+/// Returns false if the variable stays undeclared, so that only a use of it is
+/// unsupported.
+static bool parseVariable(ModuleContext &context, NameScope &scope,
+                          Declaration declaration, bool writable) {
+  Lexer &lexer = context.lexer;
+  std::vector<Variable> &variables = context.module.variables;
+  // Its initializer may name it.
+  scope.declare(
+      lexer, declaration.name,
+      VariableSymbol{ZeroSlot, Memory::addressOfRegion(variables.size())});
+  Variable &variable = variables.emplace_back(
+      Variable{.name = declaration.name, .size = 0, .writable = writable});
+  if (lexer.accept("=") &&
+      !parseInitializer(lexer, scope, declaration.type, variable.initializer)) {
+    scope.symbols.erase(declaration.name);
+    variable.initializer.clear();
     return false;
-  lexer.take();
-  term.literal = {negative ? -literal->value : literal->value,
-                  literal->floatBits};
+  }
+  if (declaration.isUnsized)
+    declaration.size = variable.initializer.size();
+  if (variable.initializer.size() > declaration.size)
+    lexer.fail("too many initializers");
+  declaration.allocate(lexer, context.variableBytes, maxVariableBytes);
+  variable.size = declaration.size;
   return true;
 }
 
-bool Parser::parseOperand(ParsedOperand &operand) {
-  auto addTerm = [&] { return parseTerm(operand.terms.emplace_back()); };
-  if (lexer.accept("{")) {
-    operand.shape = ParsedOperand::Vector;
-    do {
-      if (!addTerm())
-        return false;
-    } while (lexer.accept(","));
-    return lexer.accept("}");
-  }
-  if (lexer.accept("[")) {
-    operand.shape = ParsedOperand::Address;
-    if (!addTerm())
-      return false;
-    if (lexer.accept("+"))
-      return addTerm() && lexer.accept("]");
-    operand.terms.emplace_back();
-    return lexer.accept("]");
-  }
-  if (!addTerm())
+bool ModuleContext::acceptVariables(NameScope &scope, bool isExtern) {
+  if (!is_contained({".global", ".const", ".shared"}, lexer.peek()))
     return false;
-  if (!lexer.accept("|"))
+  StringRef space = lexer.take();
+  // Textures and the variables of other modules stay undeclared.
+  if (lexer.peek().ends_with("ref") || (isExtern && space != ".shared")) {
+    lexer.skipPast(";");
     return true;
-  operand.shape = ParsedOperand::Pair;
-  return addTerm();
-}
-
-void Parser::parseLabel(StringRef name) {
-  if (lexer.accept(".callprototype"))
-    return lexer.skipPast(";");
-  if (!lexer.accept(".branchtargets"))
-    return declare(name, LabelSymbol{statements.size()});
-  LabelList list;
-  do
-    list.labels.push_back(lexer.expectName());
-  while (lexer.accept(","));
-  lexer.expect(";");
-  declare(name, std::move(list));
-}
-
-void Parser::parseStatement() {
-  Statement statement{scope};
-  if (lexer.accept("@") && !parseTerm(statement.guard.emplace()))
-    return lexer.fail("expected a predicate");
-  statement.mnemonic = lexer.expectName();
-  if (!statement.guard && lexer.accept(":"))
-    return parseLabel(statement.mnemonic);
-
-  SmallVector<ParsedOperand, 4> operands;
-  bool understood = true;
-  if (lexer.peek() != ";") {
-    do
-      understood = parseOperand(operands.emplace_back());
-    while (understood && lexer.accept(","));
   }
-  if (understood && lexer.peek() == ";")
-    statement.operands = std::move(operands);
-  lexer.skipPast(";");
-  statements.push_back(std::move(statement));
-}
-
-void Parser::parseRegisters() {
-  std::optional<Type> type = Type::parse(lexer.take().substr(1));
-  // Registers of other types, such as .b128, stay undeclared.
-  if (!type)
-    return lexer.skipPast(";");
+  Declaration common = Declaration::parse(lexer);
   do {
-    StringRef name = lexer.expectName();
-    if (lexer.accept("<")) {
-      scope->ranges[name] = {*type, lexer.expectInteger()};
-      lexer.expect(">");
-    } else {
-      declare(name, RegisterSymbol{*type});
+    Declaration declaration = common.parseName(lexer);
+    if (space == ".shared") {
+      uint64_t bytes = 0;
+      declaration.allocate(lexer, bytes, maxVariableBytes);
+      scope.declare(lexer, declaration.name,
+                    SharedSymbol{unsigned(module.sharedVariables.size())});
+      module.sharedVariables.push_back(
+          {bytes, declaration.alignment, isExtern});
+    } else if (!parseVariable(*this, scope, declaration, space == ".global")) {
+      lexer.skipPast(";");
+      return true;
     }
   } while (lexer.accept(","));
   lexer.expect(";");
+  return true;
 }
 
-void Parser::parseBody(Kernel &kernel) {
-  Scope *outside = scope;
-  lexer.expect("{");
-  enterScope();
-  while (scope != outside) {
-    if (lexer.atEnd())
-      return lexer.fail("unexpected end");
-    if (lexer.accept("{")) {
-      enterScope();
-    } else if (lexer.accept("}")) {
-      scope = scope->parent;
-    } else if (lexer.accept(".reg")) {
-      parseRegisters();
-    } else if (lexer.accept(".local")) {
-      Declaration local = parseDeclaration();
-      declare(local.name, VariableSymbol{allocate(local, kernel.localBytes)});
-      lexer.expect(";");
-    } else if (lexer.peek() == ".loc") {
-      lexer.skipLine();
-    } else if (is_contained({".pragma", ".param", ".shared"}, lexer.peek())) {
-      lexer.skipPast(";");
-    } else {
-      parseStatement();
-    }
-  }
-}
-
-void Parser::parseTuning(Kernel &kernel) {
-  while (lexer.peek().starts_with(".")) {
-    StringRef directive = lexer.take();
-    if (!is_contained({".maxntid", ".reqntid", ".minnctapersm", ".maxnreg"},
-                      directive))
-      return lexer.fail("unknown directive '" + directive + "'");
-    uint64_t product = 1;
-    do
-      product = SaturatingMultiply(product, lexer.expectInteger());
-    while (lexer.accept(","));
-    if (directive == ".reqntid")
-      kernel.minThreads = product;
-    if (directive.ends_with("ntid"))
-      kernel.maxThreads = product;
-  }
-}
-
-void Parser::parseKernel() {
-  auto [entry, isNew] = module.kernels.try_emplace(lexer.expectName());
-  if (!isNew)
-    return lexer.fail("'" + entry->first() + "' is defined twice");
-  Kernel &kernel = entry->second;
-  enterScope();
-  if (lexer.accept("(") && !lexer.accept(")")) {
-    do {
-      lexer.expect(".param");
-      Declaration parameter = parseDeclaration();
-      uint64_t offset = allocate(parameter, kernel.parameterBytes);
-      declare(parameter.name, VariableSymbol{offset});
-      kernel.parameters.push_back({offset, parameter.size});
-    } while (lexer.accept(","));
-    lexer.expect(")");
-  }
-  parseTuning(kernel);
-  statements.clear();
-  parseBody(kernel);
-  scope = &scopes.front();
-
-  kernel.code.reserve(statements.size());
-  for (const Statement &statement : statements)
-    kernel.code.push_back(bindStatement(statement, kernel));
-}
-
-void Parser::parseHeader() {
+/// Returns the architecture.
+static StringRef parseHeader(Lexer &lexer) {
   lexer.expect(".version");
   lexer.take();
   lexer.expect(".target");
-  module.architecture = lexer.take();
-  if (!module.architecture.starts_with("sm_"))
+  StringRef architecture = lexer.take();
+  if (!architecture.starts_with("sm_"))
     lexer.fail("expected a target such as sm_90");
   while (lexer.accept(","))
     lexer.expectName();
   lexer.expect(".address_size");
   lexer.expect("64");
+  return architecture;
 }
 
-Expected<Module> Parser::parse() {
-  enterScope();
-  parseHeader();
-  while (!lexer.atEnd()) {
-    if (lexer.accept(".visible") || lexer.accept(".weak") || lexer.accept(";"))
-      continue;
-    if (lexer.accept(".entry"))
-      parseKernel();
-    else if (lexer.accept(".global"))
-      parseVariable(/*writable=*/true);
-    else if (lexer.accept(".const"))
-      parseVariable(/*writable=*/false);
-    else if (lexer.peek() == ".file")
-      lexer.skipLine();
-    else if (is_contained(
-                 {".func", ".extern", ".shared", ".section", ".pragma"},
-                 lexer.peek()))
-      skipDefinition();
-    else
-      lexer.fail("unexpected '" + lexer.peek() + "'");
-  }
-  if (Error error = lexer.takeError())
+/// The name is the last string, after the directory if there is one.
+static void parseFile(ModuleContext &context) {
+  uint32_t number = context.lexer.expectInteger();
+  context.module.files[number] =
+      context.lexer.takeLine().rsplit('"').first.rsplit('"').second;
+}
+
+static void parseAlias(ModuleContext &context) {
+  Lexer &lexer = context.lexer;
+  StringRef alias = lexer.expectName();
+  lexer.expect(",");
+  if (auto *function = std::get_if<FunctionSymbol>(
+          context.globals.lookUp(lexer.expectName())))
+    context.globals.symbols[alias] = FunctionSymbol(*function);
+  lexer.expect(";");
+}
+
+static void parseDefinition(ModuleContext &context) {
+  Lexer &lexer = context.lexer;
+  if (lexer.accept(".visible") || lexer.accept(".weak") ||
+      lexer.accept(".common") || lexer.accept(";"))
+    return;
+  bool isExtern = lexer.accept(".extern");
+  if (lexer.peek() == ".entry" || lexer.peek() == ".func")
+    parseFunction(context, /*isKernel=*/lexer.take() == ".entry");
+  else if (lexer.accept(".file"))
+    parseFile(context);
+  else if (lexer.accept(".alias"))
+    parseAlias(context);
+  else if (lexer.accept(".section"))
+    lexer.skipPast("}");
+  else if (lexer.accept(".pragma"))
+    lexer.skipPast(";");
+  else if (!context.acceptVariables(context.globals, isExtern))
+    lexer.fail("unexpected '" + lexer.peek() + "'");
+}
+
+Expected<Module> parseModule(StringRef text) {
+  ModuleContext context(text);
+  context.module.architecture = parseHeader(context.lexer);
+  while (!context.lexer.atEnd())
+    parseDefinition(context);
+  if (Error error = context.lexer.takeError())
     return error;
-  return std::move(module);
+  return std::move(context.module);
 }
-
-Expected<Module> parseModule(StringRef text) { return Parser(text).parse(); }
 
 Expected<std::string> parseArchitecture(StringRef text) {
-  return Parser(text).parseArchitecture();
+  Lexer lexer(text);
+  StringRef architecture = parseHeader(lexer);
+  if (Error error = lexer.takeError())
+    return error;
+  return architecture.str();
 }
 
 } // namespace lanefuzz::ptx

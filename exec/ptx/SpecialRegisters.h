@@ -3,24 +3,13 @@
 #ifndef LANEFUZZ_EXEC_PTX_SPECIALREGISTERS_H
 #define LANEFUZZ_EXEC_PTX_SPECIALREGISTERS_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
+#include "exec/ptx/Thread.h"
 
 namespace lanefuzz::ptx {
 
-constexpr unsigned warpSize = 32;
-
-struct ThreadPosition {
-  /// The thread's index in the workgroup, and the workgroup's size.
-  unsigned thread, threads;
-
-  unsigned lane() const { return thread % warpSize; }
-  uint32_t laneBit() const { return uint32_t(1) << lane(); }
-};
-
 struct SpecialRegister {
   llvm::StringRef name;
-  uint32_t (*value)(ThreadPosition);
+  uint32_t (*value)(const Thread &);
 };
 
 llvm::ArrayRef<SpecialRegister> allSpecialRegisters();

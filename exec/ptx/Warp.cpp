@@ -3,6 +3,7 @@
 
 #include "exec/ptx/Warp.h"
 
+#include "exec/ptx/Barriers.h"
 #include "exec/ptx/Opcode.h"
 
 using namespace llvm;
@@ -11,117 +12,167 @@ namespace lanefuzz::ptx {
 
 using State = Thread::State;
 
-Warp::Warp(Workgroup &run, const Kernel &kernel,
-           MutableArrayRef<uint8_t> parameters, unsigned firstThread)
-    : run(run), kernel(kernel), reached(kernel.code.size()) {
-  unsigned lanes = std::min(warpSize, run.threads - firstThread);
-  registers.resize(size_t(lanes) * kernel.slots);
-  local.resize(lanes * kernel.localBytes);
-  Garbage garbage = run.garbage.fork(firstThread);
-  garbage.fork(0).fill<uint64_t>(registers);
-  garbage.fork(1).fill<uint8_t>(local);
+/// How long an activemask waits for threads that spin.
+static constexpr unsigned maxSpinningPasses = 64;
 
+Warp::Warp(Workgroup &workgroup, Block &block, Barriers &barriers,
+           unsigned firstThread)
+    : workgroup(workgroup), barriers(barriers),
+      code(block.program.module.code.data()),
+      existing(maskTrailingOnes<LaneMask>(
+          std::min(warpSize, workgroup.threads - firstThread))) {
+  const Function &kernel = block.program.kernel;
+  size_t lanes = std::popcount(existing);
+  registers.resize(lanes * kernel.slots);
   threads.reserve(lanes);
   for (unsigned lane = 0; lane < lanes; ++lane) {
-    threads.push_back(
-        {.run = run,
-         .lane = lane,
-         .registers = {registers.data() + lane * kernel.slots, kernel.slots},
-         .local = {local.data() + lane * kernel.localBytes, kernel.localBytes},
-         .parameters = parameters,
-         .carry = bool(run.undefined() & 1)});
-    for (auto [slot, special] : kernel.specialRegisters)
-      threads.back().registers[slot] =
-          special->value({firstThread + lane, run.threads});
+    Thread &thread =
+        threads.emplace_back(workgroup, block, uint16_t(firstThread + lane));
+    thread.carry = workgroup.undefined() & 1;
+    thread.enter(kernel, &registers[lane * kernel.slots],
+                 workgroup.garbage.fork(thread.index));
   }
+  lanesIn(State::Running) = existing;
 }
 
-LaneMask Warp::lanesIn(State state) const {
-  LaneMask lanes = 0;
+Site Warp::site() const {
+  if (unvisited >> (position ^ order) & 1)
+    return threads[position ^ order].pc;
   for (const Thread &thread : threads)
-    lanes |= LaneMask(thread.state == state) << thread.lane;
-  return lanes;
+    if (thread.state == State::Running)
+      return thread.pc;
+  for (const Thread &thread : threads)
+    if (thread.state != State::Exited)
+      return thread.site();
+  return threads[0].site();
 }
 
 void Warp::trace(const Instruction &instruction, LaneMask lanes) {
-  run.state.tracer.execute(instruction.coverageKey, std::popcount(lanes),
-                           warpSize, lanes & 1);
+  FeatureTracer &tracer = workgroup.state.tracer;
+  tracer.execute(instruction.coverageKey, std::popcount(lanes), warpSize,
+                 lanes & 1);
   for (auto [operand, source] : enumerate(instruction.sources))
-    if (source.slot != Operand::noSlot)
-      run.state.tracer.read(source.slot, operand);
+    if (source.isRegister())
+      tracer.read(source.slot, operand);
   for (const Operand &result : instruction.results)
-    if (result.slot != Operand::noSlot)
-      run.state.tracer.write(result.slot);
+    if (result.isRegister())
+      tracer.write(result.slot);
 }
 
-void Warp::advance(Thread &thread) {
-  while (thread.state == State::Running && !run.stopped()) {
-    if (thread.pc == kernel.code.size()) {
-      thread.state = State::Exited;
-      return;
-    }
-    if (!run.countInstruction(thread.executed, thread.pc))
-      return;
-    const Instruction &instruction = kernel.code[thread.pc++];
-    if (instruction.guard && !thread.read(*instruction.guard))
+/// Traces only the first thread to get to an instruction. A cross-lane one is
+/// traced later, once its participating lanes are known.
+void Warp::traceOnce(const Thread &thread) {
+  const Instruction &instruction = thread.instruction();
+  if (reached.insert(thread.site()).second && !instruction.opcode->complete)
+    trace(instruction, thread.laneBit());
+}
+
+/// Returns how many instructions the thread ran.
+uint64_t Warp::advance(Thread &thread, uint64_t limit) {
+  // Locals, since the compiler must assume that an instruction changes members.
+  Workgroup &group = workgroup;
+  const Instruction *instructions = code;
+  const bool traces = group.launch.traces;
+  const uint64_t start = thread.executed;
+  const uint64_t end = std::min(start + limit, group.launch.instructionBudget);
+  if (start == end)
+    group.countInstruction(thread.executed, thread.pc);
+
+  for (uint64_t executed = start; executed < end;) {
+    thread.executed = ++executed;
+    const Instruction &op = instructions[thread.pc++];
+    if (!((thread.registers[op.guard.slot] + op.guard.constant) & 1))
       continue;
-    if (!instruction.opcode)
-      return run.unsupported(instruction.unknown);
-    // Trace only the first thread to get here. A cross-lane instruction is
-    // traced later, once its participating lanes are known.
-    if (run.launch.traces && !reached[thread.pc - 1]) {
-      reached[thread.pc - 1] = true;
-      if (!instruction.opcode->complete)
-        trace(instruction, LaneMask(1) << thread.lane);
+    if (!op.opcode) {
+      thread.unsupported(op.unknown);
+      break;
     }
-    instruction.opcode->execute(thread, instruction);
+    if (traces)
+      traceOnce(thread);
+    op.opcode->execute(thread, op);
+    if (thread.state != State::Running || group.stopped() || group.isSpinning)
+      break;
   }
+  return thread.executed - start;
+}
+
+void Warp::resume(LaneMask lanes) {
+  forEachLane(lanes,
+              [&](unsigned lane) { threads[lane].state = State::Running; });
+  for (LaneMask &inState : byState)
+    inState &= ~lanes;
+  lanesIn(State::Running) |= lanes;
+}
+
+void Warp::meet(LaneMask lanes, bool ordersMemory) {
+  if (!workgroup.launch.checksRaces)
+    return;
+  SmallVector<uint8_t, warpSize> list;
+  forEachLane(lanes, [&](unsigned lane) { list.push_back(lane); });
+  if (ordersMemory)
+    workgroup.order.synchronizeLanes(threads[0].index, list);
+  else
+    workgroup.order.exchangeLanes(threads[0].index, list);
 }
 
 void Warp::completeExchange(LaneMask present, LaneMask exited) {
-  if (run.launch.traces && present != 0)
-    trace(waitsAt(std::countr_zero(present)), present);
+  const Thread &first = threads[std::countr_zero(present)];
+  const Instruction &op = first.instruction();
+  const Opcode &row = *op.opcode;
+  meet(present, row.ordersMemory);
+  resume(present);
+  if (row.executeWarp) {
+    if (present != allLanes || any_of(threads, [&](const Thread &thread) {
+          return thread.pc != first.pc;
+        }))
+      return first.fault("not all threads of a warp execute an .aligned "
+                         "instruction together");
+    row.executeWarp(threads, op);
+    return meet(present, row.ordersMemory);
+  }
+
+  if (workgroup.launch.traces)
+    trace(op, present);
   LaneExchange exchange{present, exited, {}};
   forEachLane(present, [&](unsigned lane) {
-    if (!waitsAt(lane).sources.empty())
-      exchange.values[lane] = threads[lane].read(waitsAt(lane).sources[0]);
+    const Instruction &own = code[threads[lane].site()];
+    if (!own.sources.empty())
+      exchange.values[lane] = threads[lane].read(own.sources[0]);
   });
   forEachLane(present, [&](unsigned lane) {
-    waitsAt(lane).opcode->complete(threads[lane], waitsAt(lane), exchange);
-    threads[lane].state = State::Running;
+    row.complete(threads[lane], code[threads[lane].site()], exchange);
   });
+}
+
+static bool isSameOperation(const Instruction &a, const Instruction &b) {
+  return a.opcode == b.opcode && a.type == b.type && a.keepsNan == b.keepsNan;
 }
 
 /// From sm_70 on, threads need not wait at the same instruction: the same
 /// operation, qualifiers and member mask are enough.
-bool Warp::completeSyncs() {
-  auto existing = maskTrailingOnes<LaneMask>(threads.size());
+void Warp::completeSyncs() {
   LaneMask exited = lanesIn(State::Exited);
-  LaneMask waiting = lanesIn(State::Synchronizing);
-  bool completed = false;
-  while (waiting != 0) {
-    unsigned first = std::countr_zero(waiting);
-    LaneMask members = threads[first].memberMask, present = 0;
+  for (LaneMask waiting = lanesIn(State::Synchronizing); waiting != 0;) {
+    const Thread &first = threads[std::countr_zero(waiting)];
+    LaneMask members = first.memberMask, present = 0;
     forEachLane(waiting & members, [&](unsigned lane) {
-      if (threads[lane].memberMask == members &&
-          waitsAt(lane).opcode == waitsAt(first).opcode &&
-          waitsAt(lane).type == waitsAt(first).type)
-        present |= LaneMask(1) << lane;
+      const Thread &thread = threads[lane];
+      if (thread.memberMask == members &&
+          (thread.pc == first.pc ||
+           isSameOperation(thread.instruction(), first.instruction())))
+        present |= thread.laneBit();
     });
     waiting &= ~present;
-    if (present == (members & existing & ~exited)) {
+    if (present == (members & existing & ~exited))
       completeExchange(present, members & exited);
-      completed = true;
-    }
   }
-  return completed;
 }
 
 /// The earliest activemask goes first, as its threads may yet reach a later
 /// one.
-bool Warp::completeActivemask() {
+void Warp::completeActivemask() {
   LaneMask present = 0;
-  size_t earliest = SIZE_MAX;
+  uint32_t earliest = UINT32_MAX;
   forEachLane(lanesIn(State::AtActivemask), [&](unsigned lane) {
     if (threads[lane].pc < earliest) {
       earliest = threads[lane].pc;
@@ -131,19 +182,69 @@ bool Warp::completeActivemask() {
       present |= LaneMask(1) << lane;
   });
   completeExchange(present, 0);
-  return present != 0;
 }
 
-void Warp::execute() {
-  do {
-    unsigned order = run.undefined() % warpSize;
-    for (unsigned turn = 0; turn < warpSize; ++turn)
-      if ((turn ^ order) < threads.size())
-        advance(threads[turn ^ order]);
-  } while (!run.stopped() && (completeSyncs() || completeActivemask()));
+/// After a pass, lets the threads go on that have what they wait for.
+void Warp::settle() {
+  completeSyncs();
+  LaneMask &running = lanesIn(State::Running);
+  if (lanesIn(State::AtActivemask) != 0 &&
+      (running == 0 || (hasSpun && ++spinningPasses % maxSpinningPasses == 0)))
+    completeActivemask();
+  if (running != 0)
+    return;
+  if (LaneMask stuck = lanesIn(State::Synchronizing))
+    workgroup.hang(
+        "deadlock: a lane of a member mask neither arrives nor exits",
+        threads[std::countr_zero(stuck)].site());
+  else if (LaneMask lanes = std::exchange(lanesIn(State::AtBarrier), 0))
+    barriers.arrive(*this, lanes);
+}
 
-  if (lanesIn(State::Synchronizing) != 0)
-    run.hang("deadlock: a lane of a member mask neither arrives nor exits");
+/// Takes the threads' instructions from `left`. Returns whether the pass ended.
+bool Warp::runPass(uint64_t &left) {
+  if (unvisited == 0) {
+    unvisited = lanesIn(State::Running);
+    order = workgroup.undefined() % warpSize;
+    position = 0;
+    hasSpun = false;
+  }
+  for (; unvisited != 0; ++position) {
+    LaneMask bit = LaneMask(1) << (position ^ order);
+    if (!(unvisited & bit))
+      continue;
+    if (left == 0)
+      return false;
+    Thread &thread = threads[position ^ order];
+    left -= advance(thread, left);
+    if (workgroup.stopped())
+      return false;
+    bool polls = std::exchange(thread.polls, false);
+    bool spins = std::exchange(workgroup.isSpinning, false);
+    if (thread.state != State::Running) {
+      lanesIn(State::Running) &= ~bit;
+      lanesIn(thread.state) |= bit;
+    } else if (polls || spins) {
+      hasSpun = true;
+    } else {
+      // Its turn or its budget is over, and it goes first next time.
+      return false;
+    }
+    unvisited &= ~bit;
+  }
+  position = 0;
+  return true;
+}
+
+Waves::Turn Warp::run(uint64_t limit) {
+  uint64_t allowed = limit * warpSize, left = allowed;
+  while (lanesIn(State::Running) != 0 && runPass(left)) {
+    settle();
+    if (hasSpun || workgroup.stopped())
+      break;
+  }
+  return {divideCeil(allowed - left, warpSize),
+          lanesIn(State::Exited) == existing};
 }
 
 } // namespace lanefuzz::ptx

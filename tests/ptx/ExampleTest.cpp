@@ -2,9 +2,12 @@
 
 #include "tests/ptx/Harness.h"
 
+#include "exec/ptx/Interpreter.h"
 #include "exec/ptx/Opcode.h"
 #include "exec/ptx/Parser.h"
+#include "exec/ptx/SpecialRegisters.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/Program.h"
@@ -18,16 +21,20 @@ using namespace llvm;
 namespace lanefuzz::ptx {
 namespace {
 
-std::string moduleOfAllExamples() {
-  std::string text = moduleHeader();
+/// Only sm_90a has wgmma, and it lacks what later chips brought.
+std::string moduleOfExamples(StringRef architecture) {
+  std::string text = moduleHeader(architecture) + kernelAround("");
   for (auto [index, example] : enumerate(allExamples()))
-    text += kernelAround(example.body, "k" + std::to_string(index));
+    if (StringRef(example.body).contains("wgmma") == (architecture == "sm_90a"))
+      text += kernelAround(example.body, "k" + std::to_string(index));
   return text;
 }
 
+constexpr StringRef architectures[] = {"sm_90a", "sm_100a"};
+
 TEST(PtxExamples, GiveTheirResultsUnderEverySeed) {
   for (const Example &example : allExamples()) {
-    SCOPED_TRACE(example.body.str());
+    SCOPED_TRACE(example.body.substr(0, 300));
     Launch launch = launchOf(example.results.size());
     for (; launch.garbageSeed < 3; ++launch.garbageSeed) {
       LaunchResult result = runBody(example.body, launch);
@@ -38,13 +45,15 @@ TEST(PtxExamples, GiveTheirResultsUnderEverySeed) {
 }
 
 TEST(PtxExamples, CoverEveryRow) {
-  Module module = cantFail(parseModule(moduleOfAllExamples()));
   std::set<const Opcode *> covered;
-  for (const auto &kernel : module.kernels)
-    for (const Instruction &instruction : kernel.second.code)
+  for (StringRef architecture : architectures) {
+    Module module = cantFail(parseModule(moduleOfExamples(architecture)));
+    for (const Instruction &instruction : module.code)
       covered.insert(instruction.opcode);
+  }
   for (const Opcode &row : allOpcodes())
-    EXPECT_TRUE(covered.contains(&row)) << row.pattern << " has no example";
+    EXPECT_TRUE(covered.contains(&row))
+        << row.pattern << " (" << row.signature.str() << ") has no example";
 }
 
 TEST(PtxExamples, AreAcceptedByPtxas) {
@@ -55,44 +64,80 @@ TEST(PtxExamples, AreAcceptedByPtxas) {
                           std::nullopt,
                           {StringRef(), StringRef(), StringRef()}))
     GTEST_SKIP() << "ptxas is older than PTX 8.8, which brought sm_100f";
-  SmallString<128> input, output;
-  int descriptor;
-  ASSERT_FALSE(
-      sys::fs::createTemporaryFile("examples", "ptx", descriptor, input));
-  FileRemover removeInput(input);
-  ASSERT_FALSE(sys::fs::createTemporaryFile("examples", "cubin", output));
-  FileRemover removeOutput(output);
-  raw_fd_ostream(descriptor, /*shouldClose=*/true) << moduleOfAllExamples();
-  EXPECT_EQ(sys::ExecuteAndWait(
-                *ptxas, {*ptxas, "-arch=sm_100a", "-O0", input, "-o", output}),
-            0);
+  for (StringRef architecture : architectures) {
+    SmallString<128> input, output;
+    int descriptor;
+    ASSERT_FALSE(
+        sys::fs::createTemporaryFile("examples", "ptx", descriptor, input));
+    FileRemover removeInput(input);
+    ASSERT_FALSE(sys::fs::createTemporaryFile("examples", "cubin", output));
+    FileRemover removeOutput(output);
+    raw_fd_ostream(descriptor, /*shouldClose=*/true)
+        << moduleOfExamples(architecture);
+    // It checks all kernels, and compiles only the one that is named.
+    EXPECT_EQ(sys::ExecuteAndWait(*ptxas, {*ptxas, "-arch", architecture, "-O0",
+                                           "-e", "k", input, "-o", output}),
+              0);
+  }
 }
 
-TEST(PtxExamples, SpecialRegistersPlaceThread34Of40) {
-  const std::map<StringRef, uint64_t> expected = {{"%tid.x", 34},
-                                                  {"%tid.y", 0},
-                                                  {"%tid.z", 0},
-                                                  {"%ntid.x", 40},
-                                                  {"%ntid.y", 1},
-                                                  {"%ntid.z", 1},
-                                                  {"%ctaid.x", 0},
-                                                  {"%ctaid.y", 0},
-                                                  {"%ctaid.z", 0},
-                                                  {"%nctaid.x", 1},
-                                                  {"%nctaid.y", 1},
-                                                  {"%nctaid.z", 1},
-                                                  {"%laneid", 2},
-                                                  {"%lanemask_eq", 4},
-                                                  {"%lanemask_lt", 3},
-                                                  {"%lanemask_le", 7},
-                                                  {"%lanemask_gt", 0xfffffff8},
-                                                  {"%lanemask_ge", 0xfffffffc},
-                                                  {"WARP_SZ", 32}};
-  std::map<StringRef, uint64_t> actual;
-  for (const SpecialRegister &special : allSpecialRegisters())
-    actual[special.name] = resultsOf(
-        runBody("mov.u32 %r0, " + special.name.str() + ";", launchOf(40)))[34];
-  EXPECT_EQ(actual, expected);
+TEST(PtxExamples, CountTowardTheCoverage) {
+  auto [known, total] = instructionCoverage();
+  std::set<StringRef> names;
+  for (const Opcode &row : allOpcodes())
+    for (StringRef name : split(StringRef(row.pattern).split('.').first, '|'))
+      names.insert(name);
+  EXPECT_EQ(known, names.size());
+  EXPECT_LT(known, total);
+}
+
+TEST(PtxExamples, SpecialRegistersPlaceThread34OfTheLastWorkgroup) {
+  const std::pair<StringRef, Values> expected[] = {
+      {"%tid", {4, 0, 3}},
+      {"%ntid", {5, 2, 4}},
+      {"%ctaid", {1, 2, 3}},
+      {"%nctaid", {2, 3, 4}},
+      {"%clusterid", {1, 2, 3}},
+      {"%nclusterid", {2, 3, 4}},
+      {"%cluster_ctaid", {0, 0, 0}},
+      {"%cluster_nctaid", {1, 1, 1}},
+      {"%cluster_ctarank", {0}},
+      {"%cluster_nctarank", {1}},
+      {"%is_explicit_cluster", {0}},
+      {"%laneid", {2}},
+      {"%lanemask_eq", {4}},
+      {"%lanemask_lt", {3}},
+      {"%lanemask_le", {7}},
+      {"%lanemask_gt", {0xfffffff8}},
+      {"%lanemask_ge", {0xfffffffc}},
+      {"WARP_SZ", {32}},
+      {"%warpid", {1}},
+      {"%nwarpid", {64}},
+      {"%smid", {0}},
+      {"%nsmid", {1}},
+      {"%gridid", {1}},
+      {"%dynamic_smem_size", {48}},
+      {"%total_smem_size", {48}}};
+  // Each workgroup overwrites the results of the one before it.
+  Launch launch = launchOf(40);
+  launch.threads = {5, 2, 4};
+  launch.grid = {2, 3, 4};
+  launch.dynamicSharedBytes = 48;
+  launch.checksRaces = false;
+  std::string flatten = "mov.u32 %r1, %warpid; mov.u32 %r2, %laneid;"
+                        "mad.lo.s32 %t, %r1, 32, %r2; mov.u32 %r0, ";
+  size_t checked = 0;
+  for (const auto &[stem, values] : expected) {
+    for (auto [axis, value] : enumerate(values)) {
+      std::string name = stem.str();
+      if (values.size() == 3)
+        name += {'.', "xyz"[axis]};
+      EXPECT_EQ(resultsOf(runBody(flatten + name + ";", launch))[34], value)
+          << name;
+      ++checked;
+    }
+  }
+  EXPECT_EQ(checked, allSpecialRegisters().size());
 }
 
 } // namespace

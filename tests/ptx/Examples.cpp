@@ -1,4 +1,4 @@
-// Worked examples, at least one for each row of the instruction tables.
+// Worked examples, of the instructions that the generated programs use.
 
 #include "tests/ptx/Harness.h"
 
@@ -15,9 +15,8 @@ namespace lanefuzz::ptx {
   "mad.lo.s32 %r1, %t, 0x80800000, 0xbf800000; "                               \
   "setp.eq.b32 %p1, %t, 2; @%p1 mov.b32 %r1, 0x7fc00000; "
 
-const std::vector<Example> &allExamples() {
-  static const std::vector<Example> examples = {
-
+Examples basicExamples() {
+  return {
       // Integer arithmetic.
       {"add.s32 %r0, 5, -7;", {0xfffffffe}},
       {"mov.b32 %r1, 0x1ffff; add.s16x2 %r0, %r1, %r1;", {0x2fffe}},
@@ -288,8 +287,9 @@ const std::vector<Example> &allExamples() {
       {MIXED "redux.sync.max.NaN.f32 %r0, %r1, 7;", Values(3, 0x7fffffff)},
       {"mov.b32 %r0, 9; setp.eq.b32 %p1, %t, 1; @%p1 activemask.b32 %r0;",
        {9, 2, 9}},
+      {PAIRS "elect.sync %r0|%p1, %r7;", {0, 0, 2, 2}},
+      {"elect.sync _|%p0, -1;", {1, 0, 0}},
   };
-  return examples;
 }
 
 } // namespace lanefuzz::ptx

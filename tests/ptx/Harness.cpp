@@ -4,6 +4,8 @@
 
 #include "exec/ptx/Interpreter.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <gtest/gtest.h>
 
 #include <cstring>
@@ -12,13 +14,17 @@ using namespace llvm;
 
 namespace lanefuzz::ptx {
 
-std::string moduleHeader() {
-  return R"(
-    .version 8.8
-    .target sm_100a
+std::string moduleHeader(StringRef architecture) {
+  return ".version 8.8\n.target " + architecture.str() + R"(
     .address_size 64
     .const .align 4 .u32 table[3] = {7, 8}; // The rest is zero.
     .global .align 32 .u32 wide[8] = {1, 2, 3, 4, 5, 6, 7, 8};
+    .shared .align 1024 .b8 tile[8192];
+    .func (.param .b32 result) twice(.param .b32 value) {
+      .reg .b32 x;
+      ld.param.b32 x, [value]; add.s32 x, x, x; st.param.b32 [result], x;
+      ret;
+    }
   )";
 }
 
@@ -61,12 +67,14 @@ Launch launchOf(unsigned threads) {
       .arguments = {{Argument::Kind::Buffer, std::vector<uint8_t>(8 * threads)},
                     data,
                     {Argument::Kind::Scalar, {0xcd, 0xab, 0x34, 0x12}}},
-      .instructionBudget = 1000};
+      .instructionBudget = 1000,
+      .checksRaces = true};
 }
 
-LaunchResult runBody(StringRef body, const Launch &launch) {
-  auto interpreter =
-      createInterpreter(sm100, moduleHeader() + kernelAround(body));
+LaunchResult runBody(StringRef body, const Launch &launch,
+                     StringRef definitions) {
+  auto interpreter = createInterpreter(
+      sm100, moduleHeader() + definitions.str() + kernelAround(body));
   if (interpreter)
     return (*interpreter)->run(launch);
   ADD_FAILURE() << toString(interpreter.takeError());
@@ -74,11 +82,23 @@ LaunchResult runBody(StringRef body, const Launch &launch) {
 }
 
 Values resultsOf(const LaunchResult &result) {
-  EXPECT_EQ(result.status, LaunchResult::Status::Finished) << result.reason;
+  EXPECT_EQ(result.status, LaunchResult::Status::Finished)
+      << result.reason << ": " << result.detail;
   const std::vector<uint8_t> &bytes = result.arguments[0].bytes;
   Values values(bytes.size() / 8);
   std::memcpy(values.data(), bytes.data(), bytes.size());
   return values;
+}
+
+const Examples &allExamples() {
+  static const Examples all = [] {
+    Examples examples;
+    for (auto family :
+         {basicExamples, arithmeticExamples, memoryExamples, matrixExamples})
+      append_range(examples, family());
+    return examples;
+  }();
+  return all;
 }
 
 } // namespace lanefuzz::ptx

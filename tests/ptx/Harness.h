@@ -14,9 +14,10 @@ constexpr Target sm100{"sm_100", {"sm_100", nvptxBackend}, 32};
 
 using Values = std::vector<uint64_t>;
 
-/// A module with two variables: the .const `table` holds the words 7, 8 and 0,
-/// and the .global `wide` the words 1 to 8.
-std::string moduleHeader();
+/// A module in which the .const `table` holds the words 7, 8 and 0,
+/// and the .global `wide` the words 1 to 8. It also has the .shared `tile` of
+/// 8192 bytes, and the function `twice`, which doubles a word.
+std::string moduleHeader(llvm::StringRef architecture = "sm_100a");
 
 /// `body` has the registers %p0-7, %h0-7, %r0-7 and %d0-7, of 1, 16, 32 and 64
 /// bits. The one with number 0 that it names is its result. %t holds the
@@ -27,20 +28,29 @@ std::string kernelAround(llvm::StringRef body, llvm::StringRef name = "k");
 /// Fits kernelAround. The results of threads that exit early are 0.
 Launch launchOf(unsigned threads);
 
-LaunchResult runBody(llvm::StringRef body, const Launch &launch);
+/// `definitions` come before the kernel.
+LaunchResult runBody(llvm::StringRef body, const Launch &launch,
+                     llvm::StringRef definitions = "");
 
 /// One for each thread.
 Values resultsOf(const LaunchResult &result);
 
 struct Example {
-  llvm::StringRef body;
+  std::string body;
   /// As many threads run as there are results.
   Values results;
 };
 
-/// The expected results come from the PTX ISA's descriptions, not from the
-/// interpreter's output or from a GPU.
-const std::vector<Example> &allExamples();
+using Examples = std::vector<Example>;
+
+// The expected results come from the PTX ISA's descriptions, not from the
+// interpreter's output or from a GPU.
+Examples basicExamples();
+Examples arithmeticExamples();
+Examples memoryExamples();
+Examples matrixExamples();
+
+const Examples &allExamples();
 
 } // namespace lanefuzz::ptx
 

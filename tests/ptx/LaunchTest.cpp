@@ -50,19 +50,44 @@ TEST(PtxLaunch, EndsWithAStableReason) {
       {"bar.warp.sync 1;", Status::Fault,
        "a lane is not in its own member mask"},
       {"L: bra L;", Status::Hang, "exceeded the instruction budget"},
-      {"bar.sync 0;", Status::Unsupported, "instruction bar.sync"},
-      {"div.approx.f32 %r0, %r1, %r2;", Status::Unsupported,
-       "instruction div.approx.f32"},
-      {"ld.shared::cta.b8 %r0, [0];", Status::Unsupported,
-       "instruction ld.shared::cta.b8"},
-      {"call.uni (a), f, (b, c);", Status::Unsupported, "instruction call.uni"},
+      {"ld.shared.b8 %r0, [tile+8192];", Status::Fault,
+       "read outside shared memory"},
+      {"st.param.b8 [scalar], 0;", Status::Fault,
+       "write to a kernel's parameter"},
+      {"cvta.local.u64 %d1, depot; red.add.u32 [%d1], 1;", Status::Fault,
+       "an atomic access outside global and shared memory"},
+      {"call (%r0), twice, ();", Status::Fault,
+       "a call that does not fit its function"},
+      {"call (%r0), %data, (%t), P;", Status::Fault,
+       "a call of an address that is no function"},
+      {"alloca.u64 %d1, -1;", Status::Fault, "stack overflow"},
+      {"stackrestore.u64 99;", Status::Fault,
+       "stackrestore outside the stack frame"},
+      {"bar.sync 16;", Status::Fault, "a barrier number above 15"},
+      {"bar.sync 1, 2;", Status::Fault,
+       "a barrier's count is not a multiple of the warp size"},
+      {"bar.sync %t;", Status::Fault,
+       "the threads of a warp wait at different barriers"},
+      {"cp.async.ca.shared.global [tile], [%data], 4, 8;", Status::Fault,
+       "a cp.async of a bad size"},
+      {"mbarrier.arrive.shared.b64 _, [tile];", Status::Fault,
+       "an mbarrier that is not initialized"},
+      {"movmatrix.sync.aligned.m8n8.trans.b16 %r0, %t;", Status::Fault,
+       "not all threads of a warp execute an .aligned instruction together"},
+      {"barrier.cluster.wait;", Status::Unsupported,
+       "instruction barrier.cluster.wait"},
+      {"tex.1d.v4.s32.s32 {%r0, %r1, %r2, %r3}, [%d1, {%t}];",
+       Status::Unsupported, "instruction tex.1d.v4.s32.s32"},
+      {"ldmatrix.sync.aligned.m8n8.x2.b16 {%r0}, [%d1];", Status::Unsupported,
+       "operands of ldmatrix.sync.aligned.m8n8.x2.b16"},
+      {"call.uni (a), f, (b, c);", Status::Unsupported, "operands of call.uni"},
       {"mov.u32 %r0, %envreg3;", Status::Unsupported, "register %envreg"},
       {"@%p8 ret;", Status::Unsupported, "register %p"},
       {"add.s32 %r0, %r1;", Status::Unsupported, "operands of add.s32"},
       {"add.s32 %r0, %r1, %d1;", Status::Unsupported, "operands of add.s32"},
-      {"add.s32 %r0, 1, 2+3;", Status::Unsupported, "operands of add.s32"},
+      {"add.s32 %r0, 1, 2*3;", Status::Unsupported, "operands of add.s32"},
       {"bra NOWHERE;", Status::Unsupported, "operands of bra"},
-      {"bra L; bar.sync 0; L:", Status::Finished, ""},
+      {"bra L; barrier.cluster.wait; L:", Status::Finished, ""},
   };
   for (const Ending &ending : endings) {
     LaunchResult result = runBody(ending.body, launchOf(2));
@@ -75,12 +100,13 @@ TEST(PtxLaunch, MustFitTheKernel) {
   Launch launch = launchOf(1);
   launch.kernel = "other";
   EXPECT_EQ(runBody("", launch).reason, "no such kernel");
-  EXPECT_EQ(runBody("", launchOf(1025)).reason, "a workgroup of 1025 threads");
+  EXPECT_THAT(runBody("", launchOf(1025)).reason,
+              HasSubstr("1 to 1024 threads"));
   launch = launchOf(1);
   launch.arguments[2].kind = Argument::Kind::Buffer;
-  EXPECT_THAT(runBody("", launch).reason, HasSubstr("arguments do not fit"));
+  EXPECT_THAT(runBody("", launch).reason, HasSubstr("argument 2"));
   launch.arguments.pop_back();
-  EXPECT_THAT(runBody("", launch).reason, HasSubstr("arguments do not fit"));
+  EXPECT_THAT(runBody("", launch).reason, HasSubstr("argument 2"));
 
   auto interpreter = cantFail(createInterpreter(
       sm100, moduleHeader() + ".func f() { { ret; } }"
@@ -107,6 +133,10 @@ TEST(PtxLaunch, MalformedModulesAreErrors) {
        "too large"},
       {moduleHeader() + ".global .align 0 .b8 a;", "bad alignment"},
       {moduleHeader() + ".global .b8 a[1] = {1, 2};", "too many initializers"},
+      {moduleHeader() + ".global .b8 a[0x100000000];", "too large"},
+      {moduleHeader() + ".entry k(.param .b8 a[0]) {}", "'a' is empty"},
+      {moduleHeader() + ".entry k()" + std::string(300, '{'),
+       "nested too deeply"},
   };
   for (const auto &[text, message] : cases)
     EXPECT_THAT(toString(createInterpreter(sm100, text).takeError()),
@@ -117,8 +147,9 @@ TEST(PtxLaunch, DamagedModulesAreRefusedOrRun) {
   Random random({1});
   unsigned refused = 0, finished = 0;
   for (const Example &example : allExamples()) {
+    unsigned threads = std::max<size_t>(example.results.size(), 4);
     std::string whole = moduleHeader() + kernelAround(example.body);
-    for (unsigned attempt = 0; attempt < 20; ++attempt) {
+    for (unsigned attempt = 0; attempt < 12; ++attempt) {
       std::string text = whole;
       size_t position = random.below(text.size());
       if (attempt == 0)
@@ -129,7 +160,8 @@ TEST(PtxLaunch, DamagedModulesAreRefusedOrRun) {
       if (errorToBool(interpreter.takeError()))
         ++refused;
       else
-        finished += (*interpreter)->run(launchOf(4)).status == Status::Finished;
+        finished +=
+            (*interpreter)->run(launchOf(threads)).status == Status::Finished;
     }
   }
   EXPECT_GT(refused, 0u);

@@ -58,7 +58,9 @@ TEST(PtxWarp, DifferentOperationsOrMasksDeadlock) {
 TEST(PtxWarp, ThreadsDoNotRunInStep) {
   // In lock step, both threads would read what the last of them wrote.
   const char *body = "st.b32 [%data], %t; ld.b32 %r0, [%data];";
-  EXPECT_THAT(resultsOf(runBody(body, launchOf(2))), ElementsAre(0, 1));
+  Launch launch = launchOf(2);
+  launch.checksRaces = false;
+  EXPECT_THAT(resultsOf(runBody(body, launch)), ElementsAre(0, 1));
 }
 
 TEST(PtxWarp, BallotOfExitedLanesIsAnUnverifiedRule) {
