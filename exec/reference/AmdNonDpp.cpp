@@ -1,213 +1,114 @@
-// The semantics of AMD's cross-lane operations other than DPP16.
+// Reads the MLIR operations of AMD's cross-lane work other than DPP16.
 
 #include "exec/reference/Semantics.h"
+#include "exec/reference/core/AmdLanes.h"
 #include "ir/WholeWave.h"
-#include "launch/ChipFeature.h"
 
 using namespace mlir;
 
 namespace lanefuzz {
 
-/// For an operation that reads 0 from a lane that is not active.
-static void gatherOrZero(Step &step, const Lane *values, auto sourceOf) {
-  for (unsigned lane : step.active) {
-    Lane source = sourceOf(lane);
-    Lane value = step.active.contains(int64_t(source.bits))
-                     ? values[source.bits]
-                     : Lane::defined(0);
-    step.out[0][lane] = value.weakenedTo(source.state);
-  }
+/// They are the last two immediates.
+static InactiveSource flagsOf(const Step &step) {
+  SmallVector<int64_t> immediates = step.immediates();
+  return {immediates[immediates.size() - 2] != 0, immediates.back() != 0};
 }
 
 static void dpp8(Step &step) {
   int64_t selectors = step.immediates().front();
-  gatherOrZero(step, step.in[0], [&](unsigned lane) {
-    return Lane::defined(lane / 8 * 8 + (selectors >> lane % 8 * 3) % 8);
+  moveLanes(step, step.in[0], nullptr, [&](unsigned lane) {
+    return routeDpp8(selectors, step.active, lane);
   });
 }
 
-/// Each lane picks a place in its own row of 16, or with `Across` in the other
-/// row of its pair.
 template <bool Across>
 static void permlane(Step &step) {
-  SmallVector<int64_t> flags = step.immediates();
-  bool fetchesInactive = flags[0], boundCtrl = flags[1];
+  InactiveSource flags = flagsOf(step);
   bool perLane = step.row.opName.ends_with(".var");
   std::optional<uint64_t> low = uniformOperand(step, 2);
   std::optional<uint64_t> high = perLane ? low : uniformOperand(step, 3);
-
-  for (unsigned lane : step.active) {
-    Lane place;
-    if (perLane)
-      place = step.in[2][lane];
-    else if (low && high)
-      place = Lane::defined((lane % 16 < 8 ? *low : *high) >> lane % 8 * 4);
-    unsigned source = (lane / 16 ^ unsigned(Across)) * 16 + place.bits % 16;
-    Lane value = step.active.contains(source) ? step.in[1][source]
-                 : fetchesInactive            ? Lane()
-                 : boundCtrl                  ? Lane::defined(0)
-                                              : step.in[0][lane];
-    step.out[0][lane] = value.weakenedTo(place.state);
-  }
-}
-
-/// Under a partial EXEC the swaps follow MLIR's documentation here. AMD's
-/// manual has them ignore EXEC.
-static State certaintyOfSwap(const Step &step) {
-  return step.active.size() == step.target.waveSize ? State::Defined
-                                                    : State::Disputed;
-}
-
-static Lane readIfActive(const Step &step, const Lane *values, int64_t source) {
-  return step.active.contains(source) ? values[source] : Lane();
+  moveLanes(step, step.in[1], step.in[0], [&](unsigned lane) {
+    Lane place = perLane ? step.in[2][lane] : permlaneSelector(low, high, lane);
+    return routePermlane(Across, place, flags, step.active, lane);
+  });
 }
 
 static void permlane64(Step &step) {
-  for (unsigned lane : step.active)
-    step.out[0][lane] = readIfActive(step, step.in[0], (lane + 32) % 64);
+  moveLanes(step, step.in[0], nullptr,
+            [&](unsigned lane) { return routePermlane64(step.active, lane); });
 }
 
-/// The odd rows of the first operand trade places with the even rows of the
-/// second.
 template <unsigned RowLength>
 static void swapRows(Step &step) {
-  const Lane *own = step.in[step.element], *other = step.in[1 - step.element];
-  SmallVector<int64_t> flags = step.immediates();
-  bool fetchesInactive = flags[0], boundCtrl = flags[1];
-  for (unsigned lane : step.active) {
-    bool trades = lane / RowLength % 2 != step.element;
-    unsigned source = lane ^ RowLength;
-    Lane value = !trades                        ? own[lane]
-                 : step.active.contains(source) ? other[source]
-                 : fetchesInactive              ? Lane()
-                 : boundCtrl                    ? Lane::defined(0)
-                                                : own[lane];
-    step.out[0][lane] = value.weakenedTo(certaintyOfSwap(step));
-  }
+  InactiveSource flags = flagsOf(step);
+  moveLanes(step, step.in[1 - step.element], step.in[step.element],
+            [&](unsigned lane) {
+              return routeSwap(RowLength, step.element, flags, step.target,
+                               step.active, lane);
+            });
 }
 
-/// It has no `old`, so a lane that is not written is unspecified.
 static void swapOwnRows(Step &step) {
-  SmallVector<int64_t> immediates = step.immediates();
-  bool fetchesInactive = immediates[1], boundCtrl = immediates[2];
-  for (unsigned lane : step.active) {
-    int64_t source = lane ^ immediates[0];
-    Lane value = step.active.contains(source)    ? step.in[0][source]
-                 : boundCtrl && !fetchesInactive ? Lane::defined(0)
-                                                 : Lane();
-    step.out[0][lane] = value.weakenedTo(certaintyOfSwap(step));
-  }
-}
-
-/// A swizzle stays within 32 lanes.
-static void swizzle(Step &step, auto placeOf) {
-  gatherOrZero(step, step.in[0], [&](unsigned lane) {
-    return Lane::defined(lane / 32 * 32 + placeOf(lane % 32) % 32);
+  unsigned rowLength = step.immediates().front();
+  InactiveSource flags = flagsOf(step);
+  moveLanes(step, step.in[0], nullptr, [&](unsigned lane) {
+    return routeSwapOwnRows(rowLength, flags, step.target, step.active, lane);
   });
 }
+
+static void swizzleBy(Step &step, unsigned pattern) {
+  moveLanes(step, step.in[0], nullptr, [&](unsigned lane) {
+    return routeSwizzle(pattern, step.active, lane);
+  });
+}
+
+static void swizzle(Step &step) { swizzleBy(step, step.immediates().front()); }
 
 static void swizzleByMasks(Step &step) {
   SmallVector<int64_t> masks = step.immediates();
-  if (masks.size() == 1)
-    masks = {masks[0] % 32, masks[0] / 32 % 32, masks[0] / 1024};
-  swizzle(step, [&](unsigned place) {
-    return ((place & masks[0]) | masks[1]) ^ masks[2];
-  });
+  swizzleBy(step, masks[0] % 32 | masks[1] % 32 << 5 | masks[2] % 32 << 10);
 }
 
-static void swizzleQuads(Step &step) {
-  int64_t selectors = step.immediates().front();
-  swizzle(step, [&](unsigned place) {
-    return place / 4 * 4 + (selectors >> place % 4 * 2) % 4;
-  });
-}
-
-/// The bits of the mask stay as they are.
-static void swizzleRotate(Step &step) {
-  auto pattern = unsigned(step.immediates().front());
-  unsigned mask = pattern % 32, distance = pattern / 32 % 32;
-  bool right = pattern / 1024 % 2;
-  swizzle(step, [&](unsigned place) {
-    return (place & mask) |
-           ((right ? place + 32 - distance : place + distance) & ~mask);
-  });
-}
-
-static void swizzleFft(Step &step) {
-  unsigned mask = step.immediates().front() % 32;
-  swizzle(step, [&](unsigned place) {
-    uint64_t reversed = APInt(5, place).reverseBits().getZExtValue();
-    return reversed >> llvm::popcount(mask) | (place & mask);
-  });
-}
-
-static Lane addressedLane(const Step &step, unsigned lane) {
-  unsigned group =
-      step.target.has(ChipFeature::HalfWavePermute) ? 32 : step.target.waveSize;
-  Lane address = step.in[0][lane];
-  return {lane / group * group + address.bits / 4 % group, address.state};
-}
-
-/// The ISA gives 0 from an inactive lane. LLVM promises nothing of the kind,
-/// and on purpose folds the operation in ways that give something else.
 static void backwardPermute(Step &step) {
-  gatherOrZero(step, step.in[1], [&](unsigned lane) {
-    Lane source = addressedLane(step, lane);
-    return step.active.contains(int64_t(source.bits))
-               ? source
-               : source.weakenedTo(State::Disputed);
+  moveLanes(step, step.in[1], nullptr, [&](unsigned lane) {
+    return routeBackwardPermute(step.in[0], step.target, step.active, lane);
   });
 }
 
-/// Of several senders the highest wins.
 static void forwardPermute(Step &step) {
-  State state = weakestState(step.in[0], step.active);
-  fill(step.out[0], step.active, {0, state});
-  for (unsigned lane : step.active)
-    if (uint64_t receiver = addressedLane(step, lane).bits;
-        step.active.contains(int64_t(receiver)))
-      step.out[0][receiver] = step.in[1][lane].weakenedTo(state);
+  auto routes = routeForwardPermute(step.in[0], step.target, step.active);
+  moveLanes(step, step.in[1], nullptr,
+            [&](unsigned lane) { return routes[lane]; });
 }
 
 static void writeLane(Step &step) {
-  std::optional<uint64_t> value = uniformOperand(step, 0),
-                          chosen = uniformOperand(step, 1);
-  if (!value || !chosen || *chosen >= step.target.waveSize) {
+  std::optional<unsigned> chosen =
+      writtenLane(step.in[0], step.in[1], step.target, step.active);
+  if (!chosen) {
     step.undefined = "needs a uniform value and a uniform lane of the wave";
     return;
   }
   for (unsigned lane : step.active)
-    step.out[0][lane] =
-        lane == chosen ? Lane::defined(*value) : step.in[2][lane];
+    step.out[0][lane] = step.in[lane == chosen ? 0 : 2][lane];
 }
 
 static void waveShuffle(Step &step) {
-  for (unsigned lane : step.active) {
-    Lane index = step.in[1][lane];
-    step.out[0][lane] = readIfActive(step, step.in[0],
-                                     int64_t(index.bits % step.target.waveSize))
-                            .weakenedTo(index.state);
-  }
+  moveLanes(step, step.in[0], nullptr, [&](unsigned lane) {
+    return routeWaveShuffle(step.in[1][lane], step.target, step.active);
+  });
 }
 
-/// Adds the number of lower lanes whose bit is set. The mask is for the lanes
-/// from `First` on.
 template <unsigned First>
 static void countLower(Step &step) {
-  for (unsigned lane : step.active) {
-    Lane mask = step.in[0][lane], base = step.in[1][lane];
-    unsigned lower = std::clamp(lane, First, First + 32) - First;
-    uint32_t count =
-        base.bits +
-        llvm::popcount(mask.bits & llvm::maskTrailingOnes<uint64_t>(lower));
-    step.out[0][lane] = {count, std::max(mask.state, base.state)};
-  }
+  for (unsigned lane : step.active)
+    step.out[0][lane] =
+        countLowerLanes(First, step.in[0][lane], step.in[1][lane], lane);
 }
 
 static void inverseBallot(Step &step) {
   std::optional<uint64_t> mask = uniformOperand(step, 0);
   for (unsigned lane : step.active)
-    step.out[0][lane] = mask ? Lane::defined(*mask >> lane & 1) : Lane();
+    step.out[0][lane] = inverseBallotOf(mask, lane);
 }
 
 static void reduceWave(Step &step) {
@@ -239,10 +140,10 @@ void addAmdLaneEvaluators(EvaluatorTable &evaluators) {
       {"rocdl.permlane32.swap", swapRows<32>},
       {"amdgpu.permlane_swap", swapOwnRows},
       {"amdgpu.swizzle_bitmode", swizzleByMasks},
-      {"rocdl.ds_swizzle bitmode", swizzleByMasks},
-      {"rocdl.ds_swizzle quad", swizzleQuads},
-      {"rocdl.ds_swizzle rotate", swizzleRotate},
-      {"rocdl.ds_swizzle fft", swizzleFft},
+      {"rocdl.ds_swizzle bitmode", swizzle},
+      {"rocdl.ds_swizzle quad", swizzle},
+      {"rocdl.ds_swizzle rotate", swizzle},
+      {"rocdl.ds_swizzle fft", swizzle},
       {"rocdl.ds_bpermute", backwardPermute},
       {"llvm.amdgcn.ds.bpermute", backwardPermute},
       {"llvm.amdgcn.ds.permute", forwardPermute},

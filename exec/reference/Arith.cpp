@@ -1,6 +1,7 @@
-// The semantics of the integer operations.
+// Reads the integer operations of MLIR.
 
 #include "exec/reference/Semantics.h"
+#include "exec/reference/core/Integers.h"
 #include "ir/ArgsAndResults.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -9,8 +10,7 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-/// Nothing stands for poison.
-using Result = std::optional<APInt>;
+using Result = IntOrPoison;
 using Int = const APInt &;
 
 static unsigned operandBits(const Step &step) {
@@ -31,11 +31,6 @@ static void mapBinary(Step &step, auto compute, unsigned result = 0) {
             ? Lane()
             : toLane(compute(APInt(bits, a.bits), APInt(bits, b.bits)), state);
   }
-}
-
-template <auto Compute>
-static void binary(Step &step) {
-  mapBinary(step, Compute);
 }
 
 static void constant(Step &step) {
@@ -59,127 +54,65 @@ static void constant(Step &step) {
                       .getZExtValue()));
 }
 
-namespace {
-
-/// The wrapping that an operation's flags turn into poison.
-struct NoWrap {
-  explicit NoWrap(Operation *op) {
-    auto flags = cast<arith::ArithIntegerOverflowFlagsInterface>(op);
-    asSigned = flags.hasNoSignedWrap();
-    asUnsigned = flags.hasNoUnsignedWrap();
+static PoisonFlags flagsOf(Operation *op) {
+  PoisonFlags flags;
+  if (auto wraps = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op)) {
+    flags.noSignedWrap = wraps.hasNoSignedWrap();
+    flags.noUnsignedWrap = wraps.hasNoUnsignedWrap();
+  } else {
+    flags.exact = op->hasAttr("isExact");
   }
+  return flags;
+}
 
-  Result check(Int value, bool wrapsSigned, bool wrapsUnsigned) const {
-    if ((asSigned && wrapsSigned) || (asUnsigned && wrapsUnsigned))
-      return std::nullopt;
-    return value;
-  }
-
-  bool asSigned, asUnsigned;
-};
-
-} // namespace
-
-using Overflowing = APInt (APInt::*)(Int, bool &) const;
-
-template <Overflowing Signed, Overflowing Unsigned, bool IsShift = false>
-static void wrapping(Step &step) {
-  mapBinary(step, [noWrap = NoWrap(step.op)](Int a, Int b) -> Result {
-    if (IsShift && b.uge(a.getBitWidth()))
-      return std::nullopt;
-    bool wrapsSigned = false, wrapsUnsigned = false;
-    APInt value = (a.*Signed)(b, wrapsSigned);
-    if (noWrap.asUnsigned)
-      (void)(a.*Unsigned)(b, wrapsUnsigned);
-    return noWrap.check(value, wrapsSigned, wrapsUnsigned);
+template <IntOp Op>
+static void flagged(Step &step) {
+  mapBinary(step, [flags = flagsOf(step.op)](Int a, Int b) {
+    return computeInt(Op, a, b, flags);
   });
 }
 
-static bool isExact(const Step &step) { return step.op->hasAttr("isExact"); }
-
-template <bool Signed>
-static void shiftRight(Step &step) {
-  mapBinary(step, [exact = isExact(step)](Int a, Int b) -> Result {
-    if (b.uge(a.getBitWidth()) || (exact && b.ugt(a.countr_zero())))
-      return std::nullopt;
-    return Signed ? a.ashr(b) : a.lshr(b);
-  });
+template <IntOp Op>
+static void binary(Step &step) {
+  mapBinary(step, [](Int a, Int b) { return computeInt(Op, a, b); });
 }
 
-enum Division { TowardZero, Up, Down, Remainder };
-
-template <bool Signed, Division Kind>
+template <IntOp Op>
 static void divide(Step &step) {
   unsigned bits = operandBits(step);
   for (unsigned lane : step.active) {
     Lane a = step.in[0][lane], b = step.in[1][lane];
-    if (!b.isDefined())
-      step.undefined = "divides by a value that is not defined";
-    else if (b.bits == 0)
-      step.undefined = "divides by zero";
-    else if (Signed && APInt(bits, b.bits).isAllOnes() &&
-             (!a.isDefined() || APInt(bits, a.bits).isMinSignedValue()))
-      step.undefined = "overflows";
+    auto known = [&](Lane value) {
+      return value.isDefined() ? Result(APInt(bits, value.bits)) : Result();
+    };
+    if (StringRef problem = divisionProblem(Op, known(a), known(b));
+        !problem.empty())
+      step.undefined = problem;
   }
-  if (!step.undefined.empty())
-    return;
-
-  mapBinary(step, [exact = isExact(step)](Int a, Int b) -> Result {
-    APInt remainder = Signed ? a.srem(b) : a.urem(b);
-    if (Kind == Remainder)
-      return remainder;
-    if (exact && !remainder.isZero())
-      return std::nullopt;
-    auto rounding = Kind == Up     ? APInt::Rounding::UP
-                    : Kind == Down ? APInt::Rounding::DOWN
-                                   : APInt::Rounding::TOWARD_ZERO;
-    return Signed ? llvm::APIntOps::RoundingSDiv(a, b, rounding)
-                  : llvm::APIntOps::RoundingUDiv(a, b, rounding);
-  });
+  if (step.undefined.empty())
+    flagged<Op>(step);
 }
 
 static void addExtended(Step &step) {
-  mapBinary(step, std::plus());
-  mapBinary(step, [](Int a, Int b) { return APInt(1, (a + b).ult(a)); }, 1);
+  binary<IntOp::Add>(step);
+  mapBinary(
+      step, [](Int a, Int b) { return computeInt(IntOp::UAddOverflow, a, b); },
+      1);
 }
 
-template <auto HighHalf>
+template <IntOp HighHalf>
 static void multiplyExtended(Step &step) {
-  mapBinary(step, std::multiplies());
-  mapBinary(step, HighHalf, 1);
-}
-
-static bool holds(arith::CmpIPredicate predicate, Int a, Int b) {
-  using enum arith::CmpIPredicate;
-  switch (predicate) {
-  case eq:
-    return a == b;
-  case ne:
-    return a != b;
-  case slt:
-    return a.slt(b);
-  case sle:
-    return a.sle(b);
-  case sgt:
-    return a.sgt(b);
-  case sge:
-    return a.sge(b);
-  case ult:
-    return a.ult(b);
-  case ule:
-    return a.ule(b);
-  case ugt:
-    return a.ugt(b);
-  case uge:
-    return a.uge(b);
-  }
-  llvm_unreachable("unknown predicate");
+  binary<IntOp::Mul>(step);
+  mapBinary(step, [](Int a, Int b) { return computeInt(HighHalf, a, b); }, 1);
 }
 
 static void compare(Step &step) {
-  arith::CmpIPredicate predicate = cast<arith::CmpIOp>(step.op).getPredicate();
-  mapBinary(step,
-            [&](Int a, Int b) { return APInt(1, holds(predicate, a, b)); });
+  // In the order of `arith::CmpIPredicate`.
+  using enum IntOp;
+  static constexpr IntOp comparisons[] = {Eq,  Ne,  Slt, Sle, Sgt,
+                                          Sge, Ult, Ule, Ugt, Uge};
+  IntOp op = comparisons[unsigned(cast<arith::CmpIOp>(step.op).getPredicate())];
+  mapBinary(step, [&](Int a, Int b) { return computeInt(op, a, b); });
 }
 
 /// Poison in the operand that is not chosen does no harm.
@@ -209,40 +142,26 @@ static void resize(Step &step) {
 }
 
 static void truncate(Step &step) {
-  mapConversion(step, [noWrap = NoWrap(step.op)](Int value, unsigned bits) {
-    return noWrap.check(value.trunc(bits), !value.isSignedIntN(bits),
-                        !value.isIntN(bits));
+  mapConversion(step, [flags = flagsOf(step.op)](Int value, unsigned bits) {
+    return truncateInt(value, bits, flags);
   });
 }
 
-template <APInt (APInt::*Compute)(Int) const>
-static void saturating(Step &step) {
-  mapBinary(step, [](Int a, Int b) { return (a.*Compute)(b); });
+template <UnaryIntOp Op>
+static void unary(Step &step) {
+  mapConversion(step,
+                [](Int value, unsigned) { return computeInt(Op, value); });
 }
 
-template <unsigned (APInt::*Count)() const>
-static void countBits(Step &step) {
-  mapConversion(step, [](Int value, unsigned bits) {
-    return APInt(bits, (value.*Count)());
-  });
-}
-
-static void reverseBits(Step &step) {
-  mapConversion(step, [](Int value, unsigned) { return value.reverseBits(); });
-}
-
-/// Shifts the first two operands as one number, and keeps the half that it
-/// shifts towards.
 template <bool Left>
-static void funnelShift(Step &step) {
+static void shiftPair(Step &step) {
   unsigned bits = operandBits(step);
   for (unsigned lane : step.active) {
     Lane high = step.in[0][lane], low = step.in[1][lane], by = step.in[2][lane];
-    APInt both = APInt(bits, high.bits).concat(APInt(bits, low.bits));
-    unsigned amount = by.bits % bits;
-    step.out[0][lane] = {
-        both.extractBitsAsZExtValue(bits, Left ? bits - amount : amount),
-        std::max({high.state, low.state, by.state})};
+    step.out[0][lane] =
+        toLane(funnelShift(Left, APInt(bits, high.bits), APInt(bits, low.bits),
+                           APInt(bits, by.bits)),
+               std::max({high.state, low.state, by.state}));
   }
 }
 
@@ -268,48 +187,48 @@ static void addLlvmEvaluators(EvaluatorTable &evaluators) {
   const std::pair<StringRef, Evaluator> table[] = {
       {"mlir.constant", constant},
       {"bitcast", repack},
-      {"intr.sadd.sat", saturating<&APInt::sadd_sat>},
-      {"intr.uadd.sat", saturating<&APInt::uadd_sat>},
-      {"intr.ssub.sat", saturating<&APInt::ssub_sat>},
-      {"intr.usub.sat", saturating<&APInt::usub_sat>},
-      {"intr.ctpop", countBits<&APInt::popcount>},
-      {"intr.ctlz", countBits<&APInt::countl_zero>},
-      {"intr.cttz", countBits<&APInt::countr_zero>},
-      {"intr.bitreverse", reverseBits},
-      {"intr.fshl", funnelShift<true>},
-      {"intr.fshr", funnelShift<false>},
+      {"intr.sadd.sat", binary<IntOp::SAddSat>},
+      {"intr.uadd.sat", binary<IntOp::UAddSat>},
+      {"intr.ssub.sat", binary<IntOp::SSubSat>},
+      {"intr.usub.sat", binary<IntOp::USubSat>},
+      {"intr.ctpop", unary<UnaryIntOp::CountOnes>},
+      {"intr.ctlz", unary<UnaryIntOp::LeadingZeros>},
+      {"intr.cttz", unary<UnaryIntOp::TrailingZeros>},
+      {"intr.bitreverse", unary<UnaryIntOp::ReverseBits>},
+      {"intr.fshl", shiftPair<true>},
+      {"intr.fshr", shiftPair<false>},
   };
   for (auto [name, evaluator] : table)
     evaluators[("llvm." + name).str()] = evaluator;
 }
 
 void addArithEvaluators(EvaluatorTable &evaluators) {
-  namespace ops = llvm::APIntOps;
+  using enum IntOp;
   const std::pair<StringRef, Evaluator> table[] = {
       {"constant", constant},
-      {"addi", wrapping<&APInt::sadd_ov, &APInt::uadd_ov>},
-      {"subi", wrapping<&APInt::ssub_ov, &APInt::usub_ov>},
-      {"muli", wrapping<&APInt::smul_ov, &APInt::umul_ov>},
-      {"shli", wrapping<&APInt::sshl_ov, &APInt::ushl_ov, true>},
-      {"shrui", shiftRight<false>},
-      {"shrsi", shiftRight<true>},
-      {"andi", binary<std::bit_and{}>},
-      {"ori", binary<std::bit_or{}>},
-      {"xori", binary<std::bit_xor{}>},
-      {"minsi", binary<ops::smin>},
-      {"minui", binary<ops::umin>},
-      {"maxsi", binary<ops::smax>},
-      {"maxui", binary<ops::umax>},
-      {"divui", divide<false, TowardZero>},
-      {"ceildivui", divide<false, Up>},
-      {"remui", divide<false, Remainder>},
-      {"divsi", divide<true, TowardZero>},
-      {"ceildivsi", divide<true, Up>},
-      {"floordivsi", divide<true, Down>},
-      {"remsi", divide<true, Remainder>},
+      {"addi", flagged<Add>},
+      {"subi", flagged<Sub>},
+      {"muli", flagged<Mul>},
+      {"shli", flagged<Shl>},
+      {"shrui", flagged<LShr>},
+      {"shrsi", flagged<AShr>},
+      {"andi", binary<And>},
+      {"ori", binary<Or>},
+      {"xori", binary<Xor>},
+      {"minsi", binary<SMin>},
+      {"minui", binary<UMin>},
+      {"maxsi", binary<SMax>},
+      {"maxui", binary<UMax>},
+      {"divui", divide<UDiv>},
+      {"ceildivui", divide<UDivUp>},
+      {"remui", divide<URem>},
+      {"divsi", divide<SDiv>},
+      {"ceildivsi", divide<SDivUp>},
+      {"floordivsi", divide<SDivDown>},
+      {"remsi", divide<SRem>},
       {"addui_extended", addExtended},
-      {"mului_extended", multiplyExtended<ops::mulhu>},
-      {"mulsi_extended", multiplyExtended<ops::mulhs>},
+      {"mului_extended", multiplyExtended<UMulHigh>},
+      {"mulsi_extended", multiplyExtended<SMulHigh>},
       {"cmpi", compare},
       {"select", select},
       {"extui", resize<false>},

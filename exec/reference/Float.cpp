@@ -1,7 +1,8 @@
-// The semantics of the float operations. Only an exact result that is zero or a
+// Reads the float operations of MLIR. Only an exact result that is zero or a
 // normal number is specified, so modes of rounding and flushing play no part.
 
 #include "exec/reference/Semantics.h"
+#include "exec/reference/core/Floats.h"
 #include "ir/ArgsAndResults.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -21,14 +22,14 @@ static const llvm::fltSemantics &formatOf(const Step &step) {
 
 static bool isPlain(Real value) { return value.isZero() || value.isNormal(); }
 
-static Lane toLane(Real value, APFloat::opStatus status, State state) {
-  if (status != APFloat::opOK || !isPlain(value))
+static Lane toLane(Real value, bool isExact, State state) {
+  if (!isExact || !isPlain(value))
     return {};
   return {value.bitcastToAPInt().getZExtValue(), state};
 }
 
-/// `compute` changes its first argument, and returns a status.
-static void mapFloats(Step &step, auto compute) {
+template <FloatOp Op>
+static void arithmetic(Step &step) {
   const llvm::fltSemantics &format = formatOf(step);
   unsigned bits = APFloat::getSizeInBits(format);
   // Fast-math flags let the compiler give other results.
@@ -36,29 +37,14 @@ static void mapFloats(Step &step, auto compute) {
   bool strict = !flags || flags.getValue() == arith::FastMathFlags::none;
   for (unsigned lane : step.active) {
     Lane a = step.in[0][lane], b = step.in[1][lane];
-    APFloat left(format, APInt(bits, a.bits)),
-        right(format, APInt(bits, b.bits));
-    bool specified = strict && isPlain(left) && isPlain(right);
-    APFloat::opStatus status = compute(left, right);
-    step.out[0][lane] =
-        specified ? toLane(left, status, std::max(a.state, b.state)) : Lane();
+    APFloat operands[] = {{format, APInt(bits, a.bits)},
+                          {format, APInt(bits, b.bits)}};
+    FloatResult result = computeFloat(Op, operands);
+    bool specified =
+        strict && llvm::all_of(operands, isPlain) && !result.isOpen;
+    step.out[0][lane] = toLane(result.value, specified && result.isExact,
+                               std::max(a.state, b.state));
   }
-}
-
-template <APFloat::opStatus (APFloat::*Operation)(Real, llvm::RoundingMode)>
-static void arithmetic(Step &step) {
-  mapFloats(step,
-            [](APFloat &a, Real b) { return (a.*Operation)(b, nearest); });
-}
-
-/// Only `minimum` and `maximum` order the two zeros.
-template <APFloat (*Choose)(Real, Real), bool OrdersZeros>
-static void choice(Step &step) {
-  mapFloats(step, [](APFloat &a, Real b) {
-    bool open = !OrdersZeros && a == b && !a.bitwiseIsEqual(b);
-    a = Choose(a, b);
-    return open ? APFloat::opInexact : APFloat::opOK;
-  });
 }
 
 static void fromSigned(Step &step) {
@@ -68,18 +54,18 @@ static void fromSigned(Step &step) {
     APFloat result(formatOf(step));
     APFloat::opStatus status = result.convertFromAPInt(
         APInt(bits, value.bits), /*IsSigned=*/true, nearest);
-    step.out[0][lane] = toLane(result, status, value.state);
+    step.out[0][lane] = toLane(result, status == APFloat::opOK, value.state);
   }
 }
 
 void addFloatEvaluators(EvaluatorTable &evaluators) {
-  evaluators["arith.addf"] = arithmetic<&APFloat::add>;
-  evaluators["arith.subf"] = arithmetic<&APFloat::subtract>;
-  evaluators["arith.mulf"] = arithmetic<&APFloat::multiply>;
-  evaluators["arith.minimumf"] = choice<llvm::minimum, true>;
-  evaluators["arith.maximumf"] = choice<llvm::maximum, true>;
-  evaluators["arith.minnumf"] = choice<llvm::minimum, false>;
-  evaluators["arith.maxnumf"] = choice<llvm::maximum, false>;
+  evaluators["arith.addf"] = arithmetic<FloatOp::Add>;
+  evaluators["arith.subf"] = arithmetic<FloatOp::Sub>;
+  evaluators["arith.mulf"] = arithmetic<FloatOp::Mul>;
+  evaluators["arith.minimumf"] = arithmetic<FloatOp::Minimum>;
+  evaluators["arith.maximumf"] = arithmetic<FloatOp::Maximum>;
+  evaluators["arith.minnumf"] = arithmetic<FloatOp::MinNum>;
+  evaluators["arith.maxnumf"] = arithmetic<FloatOp::MaxNum>;
   evaluators["arith.sitofp"] = fromSigned;
 }
 

@@ -8,12 +8,9 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-/// Lanes beyond the result's width have no bit.
 static void ballot(Step &step) {
   unsigned width = step.op->getResult(0).getType().getIntOrFloatBitWidth();
-  fill(step.out[0], step.active,
-       {whereSet(step.in[0], step.active).bitsFrom(0, width),
-        weakestState(step.in[0], step.active)});
+  fill(step.out[0], step.active, ballotOf(step.in[0], step.active, width));
 }
 
 static bool checkWidth(Step &step, int64_t width) {

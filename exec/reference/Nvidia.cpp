@@ -1,6 +1,7 @@
-// The semantics of the `nvvm` operations, from the PTX ISA.
+// Reads the `nvvm` operations.
 
 #include "exec/reference/Semantics.h"
+#include "exec/reference/core/NvidiaLanes.h"
 
 using namespace mlir;
 
@@ -9,90 +10,42 @@ namespace lanefuzz {
 /// Calls `work` for each group of lanes that name each other in the member
 /// mask. Lanes that the warp lacks are not waited for.
 static void forEachGroup(Step &step, function_ref<void(const LaneSet &)> work) {
-  const Lane *masks = step.in[*step.row.operandWith(Precondition::MemberMask)];
-  SmallVector<LaneSet, 1> groups;
-  for (unsigned lane : step.active) {
-    Lane mask = masks[lane];
-    if (!mask.isDefined() || !(mask.bits >> lane & 1)) {
-      step.undefined = "needs each lane in its own, defined member mask";
-      return;
-    }
-    if (llvm::any_of(
-            groups, [&](const LaneSet &group) { return group.contains(lane); }))
-      continue;
-    groups.push_back(step.present.where(
-        [&](unsigned other) { return mask.bits >> other & 1; }));
-    for (unsigned member : groups.back())
-      if (!step.active.contains(member) || masks[member] != mask) {
-        step.undefined = "needs every member to arrive with the same mask";
-        return;
-      }
-  }
-  for (const LaneSet &group : groups)
+  MemberGroups members =
+      groupByMask(step.in[*step.row.operandWith(Precondition::MemberMask)],
+                  step.present, step.active);
+  step.undefined = members.problem();
+  if (!step.undefined.empty())
+    return;
+  for (const LaneSet &group : members.groups)
     work(group);
-  // PTX does not say what several masks in one instruction do.
-  if (groups.size() > 1)
-    for (unsigned lane : step.active)
-      step.out[0][lane] = step.out[0][lane].weakenedTo(State::Disputed);
+  for (unsigned lane : step.active)
+    step.out[0][lane] = step.out[0][lane].weakenedTo(members.certainty());
 }
 
-/// A warp is cut into segments. A lane reads from no higher than the clamp
-/// within its segment, or for `up` from no lower. Otherwise it keeps its value.
 static void shuffle(Step &step) {
   StringRef kind = step.row.variant.split('_').first;
-  const Lane *values = step.in[1], *offsets = step.in[2], *packed = step.in[3];
   forEachGroup(step, [&](const LaneSet &group) {
-    for (int lane : group) {
-      int offset = int(offsets[lane].bits % 32);
-      int clamp = int(packed[lane].bits % 32);
-      int segmentBits = int(packed[lane].bits / 256 % 32);
-      auto inOwnSegment = [&](int place) {
-        return (lane & segmentBits) | (place & ~segmentBits);
-      };
-      int source = kind == "up"     ? lane - offset
-                   : kind == "down" ? lane + offset
-                   : kind == "bfly" ? lane ^ offset
-                                    : inOwnSegment(offset);
-      bool inRange = kind == "up" ? source >= inOwnSegment(clamp)
-                                  : source <= inOwnSegment(clamp);
-      Lane result = step.element == 1        ? Lane::defined(inRange)
-                    : !inRange               ? values[lane]
-                    : group.contains(source) ? values[source]
-                                             : Lane();
+    for (unsigned lane : group) {
+      auto [route, inRange] = routeShuffle(kind, step.in[2][lane],
+                                           step.in[3][lane], group, int(lane));
       step.out[0][lane] =
-          result.weakenedTo(offsets[lane].state).weakenedTo(packed[lane].state);
+          step.element == 1 ? inRange : follow(route, step.in[1], nullptr);
     }
   });
 }
 
 static void vote(Step &step) {
-  StringRef kind = step.row.variant;
-  const Lane *predicates = step.in[1];
   forEachGroup(step, [&](const LaneSet &group) {
-    LaneSet trueLanes = whereSet(predicates, group);
-    bool any = !trueLanes.empty(), all = trueLanes.size() == group.size();
-    uint64_t result = kind == "ballot" ? trueLanes.bitsFrom(0, 32)
-                      : kind == "any"  ? any
-                      : kind == "all"  ? all
-                                       : all || !any;
-    fill(step.out[0], group, {result, weakestState(predicates, group)});
+    fill(step.out[0], group, voteOf(step.row.variant, step.in[1], group));
   });
 }
 
 static void match(Step &step) {
-  const Lane *values = step.in[1];
   forEachGroup(step, [&](const LaneSet &group) {
-    State state = weakestState(values, group);
-    for (unsigned lane : group) {
-      LaneSet alike = group.where([&](unsigned other) {
-        return values[other].bits == values[lane].bits;
-      });
-      bool allAlike = alike.size() == group.size();
-      uint64_t result = alike.bitsFrom(0, 32);
-      if (step.row.variant == "all")
-        result = step.element == 1 ? allAlike : allAlike ? result : 0;
-      step.out[0][lane] = {result, state};
-    }
+    for (unsigned lane : group)
+      step.out[0][lane] = step.row.variant == "all"
+                              ? matchAll(step.in[1], group)[step.element]
+                              : matchAny(step.in[1], group, lane);
   });
 }
 
@@ -111,13 +64,9 @@ static void readRegister(Step &step, auto valueIn) {
                          promised ? State::Disputed : State::Defined};
 }
 
-template <auto Compare>
 static void laneMask(Step &step) {
-  readRegister(step, [](unsigned lane) {
-    return LaneSet::first(32)
-        .where([&](unsigned other) { return Compare(other, lane); })
-        .bitsFrom(0, 32);
-  });
+  StringRef relation = step.row.opName.rsplit('.').second;
+  readRegister(step, [&](unsigned lane) { return laneMaskOf(relation, lane); });
 }
 
 void addNvidiaEvaluators(EvaluatorTable &evaluators) {
@@ -126,11 +75,11 @@ void addNvidiaEvaluators(EvaluatorTable &evaluators) {
       {"vote.sync", vote},
       {"match.sync", match},
       {"redux.sync", redux},
-      {"read.ptx.sreg.lanemask.eq", laneMask<std::equal_to{}>},
-      {"read.ptx.sreg.lanemask.le", laneMask<std::less_equal{}>},
-      {"read.ptx.sreg.lanemask.lt", laneMask<std::less{}>},
-      {"read.ptx.sreg.lanemask.ge", laneMask<std::greater_equal{}>},
-      {"read.ptx.sreg.lanemask.gt", laneMask<std::greater{}>},
+      {"read.ptx.sreg.lanemask.eq", laneMask},
+      {"read.ptx.sreg.lanemask.le", laneMask},
+      {"read.ptx.sreg.lanemask.lt", laneMask},
+      {"read.ptx.sreg.lanemask.ge", laneMask},
+      {"read.ptx.sreg.lanemask.gt", laneMask},
       {"read.ptx.sreg.laneid",
        [](Step &step) { readRegister(step, std::identity()); }},
   };

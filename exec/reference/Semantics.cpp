@@ -38,61 +38,29 @@ Evaluator evaluatorOf(const OpRow &row) {
   return evaluator;
 }
 
-State weakestState(const Lane *values, const LaneSet &lanes) {
-  State state = State::Defined;
-  for (unsigned lane : lanes)
-    state = std::max(state, values[lane].state);
-  return state;
-}
-
-LaneSet whereSet(const Lane *predicates, const LaneSet &lanes) {
-  return lanes.where([&](unsigned lane) { return predicates[lane].bits; });
-}
-
-void fill(Lane *values, const LaneSet &lanes, Lane value) {
-  for (unsigned lane : lanes)
-    values[lane] = value;
-}
-
 std::optional<uint64_t> uniformOperand(const Step &step, unsigned position) {
-  const Lane *values = step.in[position];
-  Lane first = values[step.active.lowest()];
-  if (!first.isDefined() || llvm::any_of(step.active, [&](unsigned lane) {
-        return values[lane] != first;
-      }))
-    return std::nullopt;
-  return first.bits;
+  return uniformValue(step.in[position], step.active);
 }
 
 Lane reduceLanes(const Step &step, StringRef kind, const LaneSet &lanes) {
-  namespace ops = llvm::APIntOps;
-  using Combine = std::function<APInt(const APInt &, const APInt &)>;
-  static const llvm::StringMap<Combine> combiners = {
-      {"add", std::plus()},    {"mul", std::multiplies()},
-      {"and", std::bit_and()}, {"or", std::bit_or()},
-      {"xor", std::bit_xor()}, {"min", ops::smin},
-      {"minsi", ops::smin},    {"max", ops::smax},
-      {"maxsi", ops::smax},    {"umin", ops::umin},
-      {"minui", ops::umin},    {"umax", ops::umax},
-      {"maxui", ops::umax}};
-  const Combine &combine = combiners.at(kind);
-  unsigned bits = elementBits(step.op->getOperand(0).getType());
-  const Lane *values = step.in[0];
-  APInt result(bits, values[lanes.lowest()].bits);
-  for (unsigned lane : llvm::drop_begin(lanes))
-    result = combine(result, APInt(bits, values[lane].bits));
-  return {result.getZExtValue(), weakestState(values, lanes)};
+  return reduceLanes(kind, elementBits(step.op->getOperand(0).getType()),
+                     step.in[0], lanes);
+}
+
+void moveLanes(Step &step, const Lane *value, const Lane *old,
+               Routing routing) {
+  for (unsigned lane : step.active)
+    step.out[0][lane] = follow(routing(lane), value, old);
 }
 
 void readFirstLane(Step &step) {
-  fill(step.out[0], step.active, step.in[0][step.active.lowest()]);
+  moveLanes(step, step.in[0], nullptr,
+            [&](unsigned) { return routeFirstLane(step.active); });
 }
 
 void readLane(Step &step) {
-  std::optional<uint64_t> lane = uniformOperand(step, 1);
-  fill(step.out[0], step.active,
-       lane && step.active.contains(int64_t(*lane)) ? step.in[0][*lane]
-                                                    : Lane());
+  Route route = routeReadLane(step.active, step.in[1]);
+  moveLanes(step, step.in[0], nullptr, [&](unsigned) { return route; });
 }
 
 } // namespace lanefuzz

@@ -1,11 +1,11 @@
-// The semantics of an operation is one function, its evaluator, which takes one
-// step for the active lanes of one wave.
+// An MLIR operation is read by one function, its evaluator, which takes one
+// step for the active lanes of one wave. What it has in common with LLVM IR is
+// in core/.
 
 #ifndef LANEFUZZ_EXEC_REFERENCE_SEMANTICS_H
 #define LANEFUZZ_EXEC_REFERENCE_SEMANTICS_H
 
-#include "exec/reference/Lane.h"
-#include "exec/reference/LaneSet.h"
+#include "exec/reference/core/Lanes.h"
 #include "ir/OpRow.h"
 
 #include "mlir/IR/Operation.h"
@@ -57,15 +57,13 @@ void addSpirvEvaluators(EvaluatorTable &evaluators);
 
 Evaluator evaluatorOf(const OpRow &row);
 
-/// The state of a result that depends on all these lanes.
-State weakestState(const Lane *values, const LaneSet &lanes);
-LaneSet whereSet(const Lane *predicates, const LaneSet &lanes);
-void fill(Lane *values, const LaneSet &lanes, Lane value);
 /// Nothing unless the operand is defined and the same in all active lanes.
 std::optional<uint64_t> uniformOperand(const Step &step, unsigned position);
 /// Of the first operand. `kind` is such as "add", "umin" or "minui".
 Lane reduceLanes(const Step &step, llvm::StringRef kind, const LaneSet &lanes);
 
+/// Without `old`, a lane that is not written is unspecified.
+void moveLanes(Step &step, const Lane *value, const Lane *old, Routing routing);
 void readFirstLane(Step &step);
 /// Unspecified unless the second operand is uniform and names an active lane.
 void readLane(Step &step);
