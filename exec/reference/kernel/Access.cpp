@@ -13,8 +13,9 @@ namespace lanefuzz::kernelref {
 void beginAccess(Step &step, Scope scope, bool isVolatile) {
   Ordering &ordering = step.execution.ordering;
   if (ordering.now() >= Access::maxEvents / 2)
-    step.execution.stop(KernelEvaluation::Status::Unsupported, nullptr,
-                        "the launch makes too many accesses. Use a smaller grid");
+    step.execution.stop(
+        KernelEvaluation::Status::Unsupported, nullptr,
+        "the launch makes too many accesses. Use a smaller grid");
   ordering.begin({cast<Instruction>(&step.op), maskOf(step.active),
                   step.wave->order.wave, scope, isVolatile});
 }
@@ -62,26 +63,28 @@ std::optional<Place> locate(Step &step, unsigned lane, const Scalar &given,
                     extent.space))
     step.unsupported("accesses address space " + Twine(extent.space));
   else if (pointer.isPoisonOrUndef())
-    step.undefinedIn(lane, "has an address that is " + nameOf(pointer.doubt.cause));
+    step.undefinedIn(lane,
+                     "has an address that is " + nameOf(pointer.doubt.cause));
   else if (!object && pointer.hasObject())
     step.undefinedIn(lane, "accesses the stack of a call that has returned");
   else if (!object && pointer.isKnown())
     step.undefinedIn(lane, formatv("accesses the address {0:x}, which is in no "
                                    "buffer or variable",
                                    pointer.bits));
-  else if (!object ||
-           (pointer.note != Note::Pointer && pointer.doubt.cause > Cause::Address))
+  else if (!object || (pointer.note != Note::Pointer &&
+                       pointer.doubt.cause > Cause::Address))
     step.unsupported("has an address that the reference cannot determine");
   else if (!isReachedThrough(*object, extent.space))
     step.undefinedIn(lane, formatv("accesses {0} through address space {1}",
                                    object->name(), extent.space));
   else if (offset > object->size || extent.size > object->size - offset)
     step.undefinedIn(
-        lane, formatv("is out of bounds, at offset {0} of {1}, which has {2} bytes,",
-                      int64_t(offset), object->name(), object->size));
+        lane,
+        formatv("is out of bounds, at offset {0} of {1}, which has {2} bytes,",
+                int64_t(offset), object->name(), object->size));
   else if (pointer.bits % extent.alignment)
-    step.undefinedIn(lane, formatv("is not aligned, at offset {0} of {1},", offset,
-                                   object->name()));
+    step.undefinedIn(lane, formatv("is not aligned, at offset {0} of {1},",
+                                   offset, object->name()));
   if (execution.isStopped())
     return std::nullopt;
   return Place{object, offset, pointer.note};
@@ -188,14 +191,15 @@ bool readMemory(Step &step, unsigned lane, const Scalar &pointer, Extent extent,
   if (isAtomic) {
     Execution &execution = step.execution;
     execution.ordering.acquire(
-        step.wave->order, atomicity.scope, isAcquireOrStronger(atomicity.ordering),
+        step.wave->order, atomicity.scope,
+        isAcquireOrStronger(atomicity.ordering),
         execution.releasesAt(*place->object, place->offset));
   }
   return !step.execution.isStopped();
 }
 
-bool writeMemory(Step &step, unsigned lane, const Scalar &pointer, Extent extent,
-                 ArrayRef<Byte> bytes) {
+bool writeMemory(Step &step, unsigned lane, const Scalar &pointer,
+                 Extent extent, ArrayRef<Byte> bytes) {
   std::optional<Place> place = locate(step, lane, pointer, extent);
   if (!place)
     return false;
@@ -244,13 +248,15 @@ Scalar updateMemory(Step &step, unsigned lane, const Scalar &pointer,
     releases.clocks.clear();
   else
     execution.ordering.acquire(order, atomicity.scope,
-                               isAcquireOrStronger(atomicity.ordering), releases);
+                               isAcquireOrStronger(atomicity.ordering),
+                               releases);
   if (!update.expected || update.expected->bits == old.bits)
     execution.ordering.release(order, lane, atomicity.scope,
-                               isReleaseOrStronger(atomicity.ordering), releases);
+                               isReleaseOrStronger(atomicity.ordering),
+                               releases);
   if (isContended) {
-    AtomicLocation &location =
-        execution.atomicLocation(*place->object, place->offset, extent.size, old);
+    AtomicLocation &location = execution.atomicLocation(
+        *place->object, place->offset, extent.size, old);
     update.thread = uint64_t(order.wave) * maxLanes + lane;
     next = location.add(update, old);
     old = location.resultOf(old);

@@ -17,7 +17,8 @@ struct Extent {
 struct Place {
   Object *object;
   uint64_t offset;
-  /// Whether another execution may access another place: `Note::Pointer` if not.
+  /// Whether another execution may access another place: `Note::Pointer` if
+  /// not.
   Note note;
 };
 
@@ -37,8 +38,8 @@ std::optional<Place> locate(Step &step, unsigned lane, const Scalar &pointer,
 /// These return whether the access was allowed.
 bool readMemory(Step &step, unsigned lane, const Scalar &pointer, Extent extent,
                 llvm::MutableArrayRef<Byte> bytes, Atomicity atomicity = {});
-bool writeMemory(Step &step, unsigned lane, const Scalar &pointer, Extent extent,
-                 llvm::ArrayRef<Byte> bytes);
+bool writeMemory(Step &step, unsigned lane, const Scalar &pointer,
+                 Extent extent, llvm::ArrayRef<Byte> bytes);
 void copyMemory(Step &step, unsigned lane, const Scalar &to, Extent toExtent,
                 const Scalar &from, Extent fromExtent);
 

@@ -35,12 +35,14 @@ struct Move {
 static void moveLanes(Step &step, Move move, Routing routing) {
   for (unsigned lane : step.active) {
     Route route = routing(lane);
-    Doubt doubt = move.selector ? step.in[*move.selector][0][lane].doubt : Doubt();
+    Doubt doubt =
+        move.selector ? step.in[*move.selector][0][lane].doubt : Doubt();
     for (unsigned part = 0; part < step.out.parts(); ++part) {
       unsigned width = step.out.width(part);
       step.out[part][lane] =
           follow(route, &step.in[move.value][part],
-                 move.old ? &step.in[*move.old][part] : nullptr, width, move.rule)
+                 move.old ? &step.in[*move.old][part] : nullptr, width,
+                 move.rule)
               .weakened(doubt, width);
     }
   }
@@ -52,8 +54,9 @@ static void dpp(Step &step) {
   const Target &target = step.execution.target;
   if (!hasDppControl(target, int64_t(step.immediate(value + 1))))
     return step.unsupported("has a control that the target lacks");
-  Dpp move = Dpp::ofControl(int(step.immediate(value + 1)), step.immediate(value + 2),
-                            step.immediate(value + 3), step.immediate(value + 4));
+  Dpp move =
+      Dpp::ofControl(int(step.immediate(value + 1)), step.immediate(value + 2),
+                     step.immediate(value + 3), step.immediate(value + 4));
   bool isBroadcast = move.pattern == Dpp::Pattern::RowBcast15 ||
                      move.pattern == Dpp::Pattern::RowBcast31;
   moveLanes(step,
@@ -61,7 +64,9 @@ static void dpp(Step &step) {
              isBroadcast && step.active.size() == target.waveSize
                  ? Rule::RowBroadcastLowRows
                  : Rule::DppInactiveSource},
-            [&](unsigned lane) { return routeDpp(move, target, step.active, int(lane)); });
+            [&](unsigned lane) {
+              return routeDpp(move, target, step.active, int(lane));
+            });
 }
 
 static void dpp8(Step &step) {
@@ -79,16 +84,19 @@ template <bool Across>
 static void permlane(Step &step) {
   CoreLanes low = lanesOf(step, 2), high = lanesOf(step, 3);
   bool perLane = step.name.ends_with(".var");
-  auto lowWord = uniformValue(low, step.active), highWord = uniformValue(high, step.active);
+  auto lowWord = uniformValue(low, step.active),
+       highWord = uniformValue(high, step.active);
   moveLanes(step, {1, 0, Rule::None, 2}, [&](unsigned lane) {
-    Lane place = perLane ? low.lanes[lane] : permlaneSelector(lowWord, highWord, lane);
+    Lane place =
+        perLane ? low.lanes[lane] : permlaneSelector(lowWord, highWord, lane);
     return routePermlane(Across, place, flagsOf(step), step.active, lane);
   });
   weakenResult(step, high.doubt);
 }
 
 static void permlane64(Step &step) {
-  moveLanes(step, {0}, [&](unsigned lane) { return routePermlane64(step.active, lane); });
+  moveLanes(step, {0},
+            [&](unsigned lane) { return routePermlane64(step.active, lane); });
 }
 
 template <unsigned RowLength>
@@ -96,9 +104,10 @@ static void swapRows(Step &step) {
   for (unsigned result : {0, 1})
     for (unsigned lane : step.active)
       step.out[result][lane] =
-          follow(routeSwap(RowLength, result, flagsOf(step), step.execution.target,
-                           step.active, lane),
-                 &step.in[1 - result][0], &step.in[result][0], 32, Rule::PermlaneSwapExec);
+          follow(routeSwap(RowLength, result, flagsOf(step),
+                           step.execution.target, step.active, lane),
+                 &step.in[1 - result][0], &step.in[result][0], 32,
+                 Rule::PermlaneSwapExec);
 }
 
 static void swizzle(Step &step) {
@@ -109,14 +118,17 @@ static void swizzle(Step &step) {
 
 static void backwardPermute(Step &step) {
   CoreLanes addresses = lanesOf(step, 0);
-  moveLanes(step, {1, std::nullopt, Rule::PermuteInactiveSource, 0}, [&](unsigned lane) {
-    return routeBackwardPermute(addresses, step.execution.target, step.active, lane);
-  });
+  moveLanes(step, {1, std::nullopt, Rule::PermuteInactiveSource, 0},
+            [&](unsigned lane) {
+              return routeBackwardPermute(addresses, step.execution.target,
+                                          step.active, lane);
+            });
 }
 
 static void forwardPermute(Step &step) {
   CoreLanes addresses = lanesOf(step, 0);
-  auto routes = routeForwardPermute(addresses, step.execution.target, step.active);
+  auto routes =
+      routeForwardPermute(addresses, step.execution.target, step.active);
   moveLanes(step, {1}, [&](unsigned lane) { return routes[lane]; });
   weakenResult(step, addresses.doubt);
 }
@@ -135,10 +147,12 @@ static void readLane(Step &step) {
 static void writeLane(Step &step) {
   CoreLanes indices = lanesOf(step, 1);
   for (unsigned part = 0; part < step.out.parts(); ++part) {
-    std::optional<unsigned> chosen = writtenLane(
-        CoreLanes(step.in[0][part], step.active), indices, step.execution.target, step.active);
+    std::optional<unsigned> chosen =
+        writtenLane(CoreLanes(step.in[0][part], step.active), indices,
+                    step.execution.target, step.active);
     if (!chosen)
-      return step.undefined("needs a uniform value and a uniform lane of the wave");
+      return step.undefined(
+          "needs a uniform value and a uniform lane of the wave");
     for (unsigned lane : step.active)
       step.out[part][lane] = step.in[lane == chosen ? 0 : 2][part][lane];
   }
@@ -157,7 +171,8 @@ static void ballotOfRow(Step &step, const Row &row) {
   unsigned width = step.out.width();
   if (step.out.parts() > 1)
     return step.unsupported("has a result of more than 64 bits");
-  step.fill(fromCore(ballotOf(predicates, step.active, width), width, predicates.doubt));
+  step.fill(fromCore(ballotOf(predicates, step.active, width), width,
+                     predicates.doubt));
 }
 
 static void ballot(Step &step) { ballotOfRow(step, step.in[0][0]); }
@@ -166,20 +181,24 @@ static void ballot(Step &step) { ballotOfRow(step, step.in[0][0]); }
 static void compareLanes(Step &step) {
   auto predicate = CmpInst::Predicate(step.immediate(2));
   bool isFloat = step.name.ends_with("fcmp");
-  if (!(isFloat ? CmpInst::isFPPredicate(predicate) : CmpInst::isIntPredicate(predicate)))
+  if (!(isFloat ? CmpInst::isFPPredicate(predicate)
+                : CmpInst::isIntPredicate(predicate)))
     return step.fill(Scalar::poison(step.out.width()));
   Row results;
   for (unsigned lane : step.active) {
     if (isFloat) {
       const Format &format = step.formatOf(0);
       results[lane] = compareFloats(
-          predicate, {{step.in[0][0][lane], format}, {step.in[1][0][lane], format}},
+          predicate,
+          {{step.in[0][0][lane], format}, {step.in[1][0][lane], format}},
           freedomOf(step, format));
       continue;
     }
-    Integer result = computeInteger(comparisonOf(predicate), step.in[0].integerAt(0, lane),
-                                    step.in[1].integerAt(0, lane));
-    results[lane] = Scalar::exact(result.bits.getZExtValue()).weakened(result.doubt, 1);
+    Integer result =
+        computeInteger(comparisonOf(predicate), step.in[0].integerAt(0, lane),
+                       step.in[1].integerAt(0, lane));
+    results[lane] =
+        Scalar::exact(result.bits.getZExtValue()).weakened(result.doubt, 1);
   }
   ballotOfRow(step, results);
 }
@@ -195,10 +214,11 @@ template <unsigned First>
 static void countLower(Step &step) {
   for (unsigned lane : step.active) {
     const Scalar &mask = step.in[0][0][lane], &base = step.in[1][0][lane];
-    step.out[0][lane] = fromCore(countLowerLanes(First, Lane::defined(mask.bits),
-                                                 Lane::defined(base.bits), lane),
-                                 32, mask.doubt)
-                            .weakened(base.doubt, 32);
+    step.out[0][lane] =
+        fromCore(countLowerLanes(First, Lane::defined(mask.bits),
+                                 Lane::defined(base.bits), lane),
+                 32, mask.doubt)
+            .weakened(base.doubt, 32);
   }
 }
 
@@ -208,7 +228,8 @@ static void reduceWave(Step &step) {
     return step.unsupported("has a type that is not supported");
   CoreLanes values = lanesOf(step, 0);
   unsigned width = step.out.width();
-  Lane total = reduceLanes(kind == "sub" ? "add" : kind, width, values, step.active);
+  Lane total =
+      reduceLanes(kind == "sub" ? "add" : kind, width, values, step.active);
   if (kind == "sub")
     total.bits = -total.bits;
   step.fill(fromCore(total, width, values.doubt));
@@ -222,11 +243,12 @@ static void setInactive(Step &step) {
   passOn(step);
 }
 
-// The intrinsics of structured control flow pass masks of lanes. A lane's branch
-// depends on its own bit alone, so that is all that the lane keeps of one.
+// The intrinsics of structured control flow pass masks of lanes. A lane's
+// branch depends on its own bit alone, so that is all that the lane keeps of
+// one.
 
-/// `if` takes a condition, and `else` the mask of the lanes that `if` left out. Each
-/// gives whether the lane enters, and the mask of those that do not.
+/// `if` takes a condition, and `else` the mask of the lanes that `if` left out.
+/// Each gives whether the lane enters, and the mask of those that do not.
 static void enterRegion(Step &step) {
   for (unsigned lane : step.active) {
     const Scalar &given = step.in[0][0][lane];
@@ -253,40 +275,42 @@ static void leaveLoop(Step &step) {
 }
 
 void addAmdLaneIntrinsics(IntrinsicTable &table) {
-  addIntrinsics(table, "amdgcn.", {
-      {"update.dpp", convergent<dpp>},
-      {"mov.dpp", convergent<dpp>},
-      {"mov.dpp8", convergent<dpp8>},
-      {"permlane16", convergent<permlane<false>>},
-      {"permlane16.var", convergent<permlane<false>>},
-      {"permlanex16", convergent<permlane<true>>},
-      {"permlanex16.var", convergent<permlane<true>>},
-      {"permlane64", convergent<permlane64>},
-      {"permlane16.swap", convergent<swapRows<16>>},
-      {"permlane32.swap", convergent<swapRows<32>>},
-      {"ds.swizzle", convergent<swizzle>},
-      {"ds.bpermute", convergent<backwardPermute>},
-      {"ds.permute", convergent<forwardPermute>},
-      {"readfirstlane", convergent<readFirstLane>},
-      {"readlane", convergent<readLane>},
-      {"writelane", writeLane},
-      {"wave.shuffle", convergent<waveShuffle>},
-      {"ballot", convergent<ballot>},
-      {"icmp", convergent<compareLanes>},
-      {"fcmp", convergent<compareLanes>},
-      {"inverse.ballot", inverseBallot},
-      {"mbcnt.lo", countLower<0>},
-      {"mbcnt.hi", countLower<32>},
-      {"set.inactive", convergent<setInactive>},
-      {"strict.wwm", passOn},
-      {"wwm", passOn},
-      {"if", enterRegion},
-      {"else", enterRegion},
-      {"if.break", addToBreak},
-      {"loop", leaveLoop},
-      {"end.cf", doNothing},
-});
-  for (StringRef kind : {"add", "sub", "and", "or", "xor", "min", "max", "umin", "umax"})
+  addIntrinsics(table, "amdgcn.",
+                {
+                    {"update.dpp", convergent<dpp>},
+                    {"mov.dpp", convergent<dpp>},
+                    {"mov.dpp8", convergent<dpp8>},
+                    {"permlane16", convergent<permlane<false>>},
+                    {"permlane16.var", convergent<permlane<false>>},
+                    {"permlanex16", convergent<permlane<true>>},
+                    {"permlanex16.var", convergent<permlane<true>>},
+                    {"permlane64", convergent<permlane64>},
+                    {"permlane16.swap", convergent<swapRows<16>>},
+                    {"permlane32.swap", convergent<swapRows<32>>},
+                    {"ds.swizzle", convergent<swizzle>},
+                    {"ds.bpermute", convergent<backwardPermute>},
+                    {"ds.permute", convergent<forwardPermute>},
+                    {"readfirstlane", convergent<readFirstLane>},
+                    {"readlane", convergent<readLane>},
+                    {"writelane", writeLane},
+                    {"wave.shuffle", convergent<waveShuffle>},
+                    {"ballot", convergent<ballot>},
+                    {"icmp", convergent<compareLanes>},
+                    {"fcmp", convergent<compareLanes>},
+                    {"inverse.ballot", inverseBallot},
+                    {"mbcnt.lo", countLower<0>},
+                    {"mbcnt.hi", countLower<32>},
+                    {"set.inactive", convergent<setInactive>},
+                    {"strict.wwm", passOn},
+                    {"wwm", passOn},
+                    {"if", enterRegion},
+                    {"else", enterRegion},
+                    {"if.break", addToBreak},
+                    {"loop", leaveLoop},
+                    {"end.cf", doNothing},
+                });
+  for (StringRef kind :
+       {"add", "sub", "and", "or", "xor", "min", "max", "umin", "umax"})
     table[("amdgcn.wave.reduce." + kind).str()] = convergent<reduceWave>;
 }
 

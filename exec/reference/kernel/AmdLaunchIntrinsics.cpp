@@ -28,7 +28,8 @@ static void workitemId(Step &step) {
 static void workgroupId(Step &step) {
   requireInput(step);
   const Execution &execution = step.execution;
-  step.fill(Scalar::exact(execution.launch.grid.at(execution.group.number)[axisOf(step)]));
+  step.fill(Scalar::exact(
+      execution.launch.grid.at(execution.group.number)[axisOf(step)]));
 }
 
 static void argumentPointer(Step &step) {
@@ -40,7 +41,8 @@ static void argumentPointer(Step &step) {
 static void implicitArgumentPointer(Step &step) {
   requireInput(step);
   Object &segment = step.execution.argumentSegment();
-  step.fill(Memory::pointerTo(segment, step.execution.implicitArgumentsOffset, 64));
+  step.fill(
+      Memory::pointerTo(segment, step.execution.implicitArgumentsOffset, 64));
 }
 
 static void dispatchPointer(Step &step) {
@@ -50,11 +52,14 @@ static void dispatchPointer(Step &step) {
 
 /// The pass that lays out shared variables numbers the kernels.
 static void kernelId(Step &step) {
-  const MDNode *id = step.execution.kernel.getMetadata("llvm.amdgcn.lds.kernel.id");
-  const auto *number = id && id->getNumOperands() == 1
-                           ? mdconst::dyn_extract_or_null<ConstantInt>(id->getOperand(0))
-                           : nullptr;
-  number ? step.fill(Scalar::exact(uint32_t(number->getZExtValue()))) : giveAnything(step);
+  const MDNode *id =
+      step.execution.kernel.getMetadata("llvm.amdgcn.lds.kernel.id");
+  const auto *number =
+      id && id->getNumOperands() == 1
+          ? mdconst::dyn_extract_or_null<ConstantInt>(id->getOperand(0))
+          : nullptr;
+  number ? step.fill(Scalar::exact(uint32_t(number->getZExtValue())))
+         : giveAnything(step);
 }
 
 void testSpace(Step &step, Object::Space space) {
@@ -78,41 +83,54 @@ static bool isWorkgroupBarrier(Step &step) {
 }
 
 void addAmdLaunchIntrinsics(IntrinsicTable &table) {
-  addIntrinsics(table, "amdgcn.", {
-      {"workitem.id.*", workitemId},
-      {"workgroup.id.*", workgroupId},
-      {"wave.id", [](Step &step) { step.fill(Scalar::exact(step.wave->numberInGroup)); }},
-      {"wavefrontsize",
-       [](Step &step) { step.fill(Scalar::exact(step.execution.target.waveSize)); }},
-      {"kernarg.segment.ptr", argumentPointer},
-      {"implicitarg.ptr", implicitArgumentPointer},
-      {"dispatch.ptr", dispatchPointer},
-      {"lds.kernel.id", kernelId},
-      {"is.shared", [](Step &step) { testSpace(step, Object::Space::Shared); }},
-      {"is.private", [](Step &step) { testSpace(step, Object::Space::Private); }},
-      {"addrspacecast.nonnull", castAddressSpace},
-      {"s.barrier", [](Step &step) { step.wave->passBarrier(step); }},
-      {"s.barrier.signal",
-       [](Step &step) {
-         if (isWorkgroupBarrier(step))
-           step.wave->arriveAtBarrier(step);
-       }},
-      {"s.barrier.wait",
-       [](Step &step) {
-         if (isWorkgroupBarrier(step))
-           step.wave->waitAtBarrier();
-       }},
-      {"wave.barrier", [](Step &step) { step.wave->synchronize(step, step.active); }},
-      {"unreachable", [](Step &step) { step.undefinedIn(step.active.lowest(), "is reached"); }},
-});
+  addIntrinsics(
+      table, "amdgcn.",
+      {
+          {"workitem.id.*", workitemId},
+          {"workgroup.id.*", workgroupId},
+          {"wave.id",
+           [](Step &step) {
+             step.fill(Scalar::exact(step.wave->numberInGroup));
+           }},
+          {"wavefrontsize",
+           [](Step &step) {
+             step.fill(Scalar::exact(step.execution.target.waveSize));
+           }},
+          {"kernarg.segment.ptr", argumentPointer},
+          {"implicitarg.ptr", implicitArgumentPointer},
+          {"dispatch.ptr", dispatchPointer},
+          {"lds.kernel.id", kernelId},
+          {"is.shared",
+           [](Step &step) { testSpace(step, Object::Space::Shared); }},
+          {"is.private",
+           [](Step &step) { testSpace(step, Object::Space::Private); }},
+          {"addrspacecast.nonnull", castAddressSpace},
+          {"s.barrier", [](Step &step) { step.wave->passBarrier(step); }},
+          {"s.barrier.signal",
+           [](Step &step) {
+             if (isWorkgroupBarrier(step))
+               step.wave->arriveAtBarrier(step);
+           }},
+          {"s.barrier.wait",
+           [](Step &step) {
+             if (isWorkgroupBarrier(step))
+               step.wave->waitAtBarrier();
+           }},
+          {"wave.barrier",
+           [](Step &step) { step.wave->synchronize(step, step.active); }},
+          {"unreachable",
+           [](Step &step) {
+             step.undefinedIn(step.active.lowest(), "is reached");
+           }},
+      });
   for (StringRef name :
        {"s.waitcnt", "s.wait.*", "s.sleep", "s.sleep.var", "s.nop", "s.setprio",
         "sched.barrier", "sched.group.barrier", "iglp.opt", "s.incperflevel",
         "s.decperflevel", "s.dcache.*", "buffer.wbinvl1", "buffer.wbinvl1.*",
         "s.prefetch.data"})
     table[("amdgcn." + name).str()] = doNothing;
-  for (StringRef name : {"s.memtime", "s.memrealtime", "s.getpc", "s.getreg", "dispatch.id",
-                         "queue.ptr", "groupstaticsize"})
+  for (StringRef name : {"s.memtime", "s.memrealtime", "s.getpc", "s.getreg",
+                         "dispatch.id", "queue.ptr", "groupstaticsize"})
     table[("amdgcn." + name).str()] = giveAnything;
 }
 

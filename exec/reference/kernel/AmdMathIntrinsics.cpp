@@ -35,12 +35,16 @@ static void fraction(Step &step) {
   const Format &format = step.resultFormat();
   Freedom freedom = freedomOf(step, format);
   freedom.needsExactOperands = true;
-  Wide belowOne = 1 - std::ldexp(1.0L, -int(APFloat::semanticsPrecision(format)));
+  Wide belowOne =
+      1 - std::ldexp(1.0L, -int(APFloat::semanticsPrecision(format)));
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
     return applyFunction(
-               [&](ArrayRef<Wide> y) { return std::min(y[0] - std::floor(y[0]), belowOne); },
+               [&](ArrayRef<Wide> y) {
+                 return std::min(y[0] - std::floor(y[0]), belowOne);
+               },
                format, x, freedom)
-        .weakened({x[0].value.isInfinity() ? Cause::Choice : Cause::None}, widthOf(format));
+        .weakened({x[0].value.isInfinity() ? Cause::Choice : Cause::None},
+                  widthOf(format));
   });
 }
 
@@ -50,10 +54,12 @@ static void median(Step &step) {
   Freedom freedom = freedomOf(step, format);
   freedom.noSignedZeros = true;
   mapFloats(step, 3, [&](ArrayRef<Real> x) {
-    bool hasNaN = any_of(x, [](const Real &real) { return real.value.isNaN(); });
+    bool hasNaN =
+        any_of(x, [](const Real &real) { return real.value.isNaN(); });
     return applyFunction(
                [](ArrayRef<Wide> y) {
-                 return std::fmax(std::fmin(y[0], y[1]), std::fmin(std::fmax(y[0], y[1]), y[2]));
+                 return std::fmax(std::fmin(y[0], y[1]),
+                                  std::fmin(std::fmax(y[0], y[1]), y[2]));
                },
                format, x, freedom)
         .weakened({hasNaN ? Cause::Choice : Cause::None}, widthOf(format));
@@ -71,7 +77,8 @@ static void multiplyLegacy(Step &step) {
     own.ulps += x.size() == 3;
     return applyFunction(
         [](ArrayRef<Wide> y) {
-          return (y[0] == 0 || y[1] == 0 ? 0 : y[0] * y[1]) + (y.size() == 3 ? y[2] : 0);
+          return (y[0] == 0 || y[1] == 0 ? 0 : y[0] * y[1]) +
+                 (y.size() == 3 ? y[2] : 0);
         },
         format, x, own);
   });
@@ -108,7 +115,8 @@ static APInt extend(const APInt &value, unsigned from, unsigned to) {
 template <bool Signed, bool High>
 static void multiply24(Step &step) {
   mapIntegers(step, 2, [](ArrayRef<APInt> x) {
-    return (extend<Signed>(x[0], 24, 64) * extend<Signed>(x[1], 24, 64)).lshr(High ? 32 : 0);
+    return (extend<Signed>(x[0], 24, 64) * extend<Signed>(x[1], 24, 64))
+        .lshr(High ? 32 : 0);
   });
 }
 
@@ -135,7 +143,8 @@ static void permuteBytes(Step &step) {
     APInt bytes = x[0].concat(x[1]), result(32, 0);
     for (unsigned index = 0; index < 4; ++index) {
       unsigned selector = x[2].extractBitsAsZExtValue(8, 8 * index);
-      uint64_t byte = selector < 8    ? bytes.extractBitsAsZExtValue(8, 8 * selector)
+      uint64_t byte = selector < 8
+                          ? bytes.extractBitsAsZExtValue(8, 8 * selector)
                       : selector < 12 ? 0xff * bytes[16 * (selector - 8) + 15]
                                       : 0xff * (selector > 12);
       result.insertBits(byte, 8 * index, 8);
@@ -156,7 +165,8 @@ static void sumDifferences(Step &step) {
   mapIntegers(step, 3, [](ArrayRef<APInt> x) {
     uint64_t sum = 0;
     for (unsigned bit = 0; bit < 32; bit += Field)
-      if (uint64_t b = x[1].extractBitsAsZExtValue(Field, bit); b || !SkipsZeros)
+      if (uint64_t b = x[1].extractBitsAsZExtValue(Field, bit);
+          b || !SkipsZeros)
         sum += AbsoluteDifference(x[0].extractBitsAsZExtValue(Field, bit), b);
     return x[2] + (sum << Shift);
   });
@@ -172,11 +182,14 @@ static void dotProduct(Step &step) {
       for (const Values &operand : {step.in[0], step.in[1]}) {
         const Scalar &part = operand[bit / operand.width()][lane];
         doubt.add(part.doubt);
-        product *= extend<Signed>(APInt(64, part.bits >> bit % operand.width()), Field, 64);
+        product *= extend<Signed>(APInt(64, part.bits >> bit % operand.width()),
+                                  Field, 64);
       }
       sum += product;
     }
-    sum = !step.immediate(3) ? sum.trunc(32) : Signed ? sum.truncSSat(32) : sum.truncUSat(32);
+    sum = !step.immediate(3) ? sum.trunc(32)
+          : Signed           ? sum.truncSSat(32)
+                             : sum.truncUSat(32);
     return Scalar::exact(sum.getZExtValue()).weakened(doubt, 32);
   });
 }
@@ -200,58 +213,73 @@ static void applyTruthTable(Step &step) {
   mapIntegers(step, 3, [&](ArrayRef<APInt> x) {
     APInt result(x[0].getBitWidth(), 0);
     for (unsigned bit = 0; bit < result.getBitWidth(); ++bit)
-      result.setBitVal(bit, truth >> (4 * x[0][bit] + 2 * x[1][bit] + x[2][bit]) & 1);
+      result.setBitVal(
+          bit, truth >> (4 * x[0][bit] + 2 * x[1][bit] + x[2][bit]) & 1);
     return result;
   });
 }
 
 void addAmdMathIntrinsics(IntrinsicTable &table) {
-  addIntrinsics(table, "amdgcn.", {
-      {"rcp", approximatePower<false, true>},
-      {"rsq", approximatePower<true, true>},
-      {"sqrt", approximatePower<true, false>},
-      {"exp2", [](Step &step) { approximateExponential(step, 2, freedomOfHardware(step)); }},
-      {"log", [](Step &step) { approximateLogarithm(step, 2, freedomOfHardware(step)); }},
-      {"sin", [](Step &step) { approximateSine(step, 4 * quarterTurn, 0); }},
-      {"cos", [](Step &step) { approximateSine(step, 4 * quarterTurn, quarterTurn); }},
-      {"fdiv.fast",
-       [](Step &step) {
-         mapFloats(step, 2, [](ArrayRef<Real> x) {
-           return applyFloat(FloatOp::Div, x,
-                             {.flushes = true, .needsModerateOperands = true, .ulps = 2.5});
-         });
-       }},
-      {"fract", fraction},
-      {"fmed3", median},
-      {"fmul.legacy", multiplyLegacy},
-      {"fma.legacy", multiplyLegacy},
-      {"fmad.ftz", multiplyAddFlushing},
-      {"frexp.mant", takeApart<false>},
-      {"frexp.exp", takeApart<true>},
-      {"class", testClass},
-      {"cvt.pkrtz", packTowardZero},
-      {"fdot2", floatDotProduct},
-      {"mul.i24", multiply24<true, false>},
-      {"mul.u24", multiply24<false, false>},
-      {"mulhi.i24", multiply24<true, true>},
-      {"mulhi.u24", multiply24<false, true>},
-      {"sbfe", extractField<true>},
-      {"ubfe", extractField<false>},
-      {"sffbh", leadingSignBits},
-      {"perm", permuteBytes},
-      {"alignbyte", alignBytes},
-      {"sad.u8", sumDifferences<8>},
-      {"sad.hi.u8", sumDifferences<8, 16>},
-      {"sad.u16", sumDifferences<16>},
-      {"msad.u8", sumDifferences<8, 0, true>},
-      {"sdot2", dotProduct<true, 16>},
-      {"udot2", dotProduct<false, 16>},
-      {"sdot4", dotProduct<true, 8>},
-      {"udot4", dotProduct<false, 8>},
-      {"sdot8", dotProduct<true, 4>},
-      {"udot8", dotProduct<false, 4>},
-      {"bitop3", applyTruthTable},
-});
+  addIntrinsics(
+      table, "amdgcn.",
+      {
+          {"rcp", approximatePower<false, true>},
+          {"rsq", approximatePower<true, true>},
+          {"sqrt", approximatePower<true, false>},
+          {"exp2",
+           [](Step &step) {
+             approximateExponential(step, 2, freedomOfHardware(step));
+           }},
+          {"log",
+           [](Step &step) {
+             approximateLogarithm(step, 2, freedomOfHardware(step));
+           }},
+          {"sin",
+           [](Step &step) { approximateSine(step, 4 * quarterTurn, 0); }},
+          {"cos",
+           [](Step &step) {
+             approximateSine(step, 4 * quarterTurn, quarterTurn);
+           }},
+          {"fdiv.fast",
+           [](Step &step) {
+             mapFloats(step, 2, [](ArrayRef<Real> x) {
+               return applyFloat(FloatOp::Div, x,
+                                 {.flushes = true,
+                                  .needsModerateOperands = true,
+                                  .ulps = 2.5});
+             });
+           }},
+          {"fract", fraction},
+          {"fmed3", median},
+          {"fmul.legacy", multiplyLegacy},
+          {"fma.legacy", multiplyLegacy},
+          {"fmad.ftz", multiplyAddFlushing},
+          {"frexp.mant", takeApart<false>},
+          {"frexp.exp", takeApart<true>},
+          {"class", testClass},
+          {"cvt.pkrtz", packTowardZero},
+          {"fdot2", floatDotProduct},
+          {"mul.i24", multiply24<true, false>},
+          {"mul.u24", multiply24<false, false>},
+          {"mulhi.i24", multiply24<true, true>},
+          {"mulhi.u24", multiply24<false, true>},
+          {"sbfe", extractField<true>},
+          {"ubfe", extractField<false>},
+          {"sffbh", leadingSignBits},
+          {"perm", permuteBytes},
+          {"alignbyte", alignBytes},
+          {"sad.u8", sumDifferences<8>},
+          {"sad.hi.u8", sumDifferences<8, 16>},
+          {"sad.u16", sumDifferences<16>},
+          {"msad.u8", sumDifferences<8, 0, true>},
+          {"sdot2", dotProduct<true, 16>},
+          {"udot2", dotProduct<false, 16>},
+          {"sdot4", dotProduct<true, 8>},
+          {"udot4", dotProduct<false, 8>},
+          {"sdot8", dotProduct<true, 4>},
+          {"udot8", dotProduct<false, 4>},
+          {"bitop3", applyTruthTable},
+      });
 }
 
 } // namespace lanefuzz::kernelref

@@ -90,17 +90,18 @@ Scalar AtomicLocation::add(const Update &update, const Scalar &current) {
   commute &= familyOf(update.op) && familyOf(update.op) == familyOf(first.op) &&
              update.format == first.format;
   // The compiler may turn equal additions into one multiplication.
-  areIdentical &= !isFloatSum && update.op == first.op &&
-                  isSameValue(update.operand, first.operand) &&
-                  update.expected.has_value() == first.expected.has_value() &&
-                  (!update.expected ||
-                   isSameValue(*update.expected, *first.expected));
+  areIdentical &=
+      !isFloatSum && update.op == first.op &&
+      isSameValue(update.operand, first.operand) &&
+      update.expected.has_value() == first.expected.has_value() &&
+      (!update.expected || isSameValue(*update.expected, *first.expected));
   if (areFloatSums) {
     if (updates.size() == 1)
       sum.add({initial, *update.format});
     Real term(update.operand, *update.format);
-    sum.add({withSign(term, term.value.isNegative() != (update.op == Rmw::FSub)),
-             *update.format});
+    sum.add(
+        {withSign(term, term.value.isNegative() != (update.op == Rmw::FSub)),
+         *update.format});
   }
 
   Scalar next = update.apply(current);

@@ -57,7 +57,8 @@ private:
   FloatSum sum;
 };
 
-/// The location and the update that the payload of a `Note::AtomicResult` names.
+/// The location and the update that the payload of a `Note::AtomicResult`
+/// names.
 inline std::pair<uint64_t, uint64_t> updateOf(const Scalar &result) {
   return {result.payload >> 32, uint32_t(result.payload)};
 }

@@ -1,6 +1,6 @@
-// Sends lanes along edges. It also follows two things that one execution does not
-// show: whether a compiler must keep the same lanes together, and what would
-// change if a branch on an unknown value went the other way.
+// Sends lanes along edges. It also follows two things that one execution does
+// not show: whether a compiler must keep the same lanes together, and what
+// would change if a branch on an unknown value went the other way.
 
 #include "exec/reference/kernel/Wave.h"
 
@@ -18,7 +18,9 @@ bool Wave::isConvergenceAgreed() const {
     return false;
   const auto *site = dyn_cast<CallBase>(&current());
   if (const Value *token = site ? site->getConvergenceControlToken() : nullptr)
-    return frame.rows[frame.info->slots.at(token).first][countr_zero(frame.pending)]
+    return frame
+               .rows[frame.info->slots.at(token).first]
+                    [countr_zero(frame.pending)]
                .doubt.rule == Rule::None;
   Mask running = maskOf(frame.running);
   for (const Split &split : reverse(frame.splits))
@@ -54,7 +56,8 @@ void Wave::branch(Step &step) {
   for (unsigned lane : step.active) {
     Integer condition = step.in[0].integerAt(0, lane);
     if (condition.doubt.cause >= Cause::Undef)
-      return step.undefinedIn(lane, "branches on " + nameOf(condition.doubt.cause));
+      return step.undefinedIn(lane,
+                              "branches on " + nameOf(condition.doubt.cause));
     execution.dependOn(condition.doubt.rule);
     unsure |= Mask(condition.doubt.cause != Cause::None) << lane;
     ways[successorFor(terminator, condition.bits)] |= Mask(1) << lane;
@@ -128,8 +131,8 @@ void Wave::guess(const BasicBlock *block, Mask lanes) {
   if (region.hasConvergentCalls)
     lanes = maskOf(frame.running);
   order.hasWaited |= region.blocks.contains(block);
-  auto open = find_if(frame.guesses,
-                      [&](const Guess &each) { return each.region == &region; });
+  auto open = find_if(
+      frame.guesses, [&](const Guess &each) { return each.region == &region; });
   if (open == frame.guesses.end())
     open = frame.guesses.insert(open, {&region, 0});
   if (Mask fresh = lanes & ~open->lanes)

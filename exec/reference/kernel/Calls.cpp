@@ -18,7 +18,8 @@ void requireDefined(Step &step, Values values) {
   for (unsigned part = 0; part < values.parts(); ++part)
     for (unsigned lane : step.active)
       if (values[part][lane].isPoisonOrUndef())
-        return step.undefinedIn(lane, "has poison or undef for a noundef value");
+        return step.undefinedIn(lane,
+                                "has poison or undef for a noundef value");
 }
 
 static void poisonUnless(Step &step, Values values,
@@ -58,7 +59,8 @@ void applyAttributes(Step &step, Values values, Type *type,
                      AttributeSet attributes) {
   if (!attributes.hasAttributes())
     return;
-  if (Attribute range = attributes.getAttribute(Attribute::Range); range.isValid())
+  if (Attribute range = attributes.getAttribute(Attribute::Range);
+      range.isValid())
     poisonUnless(step, values, [&](const Integer &value) {
       return range.getRange().contains(value.bits);
     });
@@ -100,7 +102,8 @@ void applyMetadata(Step &step) {
     requireDefined(step, step.out);
 }
 
-Scalar Wave::addStackSlot(const Value &pointer, uint64_t size, Align alignment) {
+Scalar Wave::addStackSlot(const Value &pointer, uint64_t size,
+                          Align alignment) {
   Object &slot = execution.memory.add(
       {Object::Space::Private, size, alignment.value(), &pointer});
   frames.back().stackSlots.push_back(slot.id);
@@ -140,7 +143,8 @@ Mask Wave::call(Step &step) {
   const Row &targets = valuesOf(*site.getCalledOperand())[0];
   Scalar target = targets[step.active.lowest()];
   LaneSet lanes = step.active.where([&](unsigned lane) {
-    return targets[lane].bits == target.bits && targets[lane].note == target.note;
+    return targets[lane].bits == target.bits &&
+           targets[lane].note == target.note;
   });
   execution.dependOn(target.doubt.rule);
   const Object *object = execution.memory.objectOf(target);
@@ -166,7 +170,12 @@ Mask Wave::call(Step &step) {
     return 0;
 
   Step passing = {execution, this, site, lanes};
-  trace({execution, this, site, lanes, {}, {},
+  trace({execution,
+         this,
+         site,
+         lanes,
+         {},
+         {},
          {nullptr, &execution.layouts.of(Type::getVoidTy(site.getContext()))}});
   enter(*callee, maskOf(lanes), isConvergenceAgreed());
   for (auto [parameter, given] : zip_equal(callee->args(), step.in)) {
@@ -174,7 +183,8 @@ Mask Wave::call(Step &step) {
     std::copy_n(given.rows, given.parts(), own.rows);
     unsigned index = parameter.getArgNo();
     for (AttributeList list : {site.getAttributes(), callee->getAttributes()})
-      applyAttributes(passing, own, parameter.getType(), list.getParamAttrs(index));
+      applyAttributes(passing, own, parameter.getType(),
+                      list.getParamAttrs(index));
     if (parameter.hasByValAttr())
       copyToStack(parameter, lanes);
     if (execution.isAmd && parameter.hasInRegAttr())
@@ -197,8 +207,12 @@ void Wave::leave(Step &step) {
     return;
   const Frame &caller = frames[frames.size() - 2];
   const Function &function = *cast<Instruction>(step.op).getFunction();
-  Step returning = {execution, this,    *caller.next,
-                    step.active, {},    step.in,
+  Step returning = {execution,
+                    this,
+                    *caller.next,
+                    step.active,
+                    {},
+                    step.in,
                     valuesOf(*caller.next, caller)};
   if (step.in.empty())
     return;

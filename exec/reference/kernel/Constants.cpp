@@ -105,7 +105,8 @@ Object *Execution::objectOf(const GlobalValue &global) {
   bool isShared = global.getAddressSpace() == SharedSpace;
   bool isSized = variable && variable->getValueType()->isSized();
   uint64_t size =
-      isSized ? uint64_t(dataLayout.getTypeAllocSize(variable->getValueType())) : 0;
+      isSized ? uint64_t(dataLayout.getTypeAllocSize(variable->getValueType()))
+              : 0;
   if (isShared && size == 0)
     return &dynamicSharedMemory();
   if (!isSized || size > maxVariableBytes ||
@@ -116,8 +117,8 @@ Object *Execution::objectOf(const GlobalValue &global) {
     return nullptr;
   }
   hasStaticSharedMemory |= isShared;
-  Align alignment = variable->getAlign().value_or(
-      dataLayout.getPreferredAlign(variable));
+  Align alignment =
+      variable->getAlign().value_or(dataLayout.getPreferredAlign(variable));
   bool isConstant =
       variable->isConstant() || global.getAddressSpace() == ConstantSpace;
   Object &object = memory.add({isShared ? Space::Shared : Space::Global, size,
@@ -145,9 +146,11 @@ void Execution::initialize(Object &object, uint64_t offset,
       object.cellAt(offset + index).value = {byte};
   } else if (auto *structure = dyn_cast<StructType>(type)) {
     for (unsigned index = 0; index < structure->getNumElements(); ++index)
-      initialize(object,
-                 offset + dataLayout.getStructLayout(structure)->getElementOffset(index),
-                 *contents.getAggregateElement(index));
+      initialize(
+          object,
+          offset +
+              dataLayout.getStructLayout(structure)->getElementOffset(index),
+          *contents.getAggregateElement(index));
   } else if (auto *array = dyn_cast<ArrayType>(type)) {
     uint64_t stride = dataLayout.getTypeAllocSize(array->getElementType());
     for (uint64_t index = 0; index < array->getNumElements(); ++index)
@@ -163,8 +166,8 @@ void Execution::bindArgument(const llvm::Argument &argument,
   Values values = allocate(argument).values;
   Type *type = argument.getType();
   Type *pointee = argument.getPointeeInMemoryValueType();
-  uint64_t size =
-      pointee ? uint64_t(dataLayout.getTypeStoreSize(pointee)) : values.layout->storeSize;
+  uint64_t size = pointee ? uint64_t(dataLayout.getTypeStoreSize(pointee))
+                          : values.layout->storeSize;
   auto refuse = [&](const Twine &reason) {
     stop(Status::Unsupported, nullptr,
          "argument " + Twine(argument.getArgNo()) + " " + reason);
@@ -175,9 +178,10 @@ void Execution::bindArgument(const llvm::Argument &argument,
   if (given.kind != Argument::Kind::Null && (pointee || !isBuffer) &&
       given.bytes.size() < size)
     return refuse(formatv("needs {0} bytes", size));
-  if (isBuffer && (!type->isPointerTy() ||
-                   (!pointee && !is_contained({GenericSpace, GlobalSpace, ConstantSpace},
-                                              type->getPointerAddressSpace()))))
+  if (isBuffer &&
+      (!type->isPointerTy() ||
+       (!pointee && !is_contained({GenericSpace, GlobalSpace, ConstantSpace},
+                                  type->getPointerAddressSpace()))))
     return refuse("is no pointer to global memory, and so cannot be a buffer");
 
   if (pointee || isBuffer) {
@@ -236,8 +240,13 @@ Object &Execution::argumentSegment() {
   }
   // The implicit arguments are those of code object version 5.
   uint64_t implicit = implicitArgumentsOffset = alignTo(end, 8);
-  segment = &memory.add({Space::Arguments, implicit + 256, bufferAlignment,
-                         nullptr, false, {}, Byte::anything(Cause::Choice)});
+  segment = &memory.add({Space::Arguments,
+                         implicit + 256,
+                         bufferAlignment,
+                         nullptr,
+                         false,
+                         {},
+                         Byte::anything(Cause::Choice)});
   for (auto [argument, offset] : zip(kernel.args(), offsets)) {
     if (!argument.hasByRefAttr()) {
       place(*segment, offset, valuesOf(argument));
@@ -261,7 +270,12 @@ Object &Execution::argumentSegment() {
 Object &Execution::dispatchPacket() {
   if (packet)
     return *packet;
-  packet = &memory.add({Space::Arguments, 64, 64, nullptr, false, {},
+  packet = &memory.add({Space::Arguments,
+                        64,
+                        64,
+                        nullptr,
+                        false,
+                        {},
                         Byte::anything(Cause::Choice)});
   for (unsigned axis = 0; axis < 3; ++axis) {
     placeNumber(*packet, 4 + 2 * axis, 2, launch.threads[axis]);

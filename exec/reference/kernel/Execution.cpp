@@ -19,7 +19,8 @@ Execution::Execution(const Function &kernel, const Target &target,
                      const Launch &launch, const KernelOptions &options,
                      const OpenOrders &known)
     : kernel(kernel), dataLayout(kernel.getDataLayout()), target(target),
-      launch(launch), options(options), isAmd(target.backend() == amdgpuBackend),
+      launch(launch), options(options),
+      isAmd(target.backend() == amdgpuBackend),
       wavesPerGroup(divideCeil(launch.threads.count(), target.waveSize)),
       known(known), layouts(dataLayout),
       ordering(wavesPerGroup, /*hasLockstep=*/isAmd),
@@ -45,7 +46,8 @@ void Execution::stop(Status status, const Value *at, const Twine &reason) {
   if (isStopped())
     return;
   evaluation.status = status;
-  evaluation.reason = at ? ("`" + textOf(*at) + "` " + reason).str() : reason.str();
+  evaluation.reason =
+      at ? ("`" + textOf(*at) + "` " + reason).str() : reason.str();
 }
 
 FunctionInfo &Execution::infoOf(const Function &function) {
@@ -56,13 +58,14 @@ FunctionInfo &Execution::infoOf(const Function &function) {
 }
 
 AtomicLocation &Execution::atomicLocation(const Object &object, uint64_t offset,
-                                          unsigned size, const Scalar &current) {
+                                          unsigned size,
+                                          const Scalar &current) {
   auto &neighbours = liveLocations[{object.id, offset / 8}];
   for (AtomicLocation *location : neighbours)
     if (location->offset == offset && location->size == size)
       return *location;
-  AtomicLocation &added =
-      atomicLocations.emplace_back(atomicLocations.size(), offset, size, current);
+  AtomicLocation &added = atomicLocations.emplace_back(atomicLocations.size(),
+                                                       offset, size, current);
   for (AtomicLocation *location : neighbours)
     if (location->offset < offset + size &&
         offset < location->offset + location->size)
@@ -113,7 +116,8 @@ void Execution::checkLaunch() {
   }
   bool fits = true;
   for (unsigned axis = 0; axis < 3 && !required.empty(); ++axis)
-    fits &= launch.threads[axis] == (axis < required.size() ? required[axis] : 1);
+    fits &=
+        launch.threads[axis] == (axis < required.size() ? required[axis] : 1);
   uint64_t threads = launch.threads.count();
   if (auto range = numbersOf(kernel, "amdgpu-flat-work-group-size");
       range.size() == 2)
@@ -160,9 +164,10 @@ void Execution::run() {
     runWorkgroup();
   }
   if (hasSharedOffsets && hasStaticSharedMemory)
-    stop(Status::Unsupported, nullptr,
-         "the kernel has shared variables, and also uses a number as an address "
-         "in shared memory");
+    stop(
+        Status::Unsupported, nullptr,
+        "the kernel has shared variables, and also uses a number as an address "
+        "in shared memory");
 }
 
 KernelEvaluation Execution::takeEvaluation() {

@@ -30,7 +30,9 @@ const Format &formatOf(Note note) {
 }
 
 bool isSupported(const Format &format) { return noteOf(format) != Note::None; }
-unsigned widthOf(const Format &format) { return APFloat::getSizeInBits(format); }
+unsigned widthOf(const Format &format) {
+  return APFloat::getSizeInBits(format);
+}
 double errorOf(const Scalar &bounded) {
   return std::bit_cast<double>(bounded.payload);
 }
@@ -44,7 +46,8 @@ static Wide leastNormalOf(const Format &format) {
 }
 
 static Scalar exactly(const APFloat &value, Doubt doubt) {
-  return {value.bitcastToAPInt().getZExtValue(), 0, 0, {Cause::None, doubt.rule}};
+  return {
+      value.bitcastToAPInt().getZExtValue(), 0, 0, {Cause::None, doubt.rule}};
 }
 
 static Scalar unbounded(const APFloat &value, Doubt doubt) {
@@ -67,8 +70,8 @@ static Scalar between(const APFloat &value, Wide low, Wide high, Doubt doubt) {
     return exactly(value, doubt);
   if (!std::isfinite(low) || !std::isfinite(high) || !value.isFinite())
     return unbounded(value, doubt);
-  return within(value, std::max(std::abs(high - middle), std::abs(middle - low)),
-                doubt);
+  return within(
+      value, std::max(std::abs(high - middle), std::abs(middle - low)), doubt);
 }
 
 Real::Real(const Scalar &scalar, const Format &format)
@@ -132,7 +135,8 @@ static bool isModerate(const APFloat &value) {
   return value.isZero() ||
          (value.isFinite() &&
           std::abs(ilogb(value)) <=
-              std::max(6, APFloat::semanticsMaxExponent(value.getSemantics()) / 4));
+              std::max(6, APFloat::semanticsMaxExponent(value.getSemantics()) /
+                              4));
 }
 
 static Scalar boundCorners(RealFunction function, const APFloat &value,
@@ -180,8 +184,8 @@ static Scalar bound(RealFunction function, const FloatResult &result,
   Doubt doubt = doubtOf(operands, freedom);
   if (breaksFlags(value, freedom))
     doubt.add({Cause::Poison});
-  bool loose =
-      any_of(operands, [&](const Real &real) { return isLoose(real, freedom); });
+  bool loose = any_of(operands,
+                      [&](const Real &real) { return isLoose(real, freedom); });
   if (doubt.cause == Cause::Poison || (result.isOpen && !value.isZero()) ||
       (loose && freedom.needsExactOperands) ||
       any_of(operands, [&](const Real &real) {
@@ -260,8 +264,8 @@ Scalar applyFloat(FloatOp op, ArrayRef<Real> operands, Freedom freedom) {
            std::abs(operands.back().low));
   }
   return bound(
-      [&](ArrayRef<Wide> x) { return computeWide(op, x, format, mode); }, result,
-      operands, freedom);
+      [&](ArrayRef<Wide> x) { return computeWide(op, x, format, mode); },
+      result, operands, freedom);
 }
 
 Scalar applyFunction(RealFunction function, const Format &format,
@@ -350,7 +354,8 @@ void FloatSum::addTerm(Wide value, Wide termError) {
   if (value == 0 || !std::isfinite(value))
     return;
   int exponent = 0;
-  auto digits = uint64_t(std::ldexp(std::abs(std::frexp(value, &exponent)), 64));
+  auto digits =
+      uint64_t(std::ldexp(std::abs(std::frexp(value, &exponent)), 64));
   lowestBit = std::min(lowestBit, exponent - 64 + countr_zero(digits));
 }
 

@@ -49,7 +49,8 @@ static void copySign(Step &step) {
       doubt.cause = Cause::None;
     if (ignoresZeros && sign.value.isZero())
       doubt.add({Cause::Rounding});
-    return withSign(x[0], sign.value.isNegative()).weakened(doubt, step.out.width());
+    return withSign(x[0], sign.value.isNegative())
+        .weakened(doubt, step.out.width());
   });
 }
 
@@ -65,9 +66,11 @@ static void scaleByPowerOfTwo(Step &step) {
   const Format &format = step.resultFormat();
   mapElements(step, [&](unsigned element, unsigned lane) {
     Integer exponent = step.in[1].integerAt(element, lane);
-    auto by = int(std::clamp(exponent.bits.signedRoundToDouble(), -4000.0, 4000.0));
-    return applyFunction([&](ArrayRef<Wide> x) { return std::ldexp(x[0], by); }, format,
-                         Real(step.in[0].at(element, lane), format), freedom)
+    auto by =
+        int(std::clamp(exponent.bits.signedRoundToDouble(), -4000.0, 4000.0));
+    return applyFunction([&](ArrayRef<Wide> x) { return std::ldexp(x[0], by); },
+                         format, Real(step.in[0].at(element, lane), format),
+                         freedom)
         .weakened(exponent.doubt, widthOf(format));
   });
 }
@@ -76,15 +79,17 @@ std::pair<Scalar, Scalar> splitFloat(const Real &real, unsigned exponentWidth,
                                      const Freedom &freedom) {
   const Format &format = real.value.getSemantics();
   int exponent = 0;
-  APFloat fraction = frexp(real.value, exponent, RoundingMode::NearestTiesToEven);
+  APFloat fraction =
+      frexp(real.value, exponent, RoundingMode::NearestTiesToEven);
   Doubt doubt = applyFlags(real, freedom).doubt;
   if (freedom.flushes && real.value.isDenormal())
     doubt.add({Cause::Rounding});
   Scalar power = Scalar::exact(exponent & maskOf(exponentWidth));
   if (!real.value.isFinite())
     power = Scalar::anything(exponentWidth, Cause::Choice);
-  Scalar mantissa = real.value.isNaN() ? convertFloat(real, format, {})
-                                       : Real::constant(toWide(fraction), format).scalar;
+  Scalar mantissa = real.value.isNaN()
+                        ? convertFloat(real, format, {})
+                        : Real::constant(toWide(fraction), format).scalar;
   return {mantissa.weakened(doubt, widthOf(format)),
           power.weakened(doubt, exponentWidth)};
 }
@@ -106,15 +111,17 @@ void testClass(Step &step) {
     Doubt doubt = real.scalar.doubt;
     const Format &format = real.value.getSemantics();
     if (real.isBounded && real.value.isNormal() &&
-        fromWide(format, real.low).classify() == fromWide(format, real.high).classify())
+        fromWide(format, real.low).classify() ==
+            fromWide(format, real.high).classify())
       doubt.cause = Cause::None;
     doubt.add(classes.doubt);
-    return Scalar::exact((real.value.classify() & classes.bits) != 0).weakened(doubt, 1);
+    return Scalar::exact((real.value.classify() & classes.bits) != 0)
+        .weakened(doubt, 1);
   });
 }
 
-// The language reference promises no accuracy for the functions below. The bounds
-// are some times those that the vendors document.
+// The language reference promises no accuracy for the functions below. The
+// bounds are some times those that the vendors document.
 
 void approximateExponential(Step &step, Wide base, Freedom freedom) {
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
@@ -123,8 +130,9 @@ void approximateExponential(Step &step, Wide base, Freedom freedom) {
     own.ulps += 4;
     if (base != 2 && x[0].value.isFinite())
       own.ulps += 4 * std::min<double>(std::abs(x[0].low), 1000);
-    return applyFunction([&](ArrayRef<Wide> y) { return std::exp2(y[0] * std::log2(base)); },
-                         step.resultFormat(), x, own);
+    return applyFunction(
+        [&](ArrayRef<Wide> y) { return std::exp2(y[0] * std::log2(base)); },
+        step.resultFormat(), x, own);
   });
 }
 
@@ -132,8 +140,9 @@ void approximateLogarithm(Step &step, Wide base, Freedom freedom) {
   freedom.ulps += 4;
   freedom.absoluteError = 0x1p-21;
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
-    return applyFunction([&](ArrayRef<Wide> y) { return std::log2(y[0]) / std::log2(base); },
-                         step.resultFormat(), x, freedom);
+    return applyFunction(
+        [&](ArrayRef<Wide> y) { return std::log2(y[0]) / std::log2(base); },
+        step.resultFormat(), x, freedom);
   });
 }
 
@@ -141,17 +150,23 @@ void approximateSine(Step &step, Wide scale, Wide phase) {
   const Format &format = step.resultFormat();
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
     Wide angle = std::abs(x[0].low * scale);
-    Wide epsilon = std::ldexp(1.0, -int(std::min(24u, APFloat::semanticsPrecision(format))));
+    Wide epsilon = std::ldexp(
+        1.0, -int(std::min(24u, APFloat::semanticsPrecision(format))));
     Freedom freedom = {.flushes = true, .ulps = 4};
-    freedom.absoluteError = 0x1p-17 + 8 * epsilon * angle + (x[0].high - x[0].low) * scale;
+    freedom.absoluteError =
+        0x1p-17 + 8 * epsilon * angle + (x[0].high - x[0].low) * scale;
     Scalar result = applyFunction(
-        [&](ArrayRef<Wide> y) { return std::sin(y[0] * scale + phase); }, format, x, freedom);
-    return angle < 300 ? result : result.weakened({Cause::Rounding}, widthOf(format));
+        [&](ArrayRef<Wide> y) { return std::sin(y[0] * scale + phase); },
+        format, x, freedom);
+    return angle < 300 ? result
+                       : result.weakened({Cause::Rounding}, widthOf(format));
   });
 }
 
 static Wide baseOf(const Step &step) {
-  return step.name.ends_with("2") ? 2 : step.name.ends_with("10") ? 10 : std::exp(1.0L);
+  return step.name.ends_with("2")    ? 2
+         : step.name.ends_with("10") ? 10
+                                     : std::exp(1.0L);
 }
 
 static Freedom freedomOfLibrary(const Step &step) {
@@ -173,12 +188,14 @@ static void power(Step &step) {
   const Format &format = step.resultFormat();
   mapFloats(step, 2, [&](ArrayRef<Real> x) {
     Freedom freedom = {.flushes = true, .needsModerateOperands = true};
-    freedom.ulps = 8 + 8 * double(std::abs(x[1].low) * (1 + std::abs(std::log2(x[0].low))));
-    bool isBounded = x[0].low > 0 && freedom.ulps < (step.out.width() < 32 ? 64 : 4096);
+    freedom.ulps = 8 + 8 * double(std::abs(x[1].low) *
+                                  (1 + std::abs(std::log2(x[0].low))));
+    bool isBounded =
+        x[0].low > 0 && freedom.ulps < (step.out.width() < 32 ? 64 : 4096);
     if (!isBounded)
       freedom.ulps = 0;
-    return applyFunction([](ArrayRef<Wide> y) { return std::pow(y[0], y[1]); }, format, x,
-                         freedom)
+    return applyFunction([](ArrayRef<Wide> y) { return std::pow(y[0], y[1]); },
+                         format, x, freedom)
         .weakened({isBounded ? Cause::None : Cause::Rounding}, widthOf(format));
   });
 }
@@ -192,8 +209,10 @@ static void integerPower(Step &step) {
     // It too may go through a logarithm.
     if (std::abs(count) > 4 || !(base.low > 0))
       exponent.doubt.add({Cause::Rounding});
-    return applyFunction([&](ArrayRef<Wide> x) { return std::pow(x[0], count); }, format, base,
-                         {.flushes = true, .needsModerateOperands = true, .ulps = 512})
+    return applyFunction(
+               [&](ArrayRef<Wide> x) { return std::pow(x[0], count); }, format,
+               base,
+               {.flushes = true, .needsModerateOperands = true, .ulps = 512})
         .weakened(exponent.doubt, widthOf(format));
   });
 }
@@ -205,7 +224,8 @@ static void roundToInteger(Step &step) {
   if (step.out.layout->partsPerElement > 1)
     return step.unsupported("has a result of more than 64 bits");
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
-    Scalar result = floatToInteger(x[0], step.out.width(), true, false, freedom);
+    Scalar result =
+        floatToInteger(x[0], step.out.width(), true, false, freedom);
     // What does not fit is arbitrary here, and not poison.
     return result.isPoison() && !x[0].scalar.isPoison()
                ? Scalar::anything(step.out.width(), Cause::Choice)
@@ -220,8 +240,10 @@ static void asInstruction(Step &step) {
 
 static void truncateWithMode(Step &step) {
   Freedom freedom = freedomOf(step, step.resultFormat());
-  const Metadata *mode = cast<MetadataAsValue>(step.op.getOperand(1))->getMetadata();
-  freedom.rounding = *convertStrToRoundingMode(cast<MDString>(mode)->getString());
+  const Metadata *mode =
+      cast<MetadataAsValue>(step.op.getOperand(1))->getMetadata();
+  freedom.rounding =
+      *convertStrToRoundingMode(cast<MDString>(mode)->getString());
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
     return convertFloat(x[0], step.resultFormat(), freedom);
   });
@@ -230,16 +252,17 @@ static void truncateWithMode(Step &step) {
 /// Nothing here changes the rounding mode, so it is the default.
 static void constrained(Step &step) {
   const auto *call = dyn_cast<ConstrainedFPIntrinsic>(&step.op);
-  if (!call || !is_contained({RoundingMode::Dynamic, RoundingMode::NearestTiesToEven},
-                             call->getRoundingMode().value_or(RoundingMode::Dynamic)))
+  if (!call ||
+      !is_contained({RoundingMode::Dynamic, RoundingMode::NearestTiesToEven},
+                    call->getRoundingMode().value_or(RoundingMode::Dynamic)))
     return step.unsupported("assumes a rounding mode other than the default");
   if (const auto *comparison = dyn_cast<ConstrainedFPCmpIntrinsic>(call))
     return mapFloats(step, 2, [&, freedom = freedomOf(step)](ArrayRef<Real> x) {
       return compareFloats(comparison->getPredicate(), x, freedom);
     });
   StringRef name = step.name.rsplit('.').second;
-  for (unsigned opcode = Instruction::BinaryOpsBegin; opcode < Instruction::CastOpsEnd;
-       ++opcode)
+  for (unsigned opcode = Instruction::BinaryOpsBegin;
+       opcode < Instruction::CastOpsEnd; ++opcode)
     if (name == Instruction::getOpcodeName(opcode))
       return evaluateFloatOperator(step, opcode);
   Evaluator plain = findIntrinsic(name);
@@ -265,54 +288,56 @@ static void reduceVector(Step &step) {
 void addFloatIntrinsics(IntrinsicTable &table) {
   using enum FloatOp;
   using enum RoundingMode;
-  addIntrinsics(table, "", {
-      {"sqrt", compute<Sqrt, 1>},
-      {"fma", compute<Fma, 3>},
-      {"fmuladd", fuseOrNot},
-      {"minnum", compute<MinNum, 2>},
-      {"maxnum", compute<MaxNum, 2>},
-      {"minimum", compute<Minimum, 2>},
-      {"maximum", compute<Maximum, 2>},
-      {"minimumnum", compute<MinimumNum, 2>},
-      {"maximumnum", compute<MaximumNum, 2>},
-      {"floor", roundWith<TowardNegative>},
-      {"ceil", roundWith<TowardPositive>},
-      {"trunc", roundWith<TowardZero>},
-      {"round", roundWith<NearestTiesToAway>},
-      {"rint", roundWith<NearestTiesToEven>},
-      {"nearbyint", roundWith<NearestTiesToEven>},
-      {"roundeven", roundWith<NearestTiesToEven>},
-      {"lrint", roundToInteger<NearestTiesToEven>},
-      {"llrint", roundToInteger<NearestTiesToEven>},
-      {"lround", roundToInteger<NearestTiesToAway>},
-      {"llround", roundToInteger<NearestTiesToAway>},
-      {"fabs", magnitude},
-      {"copysign", copySign},
-      {"canonicalize", canonicalize},
-      {"ldexp", scaleByPowerOfTwo},
-      {"frexp", fractionAndExponent},
-      {"is.fpclass", testClass},
-      {"exp", exponential},
-      {"exp2", exponential},
-      {"exp10", exponential},
-      {"log", logarithm},
-      {"log2", logarithm},
-      {"log10", logarithm},
-      {"sin", [](Step &step) { approximateSine(step, 1, 0); }},
-      {"cos", [](Step &step) { approximateSine(step, 1, quarterTurn); }},
-      {"pow", power},
-      {"powi", integerPower},
-      {"fptosi.sat", asInstruction<Instruction::FPToSI>},
-      {"fptoui.sat", asInstruction<Instruction::FPToUI>},
-      {"fptrunc.round", truncateWithMode},
-      {"experimental.constrained.*", constrained},
-      {"vector.reduce.fadd", reduceVector<Add>},
-      {"vector.reduce.fmul", reduceVector<Mul>},
-      {"vector.reduce.fmin", reduceVector<MinNum>},
-      {"vector.reduce.fmax", reduceVector<MaxNum>},
-      {"vector.reduce.fminimum", reduceVector<Minimum>},
-      {"vector.reduce.fmaximum", reduceVector<Maximum>},
-  });
+  addIntrinsics(
+      table, "",
+      {
+          {"sqrt", compute<Sqrt, 1>},
+          {"fma", compute<Fma, 3>},
+          {"fmuladd", fuseOrNot},
+          {"minnum", compute<MinNum, 2>},
+          {"maxnum", compute<MaxNum, 2>},
+          {"minimum", compute<Minimum, 2>},
+          {"maximum", compute<Maximum, 2>},
+          {"minimumnum", compute<MinimumNum, 2>},
+          {"maximumnum", compute<MaximumNum, 2>},
+          {"floor", roundWith<TowardNegative>},
+          {"ceil", roundWith<TowardPositive>},
+          {"trunc", roundWith<TowardZero>},
+          {"round", roundWith<NearestTiesToAway>},
+          {"rint", roundWith<NearestTiesToEven>},
+          {"nearbyint", roundWith<NearestTiesToEven>},
+          {"roundeven", roundWith<NearestTiesToEven>},
+          {"lrint", roundToInteger<NearestTiesToEven>},
+          {"llrint", roundToInteger<NearestTiesToEven>},
+          {"lround", roundToInteger<NearestTiesToAway>},
+          {"llround", roundToInteger<NearestTiesToAway>},
+          {"fabs", magnitude},
+          {"copysign", copySign},
+          {"canonicalize", canonicalize},
+          {"ldexp", scaleByPowerOfTwo},
+          {"frexp", fractionAndExponent},
+          {"is.fpclass", testClass},
+          {"exp", exponential},
+          {"exp2", exponential},
+          {"exp10", exponential},
+          {"log", logarithm},
+          {"log2", logarithm},
+          {"log10", logarithm},
+          {"sin", [](Step &step) { approximateSine(step, 1, 0); }},
+          {"cos", [](Step &step) { approximateSine(step, 1, quarterTurn); }},
+          {"pow", power},
+          {"powi", integerPower},
+          {"fptosi.sat", asInstruction<Instruction::FPToSI>},
+          {"fptoui.sat", asInstruction<Instruction::FPToUI>},
+          {"fptrunc.round", truncateWithMode},
+          {"experimental.constrained.*", constrained},
+          {"vector.reduce.fadd", reduceVector<Add>},
+          {"vector.reduce.fmul", reduceVector<Mul>},
+          {"vector.reduce.fmin", reduceVector<MinNum>},
+          {"vector.reduce.fmax", reduceVector<MaxNum>},
+          {"vector.reduce.fminimum", reduceVector<Minimum>},
+          {"vector.reduce.fmaximum", reduceVector<Maximum>},
+      });
 }
 
 } // namespace lanefuzz::kernelref

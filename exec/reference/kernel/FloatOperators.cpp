@@ -19,7 +19,8 @@ static FastMathFlags flagsOf(const Step &step) {
   if (!instruction)
     return flags;
   // A function that is inlined comes under the kernel's attributes.
-  for (const Function *function : {instruction->getFunction(), &step.execution.kernel}) {
+  for (const Function *function :
+       {instruction->getFunction(), &step.execution.kernel}) {
     auto isSet = [&](StringRef name) {
       return function->getFnAttribute(name).getValueAsString() == "true";
     };
@@ -27,7 +28,8 @@ static FastMathFlags flagsOf(const Step &step) {
       flags.setFast();
     flags.setNoNaNs(flags.noNaNs() || isSet("no-nans-fp-math"));
     flags.setNoInfs(flags.noInfs() || isSet("no-infs-fp-math"));
-    flags.setNoSignedZeros(flags.noSignedZeros() || isSet("no-signed-zeros-fp-math"));
+    flags.setNoSignedZeros(flags.noSignedZeros() ||
+                           isSet("no-signed-zeros-fp-math"));
     flags.setApproxFunc(flags.approxFunc() || isSet("approx-func-fp-math"));
   }
   return flags;
@@ -44,7 +46,8 @@ Freedom freedomOf(const Step &step, const Format &format) {
   for (const Function *function :
        {instruction ? instruction->getFunction() : &kernel, &kernel})
     for (const Format *each : {&format, &widened})
-      freedom.flushes |= function->getDenormalMode(*each) != DenormalMode::getIEEE();
+      freedom.flushes |=
+          function->getDenormalMode(*each) != DenormalMode::getIEEE();
   if (const auto *op = dyn_cast<FPMathOperator>(&step.op))
     freedom.ulps = op->getFPAccuracy();
   return freedom;
@@ -74,7 +77,8 @@ Scalar floatToInteger(const Real &real, unsigned width, bool isSigned,
         APSInt result(width, !isSigned);
         bool isExact = false;
         APFloat::opStatus status =
-            APFloat(double(x[0])).convertToInteger(result, freedom.rounding, &isExact);
+            APFloat(double(x[0]))
+                .convertToInteger(result, freedom.rounding, &isExact);
         if (!saturates && status & APFloat::opInvalidOp)
           return std::nullopt;
         return result.getZExtValue();
@@ -98,11 +102,14 @@ Scalar compareFloats(unsigned predicate, ArrayRef<Real> operands,
         return x[0] == x[1] ? 0 : x[0] > x[1] ? 1 : x[0] < x[1] ? 2 : 3;
       },
       2, operands, freedom);
-  return Scalar::exact(predicate >> relation.bits & 1).weakened(relation.doubt, 1);
+  return Scalar::exact(predicate >> relation.bits & 1)
+      .weakened(relation.doubt, 1);
 }
 
-Scalar convertFloat(const Real &real, const Format &format, const Freedom &freedom) {
-  return applyFunction([](ArrayRef<Wide> x) { return x[0]; }, format, real, freedom);
+Scalar convertFloat(const Real &real, const Format &format,
+                    const Freedom &freedom) {
+  return applyFunction([](ArrayRef<Wide> x) { return x[0]; }, format, real,
+                       freedom);
 }
 
 static void convertToInteger(Step &step, bool isSigned) {
@@ -117,8 +124,9 @@ static void convertToInteger(Step &step, bool isSigned) {
   mapIntegers(step, 1, [&](ArrayRef<APInt> x) -> IntOrPoison {
     APSInt result(width, !isSigned);
     bool isExact = false;
-    APFloat::opStatus status = APFloat(step.formatOf(0), x[0])
-                                   .convertToInteger(result, freedom.rounding, &isExact);
+    APFloat::opStatus status =
+        APFloat(step.formatOf(0), x[0])
+            .convertToInteger(result, freedom.rounding, &isExact);
     return !saturates && status & APFloat::opInvalidOp ? IntOrPoison() : result;
   });
 }
@@ -141,8 +149,9 @@ static void resizeFloats(Step &step) {
   // It may round twice.
   if (mayApproximate(step) && widthOf(format) < step.in[0].width())
     freedom.ulps += 1;
-  mapFloats(step, 1,
-            [&](ArrayRef<Real> x) { return convertFloat(x[0], format, freedom); });
+  mapFloats(step, 1, [&](ArrayRef<Real> x) {
+    return convertFloat(x[0], format, freedom);
+  });
 }
 
 static Freedom freedomOfDivision(const Step &step) {
@@ -150,7 +159,8 @@ static Freedom freedomOfDivision(const Step &step) {
   FastMathFlags flags = flagsOf(step);
   // It may become a product with a reciprocal, or with a reciprocal root.
   if (flags.allowReciprocal() || flags.approxFunc() ||
-      (flags.allowContract() && intrinsicNameOf(*step.op.getOperand(1)) == "sqrt")) {
+      (flags.allowContract() &&
+       intrinsicNameOf(*step.op.getOperand(1)) == "sqrt")) {
     freedom.ulps += 3;
     freedom.needsModerateOperands = true;
   }
@@ -161,7 +171,8 @@ static Freedom freedomOfDivision(const Step &step) {
 
 void evaluateFloatOperator(Step &step, unsigned opcode) {
   auto arithmetic = [&](FloatOp op, const Freedom &freedom) {
-    mapFloats(step, 2, [&](ArrayRef<Real> x) { return applyFloat(op, x, freedom); });
+    mapFloats(step, 2,
+              [&](ArrayRef<Real> x) { return applyFloat(op, x, freedom); });
   };
   switch (opcode) {
   case Instruction::FPToSI:

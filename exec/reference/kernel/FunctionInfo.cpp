@@ -113,7 +113,8 @@ const BranchRegion &FunctionInfo::regionOf(const BasicBlock *branch) {
       if (const auto *call = dyn_cast<CallBase>(&instruction))
         region.hasConvergentCalls |= call->isConvergent();
       if (any_of(instruction.users(), [&](const User *user) {
-            return !region.blocks.contains(cast<Instruction>(user)->getParent());
+            return !region.blocks.contains(
+                cast<Instruction>(user)->getParent());
           }))
         region.results.push_back(&instruction);
     }

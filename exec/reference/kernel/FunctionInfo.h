@@ -41,7 +41,8 @@ public:
   const BranchRegion &regionOf(const llvm::BasicBlock *branch);
 
   /// Where the rows of each argument and instruction lie in a frame.
-  llvm::DenseMap<const llvm::Value *, std::pair<unsigned, const Layout *>> slots;
+  llvm::DenseMap<const llvm::Value *, std::pair<unsigned, const Layout *>>
+      slots;
   unsigned rows = 0;
   /// What leads to a `strict.wwm`, and so runs in all lanes.
   llvm::SmallPtrSet<const llvm::Value *, 8> inWholeWaveMode;
@@ -53,7 +54,8 @@ private:
   llvm::CycleInfo cycles;
   llvm::PostDominatorTree postDominators;
   std::vector<const llvm::BasicBlock *> blocks;
-  llvm::DenseMap<const llvm::BasicBlock *, unsigned> positions, backEdgePositions;
+  llvm::DenseMap<const llvm::BasicBlock *, unsigned> positions,
+      backEdgePositions;
   std::map<const llvm::BasicBlock *, BranchRegion> regions;
 };
 

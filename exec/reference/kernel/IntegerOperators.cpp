@@ -32,7 +32,8 @@ static APInt unknownBitsOf(IntOp op, const Integer &a, const Integer &b,
   case Shl:
   case LShr:
   case AShr:
-    return b.unknown.isZero() ? computeInt(op, a.unknown, b.bits).value_or(all) : all;
+    return b.unknown.isZero() ? computeInt(op, a.unknown, b.bits).value_or(all)
+                              : all;
   case URem:
     return b.unknown.isZero() && b.bits.isPowerOf2() ? a.unknown & (b.bits - 1)
                                                      : all;
@@ -58,12 +59,14 @@ Integer computeInteger(IntOp op, const Integer &a, const Integer &b,
   return result;
 }
 
-Scalar offsetPointer(const Scalar &pointer, const Scalar &offset, unsigned width) {
+Scalar offsetPointer(const Scalar &pointer, const Scalar &offset,
+                     unsigned width) {
   if (!pointer.hasObject() && offset.hasObject())
     return offsetPointer(offset, pointer, width);
-  Scalar result = pointer.hasObject()
-                      ? pointer.weakened(offset.doubt, width)
-                      : Scalar().weakened(pointer.doubt, width).weakened(offset.doubt, width);
+  Scalar result = pointer.hasObject() ? pointer.weakened(offset.doubt, width)
+                                      : Scalar()
+                                            .weakened(pointer.doubt, width)
+                                            .weakened(offset.doubt, width);
   result.bits = (pointer.bits + offset.bits) & maskOf(width);
   if (result.hasObject() && !offset.isKnown())
     result.note = std::max(pointer.note, Note::PointerIntoObject);
@@ -147,14 +150,16 @@ static void moveNotes(Layouts &layouts, const Scalar &from, unsigned fromWidth,
   layouts.split(from, source);
   layouts.split(result, bytes);
   for (int index = 0; index < int(bytes.size()); ++index)
-    if (unsigned at = index - shift / 8; at < source.size() && source[at].unknown)
+    if (unsigned at = index - shift / 8;
+        at < source.size() && source[at].unknown)
       bytes[index] = source[at];
   Rule rule = result.doubt.rule;
   result = layouts.join(bytes).weakened({Cause::None, rule}, width);
 }
 
 /// Adds to the result what follows from the notes of the operands.
-static void applyNotes(Step &step, IntOp op, Scalar a, Scalar b, Scalar &result) {
+static void applyNotes(Step &step, IntOp op, Scalar a, Scalar b,
+                       Scalar &result) {
   unsigned width = step.in[0].width();
   Scalar known = {result.bits, 0, 0, {Cause::None, result.doubt.rule}};
   bool commutes = op == Add || op == And || op == Or || op == Xor;
@@ -180,7 +185,8 @@ static void applyNotes(Step &step, IntOp op, Scalar a, Scalar b, Scalar &result)
     auto bytesInUse = [](const Scalar &value) {
       unsigned used = 0;
       for (unsigned byte = 0; byte < 8; ++byte)
-        used |= unsigned(uint8_t((value.bits | value.unknown) >> 8 * byte) != 0) << byte;
+        used |= unsigned(uint8_t((value.bits | value.unknown) >> 8 * byte) != 0)
+                << byte;
       return used;
     };
     if (!(bytesInUse(a) & bytesInUse(b)))
@@ -229,8 +235,9 @@ void resizeIntegers(Step &step) {
       if ((flags.any() && !truncateInt(value.bits, to, flags)) ||
           (extension && extension->hasNonNeg() && value.bits.isNegative()))
         value.doubt.add({Cause::Poison});
-      step.out.setInteger(element, lane,
-                          {resize(value.bits), resize(value.unknown), value.doubt});
+      step.out.setInteger(
+          element, lane,
+          {resize(value.bits), resize(value.unknown), value.doubt});
       const Scalar &source = step.in[0].at(element, lane);
       Scalar &result = step.out.at(element, lane);
       if (source.note == Note::None || result.isPoison())
@@ -241,8 +248,8 @@ void resizeIntegers(Step &step) {
         result.note = source.note;
         result.payload = source.payload;
       } else if (!isSigned) {
-        moveNotes(step.execution.layouts, source, std::min(from, 64u), 0, result,
-                  std::min(to, 64u));
+        moveNotes(step.execution.layouts, source, std::min(from, 64u), 0,
+                  result, std::min(to, 64u));
       }
     }
   }
@@ -268,7 +275,8 @@ void castAddressSpace(Step &step) {
     if (!fromLow && !toLow && from == to)
       return pointer;
     // AMD's null in shared and private memory is all ones.
-    if (isAmd && pointer.isKnown() && pointer.bits == (fromLow ? maskOf(from) : 0))
+    if (isAmd && pointer.isKnown() &&
+        pointer.bits == (fromLow ? maskOf(from) : 0))
       return Scalar::exact(toLow ? maskOf(to) : 0).weakened(pointer.doubt, to);
     return Scalar::anything(to, Cause::Choice, pointer.bits & maskOf(to))
         .weakened(pointer.doubt, to);
@@ -279,7 +287,8 @@ void castAddressSpace(Step &step) {
 static bool isInBounds(const Step &step, const Scalar &pointer) {
   const Object *object = step.execution.memory.objectOf(pointer);
   if (!object)
-    return !pointer.isKnown() || step.op.getType()->getPointerAddressSpace() != 0;
+    return !pointer.isKnown() ||
+           step.op.getType()->getPointerAddressSpace() != 0;
   return pointer.bits - object->address <= object->size;
 }
 
@@ -295,22 +304,26 @@ void computeAddresses(Step &step) {
     return step.in[0].at(element, lane);
   });
   unsigned operand = 1;
-  for (auto type = gep_type_begin(gep); type != gep_type_end(gep); ++type, ++operand) {
+  for (auto type = gep_type_begin(gep); type != gep_type_end(gep);
+       ++type, ++operand) {
     StructType *structure = type.getStructTypeOrNull();
-    APInt stride(64, structure ? dataLayout.getStructLayout(structure)->getElementOffset(
-                                     step.immediate(operand))
-                               : type.getSequentialElementStride(dataLayout));
+    APInt stride(
+        64, structure ? dataLayout.getStructLayout(structure)->getElementOffset(
+                            step.immediate(operand))
+                      : type.getSequentialElementStride(dataLayout));
     stride = stride.trunc(width);
     mapElements(step, [&](unsigned element, unsigned lane) {
       const Scalar &base = step.out.at(element, lane);
       Integer index = step.in[operand].integerAt(element, lane);
       IntOrPoison bytes =
-          structure ? stride
-                    : computeInt(Mul, index.bits.sextOrTrunc(width), stride, flags);
+          structure
+              ? stride
+              : computeInt(Mul, index.bits.sextOrTrunc(width), stride, flags);
       if (!bytes || !computeInt(Add, APInt(width, base.bits), *bytes,
                                 {false, flags.noUnsignedWrap}))
         return Scalar::poison(width);
-      Scalar offset = Scalar::exact(bytes->getZExtValue()).weakened(index.doubt, width);
+      Scalar offset =
+          Scalar::exact(bytes->getZExtValue()).weakened(index.doubt, width);
       if (const Scalar &given = step.in[operand].at(element, lane);
           given.hasObject() && stride.isOne() && given.bits == offset.bits)
         offset = given;

@@ -50,7 +50,8 @@ void Layouts::addParts(Type *type, uint64_t bitOffset, Layout &layout) const {
   if (auto *structure = dyn_cast<StructType>(type)) {
     const StructLayout *fields = dataLayout.getStructLayout(structure);
     for (auto [index, field] : enumerate(structure->elements()))
-      addParts(field, bitOffset + fields->getElementOffsetInBits(index), layout);
+      addParts(field, bitOffset + fields->getElementOffsetInBits(index),
+               layout);
   } else if (auto *array = dyn_cast<ArrayType>(type)) {
     Type *element = array->getElementType();
     uint64_t stride = dataLayout.getTypeAllocSizeInBits(element);
@@ -87,7 +88,8 @@ const Layout &Layouts::of(Type *type) {
     if (auto *vector = dyn_cast<FixedVectorType>(type))
       layout->elements = vector->getNumElements();
     if (!type->isAggregateType()) {
-      layout->elementWidth = dataLayout.getTypeSizeInBits(type->getScalarType());
+      layout->elementWidth =
+          dataLayout.getTypeSizeInBits(type->getScalarType());
       layout->partsPerElement = divideCeil(layout->elementWidth, 64);
     }
   } else if (type->isTargetExtTy()) {

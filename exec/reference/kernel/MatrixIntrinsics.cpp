@@ -1,5 +1,5 @@
-// Reads the intrinsics that multiply matrices across a wave: MFMA, WMMA and `mma`.
-// They differ in which lane holds which element.
+// Reads the intrinsics that multiply matrices across a wave: MFMA, WMMA and
+// `mma`. They differ in which lane holds which element.
 
 #include "exec/reference/kernel/Access.h"
 
@@ -16,7 +16,8 @@ struct Holder {
 };
 
 /// Several products can run side by side, each in a block.
-using Placement = function_ref<Holder(unsigned block, unsigned row, unsigned column)>;
+using Placement =
+    function_ref<Holder(unsigned block, unsigned row, unsigned column)>;
 
 struct Product {
   unsigned blocks, m, n, k;
@@ -29,8 +30,8 @@ struct Product {
 } // namespace
 
 /// What each lane holds in these operands, cut into elements of `width` bits.
-static std::vector<SmallVector<Scalar, 16>> itemsOf(Step &step, ArrayRef<Values> operands,
-                                                    unsigned width) {
+static std::vector<SmallVector<Scalar, 16>>
+itemsOf(Step &step, ArrayRef<Values> operands, unsigned width) {
   Layouts &layouts = step.execution.layouts;
   std::vector<SmallVector<Scalar, 16>> items(step.active.size());
   for (Values operand : operands) {
@@ -38,7 +39,8 @@ static std::vector<SmallVector<Scalar, 16>> itemsOf(Step &step, ArrayRef<Values>
     for (unsigned lane : step.active) {
       layouts.pack(operand, lane, bytes);
       for (unsigned at = 0; at < bytes.size(); at += width / 8)
-        items[lane].push_back(layouts.join(ArrayRef(bytes).slice(at, width / 8)));
+        items[lane].push_back(
+            layouts.join(ArrayRef(bytes).slice(at, width / 8)));
     }
   }
   return items;
@@ -51,15 +53,17 @@ static bool hasWholeWave(Step &step) {
 }
 
 /// `inA` takes a row and k, `inB` a column and k.
-static void multiply(Step &step, const Product &product, Placement inA, Placement inB,
-                     Placement inC) {
+static void multiply(Step &step, const Product &product, Placement inA,
+                     Placement inB, Placement inC) {
   if (!hasWholeWave(step))
     return;
   unsigned factorWidth = product.format ? widthOf(*product.format) : 8,
            width = step.out.width();
-  auto a = itemsOf(step, product.a, factorWidth), b = itemsOf(step, product.b, factorWidth),
+  auto a = itemsOf(step, product.a, factorWidth),
+       b = itemsOf(step, product.b, factorWidth),
        c = itemsOf(step, product.c, width);
-  const Format &format = width == 64 ? APFloat::IEEEdouble() : APFloat::IEEEsingle();
+  const Format &format =
+      width == 64 ? APFloat::IEEEdouble() : APFloat::IEEEsingle();
   auto asReals = [&](const auto &items) {
     std::vector<std::vector<Real>> reals(items.size());
     for (unsigned lane = 0; product.format && lane < items.size(); ++lane)
@@ -68,7 +72,8 @@ static void multiply(Step &step, const Product &product, Placement inA, Placemen
     return reals;
   };
   auto realA = asReals(a), realB = asReals(b);
-  for (unsigned index = 0; index < product.blocks * product.m * product.n; ++index) {
+  for (unsigned index = 0; index < product.blocks * product.m * product.n;
+       ++index) {
     unsigned column = index % product.n, row = index / product.n % product.m,
              block = index / product.n / product.m;
     Holder out = inC(block, row, column);
@@ -78,12 +83,16 @@ static void multiply(Step &step, const Product &product, Placement inA, Placemen
     for (unsigned k = 0; k < product.k; ++k) {
       Holder left = inA(block, row, k), right = inB(block, column, k);
       if (product.format) {
-        sum.addProduct(realA[left.lane][left.item], realB[right.lane][right.item]);
+        sum.addProduct(realA[left.lane][left.item],
+                       realB[right.lane][right.item]);
         continue;
       }
       const Scalar &x = a[left.lane][left.item], &y = b[right.lane][right.item];
-      start = Scalar::exact(uint32_t(start.bits + int8_t(x.bits) * int8_t(y.bits)))
-                  .weakened(start.doubt, 32).weakened(x.doubt, 32).weakened(y.doubt, 32);
+      start =
+          Scalar::exact(uint32_t(start.bits + int8_t(x.bits) * int8_t(y.bits)))
+              .weakened(start.doubt, 32)
+              .weakened(x.doubt, 32)
+              .weakened(y.doubt, 32);
     }
     step.out[out.item][out.lane] = product.format ? sum.result(format) : start;
   }
@@ -115,27 +124,34 @@ static std::optional<Product> productOf(Step &step, StringRef pattern) {
 
 static void mfma(Step &step) {
   std::optional<Product> product = productOf(
-      step, R"(^amdgcn\.mfma\.[fi]..\.([0-9]+)x([0-9]+)x([0-9]+)\.?(f16|bf16|f32|f64|i8)(\.1k)?$)");
+      step,
+      R"(^amdgcn\.mfma\.[fi]..\.([0-9]+)x([0-9]+)x([0-9]+)\.?(f16|bf16|f32|f64|i8)(\.1k)?$)");
   if (!product)
     return;
   unsigned m = product->m, n = product->n;
   bool isDouble = step.out.width() == 64;
-  if (step.immediate(3) || step.immediate(4) || step.immediate(5) || (isDouble && m == 4))
+  if (step.immediate(3) || step.immediate(4) || step.immediate(5) ||
+      (isDouble && m == 4))
     return step.unsupported("broadcasts or permutes its operands");
   unsigned blocks = product->blocks = step.out.parts() * maxLanes / (m * n);
   unsigned perLane = product->k * m * blocks / maxLanes;
   auto inFactor = [&](unsigned block, unsigned line, unsigned k) {
     return Holder{line + m * (block + blocks * (k / perLane)), k % perLane};
   };
-  // A lane holds runs of rows of one column. Lanes take the columns, then the next
-  // runs, then the next blocks.
+  // A lane holds runs of rows of one column. Lanes take the columns, then the
+  // next runs, then the next blocks.
   unsigned run = isDouble ? 1 : 4;
-  unsigned runsAcross = std::min(maxLanes / n, m / run), blocksAcross = maxLanes / n / runsAcross;
-  multiply(step, *product, inFactor, inFactor, [&](unsigned block, unsigned row, unsigned column) {
-    unsigned runsInLane = m / run / runsAcross;
-    return Holder{column + n * (row / run % runsAcross + runsAcross * (block % blocksAcross)),
-                  row % run + run * (row / run / runsAcross + runsInLane * (block / blocksAcross))};
-  });
+  unsigned runsAcross = std::min(maxLanes / n, m / run),
+           blocksAcross = maxLanes / n / runsAcross;
+  multiply(step, *product, inFactor, inFactor,
+           [&](unsigned block, unsigned row, unsigned column) {
+             unsigned runsInLane = m / run / runsAcross;
+             return Holder{column + n * (row / run % runsAcross +
+                                         runsAcross * (block % blocksAcross)),
+                           row % run +
+                               run * (row / run / runsAcross +
+                                      runsInLane * (block / blocksAcross))};
+           });
 }
 
 static void wmma(Step &step) {
@@ -143,26 +159,32 @@ static void wmma(Step &step) {
       productOf(step, R"(^amdgcn\.wmma\.f32\.(16)x(16)x(16)\.(f16|bf16)$)");
   if (!product)
     return;
-  unsigned perLane = step.in[0].parts(), rowsOfLanes = step.execution.target.waveSize / 16;
+  unsigned perLane = step.in[0].parts(),
+           rowsOfLanes = step.execution.target.waveSize / 16;
   // With all of k in each lane, every row of lanes must hold the same.
   bool isRepeated = perLane == 16;
-  if (step.out.parts() * rowsOfLanes != 16 || (!isRepeated && perLane * rowsOfLanes != 16))
+  if (step.out.parts() * rowsOfLanes != 16 ||
+      (!isRepeated && perLane * rowsOfLanes != 16))
     return step.unsupported("has types for another size of wave");
   auto inFactor = [&](unsigned, unsigned line, unsigned k) {
     return Holder{line + 16 * (k / perLane), k % perLane};
   };
-  multiply(step, *product, inFactor, inFactor, [&](unsigned, unsigned row, unsigned column) {
-    if (isRepeated)
-      return Holder{column + 16 * (row % rowsOfLanes), row / rowsOfLanes};
-    return Holder{column + 16 * (row / 8) + 32 * (row % 8 / perLane), row % perLane};
-  });
+  multiply(step, *product, inFactor, inFactor,
+           [&](unsigned, unsigned row, unsigned column) {
+             if (isRepeated)
+               return Holder{column + 16 * (row % rowsOfLanes),
+                             row / rowsOfLanes};
+             return Holder{column + 16 * (row / 8) + 32 * (row % 8 / perLane),
+                           row % perLane};
+           });
   if (!isRepeated || step.execution.isStopped())
     return;
   Doubt doubt;
   for (Values factor : {step.in[0], step.in[1]}) {
     for (unsigned part = 0; part < perLane; ++part) {
       for (unsigned lane = 16; lane < step.active.size(); ++lane) {
-        const Scalar &copy = factor[part][lane], &first = factor[part][lane % 16];
+        const Scalar &copy = factor[part][lane],
+                     &first = factor[part][lane % 16];
         if (copy.bits != first.bits || copy.unknown != first.unknown)
           doubt.add({Cause::Choice});
       }
@@ -171,10 +193,11 @@ static void wmma(Step &step) {
   weakenResult(step, doubt);
 }
 
-/// Four lanes share a row. Each holds pairs of neighbours, from tiles of 8 by 8.
+/// Four lanes share a row. Each holds pairs of neighbours, from tiles of 8
+/// by 8.
 static void mma(Step &step) {
-  std::optional<Product> product =
-      productOf(step, R"(^nvvm\.mma\.m(16)n(8)k(8|16)\.row\.col\.(bf16|f32\.f32)$)");
+  std::optional<Product> product = productOf(
+      step, R"(^nvvm\.mma\.m(16)n(8)k(8|16)\.row\.col\.(bf16|f32\.f32)$)");
   if (!product)
     return;
   ArrayRef<Values> operands = step.in;
@@ -201,7 +224,8 @@ static void loadTiles(Step &step) {
   for (unsigned tile = 0; tile < step.out.parts(); ++tile) {
     std::array<std::array<Byte, 16>, 8> rows;
     for (unsigned row = 0; row < 8; ++row)
-      if (!readMemory(step, 8 * tile + row, step.in[0][0][8 * tile + row], {16, 16}, rows[row]))
+      if (!readMemory(step, 8 * tile + row, step.in[0][0][8 * tile + row],
+                      {16, 16}, rows[row]))
         return;
     for (unsigned lane : step.active) {
       std::array<Byte, 4> bytes;
@@ -217,10 +241,11 @@ static void loadTiles(Step &step) {
 }
 
 void addMatrixIntrinsics(IntrinsicTable &table) {
-  addIntrinsics(table, "", {{"amdgcn.mfma.*", mfma},
-                {"amdgcn.wmma.*", wmma},
-                {"nvvm.mma.*", mma},
-                {"nvvm.ldmatrix.sync.aligned.m8n8.*", loadTiles}});
+  addIntrinsics(table, "",
+                {{"amdgcn.mfma.*", mfma},
+                 {"amdgcn.wmma.*", wmma},
+                 {"nvvm.mma.*", mma},
+                 {"nvvm.ldmatrix.sync.aligned.m8n8.*", loadTiles}});
 }
 
 } // namespace lanefuzz::kernelref

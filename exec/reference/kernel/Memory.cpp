@@ -40,7 +40,8 @@ Object *Memory::objectOf(const Scalar &pointer) const {
   return found == objects.end() ? nullptr : found->second.get();
 }
 
-Scalar Memory::pointerTo(const Object &object, uint64_t offset, unsigned width) {
+Scalar Memory::pointerTo(const Object &object, uint64_t offset,
+                         unsigned width) {
   return {(object.address + offset) & maskOf(width),
           maskOf(width) & -object.alignment,
           object.id,

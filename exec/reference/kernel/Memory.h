@@ -97,7 +97,8 @@ public:
   void remove(uint64_t id) { objects.erase(id); }
   /// Null if the pointer has no object, or its object's life has ended.
   Object *objectOf(const Scalar &pointer) const;
-  static Scalar pointerTo(const Object &object, uint64_t offset, unsigned width);
+  static Scalar pointerTo(const Object &object, uint64_t offset,
+                          unsigned width);
 
   /// Before each workgroup. Returns its objects.
   llvm::SmallVector<Object *> resetSharedMemory();

@@ -49,8 +49,8 @@ static void load(Step &step, const LoadInst &access) {
   applyMetadata(step);
 }
 
-/// Each part of the operand is updated on its own. Returns the old values in the
-/// first parts of the result, if there is one.
+/// Each part of the operand is updated on its own. Returns the old values in
+/// the first parts of the result, if there is one.
 static void update(Step &step, const auto &access, unsigned pointer,
                    Values operand, AtomicRMWInst::BinOp op,
                    AtomicOrdering ordering, Values expected = {}) {
@@ -72,8 +72,8 @@ static void update(Step &step, const auto &access, unsigned pointer,
         change.expected = expected[part][lane];
       Scalar address = offsetPointer(base, Scalar::exact(part * width / 8),
                                      step.in[pointer].width());
-      Scalar old = updateMemory(step, lane, address, {width / 8, 1, whole.space},
-                                change, atomicity);
+      Scalar old = updateMemory(step, lane, address,
+                                {width / 8, 1, whole.space}, change, atomicity);
       if (step.out.parts())
         step.out[part][lane] = old;
       if (expected.rows) {
@@ -115,8 +115,8 @@ void evaluateAccess(Step &step) {
     return update(step, *access, 0, step.in[2], AtomicRMWInst::Xchg,
                   access->getMergedOrdering(), step.in[1]);
   if (const auto *fence = dyn_cast<FenceInst>(&step.op))
-    return runFence(step, atomicityOf(step, fence->getOrdering(),
-                                      fence->getSyncScopeID()));
+    return runFence(
+        step, atomicityOf(step, fence->getOrdering(), fence->getSyncScopeID()));
   step.unsupported();
 }
 
@@ -129,7 +129,8 @@ static void forEachRange(Step &step,
     const Scalar &length = step.in[2][0][lane];
     step.execution.dependOn(length.doubt.rule);
     if (!length.isKnown())
-      return step.unsupported("has a length that the reference cannot determine");
+      return step.unsupported(
+          "has a length that the reference cannot determine");
     Extent extent = {length.bits, call.getDestAlign().valueOrOne().value(),
                      call.getDestAddressSpace()};
     if (length.bits && locate(step, lane, step.in[0][0][lane], extent))
@@ -177,8 +178,9 @@ static void accessMasked(Step &step) {
   if (data.layout->partsPerElement > 1 || data.width() % 8)
     return step.unsupported("has elements of a width that is not supported");
   Layouts &layouts = step.execution.layouts;
-  Extent extent = {data.width() / 8, 1,
-                   step.op.getOperand(Stores)->getType()->getPointerAddressSpace()};
+  Extent extent = {
+      data.width() / 8, 1,
+      step.op.getOperand(Stores)->getType()->getPointerAddressSpace()};
   bool isContiguous = !step.op.getOperand(Stores)->getType()->isVectorTy();
   uint64_t alignment =
       cast<CallBase>(step.op).getParamAlign(Stores).valueOrOne().value();
@@ -188,7 +190,8 @@ static void accessMasked(Step &step) {
     for (unsigned element = 0; element < data.elements(); ++element) {
       const Scalar &isOn = mask.at(element, lane);
       if (!isOn.isKnown())
-        return step.unsupported("has a mask that the reference cannot determine");
+        return step.unsupported(
+            "has a mask that the reference cannot determine");
       step.execution.dependOn(isOn.doubt.rule);
       uint64_t offset = isContiguous ? element * extent.size : 0;
       extent.alignment = MinAlign(alignment, offset);
@@ -205,17 +208,18 @@ static void accessMasked(Step &step) {
 }
 
 void addMemoryIntrinsics(IntrinsicTable &table) {
-  addIntrinsics(table, "", {{"memcpy", copyRange},
-                {"memcpy.inline", copyRange},
-                {"memmove", copyRange},
-                {"memset", setRange},
-                {"memset.inline", setRange},
-                {"lifetime.start", discardContents},
-                {"lifetime.end", discardContents},
-                {"masked.load", accessMasked<false>},
-                {"masked.gather", accessMasked<false>},
-                {"masked.store", accessMasked<true>},
-                {"masked.scatter", accessMasked<true>}});
+  addIntrinsics(table, "",
+                {{"memcpy", copyRange},
+                 {"memcpy.inline", copyRange},
+                 {"memmove", copyRange},
+                 {"memset", setRange},
+                 {"memset.inline", setRange},
+                 {"lifetime.start", discardContents},
+                 {"lifetime.end", discardContents},
+                 {"masked.load", accessMasked<false>},
+                 {"masked.gather", accessMasked<false>},
+                 {"masked.store", accessMasked<true>},
+                 {"masked.scatter", accessMasked<true>}});
 }
 
 } // namespace lanefuzz::kernelref

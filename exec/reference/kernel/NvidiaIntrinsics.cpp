@@ -8,19 +8,23 @@ using namespace llvm;
 
 namespace lanefuzz::kernelref {
 
-/// Calls `work` for each group of lanes that name each other in the member mask.
+/// Calls `work` for each group of lanes that name each other in the member
+/// mask.
 static void forEachGroup(Step &step, unsigned mask,
                          function_ref<void(const LaneSet &)> work) {
   CoreLanes masks(step.in[mask][0], step.active);
   if (masks.doubt.cause != Cause::None)
-    return step.unsupported("has a member mask that the reference cannot determine");
+    return step.unsupported(
+        "has a member mask that the reference cannot determine");
   step.execution.dependOn(masks.doubt.rule);
-  MemberGroups members = groupByMask(masks, step.wave->liveLanes(), step.active);
+  MemberGroups members =
+      groupByMask(masks, step.wave->liveLanes(), step.active);
   if (members.lacksOwnLane)
     return step.undefined(members.problem());
   // The others may yet come to another such instruction, and that is allowed.
   if (members.lacksMember)
-    return step.unsupported("names lanes that do not run it with the same mask");
+    return step.unsupported(
+        "names lanes that do not run it with the same mask");
   for (const LaneSet &group : members.groups)
     work(group);
   if (members.certainty() == State::Disputed)
@@ -41,13 +45,15 @@ static void shuffle(Step &step) {
       const Scalar &offset = step.in[2][0][lane], &packed = step.in[3][0][lane];
       Doubt doubt = offset.doubt;
       doubt.add(packed.doubt);
-      auto [route, inRange] = routeShuffle(kind, Lane::defined(offset.bits),
-                                           Lane::defined(packed.bits), group, int(lane));
+      auto [route, inRange] =
+          routeShuffle(kind, Lane::defined(offset.bits),
+                       Lane::defined(packed.bits), group, int(lane));
       // PTX has no poison. A lane outside the group gives an arbitrary value.
-      step.out[0][lane] = (route.from == Route::From::Poison
-                               ? Scalar::anything(32, Cause::Choice)
-                               : follow(route, &step.in[1][0], nullptr, 32, Rule::None))
-                              .weakened(doubt, 32);
+      step.out[0][lane] =
+          (route.from == Route::From::Poison
+               ? Scalar::anything(32, Cause::Choice)
+               : follow(route, &step.in[1][0], nullptr, 32, Rule::None))
+              .weakened(doubt, 32);
       if (step.out.parts() > 1)
         step.out[1][lane] = fromCore(inRange, 1, doubt);
     }
@@ -57,42 +63,48 @@ static void shuffle(Step &step) {
 /// Gives `compute` the lanes of an operand in each group, for one part of the
 /// result in one lane.
 static void combine(Step &step, unsigned mask, unsigned operand,
-                    function_ref<Lane(const Lane *, const LaneSet &, unsigned part,
-                                      unsigned lane)> compute) {
+                    function_ref<Lane(const Lane *, const LaneSet &,
+                                      unsigned part, unsigned lane)>
+                        compute) {
   forEachGroup(step, mask, [&](const LaneSet &group) {
     CoreLanes values(step.in[operand][0], group);
     for (unsigned part = 0; part < step.out.parts(); ++part)
       for (unsigned lane : group)
-        step.out[part][lane] =
-            fromCore(compute(values, group, part, lane), step.out.width(part), values.doubt);
+        step.out[part][lane] = fromCore(compute(values, group, part, lane),
+                                        step.out.width(part), values.doubt);
   });
 }
 
 static void vote(Step &step) {
   StringRef kind = wordOf(step, 2);
-  combine(step, 0, 1, [&](const Lane *values, const LaneSet &group, unsigned, unsigned) {
-    return voteOf(kind, values, group);
-  });
+  combine(step, 0, 1,
+          [&](const Lane *values, const LaneSet &group, unsigned, unsigned) {
+            return voteOf(kind, values, group);
+          });
 }
 
 template <bool All>
 static void match(Step &step) {
   combine(step, 0, 1,
-          [](const Lane *values, const LaneSet &group, unsigned part, unsigned lane) {
-            return All ? matchAll(values, group)[part] : matchAny(values, group, lane);
+          [](const Lane *values, const LaneSet &group, unsigned part,
+             unsigned lane) {
+            return All ? matchAll(values, group)[part]
+                       : matchAny(values, group, lane);
           });
 }
 
 static void redux(Step &step) {
   StringRef kind = wordOf(step, 3);
-  combine(step, 1, 0, [&](const Lane *values, const LaneSet &group, unsigned, unsigned) {
-    return reduceLanes(kind, 32, values, group);
-  });
+  combine(step, 1, 0,
+          [&](const Lane *values, const LaneSet &group, unsigned, unsigned) {
+            return reduceLanes(kind, 32, values, group);
+          });
 }
 
 /// Nothing makes the lanes of a warp run it together.
 static void activeMask(Step &step) {
-  step.fill({maskOf(step.active), 0, 0, {Cause::None, Rule::MaximalReconvergence}});
+  step.fill(
+      {maskOf(step.active), 0, 0, {Cause::None, Rule::MaximalReconvergence}});
 }
 
 static void readRegister(Step &step) {
@@ -100,8 +112,8 @@ static void readRegister(Step &step) {
   const Launch &launch = execution.launch;
   StringRef name = wordOf(step, 4), suffix = wordOf(step, 5);
   unsigned axis = StringRef("xyz").find(suffix);
-  if (is_contained({"clock", "clock64", "globaltimer", "smid", "nsmid", "warpid", "nwarpid",
-                    "gridid"},
+  if (is_contained({"clock", "clock64", "globaltimer", "smid", "nsmid",
+                    "warpid", "nwarpid", "gridid"},
                    name))
     return giveAnything(step);
   for (unsigned lane : step.active) {
@@ -114,7 +126,8 @@ static void readRegister(Step &step) {
       value = execution.target.waveSize;
     else if (name == "dynamic_smem_size")
       value = launch.dynamicSharedBytes;
-    else if (axis > 2 || !is_contained({"tid", "ntid", "ctaid", "nctaid"}, name))
+    else if (axis > 2 ||
+             !is_contained({"tid", "ntid", "ctaid", "nctaid"}, name))
       return step.unsupported();
     else
       value = name == "tid"     ? step.wave->threadOf(lane)[axis]
@@ -125,7 +138,8 @@ static void readRegister(Step &step) {
   }
 }
 
-/// "nvvm.barrier.cta.sync..." and "nvvm.barrier.cta.red.KIND...", for all threads.
+/// "nvvm.barrier.cta.sync..." and "nvvm.barrier.cta.red.KIND...", for all
+/// threads.
 static void barrier(Step &step) {
   Execution &execution = step.execution;
   uint64_t threads = execution.launch.threads.count();
@@ -133,8 +147,10 @@ static void barrier(Step &step) {
   if (wordOf(step, 3) == "arrive" ||
       (step.name.ends_with("count") && step.immediate(1) != threads))
     return step.unsupported("is a barrier for some of the threads");
-  if (!step.name.contains("aligned") && step.active.size() < step.wave->present.size())
-    return step.unsupported("is reached by the lanes of a warp at different times");
+  if (!step.name.contains("aligned") &&
+      step.active.size() < step.wave->present.size())
+    return step.unsupported(
+        "is reached by the lanes of a warp at different times");
   if (!step.in[0][0][step.active.lowest()].isKnown() || step.immediate(0) > 15)
     return step.undefined("needs the number of a barrier from 0 to 15");
   if (reduces && !step.wave->hasArrived) {
@@ -153,7 +169,9 @@ static void barrier(Step &step) {
 }
 
 static void synchronizeWarp(Step &step) {
-  forEachGroup(step, 0, [&](const LaneSet &group) { step.wave->synchronize(step, group); });
+  forEachGroup(step, 0, [&](const LaneSet &group) {
+    step.wave->synchronize(step, group);
+  });
 }
 
 template <Scope Reach>
@@ -162,28 +180,34 @@ static void memoryBarrier(Step &step) {
 }
 
 void addNvidiaIntrinsics(IntrinsicTable &table) {
-  addIntrinsics(table, "nvvm.", {
-      {"shfl.sync.*", shuffle},
-      {"match.any.sync.*", match<false>},
-      {"match.all.sync.*", match<true>},
-      {"activemask", activeMask},
-      {"read.ptx.sreg.*", readRegister},
-      {"barrier.cta.*", barrier},
-      {"bar.warp.sync", synchronizeWarp},
-      {"membar.cta", memoryBarrier<Scope::Workgroup>},
-      {"membar.gl", memoryBarrier<Scope::Device>},
-      {"membar.sys", memoryBarrier<Scope::Device>},
-      {"isspacep.shared", [](Step &step) { testSpace(step, Object::Space::Shared); }},
-      {"isspacep.local", [](Step &step) { testSpace(step, Object::Space::Private); }},
-      {"isspacep.global", [](Step &step) { testSpace(step, Object::Space::Global); }},
-      {"internal.addrspace.wrap", castAddressSpace},
-      {"move.*", passOn},
-      {"nanosleep", doNothing},
-      {"prefetch.*", doNothing},
-});
+  addIntrinsics(
+      table, "nvvm.",
+      {
+          {"shfl.sync.*", shuffle},
+          {"match.any.sync.*", match<false>},
+          {"match.all.sync.*", match<true>},
+          {"activemask", activeMask},
+          {"read.ptx.sreg.*", readRegister},
+          {"barrier.cta.*", barrier},
+          {"bar.warp.sync", synchronizeWarp},
+          {"membar.cta", memoryBarrier<Scope::Workgroup>},
+          {"membar.gl", memoryBarrier<Scope::Device>},
+          {"membar.sys", memoryBarrier<Scope::Device>},
+          {"isspacep.shared",
+           [](Step &step) { testSpace(step, Object::Space::Shared); }},
+          {"isspacep.local",
+           [](Step &step) { testSpace(step, Object::Space::Private); }},
+          {"isspacep.global",
+           [](Step &step) { testSpace(step, Object::Space::Global); }},
+          {"internal.addrspace.wrap", castAddressSpace},
+          {"move.*", passOn},
+          {"nanosleep", doNothing},
+          {"prefetch.*", doNothing},
+      });
   for (StringRef kind : {"all", "any", "uni", "ballot"})
     table[("nvvm.vote." + kind + ".sync").str()] = vote;
-  for (StringRef kind : {"add", "and", "or", "xor", "min", "max", "umin", "umax"})
+  for (StringRef kind :
+       {"add", "and", "or", "xor", "min", "max", "umin", "umax"})
     table[("nvvm.redux.sync." + kind).str()] = redux;
 }
 

@@ -1,5 +1,6 @@
-// Reads NVIDIA's intrinsics for arithmetic within a lane, from the PTX ISA. Their
-// names have the modifiers of the instruction, as in "nvvm.fma.rz.ftz.sat.f".
+// Reads NVIDIA's intrinsics for arithmetic within a lane, from the PTX ISA.
+// Their names have the modifiers of the instruction, as in
+// "nvvm.fma.rz.ftz.sat.f".
 
 #include "exec/reference/kernel/Step.h"
 
@@ -44,10 +45,12 @@ Modifiers::Modifiers(Step &step, const Format &format)
       relu = true;
     else if (word == "nan")
       keepsNaN = true;
-    else if (!is_contained({"rn", "f", "d", "f16", "f16x2", "bf16", "bf16x2"}, word))
+    else if (!is_contained({"rn", "f", "d", "f16", "f16x2", "bf16", "bf16x2"},
+                           word))
       step.unsupported();
   }
-  // LLVM turns one that rounds to nearest into its own instruction, and may fuse it.
+  // LLVM turns one that rounds to nearest into its own instruction, and may
+  // fuse it.
   freedom.contracts |= operation == "add" || operation == "mul";
 }
 
@@ -56,9 +59,12 @@ Scalar Modifiers::clamp(const Scalar &result, const Format &format) const {
     return result;
   return applyFunction(
       [&](ArrayRef<Wide> x) {
-        return saturates ? std::fmin(std::fmax(x[0], 0), 1) : x[0] < 0 ? 0 : x[0];
+        return saturates  ? std::fmin(std::fmax(x[0], 0), 1)
+               : x[0] < 0 ? 0
+                          : x[0];
       },
-      format, Real(result, format), {.noSignedZeros = true, .flushes = freedom.flushes});
+      format, Real(result, format),
+      {.noSignedZeros = true, .flushes = freedom.flushes});
 }
 
 template <FloatOp Op, RoundingMode Mode = RoundingMode::Dynamic>
@@ -90,8 +96,10 @@ static void reciprocal(Step &step) {
     freedom.ulps += widthOf(format) == 64 ? 0x1p34 : 3;
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
     if (!Root)
-      return applyFloat(FloatOp::Div, {Real::constant(1, format), x[0]}, freedom);
-    return applyFunction([](ArrayRef<Wide> y) { return 1 / std::sqrt(y[0]); }, format, x, freedom);
+      return applyFloat(FloatOp::Div, {Real::constant(1, format), x[0]},
+                        freedom);
+    return applyFunction([](ArrayRef<Wide> y) { return 1 / std::sqrt(y[0]); },
+                         format, x, freedom);
   });
 }
 
@@ -108,8 +116,9 @@ template <bool Negates>
 static void changeSign(Step &step) {
   Modifiers modifiers(step, step.resultFormat());
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
-    return applyFunction([](ArrayRef<Wide> y) { return Negates ? -y[0] : std::abs(y[0]); },
-                         step.resultFormat(), x, modifiers.freedom);
+    return applyFunction(
+        [](ArrayRef<Wide> y) { return Negates ? -y[0] : std::abs(y[0]); },
+        step.resultFormat(), x, modifiers.freedom);
   });
 }
 
@@ -133,19 +142,21 @@ static void toInteger(Step &step) {
 static void fromInteger(Step &step) {
   Modifiers modifiers(step, step.resultFormat());
   mapElements(step, [&](unsigned, unsigned lane) {
-    return integerToFloat(step.in[0].integerAt(0, lane), !modifiers.operation.contains('u'),
+    return integerToFloat(step.in[0].integerAt(0, lane),
+                          !modifiers.operation.contains('u'),
                           step.resultFormat(), modifiers.freedom.rounding);
   });
 }
 
 /// With two operands, the first goes to the upper half.
 static void narrow(Step &step) {
-  const Format &format =
-      step.op.getType()->isIntegerTy() ? APFloat::IEEEhalf() : step.resultFormat();
+  const Format &format = step.op.getType()->isIntegerTy() ? APFloat::IEEEhalf()
+                                                          : step.resultFormat();
   Modifiers modifiers(step, format);
   mapElements(step, [&](unsigned element, unsigned lane) {
     Real real(step.in[step.in.size() - 1 - element][0][lane], step.formatOf(0));
-    return modifiers.clamp(convertFloat(real, format, modifiers.freedom), format);
+    return modifiers.clamp(convertFloat(real, format, modifiers.freedom),
+                           format);
   });
 }
 
@@ -156,19 +167,23 @@ static bool isUnsigned(const Step &step) {
 
 static void multiplyHigh(Step &step) {
   IntOp op = isUnsigned(step) ? IntOp::UMulHigh : IntOp::SMulHigh;
-  mapIntegers(step, 2, [&](ArrayRef<APInt> x) { return computeInt(op, x[0], x[1]); });
+  mapIntegers(step, 2,
+              [&](ArrayRef<APInt> x) { return computeInt(op, x[0], x[1]); });
 }
 
 static void multiply24(Step &step) {
   auto low = [&](const APInt &value) {
-    return isUnsigned(step) ? value.trunc(24).zext(32) : value.trunc(24).sext(32);
+    return isUnsigned(step) ? value.trunc(24).zext(32)
+                            : value.trunc(24).sext(32);
   };
-  mapIntegers(step, 2, [&](ArrayRef<APInt> x) { return low(x[0]) * low(x[1]); });
+  mapIntegers(step, 2,
+              [&](ArrayRef<APInt> x) { return low(x[0]) * low(x[1]); });
 }
 
 static void sumDifference(Step &step) {
   mapIntegers(step, 3, [&](ArrayRef<APInt> x) {
-    return x[2] + (isUnsigned(step) ? APIntOps::abdu(x[0], x[1]) : APIntOps::abds(x[0], x[1]));
+    return x[2] + (isUnsigned(step) ? APIntOps::abdu(x[0], x[1])
+                                    : APIntOps::abds(x[0], x[1]));
   });
 }
 
@@ -178,8 +193,9 @@ static void permuteBytes(Step &step) {
     APInt bytes = x[1].concat(x[0]), result(32, 0);
     for (unsigned index = 0; index < 4; ++index) {
       unsigned selector = x[2].extractBitsAsZExtValue(4, 4 * index);
-      result.insertBits(bytes.extractBits(8, selector % 8 * 8).ashr(selector < 8 ? 0 : 7),
-                        8 * index);
+      result.insertBits(
+          bytes.extractBits(8, selector % 8 * 8).ashr(selector < 8 ? 0 : 7),
+          8 * index);
     }
     return result;
   });
@@ -211,47 +227,65 @@ static void dotProduct(Step &step) {
 void addNvidiaMathIntrinsics(IntrinsicTable &table) {
   using enum FloatOp;
   using enum RoundingMode;
-  addIntrinsics(table, "nvvm.", {
-      {"add.*", compute<Add>},
-      {"mul.*", compute<Mul>},
-      {"div.*", compute<Div>},
-      {"fma.*", compute<Fma>},
-      {"sqrt.*", compute<Sqrt>},
-      {"fmin.*", compute<MinNum>},
-      {"fmax.*", compute<MaxNum>},
-      {"floor.*", compute<Round, TowardNegative>},
-      {"ceil.*", compute<Round, TowardPositive>},
-      {"trunc.*", compute<Round, TowardZero>},
-      {"rcp.*", reciprocal<false>},
-      {"rsqrt.*", reciprocal<true>},
-      {"saturate.*", saturate},
-      {"fabs", changeSign<false>},
-      {"fabs.*", changeSign<false>},
-      {"neg.*", changeSign<true>},
-      {"ex2.*", [](Step &step) { approximateExponential(step, 2, freedomOfApproximation(step)); }},
-      {"lg2.*", [](Step &step) { approximateLogarithm(step, 2, freedomOfApproximation(step)); }},
-      {"sin.*", [](Step &step) { approximateSine(step, 1, 0); }},
-      {"cos.*", [](Step &step) { approximateSine(step, 1, quarterTurn); }},
-      {"d2i.lo", [](Step &step) { mapIntegers(step, 1, [](ArrayRef<APInt> x) { return x[0]; }); }},
-      {"d2i.hi",
-       [](Step &step) { mapIntegers(step, 1, [](ArrayRef<APInt> x) { return x[0].lshr(32); }); }},
-      {"lohi.i2d",
-       [](Step &step) { mapIntegers(step, 2, [](ArrayRef<APInt> x) { return x[1].concat(x[0]); }); }},
-      {"mulhi.*", multiplyHigh},
-      {"mul24.*", multiply24},
-      {"sad.*", sumDifference},
-      {"prmt", permuteBytes},
-      {"fshl.clamp", shiftPairClamped<true>},
-      {"fshr.clamp", shiftPairClamped<false>},
-      {"idp4a.*", dotProduct},
-});
+  addIntrinsics(
+      table, "nvvm.",
+      {
+          {"add.*", compute<Add>},
+          {"mul.*", compute<Mul>},
+          {"div.*", compute<Div>},
+          {"fma.*", compute<Fma>},
+          {"sqrt.*", compute<Sqrt>},
+          {"fmin.*", compute<MinNum>},
+          {"fmax.*", compute<MaxNum>},
+          {"floor.*", compute<Round, TowardNegative>},
+          {"ceil.*", compute<Round, TowardPositive>},
+          {"trunc.*", compute<Round, TowardZero>},
+          {"rcp.*", reciprocal<false>},
+          {"rsqrt.*", reciprocal<true>},
+          {"saturate.*", saturate},
+          {"fabs", changeSign<false>},
+          {"fabs.*", changeSign<false>},
+          {"neg.*", changeSign<true>},
+          {"ex2.*",
+           [](Step &step) {
+             approximateExponential(step, 2, freedomOfApproximation(step));
+           }},
+          {"lg2.*",
+           [](Step &step) {
+             approximateLogarithm(step, 2, freedomOfApproximation(step));
+           }},
+          {"sin.*", [](Step &step) { approximateSine(step, 1, 0); }},
+          {"cos.*", [](Step &step) { approximateSine(step, 1, quarterTurn); }},
+          {"d2i.lo",
+           [](Step &step) {
+             mapIntegers(step, 1, [](ArrayRef<APInt> x) { return x[0]; });
+           }},
+          {"d2i.hi",
+           [](Step &step) {
+             mapIntegers(step, 1,
+                         [](ArrayRef<APInt> x) { return x[0].lshr(32); });
+           }},
+          {"lohi.i2d",
+           [](Step &step) {
+             mapIntegers(step, 2,
+                         [](ArrayRef<APInt> x) { return x[1].concat(x[0]); });
+           }},
+          {"mulhi.*", multiplyHigh},
+          {"mul24.*", multiply24},
+          {"sad.*", sumDifference},
+          {"prmt", permuteBytes},
+          {"fshl.clamp", shiftPairClamped<true>},
+          {"fshr.clamp", shiftPairClamped<false>},
+          {"idp4a.*", dotProduct},
+      });
   for (StringRef real : {"f", "d"}) {
     for (StringRef integer : {"i", "ui", "ll", "ull"}) {
       table[("nvvm." + real + "2" + integer + ".*").str()] = toInteger;
       table[("nvvm." + integer + "2" + real + ".*").str()] = fromInteger;
     }
   }
-  for (StringRef name : {"d2f", "f2h", "f2f16", "f2bf16", "ff2f16x2", "ff2bf16x2"})
+  for (StringRef name :
+       {"d2f", "f2h", "f2f16", "f2bf16", "ff2f16x2", "ff2bf16x2"})
     table[("nvvm." + name + ".*").str()] = narrow;
 }
 

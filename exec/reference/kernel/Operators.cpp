@@ -18,7 +18,8 @@ static void copyParts(const Values &from, unsigned first, const Values &to,
 
 /// With an unknown condition, the result is what both values have in common.
 static Scalar choose(const Scalar &condition, const Scalar &ifTrue,
-                     const Scalar &ifFalse, unsigned width, const Format *format) {
+                     const Scalar &ifFalse, unsigned width,
+                     const Format *format) {
   const Scalar &chosen = condition.bits ? ifTrue : ifFalse;
   const Scalar &other = condition.bits ? ifFalse : ifTrue;
   if (condition.isKnown() || condition.isPoison() || chosen.hasObject() ||
@@ -27,10 +28,11 @@ static Scalar choose(const Scalar &condition, const Scalar &ifTrue,
   if (format && condition.doubt.cause == Cause::Rounding)
     return eitherFloat({chosen, *format}, {other, *format}, condition.doubt);
   Scalar result = {chosen.bits,
-                   chosen.unknown | other.unknown | (chosen.bits ^ other.bits), 0,
-                   condition.doubt};
+                   chosen.unknown | other.unknown | (chosen.bits ^ other.bits),
+                   0, condition.doubt};
   result.doubt.add(chosen.doubt);
-  result.doubt.add({std::min(other.doubt.cause, Cause::Choice), other.doubt.rule});
+  result.doubt.add(
+      {std::min(other.doubt.cause, Cause::Choice), other.doubt.rule});
   if (!result.unknown)
     result.doubt.cause = Cause::None;
   return result;
@@ -54,7 +56,8 @@ static void freeze(Step &step) {
     for (unsigned lane : step.active) {
       Scalar &value = step.out[part][lane];
       if (value.isPoisonOrUndef())
-        value = {value.bits, value.unknown, 0, {Cause::Choice, value.doubt.rule}};
+        value = {
+            value.bits, value.unknown, 0, {Cause::Choice, value.doubt.rule}};
     }
   }
 }
@@ -70,7 +73,8 @@ static void bitcast(Step &step) {
 }
 
 /// The index of an element, which is 0 if it is out of range, and its doubt.
-static std::pair<unsigned, Doubt> elementIndex(const Step &step, unsigned lane) {
+static std::pair<unsigned, Doubt> elementIndex(const Step &step,
+                                               unsigned lane) {
   Integer index = step.in.back().integerAt(0, lane);
   if (index.bits.uge(step.in[0].elements()))
     return {0, {Cause::Poison}};
@@ -82,8 +86,8 @@ static void extractElement(Step &step) {
   for (unsigned lane : step.active) {
     auto [index, doubt] = elementIndex(step, lane);
     for (unsigned part = 0; part < count; ++part)
-      step.out[part][lane] =
-          step.in[0][index * count + part][lane].weakened(doubt, step.out.width(part));
+      step.out[part][lane] = step.in[0][index * count + part][lane].weakened(
+          doubt, step.out.width(part));
   }
 }
 
@@ -92,9 +96,9 @@ static void insertElement(Step &step) {
   for (unsigned lane : step.active) {
     auto [index, doubt] = elementIndex(step, lane);
     for (unsigned part = 0; part < step.out.parts(); ++part)
-      step.out[part][lane] =
-          (part / count == index ? step.in[1][part % count] : step.in[0][part])[lane]
-              .weakened(doubt, step.out.width(part));
+      step.out[part][lane] = (part / count == index ? step.in[1][part % count]
+                                                    : step.in[0][part])[lane]
+                                 .weakened(doubt, step.out.width(part));
   }
 }
 
@@ -116,7 +120,8 @@ static unsigned firstPartOf(const Step &step, ArrayRef<unsigned> indices) {
   unsigned part = 0;
   for (unsigned index : indices) {
     for (unsigned earlier = 0; earlier < index; ++earlier)
-      part += step.execution.layouts.of(ExtractValueInst::getIndexedType(type, earlier))
+      part += step.execution.layouts
+                  .of(ExtractValueInst::getIndexedType(type, earlier))
                   .parts.size();
     type = ExtractValueInst::getIndexedType(type, index);
   }
@@ -161,18 +166,21 @@ void evaluateOperator(Step &step) {
   case Instruction::InsertElement:
     return insertElement(step);
   case Instruction::ShuffleVector:
-    return shuffleVector(step, isa<ConstantExpr>(step.op)
-                                   ? cast<ConstantExpr>(step.op).getShuffleMask()
-                                   : cast<ShuffleVectorInst>(step.op).getShuffleMask());
+    return shuffleVector(
+        step, isa<ConstantExpr>(step.op)
+                  ? cast<ConstantExpr>(step.op).getShuffleMask()
+                  : cast<ShuffleVectorInst>(step.op).getShuffleMask());
   case Instruction::ExtractValue:
-    return copyParts(step.in[0],
-                     firstPartOf(step, cast<ExtractValueInst>(step.op).getIndices()),
-                     step.out, 0, step.out.parts(), step.active);
+    return copyParts(
+        step.in[0],
+        firstPartOf(step, cast<ExtractValueInst>(step.op).getIndices()),
+        step.out, 0, step.out.parts(), step.active);
   case Instruction::InsertValue:
     passOn(step);
-    return copyParts(step.in[1], 0, step.out,
-                     firstPartOf(step, cast<InsertValueInst>(step.op).getIndices()),
-                     step.in[1].parts(), step.active);
+    return copyParts(
+        step.in[1], 0, step.out,
+        firstPartOf(step, cast<InsertValueInst>(step.op).getIndices()),
+        step.in[1].parts(), step.active);
   default:
     if (opcode == Instruction::ICmp || Instruction::isBinaryOp(opcode))
       return evaluateIntegerOperator(step);

@@ -75,7 +75,8 @@ void Ordering::record(const WaveOrder &order, unsigned lane, AccessKind kind,
   using enum AccessKind;
   const Event &current = events.back();
   auto check = [&](Access earlier) {
-    Relation relation = earlier ? relate(order, lane, earlier) : Relation::Always;
+    Relation relation =
+        earlier ? relate(order, lane, earlier) : Relation::Always;
     if (relation == Relation::Always)
       return;
     const Event &before = eventOf(earlier);
@@ -94,8 +95,8 @@ void Ordering::record(const WaveOrder &order, unsigned lane, AccessKind kind,
   bool changes = kind == Write || kind == AtomicWrite;
   // A lane that stored the same value itself need not see another's store.
   const Event &rewrite = eventOf(history.rewrite);
-  bool hasRewritten =
-      history.rewrite && rewrite.wave == order.wave && rewrite.lanes >> lane & 1;
+  bool hasRewritten = history.rewrite && rewrite.wave == order.wave &&
+                      rewrite.lanes >> lane & 1;
   if (changes || (kind != Rewrite && !hasRewritten))
     check(history.write);
   for_each(history.atomicWrites, check);

@@ -41,8 +41,8 @@ static SmallVector<Byte, 8> elementAt(const Object &object, uint64_t offset) {
     const Cell *cell = offset + index < object.size
                            ? object.cells.find(offset + index)
                            : nullptr;
-    if (!cell || cell->writer != first.writer || cell->value.position != index ||
-        cell->isClobbered != first.isClobbered)
+    if (!cell || cell->writer != first.writer ||
+        cell->value.position != index || cell->isClobbered != first.isClobbered)
       return {first.value};
     bytes.push_back(cell->value);
   }
@@ -85,10 +85,10 @@ void Execution::collectOutputs() {
       continue;
     bool isClobbered = memory.isClobbered(*object);
     buffer.bytes = object->initial.vec();
-    buffer.certainty.assign(object->size,
-                            isClobbered                 ? Certainty::Unconstrained
-                            : controlRule != Rule::None ? Certainty::Disputed
-                                                        : Certainty::Exact);
+    buffer.certainty.assign(object->size, isClobbered ? Certainty::Unconstrained
+                                          : controlRule != Rule::None
+                                              ? Certainty::Disputed
+                                              : Certainty::Exact);
     for (uint64_t offset = 0, size = 1; offset < object->size; offset += size) {
       const Cell *cell = object->cells.find(offset);
       size = 1;
@@ -119,7 +119,8 @@ void Execution::collectOutputs() {
       const Event &event = ordering.eventOf(cell->writer);
       const Outputs::Store *&store = stores[event.instruction];
       if (!store)
-        store = &outputs->stores.emplace_back(describeStore(*this, *event.instruction));
+        store = &outputs->stores.emplace_back(
+            describeStore(*this, *event.instruction));
       outputs->elements.push_back(
           {argument.getArgNo(), offset, unsigned(size), value, store,
            launch.grid.at(event.wave / wavesPerGroup),
@@ -147,8 +148,10 @@ static bool allows(const Outputs &outputs, const Scalar &expected,
     return !actual.isKnown() ||
            binary_search(outputs.outcomes.at(expected.payload), actual.bits);
   if (!expected.isBounded() && !(actual.isBounded() && expected.isKnown()))
-    return !((expected.bits ^ actual.bits) & ~expected.unknown & ~actual.unknown);
-  const Format &format = formatOf((expected.isBounded() ? expected : actual).note);
+    return !((expected.bits ^ actual.bits) & ~expected.unknown &
+             ~actual.unknown);
+  const Format &format =
+      formatOf((expected.isBounded() ? expected : actual).note);
   Real wanted(expected, format), got(actual, format);
   if (!got.isBounded)
     return true;
@@ -175,17 +178,19 @@ static std::string expectedText(const Outputs &outputs,
 using Reader =
     function_ref<Scalar(unsigned argument, uint64_t offset, unsigned size)>;
 
-static uint64_t bitsAt(ArrayRef<uint8_t> bytes, uint64_t offset, unsigned size) {
+static uint64_t bitsAt(ArrayRef<uint8_t> bytes, uint64_t offset,
+                       unsigned size) {
   uint64_t bits = 0;
-  for (unsigned index = 0; index < size && offset + index < bytes.size(); ++index)
+  for (unsigned index = 0; index < size && offset + index < bytes.size();
+       ++index)
     bits |= uint64_t(bytes[offset + index]) << 8 * index;
   return bits;
 }
 
 /// Of the bytes that the kernel leaves alone, in aligned runs of up to four.
-static void compareUnwritten(const KernelEvaluation &expected, unsigned argument,
-                             uint64_t offset, uint64_t end, Reader read,
-                             ArrayRef<uint8_t> actual,
+static void compareUnwritten(const KernelEvaluation &expected,
+                             unsigned argument, uint64_t offset, uint64_t end,
+                             Reader read, ArrayRef<uint8_t> actual,
                              std::vector<Difference> &differences) {
   const ExpectedBuffer &buffer = expected.buffers[argument];
   for (unsigned size = 0; offset < end; offset += size) {
@@ -240,8 +245,8 @@ static std::vector<Difference> compareWith(const KernelEvaluation &expected,
       if (!allows(outputs, element->value, readAt(*element)))
         report(*element, expectedText(outputs, *element));
     }
-    compareUnwritten(expected, argument, done, buffer.bytes.size(), read, actual,
-                     differences);
+    compareUnwritten(expected, argument, done, buffer.bytes.size(), read,
+                     actual, differences);
   }
 
   for (const Outputs::Chain &chain : outputs.chains) {
@@ -267,10 +272,10 @@ std::vector<Difference> compare(const KernelEvaluation &expected,
   for (const Argument &argument : actual)
     bytes.push_back(argument.bytes);
   bytes.resize(expected.buffers.size());
-  return compareWith(expected, bytes,
-                     [&](unsigned argument, uint64_t offset, unsigned size) {
-                       return Scalar::exact(bitsAt(bytes[argument], offset, size));
-                     });
+  return compareWith(
+      expected, bytes, [&](unsigned argument, uint64_t offset, unsigned size) {
+        return Scalar::exact(bitsAt(bytes[argument], offset, size));
+      });
 }
 
 /// The elements of `after` may be cut at other places than those of `before`.
@@ -296,7 +301,8 @@ static Scalar readEvaluation(const KernelEvaluation &after, unsigned argument,
       return element->value;
     int64_t shift = 8 * int64_t(element->offset - offset);
     uint64_t unknown = element->value.unknown;
-    unknown = (shift < 0 ? unknown >> -shift : unknown << shift) & maskOf(8 * size);
+    unknown =
+        (shift < 0 ? unknown >> -shift : unknown << shift) & maskOf(8 * size);
     result.unknown |= unknown;
     result.doubt.add({unknown ? element->value.doubt.cause : Cause::None,
                       element->value.doubt.rule});

@@ -47,8 +47,8 @@ namespace kernelref {
 
 /// Such as "0x2a", "1.5 +- 2e-07" or "poison". `format` is null for an integer.
 std::string textOf(const Scalar &value, unsigned width, const Format *format);
-void printLanes(llvm::raw_ostream &stream, Values values, const llvm::Type &type,
-                const LaneSet &lanes);
+void printLanes(llvm::raw_ostream &stream, Values values,
+                const llvm::Type &type, const LaneSet &lanes);
 
 } // namespace kernelref
 } // namespace lanefuzz

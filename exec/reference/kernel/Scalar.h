@@ -1,4 +1,5 @@
-// What the reference knows of up to 64 bits of a value, and of a byte of memory.
+// What the reference knows of up to 64 bits of a value, and of a byte of
+// memory.
 //
 // The reference follows one of the executions that a kernel may have. `bits` is
 // the value in that execution, and the rest says how another may differ.
@@ -117,7 +118,8 @@ struct Scalar {
 
   /// Zero-extended.
   uint64_t bits = 0;
-  /// The bits that may differ. There are some if, and only if, there is a cause.
+  /// The bits that may differ. There are some if, and only if, there is a
+  /// cause.
   uint64_t unknown = 0;
   uint64_t payload = 0;
   Doubt doubt;

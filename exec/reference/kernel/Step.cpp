@@ -1,4 +1,5 @@
-// Finds the evaluator of an intrinsic, and has the helpers that evaluators share.
+// Finds the evaluator of an intrinsic, and has the helpers that evaluators
+// share.
 
 #include "exec/reference/kernel/Wave.h"
 
@@ -80,7 +81,8 @@ void giveAnything(Step &step) {
 void weakenResult(Step &step, Doubt doubt) {
   for (unsigned part = 0; part < step.out.parts(); ++part)
     for (unsigned lane : step.active)
-      step.out[part][lane] = step.out[part][lane].weakened(doubt, step.out.width(part));
+      step.out[part][lane] =
+          step.out[part][lane].weakened(doubt, step.out.width(part));
 }
 
 void mapIntegers(Step &step, unsigned count,

@@ -1,5 +1,5 @@
-// An LLVM instruction or intrinsic is read by one function, its evaluator, which
-// takes one step for the active lanes of one wave.
+// An LLVM instruction or intrinsic is read by one function, its evaluator,
+// which takes one step for the active lanes of one wave.
 
 #ifndef LANEFUZZ_EXEC_REFERENCE_KERNEL_STEP_H
 #define LANEFUZZ_EXEC_REFERENCE_KERNEL_STEP_H
@@ -128,7 +128,8 @@ Scalar integerToFloat(const Integer &value, bool isSigned, const Format &format,
                       llvm::RoundingMode mode);
 Scalar compareFloats(unsigned predicate, llvm::ArrayRef<Real> operands,
                      const Freedom &freedom);
-Scalar convertFloat(const Real &real, const Format &format, const Freedom &freedom);
+Scalar convertFloat(const Real &real, const Format &format,
+                    const Freedom &freedom);
 /// The fraction and the exponent.
 std::pair<Scalar, Scalar> splitFloat(const Real &real, unsigned exponentWidth,
                                      const Freedom &freedom);
@@ -141,7 +142,8 @@ void approximateSine(Step &step, Wide scale, Wide phase);
 inline constexpr Wide quarterTurn = std::numbers::pi_v<Wide> / 2;
 
 /// `pointer + offset`, where the offset has the pointer's width or less.
-Scalar offsetPointer(const Scalar &pointer, const Scalar &offset, unsigned width);
+Scalar offsetPointer(const Scalar &pointer, const Scalar &offset,
+                     unsigned width);
 
 /// A row as the core takes it. Each lane has the bits of this execution, so a
 /// result must be weakened by the doubt of what it depends on.

@@ -76,10 +76,10 @@ void printLanes(raw_ostream &stream, Values values, const Type &type,
   }
   constexpr unsigned lanesPerLine = 4;
   for (auto [index, lane, text] : enumerate(lanes, texts))
-    stream << formatv("{0}{1,2}: {2}{3}", index % lanesPerLine ? "  " : "    ",
-                      unsigned(lane), text,
-                      (index + 1) % lanesPerLine && index + 1 < texts.size() ? ""
-                                                                             : "\n");
+    stream << formatv(
+        "{0}{1,2}: {2}{3}", index % lanesPerLine ? "  " : "    ",
+        unsigned(lane), text,
+        (index + 1) % lanesPerLine && index + 1 < texts.size() ? "" : "\n");
 }
 
 } // namespace lanefuzz::kernelref

@@ -24,10 +24,10 @@ LaneSet lanesOf(Mask mask) {
 
 Wave::Wave(Execution &execution, unsigned numberInGroup)
     : numberInGroup(numberInGroup),
-      present(LaneSet::first(std::min<uint64_t>(
-          execution.target.waveSize,
-          execution.launch.threads.count() -
-              numberInGroup * execution.target.waveSize))),
+      present(LaneSet::first(
+          std::min<uint64_t>(execution.target.waveSize,
+                             execution.launch.threads.count() -
+                                 numberInGroup * execution.target.waveSize))),
       execution(execution) {
   order.wave = execution.group.number * execution.wavesPerGroup + numberInGroup;
   enter(execution.kernel, maskOf(present), /*isAgreed=*/true);
@@ -99,7 +99,8 @@ Mask Wave::lanesWithOneToken(const Instruction &instruction) {
 
 static bool hasWideFloats(const Value *value) {
   Type *element = value->getType()->getScalarType();
-  return element->isFloatingPointTy() && !isSupported(element->getFltSemantics());
+  return element->isFloatingPointTy() &&
+         !isSupported(element->getFltSemantics());
 }
 
 void Wave::runInstruction() {
@@ -113,7 +114,8 @@ void Wave::runInstruction() {
   Mask lanes = lanesWithOneToken(instruction);
   LaneSet active =
       lanes == maskOf(frame.running) ? frame.running : lanesOf(lanes);
-  Step step = {execution, this, instruction, active, intrinsicNameOf(instruction)};
+  Step step = {execution, this, instruction, active,
+               intrinsicNameOf(instruction)};
   if (++steps > execution.options.instructionBudget) {
     execution.evaluation.endless = true;
     return step.undefined(
@@ -123,11 +125,13 @@ void Wave::runInstruction() {
   }
 
   const auto *callSite = dyn_cast<CallBase>(&instruction);
-  for (const Value *operand : callSite ? callSite->args() : instruction.operands())
+  for (const Value *operand :
+       callSite ? callSite->args() : instruction.operands())
     step.in.push_back(valuesOf(*operand));
   step.out = valuesOf(instruction);
-  if (!step.out.layout->isSupported ||
-      !all_of(step.in, [](Values values) { return values.layout->isSupported; }))
+  if (!step.out.layout->isSupported || !all_of(step.in, [](Values values) {
+        return values.layout->isSupported;
+      }))
     step.unsupported("has a type that is too large, or is not supported");
   if (!isa<LoadInst, StoreInst, BitCastInst>(instruction) &&
       (hasWideFloats(&instruction) ||
@@ -169,7 +173,8 @@ void Wave::runPlain(Step &step) {
   if (!evaluator)
     evaluator = callSite->isInlineAsm() ? evaluateInlineAssembly
                                         : findIntrinsic(step.name);
-  if (!evaluator || step.name.starts_with(execution.isAmd ? "nvvm." : "amdgcn."))
+  if (!evaluator ||
+      step.name.starts_with(execution.isAmd ? "nvvm." : "amdgcn."))
     return step.unsupported();
   // Only `noundef` has no effect on the operand, which others may use too.
   for (auto [index, values] : enumerate(step.in))

@@ -18,8 +18,8 @@ class Wave {
 public:
   Wave(Execution &execution, unsigned numberInGroup);
 
-  /// Runs until it ends, waits at a barrier or has had its turn. Returns whether
-  /// it ran any instruction.
+  /// Runs until it ends, waits at a barrier or has had its turn. Returns
+  /// whether it ran any instruction.
   bool takeTurn();
   bool isFinished() const { return frames.empty(); }
   /// The instruction that it is at.
@@ -33,8 +33,8 @@ public:
   /// current instruction together.
   bool isConvergenceAgreed() const;
 
-  /// The two halves of the workgroup's barrier. A step whose wait fails is taken
-  /// again later.
+  /// The two halves of the workgroup's barrier. A step whose wait fails is
+  /// taken again later.
   void arriveAtBarrier(const Step &step);
   bool waitAtBarrier();
   /// Both halves. Returns whether the wave has passed.
