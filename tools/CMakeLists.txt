@@ -3,6 +3,9 @@ lanefuzz_library(commands MLIR
     Bundle.cpp Check.cpp Devices.cpp Doctor.cpp Fuzz.cpp Inspect.cpp JUnit.cpp
     Keep.cpp Reduce.cpp Replay.cpp StatusFile.cpp Sweep.cpp SummaryTables.cpp Toolchains.cpp
     Verdicts.cpp
+    ArgumentText.cpp LaunchFlags.cpp Npy.cpp
+    run/Assembly.cpp run/BufferFiles.cpp run/Difference.cpp run/KernelFile.cpp
+    run/OnDevices.cpp run/Progress.cpp run/Report.cpp run/Run.cpp
   DEPENDS campaign)
 
 add_executable(lanefuzz Main.cpp)

@@ -7,11 +7,13 @@
 #include "lowering/Recipe.h"
 #include "oracle/Verdict.h"
 #include "support/ExitStatus.h"
+#include "tools/LaunchFlags.h"
 
 namespace lanefuzz {
 
 struct Options {
   PartialConfig flags;
+  LaunchFlags launch;
   Strings files;
   std::string out;
   /// The first is under test. With none, that is the linked one.
@@ -30,6 +32,13 @@ struct Options {
   std::string emit = std::string(kinds::assembly.name);
   /// For `check --bisect`: the only failure that counts.
   std::optional<Verdict> badVerdict;
+  /// For `run`: the folder of expected buffers, and the tolerance.
+  std::optional<std::string> expect;
+  double rtol = 0, atol = 0;
+  /// For `run`: of all the waves of one workgroup.
+  uint64_t maxInstructions = 20'000'000;
+  bool listKernels = false;
+  bool noRaces = false;
   bool bisects = false;
   bool json = false;
   bool strict = false;
@@ -45,6 +54,7 @@ using CommandResult = llvm::Expected<ExitStatus>;
 CommandResult runFuzz(const Options &options);
 CommandResult runSweep(const Options &options);
 CommandResult runCheck(const Options &options);
+CommandResult runKernel(const Options &options);
 CommandResult runReduce(const Options &options);
 CommandResult runReplay(const Options &options);
 CommandResult runKeep(const Options &options);

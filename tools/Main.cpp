@@ -26,7 +26,9 @@ public:
 private:
   CLI::App *addCommand(const char *name, const char *description,
                        CommandResult (*function)(const Options &));
+  void addTargetFlag(CLI::App *command);
   void addRunFlags(CLI::App *command);
+  void addLaunchFlags(CLI::App *command);
   void addCompileFlags(CLI::App *command);
   void addToolchainFlag(CLI::App *command);
   void addKnownFlag(CLI::App *command);
@@ -36,6 +38,7 @@ private:
   void addCampaigns();
   void addBundleCommands();
   void addCheck();
+  void addRun();
   void addCorpusCommands();
   void addLower();
 
@@ -64,6 +67,30 @@ static CLI::Option *addNumber(CLI::App *command, const char *name, T &value,
   };
   return command->add_option_function<std::string>(name, read, description)
       ->type_name("N");
+}
+
+static void addSize(CLI::App *command, const char *name,
+                    std::optional<Dim3> &size, const char *description) {
+  auto read = [=, &size](const std::string &text) {
+    size = parseSize(text);
+    if (!size)
+      throw CLI::ValidationError(
+          name, "'" + text + "' is not a size such as 256, 16,16 or 8,8,4");
+  };
+  command->add_option_function<std::string>(name, read, description)
+      ->type_name("X[,Y[,Z]]");
+}
+
+static CLI::Option *addTolerance(CLI::App *command, const char *name,
+                                 double &value, const char *description) {
+  auto read = [=, &value](const std::string &text) {
+    if (llvm::StringRef(text).getAsDouble(value) || !std::isfinite(value) ||
+        value < 0)
+      throw CLI::ValidationError(name, "'" + text +
+                                           "' is not a tolerance such as 1e-5");
+  };
+  return command->add_option_function<std::string>(name, read, description)
+      ->type_name("X");
 }
 
 /// A last number without a unit has the next smaller one, as in 1h30.
@@ -100,6 +127,14 @@ CLI::App *CommandLine::addCommand(const char *name, const char *description,
                                   CommandResult (*function)(const Options &)) {
   CLI::App *command = app.add_subcommand(name, description);
   command->callback([this, function] { chosen = function; });
+  addTargetFlag(command);
+  addToolchainFlag(command);
+  addCompileFlags(command);
+  addRunFlags(command);
+  return command;
+}
+
+void CommandLine::addTargetFlag(CLI::App *command) {
   auto readTargets = [this](const Strings &names) {
     for (const std::string &each : names) {
       const Target *target = findTarget(each);
@@ -118,10 +153,6 @@ CLI::App *CommandLine::addCommand(const char *name, const char *description,
       ->allow_extra_args(false)
       ->delimiter(',')
       ->type_name("T");
-  addToolchainFlag(command);
-  addCompileFlags(command);
-  addRunFlags(command);
-  return command;
 }
 
 void CommandLine::addRunFlags(CLI::App *command) {
@@ -129,6 +160,26 @@ void CommandLine::addRunFlags(CLI::App *command) {
             "Threads in the workgroup");
   addNumber(command, "--seed", options.flags.seed, 0, UINT64_MAX,
             "The random seed for programs and inputs (default: 0)");
+}
+
+void CommandLine::addLaunchFlags(CLI::App *command) {
+  LaunchFlags &flags = options.launch;
+  command
+      ->add_option("--kernel", flags.kernel,
+                   "Its symbol or its C++ name, if the file has several")
+      ->type_name("NAME");
+  addSize(command, "--grid", flags.grid, "Workgroups (default: 1)");
+  addSize(command, "--threads", flags.threads,
+          "Threads in each workgroup (default: what the kernel requires)");
+  addNumber(command, "--shared", flags.sharedBytes, 0, UINT32_MAX,
+            "Bytes of dynamic shared memory (default: 0)");
+  command
+      ->add_option("--arg", flags.arguments,
+                   "One for each argument, in order: a buffer (FILE.npy, "
+                   "zeros:f32:64,1024), a scalar (i32:1000, f32:1e-5), a "
+                   "struct (i32:1,f64:2 or value:FILE.npy) or null")
+      ->allow_extra_args(false)
+      ->type_name("A");
 }
 
 void CommandLine::addCompileFlags(CLI::App *command) {
@@ -304,6 +355,48 @@ void CommandLine::addCheck() {
   addDeviceFlags(check);
 }
 
+void CommandLine::addRun() {
+  CLI::App *run = app.add_subcommand(
+      "run", "Run a kernel without a GPU, and find its races, faults and "
+             "missing waits");
+  run->callback([this] { chosen = runKernel; });
+  run->add_option("file", options.files,
+                  "A .hsaco, .o, .s, .ptx or .spv file, or a case to compile")
+      ->required()
+      ->expected(1)
+      ->allow_extra_args(false);
+  addTargetFlag(run);
+  run->get_option("--target")
+      ->description("One of " + targetNames() + ", if the file does not say");
+  addLaunchFlags(run);
+  run->add_option("--out", options.out, "Write each buffer as DIR/argN.npy")
+      ->type_name("DIR");
+  run->add_option("--expect", options.expect,
+                  "Compare the buffers with the files DIR/argN.npy")
+      ->type_name("DIR");
+  addTolerance(run, "--rtol", options.rtol,
+               "The relative tolerance, as in numpy.isclose (default: 0)");
+  addTolerance(run, "--atol", options.atol,
+               "The absolute tolerance (default: 0)");
+  run->add_flag("--json", options.json, "Print one JSON object");
+  run->add_flag("--list", options.listKernels,
+                "List the kernels and their arguments, and run none");
+  run->add_flag("--no-races", options.noRaces, "Do not look for races");
+  addNumber(run, "--max-instructions", options.maxInstructions, 1, INT64_MAX,
+            "After how many instructions of its waves a workgroup counts as "
+            "hung (default: 20000000)");
+  addNumber(run, "--jobs", options.jobs, 1, 4096,
+            "Workgroups to run at a time (default: one for each core)");
+  addNumber(run, "--seed", options.flags.seed, 0, UINT64_MAX,
+            "The random seed for the order of the waves and for uninitialized "
+            "memory (default: 0)");
+  addDeviceFlags(run);
+  addToolchainFlag(run);
+  run->get_option("--toolchain")
+      ->description("Assemble or compile with the tools in PREFIX/bin");
+  addCompileFlags(run);
+}
+
 void CommandLine::addCorpusCommands() {
   CLI::App *replay = addCommand(
       "replay", "Run a corpus, or findings, against their expectations",
@@ -350,6 +443,7 @@ CommandLine::CommandLine() {
   addCampaigns();
 
   addCheck();
+  addRun();
 
   CLI::App *reduce =
       addCommand("reduce", "Turn a failing case into a finding", runReduce);

@@ -1,6 +1,7 @@
 lanefuzz_library(amdgpu
   SOURCES
     Alu.cpp
+    Assembler.cpp
     AtomicOpcodes.cpp
     CodeObject.cpp
     CompareOpcodes.cpp
