@@ -2,6 +2,7 @@
 
 #include "lowering/LlvmTools.h"
 
+#include "exec/amdgpu/Assembler.h"
 #include "support/Error.h"
 
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -10,15 +11,9 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/OptBisect.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/MC/MCContext.h"
-#include "llvm/MC/MCObjectFileInfo.h"
-#include "llvm/MC/MCParser/MCAsmParser.h"
-#include "llvm/MC/MCParser/MCTargetAsmParser.h"
-#include "llvm/MC/MCStreamer.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
-#include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -182,40 +177,17 @@ std::string LlvmTools::generate(Module &module, const Recipe &recipe,
 }
 
 std::string LlvmTools::assemble(StringRef text, const Recipe &recipe) {
-  TargetMachine &machine = machineFor(recipe);
-  const llvm::Target &target = machine.getTarget();
-  const MCSubtargetInfo &subtarget = *machine.getMCSubtargetInfo();
-  const MCTargetOptions &options = machine.Options.MCOptions;
-  SourceMgr sources;
-  sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(text, "assembly"),
-                             SMLoc());
-  sources.setDiagHandler([](const SMDiagnostic &diagnostic, void *) {
-    if (diagnostic.getKind() != SourceMgr::DK_Error)
-      return;
+  auto onError = [](const SMDiagnostic &diagnostic) {
     StringRef line = diagnostic.getLineContents().trim();
     errs() << "invalid output: " << line.split(' ').first
            << " does not assemble: " << diagnostic.getMessage() << "\n"
            << line << "\n";
-  });
-
-  MCContext context(machine.getTargetTriple(), machine.getMCAsmInfo(),
-                    machine.getMCRegisterInfo(), &subtarget, &sources,
-                    &options);
-  std::unique_ptr<MCObjectFileInfo> fileInfo(
-      target.createMCObjectFileInfo(context, /*PIC=*/true));
-  context.setObjectFileInfo(fileInfo.get());
-  SmallString<0> output;
-  raw_svector_ostream stream(output);
-  std::unique_ptr<MCStreamer> streamer = cantFail(machine.createMCStreamer(
-      stream, nullptr, CodeGenFileType::ObjectFile, context));
-  std::unique_ptr<MCAsmParser> parser(
-      createMCAsmParser(sources, context, *streamer, *machine.getMCAsmInfo()));
-  std::unique_ptr<MCTargetAsmParser> targetParser(target.createMCAsmParser(
-      subtarget, *parser, *machine.getMCInstrInfo(), options));
-  parser->setTargetParser(*targetParser);
-  if (parser->Run(/*NoInitialTextSection=*/false))
+  };
+  std::optional<std::string> object = gcn::runAssembler(
+      text, recipe.cpu, machineFor(recipe).getTargetFeatureString(), onError);
+  if (!object)
     std::_Exit(EXIT_FAILURE);
-  return std::string(output);
+  return *object;
 }
 
 } // namespace lanefuzz
