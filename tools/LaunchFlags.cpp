@@ -18,8 +18,8 @@ std::optional<Dim3> parseSize(StringRef text) {
   Index3 extents = {1, 1, 1};
   size_t axis = 0;
   for (StringRef part : split(text, ',')) {
-    if (axis == extents.size() ||
-        part.trim().getAsInteger(10, extents[axis]) || extents[axis] == 0)
+    if (axis == extents.size() || part.trim().getAsInteger(10, extents[axis]) ||
+        extents[axis] == 0)
       return std::nullopt;
     ++axis;
   }

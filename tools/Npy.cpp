@@ -251,10 +251,9 @@ static std::string joinShape(ArrayRef<uint64_t> shape) {
 
 Error writeNpy(const std::string &path, const ArrayType &type,
                ArrayRef<uint8_t> bytes) {
-  std::string header = "{'descr': " + type.descr +
-                       ", 'fortran_order': False, 'shape': (" +
-                       joinShape(type.shape) + (type.shape.empty() ? "" : ",") +
-                       "), }";
+  std::string header =
+      "{'descr': " + type.descr + ", 'fortran_order': False, 'shape': (" +
+      joinShape(type.shape) + (type.shape.empty() ? "" : ",") + "), }";
   // Version 1 is the most widely read, 2 has longer headers, and 3 has UTF-8.
   constexpr size_t alignment = 64;
   char version = header.size() + alignment <= UINT16_MAX ? 1 : 2;
@@ -268,9 +267,9 @@ Error writeNpy(const std::string &path, const ArrayType &type,
     file += char(header.size() >> 8 * index);
   file.append(header).append(toStringRef(bytes));
   swapBigEndianFields(
-      type, MutableArrayRef(reinterpret_cast<uint8_t *>(file.data()),
-                            file.size())
-                .take_back(bytes.size()));
+      type,
+      MutableArrayRef(reinterpret_cast<uint8_t *>(file.data()), file.size())
+          .take_back(bytes.size()));
   return writeFile(path, file);
 }
 

@@ -38,7 +38,8 @@ Expected<const Target *> targetOfAssembly(StringRef text) {
   if (chip.empty())
     return nullptr;
   unsigned waveSize = 0;
-  bool saysSize = !operandOf(text, ".wavefront_size:").getAsInteger(0, waveSize);
+  bool saysSize =
+      !operandOf(text, ".wavefront_size:").getAsInteger(0, waveSize);
   for (const Target &target : allTargets())
     if (chip == StringRef(target.chip.name) &&
         (!saysSize || target.waveSize == waveSize))

@@ -87,9 +87,10 @@ static double roundingOf(const ArrayType &type, const ElementField &field,
 static std::string formatFloat(double value, size_t size) {
   std::array<char, 32> text;
   char *last = text.data() + text.size();
-  return {text.data(), size == sizeof(double)
-                           ? std::to_chars(text.data(), last, value).ptr
-                           : std::to_chars(text.data(), last, float(value)).ptr};
+  return {text.data(),
+          size == sizeof(double)
+              ? std::to_chars(text.data(), last, value).ptr
+              : std::to_chars(text.data(), last, float(value)).ptr};
 }
 
 static std::string formatField(const ElementField &field,

@@ -174,8 +174,8 @@ static Expected<KernelFile> compileSource(StringRef path,
 
 static std::string decodeText(StringRef bytes) {
   ArrayRef<char> letters(bytes.data(), bytes.size());
-  if (std::string text; hasUTF16ByteOrderMark(letters) &&
-                        convertUTF16ToUTF8String(letters, text))
+  if (std::string text;
+      hasUTF16ByteOrderMark(letters) && convertUTF16ToUTF8String(letters, text))
     return text;
   bytes.consume_front("\xef\xbb\xbf");
   return bytes.str();

@@ -48,8 +48,8 @@ void runOnDevices(const KernelFile &file, const TypedLaunch &typed,
       if (std::optional<std::string> miss = expected.compare(result.arguments))
         outcome = {RunStatus::Differs, *miss};
     // The emulator's lanes reconverge, and a kernel may count on that.
-    if (outcome.status < std::min(report.outcome.status,
-                                  RunStatus::Unsupported) &&
+    if (outcome.status <
+            std::min(report.outcome.status, RunStatus::Unsupported) &&
         info.reconverges)
       report.outcome = {outcome.status,
                         "on " + info.name + ": " + outcome.reason};

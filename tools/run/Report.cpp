@@ -20,8 +20,8 @@ static constexpr int64_t runFormat = 1;
 static constexpr size_t shownRaces = 10;
 
 static StringRef nameOf(RunStatus status) {
-  constexpr StringLiteral names[] = {"fault",   "invalid",     "hang",    "race",
-                                     "differs", "unsupported", "finished"};
+  constexpr StringLiteral names[] = {
+      "fault", "invalid", "hang", "race", "differs", "unsupported", "finished"};
   return names[int(status)];
 }
 
