@@ -287,10 +287,11 @@ Expected<Array> makeZeros(ElementField::Kind kind, size_t size,
 
 bool ArrayType::hasElementsOf(const ArrayType &other) const {
   return elementSize == other.elementSize &&
-         equal(fields, other.fields, [](ElementField one, ElementField two) {
-           return std::tie(one.kind, one.offset, one.size) ==
-                  std::tie(two.kind, two.offset, two.size);
-         });
+         llvm::equal(fields, other.fields,
+                     [](ElementField one, ElementField two) {
+                       return std::tie(one.kind, one.offset, one.size) ==
+                              std::tie(two.kind, two.offset, two.size);
+                     });
 }
 
 std::string ArrayType::describe() const {

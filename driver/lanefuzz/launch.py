@@ -81,7 +81,8 @@ def run(
             values = triton_kernels.convert_arguments(kernel, arguments)
             # How many pointers follow depends on Triton's version and backend.
             listed = command.call(file, ["--list", *_flags({"target": target})])["kernels"]
-            count = max((len(each["arguments"]) for each in listed), default=0) - len(values)
+            count = sum(len(each["arguments"]) for each in listed if each["name"] == name)
+            count -= len(values)
             values += triton_kernels.scratch_pointers(kernel, max(count, 0), math.prod(workgroups))
         else:
             raise LaunchError(

@@ -61,10 +61,10 @@ static Expected<ExpectedBuffers> prepareFolders(const TypedLaunch &typed,
 
 static bool isSame(const LaunchResult &one, const LaunchResult &two) {
   return one.status == two.status &&
-         equal(one.arguments, two.arguments,
-               [](const Argument &first, const Argument &second) {
-                 return first.bytes == second.bytes;
-               });
+         llvm::equal(one.arguments, two.arguments,
+                     [](const Argument &first, const Argument &second) {
+                       return first.bytes == second.bytes;
+                     });
 }
 
 /// The unverified rules whose alternative changes the result. Mostly there is
@@ -80,17 +80,20 @@ static UnverifiedRules findDecisiveRules(Executor &emulator, Launch launch,
   };
   if (isSame(runWith(result.rulesUsed), result))
     return {};
-  // On several cores, atomics come in another order each time.
-  launch.jobs = 1;
   LaunchResult usual = runWith({});
+  // On several cores, atomics may come in another order each time.
+  if (!isSame(usual, result)) {
+    launch.jobs = 1;
+    usual = runWith({});
+    if (isSame(runWith(result.rulesUsed), usual))
+      return {};
+  }
   UnverifiedRules decisive;
-  for (const std::string &rule : result.rulesUsed)
-    if (!isSame(runWith({rule}), usual))
-      decisive.insert(rule);
-  if (decisive.empty() && result.rulesUsed.size() > 1 &&
-      !isSame(runWith(result.rulesUsed), usual))
-    return result.rulesUsed;
-  return decisive;
+  if (result.rulesUsed.size() > 1)
+    for (const std::string &rule : result.rulesUsed)
+      if (!isSame(runWith({rule}), usual))
+        decisive.insert(rule);
+  return decisive.empty() ? result.rulesUsed : decisive;
 }
 
 static CommandResult runLaunch(const KernelFile &file, Executor &emulator,

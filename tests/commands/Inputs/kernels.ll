@@ -147,6 +147,13 @@ end:
   ret void
 }
 
+; Stores the bits of an approximate 1 / %x, whose rounding is unverified on AMD.
+define amdgpu_kernel void @reciprocal(ptr addrspace(1) %y, float %x) {
+  %result = fdiv afn float 1.0, %x
+  store float %result, ptr addrspace(1) %y
+  ret void
+}
+
 ; lib::fill<1>(int*) and lib::fill<2>(int*).
 define amdgpu_kernel void @_ZN3lib4fillILi1EEEvPi(ptr addrspace(1) %y) {
   store i32 1, ptr addrspace(1) %y
