@@ -6,7 +6,7 @@ lanefuzz_library(device
 lanefuzz_library(drivers
   SOURCES
     ArgumentBlock.cpp BundleRun.cpp Cuda.cpp Driver.cpp Hip.cpp Server.cpp
-    SpirvBinary.cpp Vulkan.cpp VulkanFeatures.cpp
+    SpirvBinary.cpp Vulkan.cpp VulkanBuffer.cpp VulkanFeatures.cpp
   DEPENDS device)
 
 # Headers alone: the drivers are loaded at run time.

@@ -3,6 +3,7 @@
 // argument.
 
 #include "exec/device/ArgumentBlock.h"
+#include "exec/device/VulkanBuffer.h"
 #include "exec/device/VulkanFeatures.h"
 
 #include <algorithm>
@@ -33,14 +34,6 @@ struct Kernel {
   VkDescriptorSet set = VK_NULL_HANDLE;
 };
 
-/// A buffer that the host sees without flushing.
-struct Storage {
-  VkBuffer buffer = VK_NULL_HANDLE;
-  VkDeviceMemory memory = VK_NULL_HANDLE;
-  void *mapped = nullptr;
-  size_t capacity = 0;
-};
-
 class VulkanDriver : public Driver {
 public:
   explicit VulkanDriver(const Target &target);
@@ -55,8 +48,6 @@ private:
   void selectKernel(const Launch &launch);
   void createDescriptorSet();
   void createPipeline(const std::string &entryPoint);
-  uint32_t findMemoryType(uint32_t allowed) const;
-  void reserve(size_t size);
   void bindArguments(const Launch &launch, const ArgumentBlock &block);
   void dispatch(const Launch &launch);
 
@@ -75,7 +66,7 @@ private:
   bool usesSubgroups = false, readsArrayLengths = false;
   VkShaderModule module = VK_NULL_HANDLE;
   Kernel kernel;
-  Storage storage;
+  HostBuffer storage;
 };
 
 } // namespace
@@ -261,46 +252,6 @@ void VulkanDriver::createPipeline(const std::string &entryPoint) {
         "compiling the kernel", Status::Fault);
 }
 
-uint32_t VulkanDriver::findMemoryType(uint32_t allowed) const {
-  constexpr VkMemoryPropertyFlags wanted = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                                           VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-  VkPhysicalDeviceMemoryProperties memory;
-  api.vkGetPhysicalDeviceMemoryProperties(physical, &memory);
-  for (uint32_t type = 0; type < memory.memoryTypeCount; ++type)
-    if ((allowed >> type & 1) &&
-        (memory.memoryTypes[type].propertyFlags & wanted) == wanted)
-      return type;
-  throw DriverError("the device has no host-visible memory");
-}
-
-void VulkanDriver::reserve(size_t size) {
-  if (size <= storage.capacity)
-    return;
-  api.vkDestroyBuffer(device, storage.buffer, nullptr);
-  api.vkFreeMemory(device, storage.memory, nullptr);
-  storage = {};
-
-  VkBufferCreateInfo buffer = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO};
-  buffer.size = size;
-  buffer.usage =
-      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
-  check(api.vkCreateBuffer(device, &buffer, nullptr, &storage.buffer),
-        "creating a buffer");
-  VkMemoryRequirements needs;
-  api.vkGetBufferMemoryRequirements(device, storage.buffer, &needs);
-  VkMemoryAllocateInfo memory = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                 nullptr, needs.size,
-                                 findMemoryType(needs.memoryTypeBits)};
-  check(api.vkAllocateMemory(device, &memory, nullptr, &storage.memory),
-        "allocating memory");
-  check(api.vkBindBufferMemory(device, storage.buffer, storage.memory, 0),
-        "binding memory");
-  check(api.vkMapMemory(device, storage.memory, 0, VK_WHOLE_SIZE, 0,
-                        &storage.mapped),
-        "mapping memory");
-  storage.capacity = size;
-}
-
 void VulkanDriver::bindArguments(const Launch &launch,
                                  const ArgumentBlock &block) {
   for (uint32_t index = 0; index < kernel.bindings(); ++index) {
@@ -380,7 +331,7 @@ void VulkanDriver::selectKernel(const Launch &launch) {
 std::vector<Argument> VulkanDriver::run(const Launch &launch) {
   selectKernel(launch);
   ArgumentBlock block(launch.arguments);
-  reserve(block.size());
+  storage.reserve(api, physical, device, block.size());
   std::memcpy(storage.mapped, block.data(), block.size());
   bindArguments(launch, block);
   dispatch(launch);

@@ -38,13 +38,7 @@ if Path(params["bin"], "lanefuzz-libfuzzer").exists():
     config.available_features.add("libfuzzer")
 
 config.substitutions.append(("%bin", params["bin"]))
-config.substitutions.append(
-    (
-        "%stand-ins",
-        f"env LD_LIBRARY_PATH={params['stand_ins']} "
-        f"LANEFUZZ_LLD={Path(__file__).parent / 'Inputs' / 'link-and-append'}",
-    )
-)
+config.substitutions.append(("%stand-ins", f"env LD_LIBRARY_PATH={params['stand_ins']}"))
 
 # The tests see lavapipe as the only Vulkan device, whatever else the machine has.
 if lavapipe := sorted(Path("/usr/share/vulkan/icd.d").glob("lvp_icd*.json")):

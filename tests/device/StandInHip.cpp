@@ -1,8 +1,5 @@
-// A libamdhip64.so with one gfx942, which runs the AMDGPU emulator.
-//
-// Like HIP it takes only linked code, but the emulator takes only unlinked
-// code. So the tests link with `link-and-append`, which puts the object after
-// lld's output.
+// A libamdhip64.so with one gfx942, which runs the AMDGPU emulator. Like HIP it
+// takes only linked code.
 
 #include "exec/amdgpu/CodeObject.h"
 #include "exec/amdgpu/Emulator.h"
@@ -23,12 +20,12 @@ static constexpr Result invalidValue = 1, invalidImage = 200,
 
 static StandInGpu gpu;
 
-/// Empty unless an ELF file of this type starts there. Its table of sections
+/// Empty unless a linked ELF file starts there. Its table of sections
 /// comes last.
-static llvm::StringRef elfAt(const char *start, unsigned type) {
+static llvm::StringRef linkedElfAt(const char *start) {
   llvm::ELF::Elf64_Ehdr header;
   std::memcpy(&header, start, sizeof header);
-  if (!header.checkMagic() || header.e_type != type)
+  if (!header.checkMagic() || header.e_type != llvm::ELF::ET_DYN)
     return "";
   return {start, header.e_shoff + header.e_shnum * header.e_shentsize};
 }
@@ -77,19 +74,18 @@ Result hipSetDevice(int index) { return index == 0 ? success : invalidDevice; }
 
 Result hipModuleLoadData(Handle *handle, const void *image) {
   llvm::StringRef linked =
-      elfAt(static_cast<const char *>(image), llvm::ELF::ET_DYN);
+      linkedElfAt(static_cast<const char *>(image));
   if (linked.empty())
     return invalidImage;
-  llvm::StringRef object = elfAt(linked.end(), llvm::ELF::ET_REL);
   const Target &target = *findTarget("gfx942");
   if (asksForXnack(linked))
     return noBinaryForGpu;
   auto module = std::make_unique<StandInModule>();
   if (errorToBool(
-          gcn::createEmulator(target, object).moveInto(module->emulator)))
+          gcn::createEmulator(target, linked).moveInto(module->emulator)))
     return noBinaryForGpu;
 
-  gcn::CodeObject contents = cantFail(gcn::readCodeObject(target, object));
+  gcn::CodeObject contents = cantFail(gcn::readCodeObject(target, linked));
   for (const auto &entry : contents.kernels) {
     const gcn::KernelMetadata &metadata = entry.getValue().metadata;
     StandInKernel &kernel = module->kernels[metadata.name];
