@@ -30,7 +30,8 @@ public:
           (result.status != LaunchResult::Status::Finished ||
            std::ranges::equal(result.arguments, launch.arguments, sameSize)))
         return result;
-    return {LaunchResult::Status::Unsupported, "not in the bundle"};
+    return {LaunchResult::Status::Unsupported,
+            "the results file has no run of the kernel on this set of inputs"};
   }
 
 private:

@@ -84,7 +84,8 @@ llvm::Error checkPorts(func::FuncOp function) {
       return makeError("{0} has the type {1}", port.name(), port.type);
   }
   if (function.getBody().getNumArguments() != function.getNumArguments())
-    return makeError("workgroup or private attributions");
+    return makeError("the gpu.func declares workgroup or private memory, which "
+                     "a case cannot use; pass a memref argument instead");
   return llvm::Error::success();
 }
 

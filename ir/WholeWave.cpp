@@ -41,8 +41,9 @@ findWholeWaveOperations(const Case &program) {
     }
   });
   if (!wellFormed)
-    return makeError(
-        "whole-wave mode other than from set.inactive straight to strict.wwm");
+    return makeError("in whole-wave mode, a result of set.inactive may be "
+                     "combined only with constants and other such results, in "
+                     "one block, and must then go through strict.wwm");
   return found;
 }
 

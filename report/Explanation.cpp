@@ -3,6 +3,7 @@
 #include "report/Explanation.h"
 
 #include "ir/OpTable.h"
+#include "report/Assumptions.h"
 #include "report/InstructionFields.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -61,7 +62,7 @@ static std::string tabulate(const Mismatch &mismatch, const LaneTrace &trace) {
   return table;
 }
 
-/// The sources of every wrong lane l, such as "lane l ^ 1", if one rule gives
+/// The sources of every wrong lane N, such as "lane N ^ 1", if one rule gives
 /// them all.
 static std::optional<std::string>
 ruleFor(ArrayRef<std::optional<Numbers>> sources, const Numbers &wrong) {
@@ -85,8 +86,8 @@ ruleFor(ArrayRef<std::optional<Numbers>> sources, const Numbers &wrong) {
     return std::nullopt;
   Strings lanes;
   for (int term : *terms)
-    lanes.push_back(!term ? "l"
-                          : formatv("l {0} {1}",
+    lanes.push_back(!term ? "N"
+                          : formatv("N {0} {1}",
                                     !distances ? "^"
                                     : term < 0 ? "-"
                                                : "+",
@@ -108,22 +109,25 @@ static std::string describe(const LaneTrace::Dependence &dependence,
   std::optional<std::string> wanted = ruleFor(should, differing),
                              taken = ruleFor(did, differing);
   unsigned first = *differing.begin();
-  std::string subject = differing == wrong
-                            ? "Each wrong lane l"
-                            : "Each l of " + listOf("lane", differing);
+  std::string where = differing == wrong ? "In each wrong lane N,"
+                                         : "In each lane N among " +
+                                               listOf("lane", differing) + ",";
   if (!wanted || !taken || differing.size() == 1) {
-    subject = "Lane " + utostr(first);
+    where = formatv("In lane {0},{1}", first,
+                    differing.size() > 1 ? " for example," : "");
     wanted = listOf("lane", *should[first]);
     taken = listOf("lane", *did[first]);
   }
   if (should[first]->empty())
-    return formatv(
-        "{0} should not depend on {1}, but depends on its value in {2}. ",
-        subject, argument.name(), *taken);
-  return formatv("{0} should depend on {1} of {2}, but {3}. ", subject,
-                 argument.name(), *wanted,
-                 did[first]->empty() ? "does not depend on that argument at all"
-                                     : "depends on its value in " + *taken);
+    return formatv("{0} the output should not depend on {1} at all. In the "
+                   "compiled code it depends on that argument's value in {2}. ",
+                   where, argument.name(), *taken);
+  return formatv("{0} the output should depend on the value that {1} has in "
+                 "{2}. In the compiled code it {3}. ",
+                 where, argument.name(), *wanted,
+                 did[first]->empty()
+                     ? "does not depend on that argument at all"
+                     : "depends on the value in " + *taken + " instead");
 }
 
 /// Whether the output is the unmodified result of a ballot.
@@ -173,7 +177,9 @@ static void describeLanes(const StepOutputs &outputs, const LaneTrace &trace,
                           Strings &parts) {
   const Mismatch &mismatch = *outputs.outcome.mismatch;
   parts.push_back(paragraph(
-      formatv("In the wave that starts at thread {0}, {1} is wrong in {2}:",
+      formatv("In the wave that starts at thread {0}, {1} is wrong in {2}. The "
+              "expected values come from lanefuzz's interpreter for the source "
+              "program.",
               trace.firstThread, outputName(mismatch, trace),
               listOf("lane", trace.wrong))
           .str()));
@@ -204,7 +210,7 @@ static std::string quote(ArrayRef<ListingLine> lines, const Listing *code,
       continue;
     for (const std::string &meaning :
          decodeFields(line, *code, target).meanings)
-      text += paragraph(meaning, "      ").replace(4, 1, "-");
+      text += listItem(meaning, 4);
   }
   if (lines.size() > instructionsShown)
     text += formatv("  and {0} more\n", lines.size() - instructionsShown);
@@ -229,58 +235,19 @@ static void describeCode(StepOutputs &outputs, const FaultLocation *fault,
   if (!code || inCode)
     return;
   std::vector<ListingLine> moves = code->withRole(Role::CrossLane);
+  auto spills =
+      std::ranges::stable_partition(moves, [&](const ListingLine &line) {
+        return !code->looksLikeSgprSpill(line);
+      });
   std::string text = fault ? "" : "No single instruction could be blamed. ";
   if (!moves.empty())
-    text += "The final code has these cross-lane instructions:";
-  parts.push_back(paragraph(text));
+    text += "The final code has these cross-lane instructions";
+  if (!spills.empty())
+    text += formatv(", of which the last {0} look like spills and reloads of "
+                    "SGPRs",
+                    spills.size());
+  parts.push_back(paragraph(moves.empty() ? text : text + ":"));
   parts.push_back(quote(moves, &*code, target));
-}
-
-/// What the verdict assumes beyond the documentation, and where the failure was
-/// seen.
-static std::string describeAssumptions(const Outcome &outcome) {
-  std::string text;
-  if (outcome.stoodIn)
-    text = "The toolchain lacks gpu.ballot, so lanefuzz replaced it with the "
-           "backend's own ballot. ";
-  if (outcome.compileFailure)
-    return text + "This is a compile-time failure, so no GPU is needed to "
-                  "reproduce it.";
-
-  std::string rules = join(outcome.rules, ", ");
-  bool disputed =
-      outcome.mismatch && outcome.mismatch->level == State::Disputed;
-  if (disputed)
-    text += "Only disputed lanes differ: the documentation does not promise "
-            "their value. ";
-  if (rules.empty())
-    text += "The emulator used none of its unverified assumptions about the "
-            "hardware. ";
-  else if (outcome.device || disputed)
-    text +=
-        "The emulator used rules that have not been verified on hardware: " +
-        rules + ". ";
-  else if (outcome.verdict == Verdict::SpecGap)
-    text += "The verdict depends on a rule that has not been verified on "
-            "hardware (" +
-            rules +
-            "). If the hardware behaves the other way, the code is correct. ";
-  else
-    text +=
-        "The emulator used rules that have not been verified on hardware (" +
-        rules + "), but the code is wrong whichever way the hardware behaves. ";
-
-  if (outcome.device)
-    return text +
-           "With the emulator alone the verdict would be different: it depends "
-           "on the results of " +
-           *outcome.device + ".";
-  if (!outcome.confirmedOn.empty())
-    return text +
-           "The failure was seen on lanefuzz's emulator, and confirmed on " +
-           join(outcome.confirmedOn, " and ") + ".";
-  return text + "The failure was seen on lanefuzz's emulator, and has not been "
-                "confirmed on a GPU.";
 }
 
 std::string explain(StepOutputs &outputs, const LaneTrace *trace,
@@ -289,7 +256,7 @@ std::string explain(StepOutputs &outputs, const LaneTrace *trace,
   if (trace)
     describeLanes(outputs, *trace, parts);
   describeCode(outputs, fault, parts);
-  parts.push_back(paragraph(describeAssumptions(outputs.outcome)));
+  append_range(parts, describeAssumptions(outputs.program, outputs.outcome));
   std::erase(parts, "");
   return json::fixUTF8(join(parts, "\n"));
 }

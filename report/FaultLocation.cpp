@@ -111,7 +111,8 @@ private:
 
 std::string PassDiff::cause() const {
   if (blame.kind == Blame::Kind::Conversion)
-    return formatv("{0}, after {1},", blame.name, branchesFirstPass);
+    return formatv("{0}, when it runs after {1},", blame.name,
+                   branchesFirstPass);
   return blame.name;
 }
 
@@ -197,7 +198,8 @@ std::optional<FaultLocation> PassDiff::findCrossLaneChange() const {
   if (!fresh.empty()) {
     if (!haveSameShape(fresh))
       return std::nullopt;
-    return added(fresh, " creates this cross-lane instruction, and no other");
+    return added(fresh, " adds or changes only this cross-lane instruction, so "
+                        "it is the likely fault");
   }
 
   std::optional<FaultLocation> found;
@@ -236,7 +238,9 @@ std::optional<FaultLocation> PassDiff::findOnlyDifference() const {
           after = shapesOf(bad, fresh.front());
   if (!hasInOrder(before, after) || before.size() > after.size() + 2)
     return std::nullopt;
-  return added(fresh, " creates this instruction, and no other");
+  return added(
+      fresh,
+      " adds or changes only this instruction, so it is the likely fault");
 }
 
 /// If there is only one cross-lane instruction, and its constants select the

@@ -65,22 +65,22 @@ struct DppControl {
 
 static constexpr DppControl dppControls[] = {
     {"row_shl", 0x100, true,
-     "lane l reads lane l + {0}, if that is in its row"},
+     "lane N reads lane N + {0}, if that is in its row"},
     {"row_shr", 0x110, true,
-     "lane l reads lane l - {0}, if that is in its row"},
-    {"row_ror", 0x120, true, "lane l reads lane l - {0}, wrapping in its row"},
-    {"wave_shl", 0x130, false, "lane l reads lane l + 1, if there is one"},
-    {"wave_rol", 0x134, false, "lane l reads lane l + 1, wrapping in the wave"},
-    {"wave_shr", 0x138, false, "lane l reads lane l - 1, if there is one"},
-    {"wave_ror", 0x13c, false, "lane l reads lane l - 1, wrapping in the wave"},
-    {"row_mirror", 0x140, false, "lane l reads lane l ^ 15"},
-    {"row_half_mirror", 0x141, false, "lane l reads lane l ^ 7"},
+     "lane N reads lane N - {0}, if that is in its row"},
+    {"row_ror", 0x120, true, "lane N reads lane N - {0}, wrapping in its row"},
+    {"wave_shl", 0x130, false, "lane N reads lane N + 1, if there is one"},
+    {"wave_rol", 0x134, false, "lane N reads lane N + 1, wrapping in the wave"},
+    {"wave_shr", 0x138, false, "lane N reads lane N - 1, if there is one"},
+    {"wave_ror", 0x13c, false, "lane N reads lane N - 1, wrapping in the wave"},
+    {"row_mirror", 0x140, false, "lane N reads lane N ^ 15"},
+    {"row_half_mirror", 0x141, false, "lane N reads lane N ^ 7"},
     {"row_bcast:15", 0x142, false,
      "rows 1-3 read the last lane of the row before"},
     {"row_bcast:31", 0x143, false, "rows 2-3 read lane 31"},
     {"row_newbcast", 0x150, true, "each lane reads lane {0} of its row"},
     {"row_share", 0x150, true, "each lane reads lane {0} of its row"},
-    {"row_xmask", 0x160, true, "lane l reads lane l ^ {0}"}};
+    {"row_xmask", 0x160, true, "lane N reads lane N ^ {0}"}};
 
 static std::optional<uint32_t> parseNumber(StringRef text) {
   int64_t value = 0;
@@ -229,19 +229,24 @@ void FieldReader::readReversedOpcode() {
 }
 
 void FieldReader::readPermlane() {
-  StringRef row =
-      mnemonic.contains("lanex") ? "the other row of its pair" : "its own row";
+  StringRef row = mnemonic.contains("lanex")
+                      ? "the other row of 16 lanes in its group of 32"
+                      : "its own row of 16 lanes";
   std::optional<uint32_t> low = constant(2), high = constant(3);
   if (mnemonic.contains("_var")) {
-    say("each lane reads the lane of {0} that its {1} names", row, show(2));
+    say("each lane reads from {0}, and its value of {1} selects the source "
+        "lane there",
+        row, show(2));
   } else if (low && high) {
     SmallVector<uint32_t> selectors;
     for (unsigned place : seq(16))
       selectors.push_back(Make_64(*high, *low) >> 4 * place & 15);
-    say("lanes 0-15 of a row read lanes {0} of {1}", commaList(selectors), row);
+    say("each lane reads from {0}: lanes 0-15 read lanes {1} there", row,
+        commaList(selectors));
     fields.hasConstantSource = true;
   } else {
-    say("{0} and {1} hold four bits for each lane, which name a lane of {2}",
+    say("each lane reads from {2}. {0} holds the 4-bit source lanes for lanes "
+        "0-7 of a row, and {1} those for lanes 8-15",
         show(2, true), show(3, true), row);
   }
   SmallVector<uint32_t> flags = parseList(modifier("op_sel").value_or(""));
@@ -263,7 +268,7 @@ void FieldReader::readSwizzle() {
   if (mode == "QUAD_PERM")
     say("lanes 0, 1, 2, 3 of each quad read its lanes {0}", commaList(numbers));
   else if (mode == "SWAP" || mode == "REVERSE")
-    say("lane l reads lane l ^ {0}", numbers[0] - (mode == "REVERSE"));
+    say("lane N reads lane N ^ {0}", numbers[0] - (mode == "REVERSE"));
   else if (mode == "BROADCAST")
     say("each group of {0} lanes reads its lane {1}", numbers[0],
         numbers.back());
@@ -272,7 +277,7 @@ void FieldReader::readSwizzle() {
         "a bit, i inverts it, and 0 or 1 replaces it",
         rest);
   else if (mode == "ROTATE")
-    say("lane l reads lane l {0} {1}, wrapping in 32 lanes",
+    say("lane N reads lane N {0} {1}, wrapping in 32 lanes",
         numbers[0] ? "-" : "+", numbers.back());
   say("an inactive lane reads as 0");
 }
@@ -281,11 +286,12 @@ void FieldReader::readAmdgpu() {
   if (mnemonic.ends_with("_dpp")) {
     readDpp();
   } else if (mnemonic.contains("_swap")) {
-    say("the upper {0} lanes of each {1} in {2} swap with the lower {0} in {3}",
+    say("in each group of {1} lanes, the upper {0} lanes of {2} are swapped "
+        "with the lower {0} lanes of {3}",
         mnemonic.contains("16") ? 16 : 32, mnemonic.contains("16") ? 32 : 64,
         show(0), show(1));
   } else if (mnemonic.starts_with("v_permlane64")) {
-    say("lane l reads lane l ^ 32, active or not");
+    say("lane N reads lane N ^ 32, active or not");
   } else if (mnemonic.starts_with("v_permlane")) {
     readPermlane();
   } else if (mnemonic.starts_with("ds_swizzle")) {
@@ -308,10 +314,10 @@ void FieldReader::readAmdgpu() {
 /// Follows section 9.7.9.6 of the PTX ISA.
 void FieldReader::readShuffle() {
   StringRef mode = mnemonic.split("sync.").second.split('.').first;
-  say("b = {0}: lane l reads {1}", show(2),
-      mode == "up"     ? "lane l - (b & 31)"
-      : mode == "down" ? "lane l + (b & 31)"
-      : mode == "bfly" ? "lane l ^ (b & 31)"
+  say("b = {0}: lane N reads {1}", show(2),
+      mode == "up"     ? "lane N - (b & 31)"
+      : mode == "down" ? "lane N + (b & 31)"
+      : mode == "bfly" ? "lane N ^ (b & 31)"
                        : "lane b & 31 of its segment");
   std::optional<uint32_t> b = constant(2), c = constant(3);
   if (!c)
@@ -320,7 +326,7 @@ void FieldReader::readShuffle() {
   say("c = {0}: the clamp is {1} and the segment mask {2}, so the source must "
       "be at {3} lane {4}",
       hexOf(*c, 1), clamp, hexOf(segment, 1), mode == "up" ? "least" : "most",
-      segment ? formatv("(l & {0}) + {1}", segment, clamp & ~segment).str()
+      segment ? formatv("(N & {0}) + {1}", segment, clamp & ~segment).str()
               : itostr(clamp));
   if (!b)
     return;
@@ -358,10 +364,10 @@ void FieldReader::readSpirv() {
   constexpr std::pair<StringLiteral, const char *> moves[] = {
       {"Shuffle", "Id = {0}: each lane reads lane Id"},
       {"Broadcast", "Id = {0}: all lanes read lane Id"},
-      {"ShuffleXor", "Mask = {0}: lane l reads lane l ^ Mask"},
-      {"ShuffleUp", "Delta = {0}: lane l reads lane l - Delta"},
-      {"ShuffleDown", "Delta = {0}: lane l reads lane l + Delta"},
-      {"RotateKHR", "Delta = {0}: lane l reads lane l + Delta, wrapping in "
+      {"ShuffleXor", "Mask = {0}: lane N reads lane N ^ Mask"},
+      {"ShuffleUp", "Delta = {0}: lane N reads lane N - Delta"},
+      {"ShuffleDown", "Delta = {0}: lane N reads lane N + Delta"},
+      {"RotateKHR", "Delta = {0}: lane N reads lane N + Delta, wrapping in "
                     "its cluster"}};
   for (auto [move, meaning] : moves) {
     if (name == move) {

@@ -127,6 +127,27 @@ std::vector<ListingLine> Listing::withRole(Role role) const {
   return found;
 }
 
+/// The VGPR and the constant lane that a line accesses, if it has this
+/// mnemonic.
+static std::optional<std::string> laneAccessedBy(const ListingLine &line,
+                                                 StringRef mnemonic) {
+  static const Regex operands("(v[0-9]+),( [^ ]+,)? ([0-9]+)$");
+  SmallVector<StringRef> groups;
+  if (line.mnemonic != mnemonic || !operands.match(line.text, &groups))
+    return std::nullopt;
+  return (groups[1] + " " + groups[3]).str();
+}
+
+bool Listing::looksLikeSgprSpill(const ListingLine &line) const {
+  StringRef own = "v_writelane_b32", opposite = "v_readlane_b32";
+  if (line.mnemonic == opposite)
+    std::swap(own, opposite);
+  std::optional<std::string> lane = laneAccessedBy(line, own);
+  return lane && any_of(lines, [&](const ListingLine &other) {
+           return laneAccessedBy(other, opposite) == lane;
+         });
+}
+
 std::string Listing::patternOf(const ListingLine &line) const {
   const Syntax &syntax = syntaxOf(language);
   if (line.role >= Role::Diverge && language != Language::Mlir) {

@@ -35,6 +35,9 @@ struct Listing {
   Listing(llvm::StringRef text, Language language);
 
   std::vector<ListingLine> withRole(Role role) const;
+  /// Whether the line seems to spill or reload an SGPR: the listing has both a
+  /// `v_writelane` and a `v_readlane` of its constant lane and its VGPR.
+  bool looksLikeSgprSpill(const ListingLine &line) const;
   /// A FileCheck pattern for any line with the role, or else the mnemonic, of
   /// this one.
   std::string patternOf(const ListingLine &line) const;

@@ -75,6 +75,33 @@ static std::string foldedFile(const Finding &finding, const std::string &name,
             language));
 }
 
+/// One line for each command, with comments that say which of them fails.
+static std::string listCommands(StepOutputs &outputs,
+                                ArrayRef<ShellCommand> commands) {
+  Strings lines;
+  for (const ShellCommand &command : commands)
+    lines.push_back(command.onFiles());
+  auto noteFromEnd = [&](size_t place, StringRef note) {
+    lines[lines.size() - place].insert(0, ("# " + note + "\n").str());
+  };
+  if (!outputs.outcome.compileFailure) {
+    lines.push_back("# No command fails. The failure shows when the code in " +
+                    outputs.fileOf(kinds::assembly) + " runs.");
+  } else if (commands.size() < 2 || !commands.back().output.empty()) {
+    noteFromEnd(1, "This command fails:");
+  } else if (std::optional<bool> reaches = outputs.reachesAssembly();
+             !reaches) {
+    noteFromEnd(2, "At least one of these two commands fails:");
+  } else if (*reaches) {
+    noteFromEnd(2, "This command succeeds, and writes the code:");
+    noteFromEnd(1, "This command also checks the code, and fails:");
+  } else {
+    lines.pop_back();
+    noteFromEnd(1, "This command fails:");
+  }
+  return join(lines, "\n");
+}
+
 /// The commands from the blamed tool on, and the file that they start from.
 static std::string howToReproduce(StepOutputs &outputs,
                                   const Finding &finding) {
@@ -82,15 +109,46 @@ static std::string howToReproduce(StepOutputs &outputs,
       outputs.blame ? outputs.startOf(outputs.blamedStep()) : kinds::kernels;
   if (!finding.files.contains(outputs.fileOf(start)))
     start = kinds::kernels;
-  std::string commands;
-  for (const ShellCommand &command : commandsOf(outputs, outputs.pipeline()))
-    if (command.stepsDone > outputs.stepsTo(start))
-      commands += command.onFiles() + "\n";
-  return formatv("## To reproduce\n\nWith this as `{0}`:\n\n{1}{2}",
-                 outputs.fileOf(start),
-                 block(finding.files.at(outputs.fileOf(start)),
-                       start == kinds::kernels ? "mlir" : "llvm"),
-                 block(commands, "sh"));
+  std::vector<ShellCommand> commands = commandsOf(outputs, outputs.pipeline());
+  std::erase_if(commands, [&](const ShellCommand &command) {
+    return command.stepsDone <= outputs.stepsTo(start);
+  });
+  return formatv(
+      "## To reproduce\n\nSave this as `{0}`:\n\n{1}Then run:\n\n{2}",
+      outputs.fileOf(start),
+      block(finding.files.at(outputs.fileOf(start)),
+            start == kinds::kernels ? "mlir" : "llvm"),
+      block(listCommands(outputs, commands), "sh"));
+}
+
+static std::string describeConfiguration(const Config &config) {
+  const Pipeline &pipeline = config.pipeline;
+  const Backend &backend = pipeline.target->backend();
+  std::string text =
+      formatv("The case is compiled for {0} (waves of {1} lanes)",
+              pipeline.target->name, pipeline.target->waveSize);
+  if (backend.usesLlvm)
+    text += formatv(" at `-O{0}`", pipeline.opt);
+  if (backend.hasGlobalISel)
+    text += pipeline.selector == Selector::Dag ? " with SelectionDAG"
+                                               : " with GlobalISel";
+  text += formatv(", for one workgroup of {0} thread{1}.", config.threads,
+                  config.threads == 1 ? "" : "s");
+  if (!config.knownSize)
+    text += " The compiler is not told the size of the workgroup.";
+  if (!pipeline.passes.empty())
+    text += " Before the conversion to the target's dialect, `mlir-opt` runs " +
+            join(map_range(pipeline.passes, span), ", ") + ".";
+  if (pipeline.nativeReductions)
+    text += " `gpu.subgroup_reduce` is lowered to DPP or `redux` rather than "
+            "to shuffles.";
+  for (auto [tool, arguments] : {std::pair("mlir-opt", &pipeline.mlirArgs),
+                                 std::pair("opt", &pipeline.optArgs),
+                                 std::pair("llc", &pipeline.llcArgs)})
+    if (!arguments->empty())
+      text += formatv(" `{0}` also gets {1}.", tool,
+                      join(map_range(*arguments, span), " "));
+  return text;
 }
 
 static std::string describeKnownBug(const Finding &finding) {
@@ -116,9 +174,11 @@ std::string writeReport(StepOutputs &outputs, const Finding &finding) {
   std::string version = outputs.toolchain.version();
   if (std::optional<std::string> revision = outputs.toolchain.revision())
     version += " " + *revision;
-  text += formatv("lanefuzz found this in LLVM {0}, with {1}.\n\n",
-                  span(version), span(finding.config.describe()));
+  text += formatv("The fuzzer lanefuzz found this in LLVM {0}. {1}\n\n",
+                  span(version), describeConfiguration(finding.config));
   text += describeKnownBug(finding);
+  if (!finding.toolchains.empty())
+    text += "The verdict on each toolchain that was tried:\n\n";
   for (const auto &[toolchain, verdict] : finding.toolchains)
     text += formatv("- {0}: {1}\n", span(toolchain), span(verdict));
   if (!finding.toolchains.empty())

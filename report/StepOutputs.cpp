@@ -102,6 +102,21 @@ std::optional<Listing> StepOutputs::assembly() {
   return Listing(*text, toAssembly.back()->language);
 }
 
+std::optional<bool> StepOutputs::reachesAssembly() {
+  if (assembly())
+    return true;
+  // To see a hang once more would cost the whole time limit.
+  if (outcome.isCompilerHang())
+    return std::nullopt;
+  IrKind start = startOf(*toAssembly.back());
+  std::optional<StringRef> input = expectedToOptional(output(start));
+  if (!input)
+    return std::nullopt;
+  std::optional<Compilation> result = expectedToOptional(
+      toolchain.compile({*input, pipeline(), start, kinds::assembly}));
+  return result ? std::optional(!result->failure) : std::nullopt;
+}
+
 mlir::Value StepOutputs::wrongValue() const {
   const Port &port = outcome.mismatch->port;
   mlir::Block &body = program.function().front();
@@ -122,29 +137,59 @@ static std::string describe(const Blame &blame, const Outcome &outcome) {
     return formatv(
         "The failure is blamed on {0}, the instruction selector in {1}.",
         blame.name, blame.tool);
+  // The first sentence has named the pass that was running.
+  if (outcome.compileFailure && !blame.bracket &&
+      outcome.compileFailure->pass == blame.name)
+    return "";
+  if (!blame.bracket && !outcome.compileFailure)
+    return formatv("The failure is blamed on the conversion {0} in {1}, since "
+                   "it remains when all optional passes are skipped.",
+                   blame.name, blame.tool);
+  std::string text = formatv("The failure first appears when {0} runs {1}.",
+                             blame.tool, blame.name);
   if (blame.confirmed == true)
-    return formatv("It first goes wrong at {0} in {1}. Skipping only that pass "
-                   "removes the failure.",
-                   blame.name, blame.tool);
+    text += " Skipping only that pass removes the failure.";
   if (blame.confirmed == false)
-    return formatv("It first goes wrong at {0} in {1}. Skipping only that pass "
-                   "does not remove the failure, so it only sets the stage for "
-                   "a bug elsewhere, or a later pass makes the same mistake.",
-                   blame.name, blame.tool);
-  if (blame.bracket || outcome.compileFailure)
-    return formatv("It first goes wrong at {0} in {1}.", blame.name,
-                   blame.tool);
-  return formatv("It is blamed on {0} in {1}, since it is wrong even without "
-                 "any optional pass.",
-                 blame.name, blame.tool);
+    text += " Skipping only that pass does not remove the failure, so it may "
+            "only expose a bug elsewhere, or a later pass may make the same "
+            "mistake.";
+  return text;
+}
+
+/// A pattern that takes the target and the reason.
+static const char *openingFor(const Outcome &outcome) {
+  switch (outcome.verdict) {
+  case Verdict::Crash:
+    return "The compiler crashes on a kernel for {0}. The crash is in {1}.";
+  case Verdict::InvalidOutput:
+    return outcome.compileFailure
+               ? "The compiler emits invalid code for {0}. The error comes "
+                 "from {1}."
+               : "The kernel compiled for {0} is invalid: {1}.";
+  case Verdict::Hang:
+    if (outcome.compileFailure)
+      return "The compiler hangs on a kernel for {0}. The hang is in {1}.";
+    return "The code compiled for {0} hangs. The source program terminates, "
+           "but {1}.";
+  case Verdict::ExecutorMismatch:
+    return "A device and lanefuzz's emulator disagree about a kernel compiled "
+           "for {0}. It fails {1}.";
+  case Verdict::SpecGap:
+    return "The kernel compiled for {0} may be wrong, but the documentation "
+           "does not settle it: {1}.";
+  default:
+    return outcome.mismatch
+               ? "The kernel compiled for {0} computes wrong values: {1}."
+               : "The kernel compiled for {0} is wrong: {1}.";
+  }
 }
 
 std::string StepOutputs::summary() const {
   std::string text =
-      formatv("On {0} the verdict is {1}: {2}.", target().name,
-              verdictName(outcome.verdict),
+      formatv(openingFor(outcome), target().name,
               json::fixUTF8(StringRef(outcome.reason).rtrim('.')));
-  return blame ? text + " " + describe(*blame, outcome) : text;
+  std::string blamed = blame ? describe(*blame, outcome) : "";
+  return blamed.empty() ? text : text + " " + blamed;
 }
 
 } // namespace lanefuzz

@@ -28,6 +28,10 @@ public:
   /// The instructions of the assembly, if there is any.
   std::optional<Listing> assembly();
 
+  /// Whether the steps to the assembly succeed, so that a failure of the
+  /// compiler shows only in a check of its code. Nothing if that is not known.
+  std::optional<bool> reachesAssembly();
+
   /// The steps from the kernels to the assembly.
   const Route &steps() const { return toAssembly; }
   /// How many of them it takes to make `kind`.
@@ -51,7 +55,7 @@ public:
   /// there is no one such value.
   mlir::Value wrongValue() const;
 
-  /// One sentence on what goes wrong, and one on the blame.
+  /// What goes wrong, and what is blamed for it.
   std::string summary() const;
 
   Case program;

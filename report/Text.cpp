@@ -47,6 +47,10 @@ std::string paragraph(StringRef text, StringRef prefix) {
   return line.empty() ? filled : filled + line + "\n";
 }
 
+std::string listItem(StringRef text, unsigned indent) {
+  return paragraph(text, std::string(indent + 2, ' ')).replace(indent, 1, "-");
+}
+
 std::string shellWord(StringRef text) {
   auto isPlain = [](char letter) {
     return isAlnum(letter) || StringRef("+,-./:=_").contains(letter);

@@ -23,6 +23,9 @@ std::string hexOf(uint64_t value, unsigned bits);
 /// none of it gets out of a comment that `prefix` starts.
 std::string paragraph(llvm::StringRef text, llvm::StringRef prefix = "");
 
+/// A paragraph that starts with a dash, after `indent` spaces.
+std::string listItem(llvm::StringRef text, unsigned indent = 2);
+
 /// One word for a POSIX shell, or for lit's.
 std::string shellWord(llvm::StringRef text);
 

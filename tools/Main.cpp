@@ -411,7 +411,8 @@ void CommandLine::addCorpusCommands() {
   // A finding says how it is compiled, so no flag does.
   CLI::App *keep = app.add_subcommand("keep", "Add findings to a corpus");
   keep->callback([this] { chosen = runKeep; });
-  keep->add_option("findings", options.files, "Their folders")->required();
+  keep->add_option("findings", options.files, "The findings' folders")
+      ->required();
   keep->add_option("--out", options.out,
                    "The corpus, or a new .mlir file in it")
       ->required();
@@ -463,7 +464,9 @@ CommandLine::CommandLine() {
             "How many, over all targets (default: 1)");
   addKnownFlag(gen);
 
-  CLI::App *eval = addCommand("eval", "Print the reference's result", runEval);
+  CLI::App *eval = addCommand(
+      "eval", "Print what a case should compute, by the reference interpreter",
+      runEval);
   eval->add_option("file", options.files)->required()->expected(1);
   eval->add_flag("--json", options.json, "Print JSON, one object per line");
 
@@ -472,13 +475,14 @@ CommandLine::CommandLine() {
       "doctor", "Show what works here, and what is missing", runDoctor);
   doctor->add_flag("--operations", options.listOperations,
                    "List the table of operations");
-  doctor->add_flag("--json", options.json, "One object");
+  doctor->add_flag("--json", options.json, "Print one JSON object");
   addDeviceFlags(doctor);
 
   for (CLI::App *command : app.get_subcommands(/*filter=*/nullptr))
     command
-        ->add_option("--status-file", options.statusFile,
-                     "Write as JSON how the command ended")
+        ->add_option(
+            "--status-file", options.statusFile,
+            "Write the exit status and any error to this file, as JSON")
         ->type_name("FILE");
 }
 

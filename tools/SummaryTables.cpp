@@ -14,7 +14,7 @@ std::string describeVerdicts(const Tally &tally) {
   for (Verdict verdict : allVerdicts())
     if (uint64_t count = tally.count(verdict))
       parts.push_back(formatv("{0:N} {1}", count, verdictName(verdict)));
-  return join(parts, ", ");
+  return parts.empty() ? "none checked" : join(parts, ", ");
 }
 
 size_t countFindings(const FindingStore &store, bool strict) {

@@ -13,11 +13,14 @@ namespace lanefuzz {
 static void printCoverage(const Target &target, const Sweep &sweep) {
   constexpr const char *line = "  {0,-48} {1,7} {2,5}  {3}{4}\n";
   outs() << target.name << "\n"
-         << formatv(line, "OPERATION", "FORMS", "TYPES", "LANES", "");
+         << formatv(line, "OPERATION", "FORMS", "TYPES", "TRIED WITH", "");
   for (const Sweep::Entry &entry : sweep.entries())
-    outs() << formatv(line, entry.row->name(), entry.forms.size(), entry.types,
-                      entry.withLanesOff ? "all on, some off" : "all on",
-                      entry.byHalves ? " (each half of the immediate)" : "");
+    outs() << formatv(
+        line, entry.row->name(), entry.forms.size(), entry.types,
+        entry.withLanesOff ? "all lanes active, and with some inactive"
+                           : "all lanes active",
+        entry.byHalves ? " (each half of the immediate is swept separately)"
+                       : "");
 }
 
 /// Returns whether any form crashes the toolchain.

@@ -218,6 +218,7 @@ TEST(WholeWave, InactiveLanesTakePart) {
                 {.count = 4}),
             "99 7 99 7");
   EXPECT_EQ(run(under("%odd", moved + "%v = arith.addi %m0, %id : i32")),
-            "unsupported: whole-wave mode other than from set.inactive "
-            "straight to strict.wwm");
+            "unsupported: in whole-wave mode, a result of set.inactive may be "
+            "combined only with constants and other such results, in one "
+            "block, and must then go through strict.wwm");
 }

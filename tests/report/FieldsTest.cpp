@@ -45,7 +45,7 @@ TEST(ExportFields, DppControls) {
 TEST(ExportFields, DppMasksAndFlags) {
   EXPECT_THAT(meanings("gfx1100-w64", "v_add_nc_u32_dpp v0, v1, v2 row_shr:2 "
                                       "row_mask:0xa bank_mask:0x3 fi:1"),
-              ElementsAre(HasSubstr("lane l reads lane l - 2"),
+              ElementsAre(HasSubstr("lane N reads lane N - 2"),
                           "row_mask = 0xa: it writes rows 1, 3",
                           "bank_mask = 0x3: it writes banks 0-1 of a row",
                           StartsWith("bound_ctrl = 0"), StartsWith("fi = 1")));
@@ -68,11 +68,11 @@ TEST(ExportFields, ReversedShiftsMoveSrc1OnlyBeforeGfx11) {
 TEST(ExportFields, Swizzles) {
   const std::pair<std::string, const char *> modes[] = {
       {"QUAD_PERM,3,2,1,0", "its lanes 3, 2, 1, 0"},
-      {"SWAP,4", "l ^ 4"},
-      {"REVERSE,8", "l ^ 7"},
+      {"SWAP,4", "N ^ 4"},
+      {"REVERSE,8", "N ^ 7"},
       {"BROADCAST,8,3", "group of 8 lanes reads its lane 3"},
-      {"ROTATE,0,2", "l + 2"},
-      {"ROTATE,1,2", "l - 2"}};
+      {"ROTATE,0,2", "N + 2"},
+      {"ROTATE,1,2", "N - 2"}};
   for (const auto &[mode, meaning] : modes)
     EXPECT_THAT(meanings("gfx942",
                          "ds_swizzle_b32 v0, v1 offset:swizzle(" + mode + ")"),
@@ -83,13 +83,27 @@ TEST(ExportFields, FollowsOnlyARegisterThatIsWrittenOnce) {
   std::string set = "s_mov_b32 s2, 0x76543210\n\t",
               use = "v_permlanex16_b32 v0, v1, s2, 0xba98fedc op_sel:[0,1]";
   EXPECT_THAT(meanings("gfx1100", set + use),
-              ElementsAre(HasSubstr("lanes 0, 1, 2, 3, 4, 5, 6, 7, 12, 13, 14, "
-                                    "15, 8, 9, 10, 11 of the other row"),
+              ElementsAre(AllOf(HasSubstr("the other row"),
+                                HasSubstr("lanes 0, 1, 2, 3, 4, 5, 6, 7, 12, "
+                                          "13, 14, 15, 8, 9, 10, 11")),
                           EndsWith("inactive reads 0")));
   for (const char *write : {"s_load_b128 s[0:3], s[4:5], 0x0\n\t",
                             "v_add_co_u32 v0, s2, v0, v1\n\t"})
     EXPECT_FALSE(decode("gfx1100", (set + write).append(use)).hasConstantSource)
         << write;
+}
+
+TEST(ExportFields, TellsSgprSpillsFromOtherAccessesToLanes) {
+  Listing listing("\tv_writelane_b32 v3, s0, 1\n"
+                  "\tv_writelane_b32 v2, 7, 2\n"
+                  "\tv_readlane_b32 s4, v1, 1\n"
+                  "\tv_readlane_b32 s4, v3, s1\n"
+                  "\tv_readlane_b32 vcc_lo, v3, 1\n",
+                  Language::Amdgpu);
+  std::vector<bool> spills;
+  for (const ListingLine &line : listing.lines)
+    spills.push_back(listing.looksLikeSgprSpill(line));
+  EXPECT_THAT(spills, ElementsAre(true, false, false, false, true));
 }
 
 TEST(ExportFields, ShuffleOfPtx) {

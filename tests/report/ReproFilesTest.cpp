@@ -101,13 +101,17 @@ TEST(Explanation, TracesLanesThroughArithmetic) {
   Exported result = exported(parseCase(mirroredDifference));
   for (int lane : llvm::seq(64))
     EXPECT_THAT(result.reads(lane), Pair(lane ^ 15, lane));
-  EXPECT_THAT(result.explanation(),
-              AllOf(HasSubstr("should depend on argument 1 of lane l, but "
-                              "depends on its value in lane l ^ 15"),
-                    HasSubstr("gcn-dpp-combine creates this cross-lane "
-                              "instruction, and no other: v_subrev_u32_dpp"),
-                    HasSubstr("dpp_ctrl = 0x140"),
-                    HasSubstr("no recorded results")));
+  EXPECT_THAT(
+      result.explanation(),
+      AllOf(
+          StartsWith("The kernel compiled for gfx942 computes wrong values: "
+                     "result 0 differs"),
+          HasSubstr("should depend on the value that argument 1 has in lane N. "
+                    "In the compiled code it depends on the value in lane N ^ "
+                    "15 instead"),
+          HasSubstr("gcn-dpp-combine adds or changes only this cross-lane "
+                    "instruction, so it is the likely fault: v_subrev_u32_dpp"),
+          HasSubstr("dpp_ctrl = 0x140"), HasSubstr("no recorded results")));
 }
 
 TEST(Explanation, NamesTheOnlyMoveIfItsConstantsAreWrong) {
@@ -190,7 +194,7 @@ TEST(Explanation, NamesAnInstructionThatGainsAScalarOperand) {
     })",
                                        "gfx1201"));
   EXPECT_THAT(result.explanation(),
-              HasSubstr("and no other: v_add3_u32_e64_dpp"));
+              HasSubstr("the likely fault: v_add3_u32_e64_dpp"));
   EXPECT_THAT(
       result.finding.files.at("test.ll"),
       HasSubstr("CHECK-NOT: v_add3_u32_e64_dpp v{{[^ ,]+}}, v{{[^ ,]+}}, s{{"));
@@ -248,7 +252,8 @@ TEST(Explanation, SeesTheUpperHalfOfABallotLost) {
       AllOf(HasSubstr(
                 "upper half of the ballot, for lanes 32-63, is wrong: it is 0"),
             HasSubstr("The ballot lacks lanes 32-63."),
-            HasSubstr("of lanes 0-63, but depends on its value in lanes 0-31"),
+            HasSubstr("in lanes 0-63. In the compiled code it depends on the "
+                      "value in lanes 0-31"),
             HasSubstr("lacks gpu.ballot")));
   EXPECT_EQ(result.lane(0).getString("expected"), "0xffffffffffffffff");
   EXPECT_EQ(result.lane(0).getString("actual"), "0x00000000ffffffff");
@@ -265,10 +270,10 @@ TEST(Explanation, DecodesAWrongShuffleOfSpirv) {
         })",
                          "spirv-w8"),
                inAssembly(R"((ShuffleXor.*) %uint_1)", "$1 %uint_3"));
-  EXPECT_THAT(
-      result.explanation(),
-      AllOf(HasSubstr("of lane l ^ 1, but depends on its value in lane l ^ 3"),
-            HasSubstr("Mask = 3")));
+  EXPECT_THAT(result.explanation(),
+              AllOf(HasSubstr("in lane N ^ 1. In the compiled code it depends "
+                              "on the value in lane N ^ 3"),
+                    HasSubstr("Mask = 3")));
   EXPECT_TRUE(result.statesFault());
 }
 
@@ -291,15 +296,47 @@ TEST(Explanation, SaysWhetherAnUnverifiedRuleDecides) {
           return %moved : i32
         })"),
                           inAssembly("row_mask:0xe", "row_mask:0xf"));
-  EXPECT_THAT(gap.explanation(),
-              HasSubstr("The verdict depends on a rule that has not been "
-                        "verified on hardware (row-bcast-low-rows)"));
+  EXPECT_THAT(
+      gap.explanation(),
+      AllOf(StartsWith("The kernel compiled for gfx942 may be wrong"),
+            HasSubstr("the code is correct: - row-bcast-low-rows: the emulator "
+                      "assumes that the rows that row_bcast does not reach")));
 
   Exported firm =
       exported(parseCase(rotation), inAssembly("row_ror:3", "row_bcast:15"));
   EXPECT_THAT(
       firm.explanation(),
-      HasSubstr("(row-bcast-low-rows), but the code is wrong whichever way"));
+      HasSubstr("wrong under their alternatives too: - row-bcast-low-rows"));
+}
+
+TEST(Explanation, NamesTheOperationThatMakesLanesDisputed) {
+  PartialConfig flags;
+  flags.threads = 16;
+  // The permute reads a lane that the wave lacks. The move passes that on.
+  Exported result = exported(parseCase(R"(
+    func.func @f(%x: i32) -> i32 {
+      %address = arith.constant 80 : i32
+      %read = rocdl.ds_bpermute %address, %x : (i32, i32) -> i32
+      %moved = amdgpu.dpp %x %read row_ror(3 : i32) : i32
+      return %moved : i32
+    })",
+                                       "gfx942", flags));
+  EXPECT_EQ(result.finding.verdict, Verdict::SpecGap);
+  EXPECT_THAT(result.explanation(),
+              AllOf(HasSubstr("The doubt comes from: - rocdl.ds_bpermute: The "
+                              "ISA says that reading an inactive lane gives 0"),
+                    Not(HasSubstr("- amdgpu.dpp"))));
+}
+
+TEST(Explanation, ListsSgprSpillsLast) {
+  Exported result = exported(
+      parseCase(rotation), inAssembly(R"(\tglobal_load_dword (v\d+).*)",
+                                      "\tv_writelane_b32 $1, s0, 5\n\ts_nop 4\n"
+                                      "\tv_readlane_b32 s0, $1, 5\n\ts_nop 4"));
+  EXPECT_THAT(
+      result.explanation(),
+      HasSubstr(
+          "the last 2 look like spills and reloads of SGPRs: v_mov_b32_dpp"));
 }
 
 TEST(Explanation, NamesTheInstructionThatLacksAWait) {
@@ -324,6 +361,23 @@ TEST(Export, AFailingToolchainOmitsOnlyItsFiles) {
       result.finding.evidence.getObject("not_exported")->getString("kernel.s"),
       "the compiler's process was killed");
   EXPECT_THAT(result.reads(0), Pair(15, -1));
+}
+
+TEST(Export, SpellsOutTheConfiguration) {
+  PartialConfig flags;
+  flags.opt = 3;
+  flags.threads = 80;
+  flags.knownSize = false;
+  flags.passes = {"cse", "sccp"};
+  flags.llcArgs = {"-amdgpu-dpp-combine=1"};
+  EXPECT_THAT(exported(parseCase(mirroredDifference, "gfx942", flags))
+                  .finding.files.at("report.md"),
+              AllOf(HasSubstr("compiled for gfx942 (waves of 64 lanes) at "
+                              "`-O3` with SelectionDAG, for one workgroup of "
+                              "80 threads. The compiler is not told the size"),
+                    HasSubstr("`mlir-opt` runs `cse`, `sccp`. `llc` also gets "
+                              "`-amdgpu-dpp-combine=1`."),
+                    HasSubstr("# No command fails.")));
 }
 
 TEST(Export, EscapesCompilerMessages) {
