@@ -9,6 +9,8 @@
 
 namespace lanefuzz {
 
+struct PartialConfig;
+
 /// What JSON cannot hold becomes null.
 llvm::json::Value attributeToJSON(mlir::Attribute attribute);
 
@@ -18,6 +20,9 @@ mlir::Attribute jsonToAttribute(const llvm::json::Value &value,
 
 /// Fails unless `value` is a dictionary that has this `format`, or none.
 llvm::Error checkDictionary(const llvm::json::Value &value, int64_t format);
+
+/// Reads the keys of a configuration. An error names the key.
+llvm::Expected<PartialConfig> readConfigKeys(const llvm::json::Value &value);
 
 } // namespace lanefuzz
 

@@ -1,7 +1,7 @@
 lanefuzz_library(ir MLIR
   SOURCES AttributeJson.cpp Case.cpp Config.cpp ConfigFormat.cpp
           Context.cpp ControlFlow.cpp GpuBallot.cpp Inputs.cpp
-          IntrinsicCalls.cpp
+          IntrinsicCalls.cpp KernelCase.cpp KernelCaseFormat.cpp LlvmText.cpp
           Load.cpp OpRow.cpp OpTable.cpp ArgsAndResults.cpp TrunkSyntax.cpp
           WholeWave.cpp
           rows/AmdDpp.cpp rows/AmdNonDpp.cpp rows/Gpu.cpp rows/Nvidia.cpp

@@ -120,7 +120,7 @@ static llvm::Error readField(StringRef key, const json::Value &value,
   return llvm::Error::success();
 }
 
-static llvm::Expected<PartialConfig> readConfig(const json::Value &value) {
+llvm::Expected<PartialConfig> readConfigKeys(const json::Value &value) {
   if (llvm::Error error = checkDictionary(value, caseFormat))
     return error;
 
@@ -134,7 +134,7 @@ static llvm::Expected<PartialConfig> readConfig(const json::Value &value) {
 
 bool fromJSON(const json::Value &value, PartialConfig &config,
               json::Path path) {
-  if (!errorToBool(readConfig(value).moveInto(config)))
+  if (!errorToBool(readConfigKeys(value).moveInto(config)))
     return true;
   path.report("expected a configuration");
   return false;
@@ -155,7 +155,7 @@ DictionaryAttr toAttribute(const Config &config, MLIRContext *context) {
 }
 
 llvm::Expected<PartialConfig> parseConfig(Attribute attribute) {
-  return readConfig(attributeToJSON(attribute));
+  return readConfigKeys(attributeToJSON(attribute));
 }
 
 } // namespace lanefuzz

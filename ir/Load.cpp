@@ -4,6 +4,7 @@
 
 #include "ir/Inputs.h"
 #include "ir/IntrinsicCalls.h"
+#include "ir/MlirFile.h"
 #include "ir/TrunkSyntax.h"
 #include "support/Child.h"
 #include "support/Error.h"
@@ -41,13 +42,15 @@ public:
 
   Error load(ArrayRef<Chunk> chunks);
 
-  std::vector<LoadedCase> cases;
+  MlirFile loaded;
 
 private:
   OwningOpRef<ModuleOp> parse(const Chunk &chunk, llvm::SourceMgr &sources);
   void tryInChild(ArrayRef<Chunk> chunks, const Channel &parent);
   Error checkInChildren(ArrayRef<Chunk> chunks);
+  Expected<PartialConfig> configOf(Operation *function);
   Error addCase(FunctionOpInterface function);
+  Error addKernel(gpu::GPUFuncOp kernel);
   Error errorAt(Operation *op, const Twine &message);
 
   StringRef name;
@@ -193,12 +196,9 @@ static OwningOpRef<func::FuncOp> copyAsFunc(FunctionOpInterface original) {
   return copy;
 }
 
-Error Loader::addCase(FunctionOpInterface function) {
+Expected<PartialConfig> Loader::configOf(Operation *function) {
   PartialConfig config = flags;
-  Attribute expectation;
   for (Operation *op = function; op; op = op->getParentOp()) {
-    if (!expectation)
-      expectation = op->getAttr(expectAttrName);
     Attribute attribute = op->getAttr(configAttrName);
     if (!attribute)
       continue;
@@ -208,6 +208,30 @@ Error Loader::addCase(FunctionOpInterface function) {
                      configAttrName + ": " + toString(recorded.takeError()));
     config = config.orElse(*recorded);
   }
+  return config;
+}
+
+Error Loader::addKernel(gpu::GPUFuncOp kernel) {
+  MlirKernel &added = loaded.kernels.emplace_back(MlirKernel{
+      kernel.getName().str(), ModuleOp::create(UnknownLoc::get(&context))});
+  added.module.get()->setAttr(gpu::GPUDialect::getContainerModuleAttrName(),
+                              UnitAttr::get(&context));
+  Operation *home = kernel->getParentOp()->clone();
+  added.module->push_back(home);
+  home->walk([&](gpu::GPUFuncOp other) {
+    if (other.isKernel() && other.getName() != kernel.getName())
+      other.erase();
+  });
+  return configOf(kernel).moveInto(added.config);
+}
+
+Error Loader::addCase(FunctionOpInterface function) {
+  PartialConfig config;
+  if (Error error = configOf(function).moveInto(config))
+    return error;
+  Attribute expectation;
+  for (Operation *op = function; op && !expectation; op = op->getParentOp())
+    expectation = op->getAttr(expectAttrName);
 
   OwningOpRef<func::FuncOp> copy = copyAsFunc(function);
   replaceIntrinsicCalls(*copy);
@@ -221,7 +245,7 @@ Error Loader::addCase(FunctionOpInterface function) {
                                  *pinned, *config.threads));
   if (pinned)
     config.threads = pinned;
-  cases.push_back({std::move(copy), std::move(config), expectation});
+  loaded.functions.push_back({std::move(copy), std::move(config), expectation});
   return Error::success();
 }
 
@@ -233,20 +257,23 @@ Error Loader::load(ArrayRef<Chunk> chunks) {
     OwningOpRef<ModuleOp> module = parse(chunk, sources);
     SmallVector<FunctionOpInterface> functions;
     module->walk([&](FunctionOpInterface function) {
-      auto gpuFunction = dyn_cast<gpu::GPUFuncOp>(function.getOperation());
-      if (!function.isExternal() && !(gpuFunction && gpuFunction.isKernel()))
+      if (!function.isExternal())
         functions.push_back(function);
     });
-    for (FunctionOpInterface function : functions)
-      if (Error error = addCase(function))
+    for (FunctionOpInterface function : functions) {
+      auto gpuFunction = dyn_cast<gpu::GPUFuncOp>(function.getOperation());
+      if (Error error = gpuFunction && gpuFunction.isKernel()
+                            ? addKernel(gpuFunction)
+                            : addCase(function))
         return error;
+    }
   }
   return Error::success();
 }
 
-Expected<std::vector<LoadedCase>> loadCases(MemoryBufferRef buffer,
-                                            const PartialConfig &flags,
-                                            MLIRContext &context) {
+Expected<MlirFile> loadMlirFile(MemoryBufferRef buffer,
+                                const PartialConfig &flags,
+                                MLIRContext &context) {
   StringRef name = buffer.getBufferIdentifier();
   if (buffer.getBufferSize() > maxFileMebibytes << 20)
     return makeError("{0}: error: a file may have at most {1} MiB", name,
@@ -259,11 +286,24 @@ Expected<std::vector<LoadedCase>> loadCases(MemoryBufferRef buffer,
   Loader loader(name, flags, context);
   if (Error error = loader.load(splitChunks(buffer)))
     return error;
-  if (loader.cases.empty())
+  if (loader.loaded.functions.empty() && loader.loaded.kernels.empty())
     return makeError("{0}:1: error: no case here; a case is a function that "
-                     "has a body and is not a kernel",
+                     "has a body",
                      name);
-  return std::move(loader.cases);
+  return std::move(loader.loaded);
+}
+
+Expected<std::vector<LoadedCase>> loadCases(MemoryBufferRef buffer,
+                                            const PartialConfig &flags,
+                                            MLIRContext &context) {
+  Expected<MlirFile> file = loadMlirFile(buffer, flags, context);
+  if (!file)
+    return file.takeError();
+  if (file->functions.empty())
+    return makeError("{0}:1: error: this command takes plain functions, and "
+                     "the file has only kernels",
+                     buffer.getBufferIdentifier());
+  return std::move(file->functions);
 }
 
 Expected<std::vector<LoadedCase>>

@@ -11,6 +11,11 @@ namespace lanefuzz {
 constexpr unsigned maxWorkgroupThreads = 1024;
 constexpr unsigned maxWorkgroups = (1U << 31) - 1;
 
+/// The `Race::cause` of a load that misses a store which is ordered before it.
+inline constexpr const char *staleCacheCause =
+    "the load goes through a cache that does not see the stores of a running "
+    "kernel";
+
 /// Names the argument or the size that does not fit.
 [[nodiscard]] MaybeError checkLaunch(const KernelSignature &kernel,
                                      const Launch &launch);

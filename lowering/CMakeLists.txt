@@ -4,9 +4,11 @@ lanefuzz_library(lowering MLIR
           LinkedToolchain.cpp Lld.cpp LlvmTools.cpp MlirTools.cpp Prefix.cpp
           Ptxas.cpp Recipe.cpp SubgroupReducePass.cpp SpellingProbes.cpp SpirvTools.cpp
           BallotStandIn.cpp Tool.cpp Toolchain.cpp
+          CaseFile.cpp CudaSource.cpp FileTargets.cpp GpuKernel.cpp
+          LlvmKernel.cpp PassOutputs.cpp backends/LlvmConventions.cpp
           backends/Amdgpu.cpp backends/Descriptor.cpp backends/Nvptx.cpp
           backends/Spirv.cpp
   DEPENDS amdgpu ir ptx spirv)
 target_link_libraries(lanefuzz_lowering PRIVATE SPIRV-Tools-static)
-set_source_files_properties(Lld.cpp PROPERTIES
+set_source_files_properties(CudaSource.cpp Lld.cpp PROPERTIES
   COMPILE_DEFINITIONS LANEFUZZ_LLVM_TOOLS="${LLVM_TOOLS_BINARY_DIR}")

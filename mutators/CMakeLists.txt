@@ -4,5 +4,5 @@ lanefuzz_library(mutators MLIR
     ChangeImmediate.cpp ChangeOperand.cpp ChangeOperation.cpp ChangeType.cpp
     HoistOutOfRegion.cpp InsertIdiom.cpp MakeConstant.cpp MakeUniform.cpp
     RemoveOperation.cpp SinkIntoRegion.cpp SpliceDonor.cpp SwapOperands.cpp
-    WrapInBranch.cpp WrapInLoop.cpp
+    WrapInBranch.cpp WrapInLoop.cpp KernelMutator.cpp
   DEPENDS gen reference)

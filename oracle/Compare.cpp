@@ -4,6 +4,7 @@
 
 #include "exec/device/Device.h"
 #include "lowering/Arguments.h"
+#include "oracle/AlternativeRules.h"
 #include "oracle/Stopwatch.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -72,11 +73,10 @@ static Outcome judgeRun(ArrayRef<Port> ports, const Evaluation &expected,
   return outcome;
 }
 
-/// A finding stands only if it is one under each reading of each unverified
-/// rule that any of the runs depends on. It adds to `features`.
+/// It adds to `features`.
 static Outcome judgeAllReadings(ArrayRef<Port> ports,
-                                const Evaluation &expected, Launch launch,
-                                Executor &executor,
+                                const Evaluation &expected,
+                                const Launch &launch, Executor &executor,
                                 std::vector<Feature> &features) {
   LaunchResult result = executor.run(launch);
   Outcome outcome = judgeRun(ports, expected, launch, result);
@@ -84,27 +84,10 @@ static Outcome judgeAllReadings(ArrayRef<Port> ports,
   std::vector<Feature> earlier = std::exchange(features, {});
   std::ranges::set_union(earlier, result.features,
                          std::back_inserter(features));
-  if (!isFinding(outcome.verdict))
-    return outcome;
-
-  Strings rules(outcome.rules.begin(), outcome.rules.end());
-  for (uint64_t choice = 1; choice < uint64_t(1) << rules.size(); ++choice) {
-    launch.alternativeRules.clear();
-    for (auto [bit, rule] : enumerate(rules))
-      if (choice >> bit & 1)
-        launch.alternativeRules.insert(rule);
-    result = executor.run(launch);
-    if (!isFinding(judgeRun(ports, expected, launch, result).verdict)) {
-      outcome.verdict = Verdict::SpecGap;
-      outcome.reason += "; this goes away if the hardware behaves the other "
-                        "way on the unverified rule " +
-                        join(launch.alternativeRules, ", ");
-      break;
-    }
-    for (const std::string &rule : result.rulesUsed)
-      if (outcome.rules.insert(rule).second)
-        rules.push_back(rule);
-  }
+  tryAlternativeRules(outcome, launch, executor,
+                      [&](const LaunchResult &other) {
+                        return judgeRun(ports, expected, launch, other).verdict;
+                      });
   return outcome;
 }
 

@@ -6,6 +6,7 @@
 #include "lowering/BallotStandIn.h"
 #include "lowering/backends/Descriptor.h"
 #include "oracle/Compare.h"
+#include "oracle/CompileOutcome.h"
 #include "oracle/Stopwatch.h"
 #include "support/Error.h"
 
@@ -23,16 +24,6 @@ static constexpr double secondsOfLargeBatch = 20;
 
 /// Each costs the whole time limit. See `skippedAfterHangs`.
 static constexpr unsigned hangsPerBatch = 2;
-
-static Outcome outcomeOf(CompileFailure failure) {
-  constexpr Verdict verdicts[] = {Verdict::Unsupported, Verdict::Crash,
-                                  Verdict::InvalidOutput, Verdict::Hang};
-  std::string where = failure.tool;
-  if (!failure.pass.empty())
-    where += " (" + failure.pass + ")";
-  return {verdicts[int(failure.kind)], where + ": " + failure.reason,
-          std::move(failure)};
-}
 
 namespace {
 

@@ -2,6 +2,7 @@
 
 #include "tools/SummaryTables.h"
 #include "tools/Verdicts.h"
+#include "triage/Corpus.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -125,7 +126,7 @@ void printFindings(const FindingStore &store) {
     outs() << formatv(row, verdictName(finding->verdict), finding->hits,
                       finding->operations,
                       finding->config.pipeline.target->name,
-                      store.folderOf(*finding) + "/case.mlir");
+                      caseFileIn(store.folderOf(*finding)));
     if (finding->reproduces != Reproduces::Always)
       outs() << "  " << finding->reason << "\n";
     printKnownBug(*finding);

@@ -6,6 +6,7 @@
 
 #include "ir/OpTable.h"
 #include "lowering/backends/Descriptor.h"
+#include "triage/BlameSubject.h"
 #include "triage/CaseTraits.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -22,10 +23,10 @@ using Kind = Blame::Kind;
 /// search soon. `finish` then gives the error.
 class BlameSearch {
 public:
-  BlameSearch(const Failure &failure, const Judge &judge, Toolchain &toolchain)
-      : failure(failure), judge(judge), toolchain(toolchain),
-        given(failure.program.config.pipeline), recipe(makeRecipe(given, "")) {
-    Route route = *recipe.route(kinds::kernels, kinds::assembly);
+  BlameSearch(BlameSubject subject, Toolchain &toolchain)
+      : failure(std::move(subject)), toolchain(toolchain),
+        given(failure.pipeline), recipe(makeRecipe(given, "")) {
+    Route route = *recipe.route(failure.from, kinds::assembly);
     copy_if(route, std::back_inserter(llvmSteps),
             std::mem_fn(&CompileStep::hasOptionalPasses));
   }
@@ -62,8 +63,7 @@ private:
   Blame bisect(const CompileStep &step, const Pipeline &pipeline);
   Blame blameMlir(const Pipeline &bare);
 
-  const Failure &failure;
-  const Judge &judge;
+  const BlameSubject failure;
   Toolchain &toolchain;
   Pipeline given;
   Recipe recipe;
@@ -81,21 +81,18 @@ StringRef kindName(Kind kind) {
 }
 
 Outcome BlameSearch::run(const Pipeline &pipeline) {
-  Case program = failure.program.clone();
-  program.config.pipeline = pipeline;
-  std::vector<Outcome> outcomes;
+  Outcome outcome = {Verdict::Unsupported};
   if (problem.empty())
-    problem = toString(judge(program).moveInto(outcomes));
-  return problem.empty() ? outcomes.front() : Outcome{Verdict::Unsupported};
+    problem = toString(failure.judge(pipeline).moveInto(outcome));
+  return outcome;
 }
 
 Compilation BlameSearch::compile(const Pipeline &pipeline, IrKind to) {
   Compilation result;
   if (problem.empty())
-    problem = toString(toolchain
-                           .compile({toolchain.wrap(&failure.program).text,
-                                     pipeline, kinds::kernels, to})
-                           .moveInto(result));
+    problem =
+        toString(toolchain.compile({failure.input, pipeline, failure.from, to})
+                     .moveInto(result));
   return result;
 }
 
@@ -177,8 +174,9 @@ Blame BlameSearch::bisect(const CompileStep &step, const Pipeline &pipeline) {
 /// The conversions leave a call of an intrinsic as it is.
 static bool restsOnIntrinsics(const Case &program) {
   mlir::Operation *subject = subjectOf(program);
-  return subject &&
-         findRow(subject, *program.config.pipeline.target)->isIntrinsic();
+  const OpRow *row =
+      subject ? findRow(subject, *program.config.pipeline.target) : nullptr;
+  return row && row->isIntrinsic();
 }
 
 /// The case fails in `bare`.
@@ -223,7 +221,7 @@ Blame BlameSearch::blameMlir(const Pipeline &bare) {
     optimized.opt = 2;
     if (given.opt == 0 && isRight(optimized))
       return {Kind::Tool, "llc", "llc", Blame::Bracket{given, optimized}};
-    if (restsOnIntrinsics(failure.program))
+    if (failure.restsOnIntrinsics)
       return {Kind::Tool, "llc", "llc"};
   }
   const std::optional<CompileFailure> &where = failure.outcome.compileFailure;
@@ -282,9 +280,8 @@ std::optional<bool> BlameSearch::confirm(const Blame &blame) {
     for (const CompileStep *step : llvmSteps)
       (without.*step->userArguments).push_back("-opt-disable=" + blame.name);
     // Then it is an older LLVM, which rejects the option.
-    if (errorToBool(
-            toolchain.compile({toolchain.wrap(&failure.program).text, without})
-                .takeError()))
+    if (errorToBool(toolchain.compile({failure.input, without, failure.from})
+                        .takeError()))
       return std::nullopt;
   } else {
     return std::nullopt;
@@ -327,23 +324,46 @@ bool BlameSearch::accountsFor(const Blame &blame) {
          (after.mismatch && after.mismatch->actual != before.mismatch->actual);
 }
 
+static BlameSubject blameSubjectOf(const Failure &failure, const Judge &judge,
+                                   Toolchain &toolchain) {
+  auto judgeIn = [&](const Pipeline &pipeline) -> Expected<Outcome> {
+    Case program = failure.program.clone();
+    program.config.pipeline = pipeline;
+    Expected<std::vector<Outcome>> outcomes = judge(program);
+    if (!outcomes)
+      return outcomes.takeError();
+    return outcomes->front();
+  };
+  return {failure.program.config.pipeline,
+          failure.outcome,
+          judgeIn,
+          toolchain.wrap(&failure.program).text,
+          kinds::kernels,
+          restsOnIntrinsics(failure.program)};
+}
+
+Expected<Blame> findBlame(const BlameSubject &subject, Toolchain &toolchain) {
+  BlameSearch search(subject, toolchain);
+  return search.finish(search.findBlame());
+}
+
 Expected<std::optional<Blame>>
 findBlame(const Failure &failure, const Judge &judge, Toolchain &toolchain) {
   if (failure.outcome.device)
     return std::nullopt;
-  BlameSearch search(failure, judge, toolchain);
+  BlameSearch search(blameSubjectOf(failure, judge, toolchain), toolchain);
   return search.finish(std::optional(search.findBlame()));
 }
 
 Error confirmBlame(Blame &blame, const Failure &failure, const Judge &judge,
                    Toolchain &toolchain) {
-  BlameSearch search(failure, judge, toolchain);
+  BlameSearch search(blameSubjectOf(failure, judge, toolchain), toolchain);
   return search.finish(search.confirm(blame)).moveInto(blame.confirmed);
 }
 
 Expected<bool> accountsFor(const Blame &blame, const Failure &other,
                            const Judge &judge, Toolchain &toolchain) {
-  BlameSearch search(other, judge, toolchain);
+  BlameSearch search(blameSubjectOf(other, judge, toolchain), toolchain);
   return search.finish(search.accountsFor(blame));
 }
 

@@ -1,11 +1,23 @@
 // Expands configurations, and sums up their outcomes.
 
 #include "triage/CheckResult.h"
+#include "triage/KernelBlame.h"
 #include "triage/Signature.h"
 
 using namespace llvm;
 
 namespace lanefuzz {
+
+KernelFailure CheckResult::kernelFailure(size_t index) const {
+  KernelFailure failure = {kernel->program, {outcomes[index], evidence[index]}};
+  failure.program.how = kernel->pipelines[index];
+  return failure;
+}
+
+std::string CheckResult::describe(size_t index) const {
+  return kernel ? kernelFailure(index).program.describe()
+                : configs[index].describe();
+}
 
 Strings CheckResult::ranOn() const {
   Strings names;
@@ -90,6 +102,48 @@ Error checkAll(ArrayRef<LoadedCase> cases, Oracle &oracle,
     }
   }
   return Error::success();
+}
+
+Expected<CheckResult> checkKernel(const LoadedKernel &kernel,
+                                  Toolchain &toolchain, bool eachPass) {
+  KernelCase program = kernel.program;
+  std::vector<KernelOutcome> outcomes(
+      kernel.pipelines.size(), {{Verdict::Unsupported, kernel.unsupported}});
+  if (kernel.unsupported.empty())
+    if (Error error = KernelOracle(program, toolchain)
+                          .judge(kernel.pipelines)
+                          .moveInto(outcomes))
+      return error;
+
+  CheckResult checked = {.target = &program.target(), .kernel = &kernel};
+  for (auto [pipeline, outcome] : zip_equal(kernel.pipelines, outcomes)) {
+    program.how = pipeline;
+    std::optional<WrongPass> wrong;
+    if (eachPass && outcome.verdict == Verdict::Agree)
+      if (Error error = findWrongPass(program, toolchain).moveInto(wrong))
+        return error;
+    if (wrong) {
+      outcome = wrong->outcome;
+      outcome.reason = formatv("the code is right, but {0} is wrong: {1}",
+                               wrong->blame.name, outcome.reason);
+    }
+    checked.configs.push_back(program.config());
+    checked.evidence.push_back(std::move(outcome.evidence));
+    checked.outcomes.push_back(outcome);
+  }
+  return checked;
+}
+
+std::vector<KernelFailure> distinctKernelFailures(const CheckResult &checked,
+                                                  Verdict verdict) {
+  std::vector<KernelFailure> failures;
+  std::set<Selector> seen;
+  for (auto [index, config, outcome] :
+       enumerate(checked.configs, checked.outcomes))
+    if (outcome.verdict == verdict &&
+        seen.insert(config.pipeline.selector).second)
+      failures.push_back(checked.kernelFailure(index));
+  return failures;
 }
 
 } // namespace lanefuzz

@@ -3,18 +3,29 @@
 #ifndef LANEFUZZ_TRIAGE_CHECKRESULT_H
 #define LANEFUZZ_TRIAGE_CHECKRESULT_H
 
-#include "ir/Load.h"
+#include "lowering/CaseFile.h"
 #include "oracle/Oracle.h"
-#include "triage/Failure.h"
+#include "triage/KernelFailure.h"
 
 namespace lanefuzz {
 
 /// One function on one target.
 struct CheckResult {
+  /// Null for a kernel.
   const LoadedCase *source;
   const Target *target;
   std::vector<Config> configs;
   std::vector<Outcome> outcomes;
+  /// For a kernel. There is evidence for each outcome.
+  const LoadedKernel *kernel = nullptr;
+  std::vector<KernelEvidence> evidence;
+
+  llvm::StringRef name() const {
+    return kernel ? kernel->program.name : source->name();
+  }
+  /// The configuration with this index, such as "gfx942 O2 dag 64 threads".
+  std::string describe(size_t index) const;
+  KernelFailure kernelFailure(size_t index) const;
 
   /// The simplest configuration among those with the most severe verdict.
   size_t mostSevere() const {
@@ -44,6 +55,16 @@ distinctFailures(const CheckResult &checked, Verdict verdict, Oracle &oracle,
 llvm::Error
 checkAll(llvm::ArrayRef<LoadedCase> cases, Oracle &oracle,
          llvm::function_ref<llvm::Error(const CheckResult &)> onChecked);
+
+/// With `eachPass`, a pipeline whose code is right still fails if the IR is
+/// wrong after one of its passes.
+llvm::Expected<CheckResult> checkKernel(const LoadedKernel &kernel,
+                                        Toolchain &toolchain,
+                                        bool eachPass = false);
+
+/// The simplest failure of a kernel with this verdict for each selector.
+std::vector<KernelFailure> distinctKernelFailures(const CheckResult &checked,
+                                                  Verdict verdict);
 
 } // namespace lanefuzz
 

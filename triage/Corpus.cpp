@@ -20,7 +20,13 @@ static std::string inFolder(StringRef folder, StringRef name) {
 }
 
 bool isCaseFileName(StringRef path) {
-  return is_contained({".mlir", ".mlirbc"}, sys::path::extension(path).lower());
+  return isLlvmFileName(path) ||
+         is_contained({".mlir", ".mlirbc"}, sys::path::extension(path).lower());
+}
+
+std::string caseFileIn(StringRef folder) {
+  std::string llvmCase = inFolder(folder, "case.ll");
+  return sys::fs::exists(llvmCase) ? llvmCase : inFolder(folder, "case.mlir");
 }
 
 /// Links can lead to a folder twice, or in a circle.
@@ -33,8 +39,7 @@ static Error search(StringRef folder, std::set<sys::fs::UniqueID> &visited,
     return Error::success();
   if (sys::fs::exists(inFolder(folder, "finding.json"))) {
     std::string batch = inFolder(folder, "batch.mlir");
-    files.push_back(sys::fs::exists(batch) ? batch
-                                           : inFolder(folder, "case.mlir"));
+    files.push_back(sys::fs::exists(batch) ? batch : caseFileIn(folder));
     return Error::success();
   }
 
@@ -66,9 +71,21 @@ Expected<Strings> listCorpus(StringRef path) {
   return files;
 }
 
+Expected<Strings> listCorpora(const Strings &paths) {
+  Strings files;
+  for (const std::string &path : paths) {
+    Expected<Strings> found = listCorpus(path);
+    if (!found)
+      return found.takeError();
+    append_range(files, *found);
+  }
+  return files;
+}
+
 static Expected<std::optional<Finding>> findingOf(StringRef file) {
   std::string path = inFolder(sys::path::parent_path(file), "finding.json");
-  if (!is_contained({"case.mlir", "batch.mlir"}, sys::path::filename(file)) ||
+  if (!is_contained({"case.mlir", "case.ll", "batch.mlir"},
+                    sys::path::filename(file)) ||
       !sys::fs::exists(path))
     return std::nullopt;
   return readJson<Finding>(path, findingFormat);
@@ -103,27 +120,42 @@ static Error markBatch(StringRef folder, CorpusFile &batch,
 std::string nameOfCorpusFile(StringRef file) {
   SmallString<128> whole(file);
   std::ignore = sys::fs::real_path(file, whole);
-  if (sys::path::filename(whole) == "case.mlir")
+  if (is_contained({"case.mlir", "case.ll"}, sys::path::filename(whole)))
     return sys::path::filename(sys::path::parent_path(whole)).str();
   return sys::path::stem(file).str();
 }
 
-Expected<CorpusFile> loadCorpusFile(StringRef file,
-                                    mlir::MLIRContext &context) {
+Expected<CorpusFile> loadCorpusFile(StringRef file, mlir::MLIRContext &context,
+                                    const Toolchain *toolchain,
+                                    const PartialConfig &flags) {
   CorpusFile result;
   if (Error error = findingOf(file).moveInto(result.finding))
     return error;
-  if (Error error = loadFile(file, {}, context).moveInto(result.cases))
-    return error;
-  for (const LoadedCase &source : result.cases) {
-    Expectation &expectation = result.expectations.emplace_back(
-        result.finding ? expectationOf(*result.finding) : Expectation());
-    if (source.expectation)
-      if (Error error =
-              parseExpectation(source.expectation).moveInto(expectation))
-        return makeError("{0}: error: {1} of @{2}: {3}", file, expectAttrName,
-                         source.name(), toString(std::move(error)));
-  }
+  Expected<CaseFile> loaded = loadCaseFile(
+      file, {.config = {flags}, .prefersFile = true}, toolchain, context);
+  if (!loaded)
+    return loaded.takeError();
+  result.cases = std::move(loaded->functions);
+  result.kernels = std::move(loaded->kernels);
+
+  auto add = [&](std::vector<Expectation> &list, StringRef name,
+                 const auto *saved) -> Error {
+    list.push_back(result.finding ? expectationOf(*result.finding)
+                                  : Expectation());
+    if (Error error = saved ? parseExpectation(*saved).moveInto(list.back())
+                            : Error::success())
+      return makeError("{0}: error: {1} of @{2}: {3}", file, expectAttrName,
+                       name, toString(std::move(error)));
+    return Error::success();
+  };
+  for (const LoadedCase &source : result.cases)
+    if (Error error = add(result.expectations, source.name(),
+                          source.expectation ? &source.expectation : nullptr))
+      return error;
+  for (const LoadedKernel &kernel : result.kernels)
+    if (Error error = add(result.kernelExpectations, kernel.program.name,
+                          kernel.expectation ? &*kernel.expectation : nullptr))
+      return error;
   if (result.finding && sys::path::filename(file) == "batch.mlir")
     if (Error error = markBatch(sys::path::parent_path(file), result, context))
       return error;

@@ -51,7 +51,10 @@ static Error readVerdict(StringRef key, const json::Value &value,
 }
 
 Expected<Expectation> parseExpectation(mlir::Attribute attribute) {
-  json::Value value = attributeToJSON(attribute);
+  return parseExpectation(attributeToJSON(attribute));
+}
+
+Expected<Expectation> parseExpectation(const json::Value &value) {
   if (Error error = checkDictionary(value, expectationFormat))
     return error;
 
@@ -86,6 +89,10 @@ Expected<Expectation> parseExpectation(mlir::Attribute attribute) {
 
 mlir::Attribute toAttribute(const Expectation &expectation,
                             mlir::MLIRContext *context) {
+  return jsonToAttribute(toJSON(expectation), context);
+}
+
+json::Value toJSON(const Expectation &expectation) {
   json::Object object{{"format", expectationFormat}};
   for (const auto &[verdict, patterns] : expectation.verdicts)
     object[verdictName(verdict)] = patterns;
@@ -111,7 +118,7 @@ mlir::Attribute toAttribute(const Expectation &expectation,
   put("link", expectation.link);
   put("emits", expectation.emits);
   put("passes_with", expectation.passesWith);
-  return jsonToAttribute(std::move(object), context);
+  return object;
 }
 
 Status statusOf(Verdict verdict, std::optional<Verdict> recorded, bool strict) {

@@ -60,6 +60,8 @@ struct Expectation {
 std::vector<unsigned> numbersOf(llvm::StringRef version);
 
 llvm::Expected<Expectation> parseExpectation(mlir::Attribute attribute);
+llvm::Expected<Expectation> parseExpectation(const llvm::json::Value &value);
+llvm::json::Value toJSON(const Expectation &expectation);
 mlir::Attribute toAttribute(const Expectation &expectation,
                             mlir::MLIRContext *context);
 

@@ -5,6 +5,7 @@
 #include "ir/ControlFlow.h"
 #include "ir/OpTable.h"
 #include "triage/CaseTraits.h"
+#include "triage/SignatureParts.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -31,8 +32,7 @@ static std::string withHash(StringRef readable, const Twine &key) {
                  xxh3_64bits((readable + "\n" + key).str()) & 0xffffff);
 }
 
-static std::string sign(const Outcome &outcome, Strings words,
-                        StringRef key = "") {
+std::string sign(const Outcome &outcome, Strings words, StringRef key) {
   // The kind of driver, which is the same on the next machine.
   if (outcome.device)
     words.insert(words.begin(),
@@ -43,8 +43,7 @@ static std::string sign(const Outcome &outcome, Strings words,
   return withHash(join(words, " "), key);
 }
 
-/// Mnemonics, types and line numbers do not make another bug.
-static std::string plainMessage(const CompileFailure &failure) {
+std::string plainMessage(const CompileFailure &failure) {
   static const Regex mnemonic("^[a-z0-9_]+ (does not assemble)");
   std::string message = mnemonic.sub("\\1", failure.reason);
   static const Regex type("'(vector<[^']*>|(i|f|bf)[0-9]+)'");

@@ -316,6 +316,9 @@ Expected<Finding> Triager::examine(const Failure &failure) {
 }
 
 Error Triager::recognizeSaved(Finding &finding, StringRef folder) {
+  // A kernel's finding was recognized when it was made.
+  if (finding.evidence.get("case_file"))
+    return Error::success();
   noteRecognition(finding, {});
   if (!recognizer || finding.reproduces != Reproduces::Always)
     return Error::success();

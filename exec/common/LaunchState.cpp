@@ -95,8 +95,7 @@ static const char *causeOf(const ConflictRecord &record) {
   case Conflict::SameInstruction:
     return "two lanes of one instruction store different values";
   case Conflict::StaleCache:
-    return "the load goes through a cache that does not see the stores of a "
-           "running kernel";
+    return staleCacheCause;
   case Conflict::MissingWait:
     return "a barrier lies between them, but no wait for the store comes "
            "before it";

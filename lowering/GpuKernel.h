@@ -1,0 +1,18 @@
+// Gives a `gpu.func` kernel the LLVM IR that the reference reads.
+
+#ifndef LANEFUZZ_LOWERING_GPUKERNEL_H
+#define LANEFUZZ_LOWERING_GPUKERNEL_H
+
+#include "ir/MlirFile.h"
+
+namespace lanefuzz {
+
+/// The linked MLIR converts it, with no optional pass. `gpu.all_reduce` is
+/// first written out as its documentation defines it, so that its lowering is
+/// tested. An error is the reason why the kernel is unsupported.
+llvm::Expected<std::string> referenceIrOf(const MlirKernel &kernel,
+                                          const Target &target);
+
+} // namespace lanefuzz
+
+#endif // LANEFUZZ_LOWERING_GPUKERNEL_H
