@@ -3,7 +3,7 @@
 #ifndef LANEFUZZ_GUIDANCE_SEEDFILES_H
 #define LANEFUZZ_GUIDANCE_SEEDFILES_H
 
-#include "ir/Config.h"
+#include "ir/Load.h"
 
 #include <map>
 
@@ -13,11 +13,9 @@ namespace lanefuzz {
 using SeedFiles = std::map<const Target *, Strings>;
 
 /// A case is a seed for each of the flags' targets that supports it, whichever
-/// target it records. `warn` is called for each case that no target supports.
-/// It is an error if none is left.
-llvm::Expected<SeedFiles>
-loadSeeds(const Strings &files, const PartialConfig &flags,
-          llvm::function_ref<void(const llvm::Twine &)> warn);
+/// target it records. An error says why none does.
+llvm::Error addSeed(SeedFiles &seeds, const LoadedCase &source,
+                    const PartialConfig &flags);
 
 } // namespace lanefuzz
 

@@ -151,6 +151,7 @@ Error Loader::prepare(LoadedKernel &added, const Function &function,
   program.kernel = kernel.getName();
   program.llvmIr = printLlvm(*extracted->module);
   program.threads = extracted->threads;
+  added.hasResultBuffer = extracted->hasResultBuffer;
   if (!own.launch.sharedBytes && hasDynamicSharedMemory(kernel))
     program.sharedBytes = 16 << 10;
   if (!isKernel(function) && program.grid.count() != 1)

@@ -28,6 +28,8 @@ struct LoadedKernel {
   /// If not empty, why it cannot be judged. Only its name and target are set.
   std::string unsupported;
   std::optional<llvm::json::Value> expectation;
+  /// Whether it wraps a plain function, whose result goes to its last buffer.
+  bool hasResultBuffer = false;
 };
 
 struct CaseFile {

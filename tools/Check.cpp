@@ -2,9 +2,11 @@
 
 #include "ir/Context.h"
 #include "tools/Devices.h"
+#include "tools/Examine.h"
 #include "tools/Toolchains.h"
+#include "tools/Trace.h"
+#include "tools/UserFile.h"
 #include "tools/Verdicts.h"
-#include "triage/Triager.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -22,7 +24,7 @@ public:
   Checker(const Options &options, const UnderTest &tested)
       : options(options), toolchain(tested.toolchain()),
         devices(openDevices(options)), oracle(toolchain, devices.get()),
-        triager(oracle, toolchain, {.known = &tested.known}),
+        examiner(options, tested, oracle, /*forReport=*/false),
         counts(options.strict) {}
 
   Error checkPath(const std::string &path);
@@ -31,14 +33,14 @@ public:
 private:
   Expected<std::vector<Finding>> triage(const CheckResult &checked);
   Error show(StringRef file, const CheckResult &checked);
-  bool succeeded(Error error);
+  void trace(raw_ostream &stream, const CheckResult &checked);
 
   const Options &options;
   Toolchain &toolchain;
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   std::unique_ptr<device::DevicePool> devices;
   Oracle oracle;
-  Triager triager;
+  Examiner examiner;
   VerdictCounts counts;
   bool badInput = false, sawBadVerdict = false;
 };
@@ -52,21 +54,33 @@ Expected<std::vector<Finding>> Checker::triage(const CheckResult &checked) {
     if (options.known.empty() || verdict >= Verdict::Agree ||
         (!isFinding(verdict, options.strict) && !findings.empty()))
       break;
-    auto failures = distinctFailures(checked, verdict, oracle, toolchain);
-    if (!failures)
-      return failures.takeError();
-    for (const Failure &failure : *failures) {
-      if (Error error =
-              triager.examine(failure).moveInto(findings.emplace_back()))
-        return error;
-      if (!findings.back().known)
-        return findings;
-    }
+    if (Error error =
+            examiner.examine(checked, verdict, [&](const Finding &finding) {
+              return findings.emplace_back(finding).known;
+            }))
+      return error;
+    if (!findings.empty() && !findings.back().known)
+      break;
   }
   return findings;
 }
 
+/// On the inputs that fail, if any do.
+void Checker::trace(raw_ostream &stream, const CheckResult &checked) {
+  std::optional<unsigned> set = checked.outcome().inputSet;
+  if (!checked.kernel) {
+    printTrace(stream, checked.source->in(checked.config()), set.value_or(0));
+  } else if (checked.kernel->unsupported.empty()) {
+    const KernelCase &program = checked.kernel->program;
+    KernelOracle reference(program, toolchain);
+    printTrace(stream, program, reference,
+               set ? *set : firstDefinedSet(program, reference));
+  }
+}
+
 Error Checker::show(StringRef file, const CheckResult &checked) {
+  if (raw_ostream *stream = traceStream(options))
+    trace(*stream, checked);
   Expected<std::vector<Finding>> findings = triage(checked);
   if (!findings)
     return findings.takeError();
@@ -97,28 +111,24 @@ Error Checker::show(StringRef file, const CheckResult &checked) {
   return Error::success();
 }
 
-/// A bad file does not keep the others from being checked.
-bool Checker::succeeded(Error error) {
-  if (!error)
-    return true;
-  report(std::move(error));
-  badInput = true;
-  return false;
-}
-
 Error Checker::checkPath(const std::string &path) {
   Strings files = {path};
   if (sys::fs::is_directory(path) &&
-      !succeeded(listCorpus(path).moveInto(files)))
+      !succeeded(listCorpus(path).moveInto(files), badInput))
     return Error::success();
   if (files.empty())
-    succeeded(makeError("'{0}' holds no .mlir file and no finding", path));
+    succeeded(makeError("'{0}' holds no finding, and no .mlir, .ll, .bc, .hip "
+                        "or .cu file",
+                        path),
+              badInput);
   for (const std::string &file : files)
-    if (std::vector<LoadedCase> cases;
-        succeeded(loadFile(file, options.flags, *context).moveInto(cases)))
-      if (Error error = checkAll(cases, oracle, [&](const CheckResult &each) {
-            return show(file, each);
-          }))
+    if (CaseFile loaded; succeeded(
+            loadUserFile(file, options, toolchain, *context).moveInto(loaded),
+            badInput))
+      if (Error error = checkAll(
+              loaded, oracle, toolchain,
+              [&](const CheckResult &each) { return show(file, each); },
+              options.checksEachPass))
         return error;
   return Error::success();
 }

@@ -20,6 +20,7 @@ struct Options {
   Strings toolchains;
   Strings known;
   Strings seeds;
+  Strings clangArguments;
   std::optional<std::string> junit, statusFile;
   std::optional<double> seconds;
   std::optional<uint64_t> programs;
@@ -37,6 +38,9 @@ struct Options {
   double rtol = 0, atol = 0;
   /// For `run`: of all the waves of one workgroup.
   uint64_t maxInstructions = 20'000'000;
+  bool noOpt = false;
+  bool traces = false;
+  bool checksEachPass = false;
   bool listKernels = false;
   bool noRaces = false;
   bool bisects = false;

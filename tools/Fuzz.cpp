@@ -3,12 +3,15 @@
 #include "tools/Fuzz.h"
 
 #include "campaign/Campaign.h"
+#include "ir/Context.h"
 #include "support/Error.h"
 #include "tools/Devices.h"
 #include "tools/Interrupt.h"
+#include "tools/KernelSeeds.h"
 #include "tools/StatusFile.h"
 #include "tools/SummaryTables.h"
 #include "tools/Toolchains.h"
+#include "tools/UserFile.h"
 #include "triage/Corpus.h"
 
 #include "llvm/Support/Process.h"
@@ -170,19 +173,37 @@ CommandResult runPrograms(const Options &options, const ProgramSource &source,
   return hasFindings ? ExitFinding : ExitNothingFound;
 }
 
-static Expected<SeedFiles> seedsOf(const Options &options) {
-  if (options.seeds.empty())
-    return SeedFiles();
-  Strings files;
-  for (const std::string &path : options.seeds) {
-    Expected<Strings> found = listCorpus(path);
-    if (!found)
-      return found.takeError();
-    append_range(files, *found);
+/// Gives the plain functions of MLIR, and adds the rest to `kernels`.
+static Expected<SeedFiles> loadSeeds(const Options &options,
+                                     const Toolchain &toolchain,
+                                     std::vector<LoadedKernel> &kernels) {
+  Expected<Strings> files = listCorpora(options.seeds);
+  if (!files)
+    return files.takeError();
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
+  SeedFiles seeds;
+  for (const std::string &file : *files) {
+    auto warn = [&](StringRef name, StringRef reason) {
+      errs() << formatv("lanefuzz: warning: {0}: @{1} is left out as "
+                        "unsupported: {2}\n",
+                        file, name, reason);
+    };
+    Expected<CaseFile> loaded =
+        loadUserFile(file, options, toolchain, *context);
+    if (!loaded)
+      return loaded.takeError();
+    for (const LoadedCase &source : loaded->functions)
+      if (Error error = addSeed(seeds, source, options.flags))
+        warn(source.name(), toString(std::move(error)));
+    for (LoadedKernel &kernel : loaded->kernels)
+      if (kernel.unsupported.empty())
+        kernels.push_back(std::move(kernel));
+      else
+        warn(kernel.program.name, kernel.unsupported);
   }
-  return loadSeeds(files, options.flags, [](const Twine &warning) {
-    errs() << "lanefuzz: warning: " << warning << "\n";
-  });
+  if (!options.seeds.empty() && seeds.empty() && kernels.empty())
+    return makeError("there is no seed that these targets support");
+  return seeds;
 }
 
 CommandResult runFuzz(const Options &given) {
@@ -197,9 +218,13 @@ CommandResult runFuzz(const Options &given) {
   options.flags = probed->flags;
   if (!options.seconds && !options.programs)
     options.seconds = 600;
-  Expected<SeedFiles> seeds = seedsOf(options);
+  std::vector<LoadedKernel> kernels;
+  Expected<SeedFiles> seeds = loadSeeds(given, toolchain, kernels);
   if (!seeds)
     return seeds.takeError();
+  if (!kernels.empty())
+    if (Error error = fuzzKernels(std::move(kernels), *tested, options))
+      return error;
   std::optional<Guidance> guidance;
   if (options.guided || !seeds->empty())
     guidance = {probed->supportedOps(), std::move(*seeds)};

@@ -1,11 +1,10 @@
-// The commands `gen`, `eval` and `lower`, each of which shows one step alone.
+// The commands `gen` and `lower`, each of which shows one step alone.
 
 #include "campaign/Campaign.h"
 #include "ir/Context.h"
-#include "ir/Load.h"
-#include "oracle/LaneGrid.h"
 #include "support/Error.h"
 #include "tools/Toolchains.h"
+#include "tools/UserFile.h"
 #include "triage/KnownBugs.h"
 
 using namespace llvm;
@@ -36,88 +35,15 @@ CommandResult runGen(const Options &options) {
   return ExitNothingFound;
 }
 
-static json::Array valuesOf(const Evaluation::Output &output) {
-  json::Array threads;
-  unsigned elements = output.port.elements();
-  for (ArrayRef rest(output.values); !rest.empty();
-       rest = rest.drop_front(elements)) {
-    json::Array lanes;
-    for (Lane lane : rest.take_front(elements))
-      lanes.push_back(lane.isDefined() ? json::Value(lane.bits) : nullptr);
-    threads.push_back(isScalarType(output.port.type)
-                          ? lanes.front()
-                          : json::Value(std::move(lanes)));
-  }
-  return threads;
-}
-
-/// Returns whether the case has a result.
-static bool printEvaluation(const Case &program, bool asJson) {
-  Evaluation evaluation;
-  Verdict verdict = Verdict::Undefined;
-  if (Error error = program.checkSupported()) {
-    verdict = Verdict::Unsupported;
-    evaluation.undefined = toString(std::move(error));
-  } else {
-    evaluation = evaluate(program, makeInputs(program, 0));
-  }
-
-  StringRef name = program.function().getName();
-  StringRef target = program.config.pipeline.target->name;
-  if (!asJson) {
-    outs() << formatv("@{0} on {1}:", name, target);
-    if (evaluation.undefined)
-      outs() << formatv(" {0}: {1}", verdictName(verdict),
-                        *evaluation.undefined);
-    outs() << "\n";
-    for (const Evaluation::Output &output : evaluation.outputs)
-      printOutput(outs(), output);
-    return !evaluation.undefined;
-  }
-
-  json::Array results, memories;
-  for (const Evaluation::Output &output : evaluation.outputs)
-    (output.port.kind == Port::Kind::Result ? results : memories)
-        .push_back(valuesOf(output));
-  json::Object object{{"function", json::fixUTF8(name)},
-                      {"target", target},
-                      {"memrefs", std::move(memories)}};
-  if (evaluation.undefined) {
-    object["verdict"] = verdictName(verdict);
-    object["reason"] = json::fixUTF8(*evaluation.undefined);
-    while (results.size() < program.function().getNumResults())
-      results.push_back(std::vector<std::nullptr_t>(program.config.threads));
-  }
-  object["results"] = std::move(results);
-  outs() << json::Value(std::move(object)) << "\n";
-  return !evaluation.undefined;
-}
-
-CommandResult runEval(const Options &options) {
-  std::unique_ptr<mlir::MLIRContext> context = createContext();
-  auto cases = loadFile(options.files.front(), options.flags, *context);
-  if (!cases)
-    return cases.takeError();
-  bool anyResult = false;
-  for (const LoadedCase &source : *cases)
-    for (const Target *target : source.config.targetsOrAll())
-      anyResult |= printEvaluation(source.in(source.config.simplest(*target)),
-                                   options.json);
-  if (!anyResult)
-    return makeError("the reference interpreter could not evaluate any case");
-  return ExitNothingFound;
-}
-
-CommandResult runLower(const Options &options) {
-  std::unique_ptr<mlir::MLIRContext> context = createContext();
+/// `input` holds the request's text.
+static Expected<CompileRequest> requestForFunctions(ArrayRef<LoadedCase> cases,
+                                                    const Options &options,
+                                                    Toolchain &toolchain,
+                                                    std::string &input) {
   const std::string &file = options.files.front();
-  auto cases = loadFile(file, options.flags, *context);
-  if (!cases)
-    return cases.takeError();
-
   // One module has one pipeline: that of the first case.
-  const PartialConfig &first = cases->front().config;
-  if (any_of(*cases, [&](const LoadedCase &source) {
+  const PartialConfig &first = cases.front().config;
+  if (any_of(cases, [&](const LoadedCase &source) {
         // The cases of a known bug are often for different targets.
         return source.config.targets.size() != 1 ||
                (source.config.targets != first.targets && !source.expectation);
@@ -127,7 +53,7 @@ CommandResult runLower(const Options &options) {
   Pipeline pipeline = first.simplest(target).pipeline;
 
   std::vector<Case> programs;
-  for (const LoadedCase &source : *cases) {
+  for (const LoadedCase &source : cases) {
     Case program = source.in(source.config.simplest(target));
     if (source.config.targets != first.targets)
       errs() << formatv("{0}: @{1} is left out, since it is for {2}; "
@@ -142,18 +68,48 @@ CommandResult runLower(const Options &options) {
   }
   if (programs.empty())
     return makeError("no case can be lowered");
-  if (options.emit == kinds::binary.name && outs().is_displayed())
-    return makeError("the output is binary; redirect it to a file");
+  input = toolchain.wrap(to_vector(make_pointer_range(std::as_const(programs))))
+              .text;
+  return CompileRequest{input, pipeline, kinds::kernels, {options.emit}};
+}
 
+static Expected<CompileRequest> requestForKernel(const CaseFile &file,
+                                                 const Options &options,
+                                                 Toolchain &toolchain,
+                                                 std::string &input) {
+  Expected<KernelCase> program = onlyKernelOf(file);
+  if (!program)
+    return program.takeError();
+  CompileRequest request =
+      requestFor(*program, toolchain, {options.emit}, input);
+  if (request.from != request.to &&
+      !toolchain.recipeFor(request.pipeline).route(request.from, request.to))
+    return makeError(
+        "this case starts as '{0}', which is later than --emit {1}",
+        request.from.name, options.emit);
+  return request;
+}
+
+CommandResult runLower(const Options &options) {
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
+  const std::string &file = options.files.front();
   auto toolchain = openToolchain(options);
   if (!toolchain)
     return toolchain.takeError();
-  KernelModule module =
-      (*toolchain)
-          ->wrap(to_vector(make_pointer_range(std::as_const(programs))));
-  Expected<Compilation> compilation =
-      (*toolchain)
-          ->compile({module.text, pipeline, kinds::kernels, {options.emit}});
+  Expected<CaseFile> loaded =
+      loadUserFile(file, options, **toolchain, *context);
+  if (!loaded)
+    return loaded.takeError();
+  std::string input;
+  Expected<CompileRequest> request =
+      loaded->functions.empty()
+          ? requestForKernel(*loaded, options, **toolchain, input)
+          : requestForFunctions(loaded->functions, options, **toolchain, input);
+  if (!request)
+    return request.takeError();
+  if (options.emit == kinds::binary.name && outs().is_displayed())
+    return makeError("the output is binary; redirect it to a file");
+  Expected<Compilation> compilation = (*toolchain)->compile(*request);
   if (!compilation)
     return compilation.takeError();
   if (const std::optional<CompileFailure> &failure = compilation->failure) {

@@ -102,17 +102,9 @@ static unsigned sizeOfParameter(const KernelSignature &kernel, size_t index) {
                                           : sizeof(uint64_t);
 }
 
-Expected<TypedLaunch> readLaunch(const LaunchFlags &flags,
-                                 const KernelSignature &kernel) {
-  if (!flags.threads && !kernel.requiredThreads)
-    return makeError("the kernel does not fix the size of its workgroups; give "
-                     "it with --threads");
+Expected<TypedLaunch> readArguments(const LaunchFlags &flags,
+                                    const KernelSignature &kernel) {
   TypedLaunch typed;
-  Launch &launch = typed.launch;
-  launch.kernel = kernel.name;
-  launch.threads = flags.threads ? *flags.threads : *kernel.requiredThreads;
-  launch.grid = flags.grid.value_or(1);
-  launch.dynamicSharedBytes = flags.sharedBytes;
   for (auto [index, text] : enumerate(flags.arguments)) {
     Expected<ParsedArgument> parsed =
         parseArgument(text, sizeOfParameter(kernel, index));
@@ -122,11 +114,27 @@ Expected<TypedLaunch> readLaunch(const LaunchFlags &flags,
         message.insert(0, "'" + text + "': ");
       return makeError("argument {0}: {1}", index, message);
     }
-    launch.arguments.push_back(std::move(parsed->argument));
+    typed.launch.arguments.push_back(std::move(parsed->argument));
     typed.types.push_back(std::move(parsed->type));
     if (!parsed->file.empty())
       typed.files.push_back(std::move(parsed->file));
   }
+  return typed;
+}
+
+Expected<TypedLaunch> readLaunch(const LaunchFlags &flags,
+                                 const KernelSignature &kernel) {
+  if (!flags.threads && !kernel.requiredThreads)
+    return makeError("the kernel does not fix the size of its workgroups; give "
+                     "it with --threads");
+  Expected<TypedLaunch> typed = readArguments(flags, kernel);
+  if (!typed)
+    return typed;
+  Launch &launch = typed->launch;
+  launch.kernel = kernel.name;
+  launch.threads = flags.threads ? *flags.threads : *kernel.requiredThreads;
+  launch.grid = flags.grid.value_or(1);
+  launch.dynamicSharedBytes = flags.sharedBytes.value_or(0);
   if (MaybeError error = checkLaunch(kernel, launch))
     return makeError("{0}", *error);
   return typed;

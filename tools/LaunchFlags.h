@@ -11,7 +11,7 @@ namespace lanefuzz {
 struct LaunchFlags {
   std::optional<std::string> kernel;
   std::optional<Dim3> grid, threads;
-  uint32_t sharedBytes = 0;
+  std::optional<uint32_t> sharedBytes;
   /// The text of each --arg.
   std::vector<std::string> arguments;
 };
@@ -33,6 +33,10 @@ std::optional<Dim3> parseSize(llvm::StringRef text);
 /// the names.
 llvm::Expected<size_t> chooseKernel(llvm::ArrayRef<std::string> names,
                                     const std::optional<std::string> &wanted);
+
+/// Reads the arguments alone. `kernel` gives `int:` and `float:` their sizes.
+llvm::Expected<TypedLaunch> readArguments(const LaunchFlags &flags,
+                                          const KernelSignature &kernel = {});
 
 /// Reads the arguments, and checks that all fits the kernel. An error names the
 /// argument or the flag.

@@ -29,6 +29,10 @@ private:
   void addTargetFlag(CLI::App *command);
   void addRunFlags(CLI::App *command);
   void addLaunchFlags(CLI::App *command);
+  void addKernelFlags(CLI::App *command);
+  void addTraceFlag(CLI::App *command);
+  CLI::App *addCaseCommand(const char *name, const char *description,
+                           CommandResult (*function)(const Options &));
   void addCompileFlags(CLI::App *command);
   void addToolchainFlag(CLI::App *command);
   void addKnownFlag(CLI::App *command);
@@ -70,12 +74,15 @@ static CLI::Option *addNumber(CLI::App *command, const char *name, T &value,
 }
 
 static void addSize(CLI::App *command, const char *name,
-                    std::optional<Dim3> &size, const char *description) {
+                    std::optional<Dim3> &size, uint64_t max,
+                    const char *description) {
   auto read = [=, &size](const std::string &text) {
     size = parseSize(text);
-    if (!size)
+    if (!size || size->count() > max)
       throw CLI::ValidationError(
-          name, "'" + text + "' is not a size such as 256, 16,16 or 8,8,4");
+          name, llvm::formatv("'{0}' is not a number from 1 to {1}, or a size "
+                              "such as 16,16 or 8,8,4 with such a product",
+                              text, max));
   };
   command->add_option_function<std::string>(name, read, description)
       ->type_name("X[,Y[,Z]]");
@@ -134,6 +141,32 @@ CLI::App *CommandLine::addCommand(const char *name, const char *description,
   return command;
 }
 
+/// For a command that reads the user's files, which may hold whole kernels.
+CLI::App *
+CommandLine::addCaseCommand(const char *name, const char *description,
+                            CommandResult (*function)(const Options &)) {
+  CLI::App *command = addCommand(name, description, function);
+  command->remove_option(command->get_option("--threads"));
+  addLaunchFlags(command);
+  addKernelFlags(command);
+  return command;
+}
+
+void CommandLine::addKernelFlags(CLI::App *command) {
+  command->add_flag("--no-opt", options.noOpt,
+                    "Give LLVM IR to llc as it is, without running opt");
+  command
+      ->add_option("--clang-arg", options.clangArguments,
+                   "An argument for clang, such as -Iinclude; repeatable")
+      ->allow_extra_args(false)
+      ->type_name("ARG");
+}
+
+void CommandLine::addTraceFlag(CLI::App *command) {
+  command->add_flag("--trace", options.traces,
+                    "Show each value in each lane, by the reference");
+}
+
 void CommandLine::addTargetFlag(CLI::App *command) {
   auto readTargets = [this](const Strings &names) {
     for (const std::string &each : names) {
@@ -168,8 +201,8 @@ void CommandLine::addLaunchFlags(CLI::App *command) {
       ->add_option("--kernel", flags.kernel,
                    "Its symbol or its C++ name, if the file has several")
       ->type_name("NAME");
-  addSize(command, "--grid", flags.grid, "Workgroups (default: 1)");
-  addSize(command, "--threads", flags.threads,
+  addSize(command, "--grid", flags.grid, UINT32_MAX, "Workgroups (default: 1)");
+  addSize(command, "--threads", flags.threads, maxThreads,
           "Threads in each workgroup (default: what the kernel requires)");
   addNumber(command, "--shared", flags.sharedBytes, 0, UINT32_MAX,
             "Bytes of dynamic shared memory (default: 0)");
@@ -294,6 +327,7 @@ void CommandLine::addCampaigns() {
           "--blind", [this] { options.guided = false; },
           "Check generated programs alone")
       ->excludes(guided, seeds);
+  addKernelFlags(fuzz);
   addCampaignFlags(fuzz);
 
   addCampaignFlags(
@@ -326,10 +360,10 @@ void CommandLine::addCampaignFlags(CLI::App *command) {
 
 void CommandLine::addCheck() {
   CLI::App *check =
-      addCommand("check",
-                 "Compile, run and compare with the reference, in every "
-                 "configuration that the file and the flags allow",
-                 runCheck);
+      addCaseCommand("check",
+                     "Compile, run and compare with the reference, in every "
+                     "configuration that the file and the flags allow",
+                     runCheck);
   check->add_option("files", options.files, "Files, or folders of them")
       ->required();
   check->add_flag("--json", options.json, "Print JSON, one object per line");
@@ -350,6 +384,9 @@ void CommandLine::addCheck() {
           "with 125")
       ->check(CLI::IsMember(failures))
       ->needs(bisect);
+  addTraceFlag(check);
+  check->add_flag("--each-pass", options.checksEachPass,
+                  "Also run a kernel's IR after each pass on the reference");
   addKnownFlag(check);
   addStrictFlag(check);
   addDeviceFlags(check);
@@ -395,6 +432,7 @@ void CommandLine::addRun() {
   run->get_option("--toolchain")
       ->description("Assemble or compile with the tools in PREFIX/bin");
   addCompileFlags(run);
+  addKernelFlags(run);
 }
 
 void CommandLine::addCorpusCommands() {
@@ -414,7 +452,7 @@ void CommandLine::addCorpusCommands() {
   keep->add_option("findings", options.files, "The findings' folders")
       ->required();
   keep->add_option("--out", options.out,
-                   "The corpus, or a new .mlir file in it")
+                   "The corpus, or a new .mlir or .ll file in it")
       ->required();
   addToolchainFlag(keep);
   allowSeveralToolchains(keep);
@@ -426,7 +464,7 @@ void CommandLine::addLower() {
   for (IrKind kind : {kinds::assembly, kinds::binary, kinds::converted,
                       kinds::translated, kinds::kernels, kinds::optimized})
     names.emplace_back(kind.name);
-  CLI::App *lower = addCommand(
+  CLI::App *lower = addCaseCommand(
       "lower", "Print one stage of a file's cases, as one module", runLower);
   lower->add_option("file", options.files)->required()->expected(1);
   lower
@@ -447,7 +485,7 @@ CommandLine::CommandLine() {
   addRun();
 
   CLI::App *reduce =
-      addCommand("reduce", "Turn a failing case into a finding", runReduce);
+      addCaseCommand("reduce", "Turn a failing case into a finding", runReduce);
   reduce->add_option("file", options.files)->required()->expected(1);
   reduce->add_option("--out", options.out, "The output folder")->required();
   allowSeveralToolchains(reduce);
@@ -464,11 +502,13 @@ CommandLine::CommandLine() {
             "How many, over all targets (default: 1)");
   addKnownFlag(gen);
 
-  CLI::App *eval = addCommand(
+  CLI::App *eval = addCaseCommand(
       "eval", "Print what a case should compute, by the reference interpreter",
       runEval);
   eval->add_option("file", options.files)->required()->expected(1);
   eval->add_flag("--json", options.json, "Print JSON, one object per line");
+
+  addTraceFlag(eval);
 
   addLower();
   CLI::App *doctor = addCommand(

@@ -1,13 +1,13 @@
 // The command `reduce`.
 
 #include "ir/Context.h"
-#include "report/ReproFiles.h"
 #include "tools/Devices.h"
+#include "tools/Examine.h"
 #include "tools/Interrupt.h"
 #include "tools/Toolchains.h"
+#include "tools/UserFile.h"
 #include "tools/Verdicts.h"
 #include "triage/FindingStore.h"
-#include "triage/Triager.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -33,81 +33,62 @@ static void printFinding(const Finding &finding, StringRef folder) {
     outs() << text->rtrim() << "\n";
 }
 
-/// Until the finding is saved, the best case so far has a file of its own,
-/// which outlasts even `kill -9`.
-/// Returns whether the failure is known.
-static Expected<bool> saveFinding(const Failure &failure, TriageOptions options,
-                                  Oracle &oracle, Toolchain &toolchain,
-                                  FindingStore &store,
-                                  const std::string &draft) {
-  std::string problem;
-  options.reduce.onProgress = [&](const Failure &best, bool improved) {
-    if (improved)
-      problem = toString(writeFile(draft, best.program.print()));
-    return problem.empty() && !interrupted;
-  };
-  Expected<Finding> finding =
-      Triager(oracle, toolchain, std::move(options)).examine(failure);
-  if (!finding)
-    return finding.takeError();
-  if (!problem.empty())
-    return createStringError(problem);
-  if (Error error = store.add(*finding).takeError())
-    return error;
-  std::ignore = sys::fs::remove(draft);
-  printFinding(*finding, store.folderOf(*finding));
-  return finding->known;
-}
-
 CommandResult runReduce(const Options &options) {
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   const std::string &file = options.files.front();
-  auto cases = loadFile(file, options.flags, *context);
-  if (!cases)
-    return cases.takeError();
-  Expected<FindingStore> store = FindingStore::open(options.out);
-  if (!store)
-    return store.takeError();
   Expected<UnderTest> tested = openUnderTest(options);
   if (!tested)
     return tested.takeError();
-
-  TriageOptions triage = {.reduce = {options.flags},
-                          .reducesHangs = true,
-                          .addReport = addReproFiles,
-                          .known = &tested->known,
-                          .reportsKnown = true,
-                          .others = ArrayRef(tested->toolchains).drop_front()};
   Toolchain &toolchain = tested->toolchain();
+  Expected<CaseFile> loaded = loadUserFile(file, options, toolchain, *context);
+  if (!loaded)
+    return loaded.takeError();
+  Expected<FindingStore> store = FindingStore::open(options.out);
+  if (!store)
+    return store.takeError();
   std::unique_ptr<device::DevicePool> devices = openDevices(options);
   Oracle oracle(toolchain, devices.get());
+
+  // Until the finding is saved, the best case so far has a file of its own,
+  // which outlasts even `kill -9`.
+  std::set<std::string> drafts;
+  std::string problem;
+  Examiner examiner(options, *tested, oracle, /*forReport=*/true);
+  examiner.onProgress = [&](StringRef text, StringRef ending) {
+    if (!text.empty())
+      problem = toString(writeFile(
+          *drafts.insert((options.out + "/reducing" + ending).str()).first,
+          text));
+    return problem.empty() && !interrupted;
+  };
+  bool allKnown = false;
+  auto save = [&](const Finding &finding) -> Expected<bool> {
+    if (!problem.empty())
+      return createStringError(problem);
+    if (Error error = store->add(finding).takeError())
+      return error;
+    for (const std::string &draft : std::exchange(drafts, {}))
+      std::ignore = sys::fs::remove(draft);
+    printFinding(finding, store->folderOf(finding));
+    allKnown &= finding.known;
+    return !interrupted;
+  };
+
   VerdictCounts counts(options.strict);
   catchInterrupts();
   auto reduceOne = [&](const CheckResult &checked) -> Error {
     printText(file, checked);
     outs().flush();
     Verdict verdict = checked.outcome().verdict;
-    std::vector<Failure> failures;
+    allKnown = checked.fails();
     if (checked.fails())
-      if (Error error = distinctFailures(checked, verdict, oracle, toolchain)
-                            .moveInto(failures))
+      if (Error error = examiner.examine(checked, verdict, save))
         return error;
-    bool allKnown = checked.fails();
-    for (const Failure &failure : failures) {
-      Expected<bool> isKnown =
-          saveFinding(failure, triage, oracle, toolchain, *store,
-                      options.out + "/reducing.mlir");
-      if (!isKnown)
-        return isKnown.takeError();
-      allKnown &= *isKnown;
-      if (interrupted)
-        break;
-    }
     counts.add(verdict, allKnown);
     return interrupted ? errorWithCause(Cause::Interrupted, "interrupted")
                        : Error::success();
   };
-  if (Error error = checkAll(*cases, oracle, reduceOne))
+  if (Error error = checkAll(*loaded, oracle, toolchain, reduceOne))
     return error;
   return counts.status();
 }

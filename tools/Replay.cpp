@@ -30,6 +30,7 @@ private:
            const Expectation &expectation);
   Expected<std::optional<std::string>>
   findLostCoverage(const CheckResult &checked, std::optional<Verdict> recorded);
+  Expected<Verdict> verdictOfLinked(const CheckResult &checked, size_t index);
   Error record(StringRef file, const CheckResult &checked,
                std::optional<Verdict> recorded);
 
@@ -40,6 +41,7 @@ private:
   std::vector<LoadedCase> cases;
   /// The file and the expectation of each case.
   std::vector<std::pair<std::string, Expectation>> origins;
+  std::vector<std::tuple<std::string, LoadedKernel, Expectation>> kernels;
   std::vector<Replayed> results;
   bool badInput = false;
   size_t lostCoverage = 0;
@@ -63,23 +65,42 @@ void Replay::add(const std::string &file, LoadedCase source,
   origins.emplace_back(file, expectation);
 }
 
-/// A bad file does not keep the others from running.
 void Replay::load(const std::string &path) {
-  auto succeeded = [&](Error error) {
-    if (!error)
-      return true;
-    report(std::move(error));
-    badInput = true;
-    return false;
-  };
   Strings files;
-  succeeded(listCorpus(path).moveInto(files));
-  for (const std::string &file : files)
-    if (CorpusFile loaded;
-        succeeded(loadCorpusFile(file, *context).moveInto(loaded)))
-      for (auto [source, expectation] :
-           zip_equal(loaded.cases, loaded.expectations))
-        add(file, std::move(source), expectation);
+  succeeded(listCorpus(path).moveInto(files), badInput);
+  for (const std::string &file : files) {
+    CorpusFile loaded;
+    if (!succeeded(loadCorpusFile(file, *context, &toolchain, options.flags)
+                       .moveInto(loaded),
+                   badInput))
+      continue;
+    for (auto [source, expectation] :
+         zip_equal(loaded.cases, loaded.expectations))
+      add(file, std::move(source), expectation);
+    for (auto [kernel, expectation] :
+         zip_equal(loaded.kernels, loaded.kernelExpectations))
+      kernels.emplace_back(file, std::move(kernel), expectation);
+  }
+}
+
+/// The verdict of the linked toolchain, without the user's arguments.
+Expected<Verdict> Replay::verdictOfLinked(const CheckResult &checked,
+                                          size_t index) {
+  auto strip = [](Pipeline &pipeline) {
+    pipeline.mlirArgs = pipeline.optArgs = pipeline.llcArgs = {};
+  };
+  if (checked.kernel) {
+    if (!checked.kernel->unsupported.empty())
+      return Verdict::Unsupported;
+    KernelPipeline how = checked.kernel->pipelines[index];
+    strip(how.pipeline);
+    auto there = KernelOracle(checked.kernel->program, *linked).judgeOne(how);
+    return there ? Expected<Verdict>(there->verdict) : there.takeError();
+  }
+  Case program = checked.source->in(checked.configs[index]);
+  strip(program.config.pipeline);
+  auto there = Oracle(*linked).judge(program);
+  return there ? Expected<Verdict>(there->front().verdict) : there.takeError();
 }
 
 /// A case has lost coverage if the corpus says that this version checks it, and
@@ -96,21 +117,19 @@ Replay::findLostCoverage(const CheckResult &checked,
       (!toolchain.toolFolder() && !options.flags.hasUserArguments()))
     return std::nullopt;
 
-  for (auto [config, each] : zip_equal(checked.configs, checked.outcomes)) {
+  for (auto [index, config, each] :
+       enumerate(checked.configs, checked.outcomes)) {
     // GlobalISel is incomplete by design, so it counts only on its own.
     if (wasChecked(each.verdict) ||
         (config.pipeline.selector == Selector::Global &&
          wasChecked(outcome.verdict)))
       continue;
-    Case program = checked.source->in(config);
-    Pipeline &pipeline = program.config.pipeline;
-    pipeline.mlirArgs = pipeline.optArgs = pipeline.llcArgs = {};
-    Expected<std::vector<Outcome>> there = Oracle(*linked).judge(program);
+    Expected<Verdict> there = verdictOfLinked(checked, index);
     if (!there)
       return there.takeError();
-    if (wasChecked(there->front().verdict))
+    if (wasChecked(*there))
       return formatv("{0} with {1}: {2}", verdictName(each.verdict),
-                     config.describe(), each.reason)
+                     checked.describe(index), each.reason)
           .str();
   }
   return std::nullopt;
@@ -140,7 +159,7 @@ Error Replay::record(StringRef file, const CheckResult &checked,
     message += *lost == outcome.reason ? " (lost coverage)"
                                        : " (lost coverage: " + *lost + ")";
   std::string name =
-      formatv("@{0} on {1}", checked.source->name(), checked.target->name);
+      formatv("@{0} on {1}", checked.name(), checked.target->name);
   results.push_back({file.str(), name, status, message});
 
   if (options.json) {
@@ -181,6 +200,14 @@ Error Replay::run(Oracle &oracle) {
     if (Error error = checkAll(part, oracle, onChecked))
       return error;
     rest = rest.drop_front(part.size());
+  }
+  for (const auto &[file, kernel, expectation] : kernels) {
+    Expected<CheckResult> checked = checkKernel(kernel, toolchain);
+    if (!checked)
+      return checked.takeError();
+    if (Error error =
+            record(file, *checked, expectation.recordedFor(toolchain)))
+      return error;
   }
   return Error::success();
 }

@@ -27,6 +27,9 @@ struct UnderTest {
   KnownBugs known;
 
   Toolchain &toolchain() const { return *toolchains.front(); }
+  llvm::ArrayRef<std::unique_ptr<Toolchain>> others() const {
+    return llvm::ArrayRef(toolchains).drop_front();
+  }
 };
 
 llvm::Expected<UnderTest> openUnderTest(const Options &options);

@@ -4,6 +4,7 @@
 
 #include "oracle/LaneGrid.h"
 #include "support/Files.h"
+#include "tools/Commands.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/WithColor.h"
@@ -19,13 +20,36 @@ static std::map<Verdict, unsigned> countVerdicts(const CheckResult &checked) {
   return counts;
 }
 
+static json::Object toJSON(const Difference &difference) {
+  return json::Object{{"argument", difference.argument},
+                      {"offset", difference.offset},
+                      {"expected", difference.expected},
+                      {"actual", difference.actual},
+                      {"store", json::fixUTF8(difference.instruction)},
+                      {"workgroup", json::Array(difference.workgroup)},
+                      {"thread", json::Array(difference.thread)}};
+}
+
+static void addKernelKeys(json::Object &object, const CheckResult &checked) {
+  size_t index = checked.mostSevere();
+  const KernelEvidence &evidence = checked.evidence[index];
+  object["no_opt"] = !checked.kernel->pipelines[index].runsOpt;
+  object["judged_by"] =
+      evidence.comparedConfigurations ? "configurations" : "reference";
+  object["detail"] = json::fixUTF8(evidence.detail);
+  json::Array differences;
+  for (const Difference &difference : evidence.differences)
+    differences.push_back(toJSON(difference));
+  object["differences"] = std::move(differences);
+}
+
 json::Object toJSON(StringRef file, const CheckResult &checked) {
   const Outcome &outcome = checked.outcome();
   json::Object counts;
   for (auto [verdict, count] : countVerdicts(checked))
     counts[verdictName(verdict)] = count;
   json::Object object{{"file", json::fixUTF8(file)},
-                      {"function", json::fixUTF8(checked.source->name())},
+                      {"function", json::fixUTF8(checked.name())},
                       {"target", StringRef(checked.target->name)},
                       {"verdict", verdictName(outcome.verdict)},
                       {"reason", json::fixUTF8(outcome.reason)},
@@ -46,12 +70,14 @@ json::Object toJSON(StringRef file, const CheckResult &checked) {
                                       {"input_set", outcome.inputSet},
                                       {"threads", json::Array(threads)}};
   }
+  if (checked.kernel)
+    addKernelKeys(object, checked);
   return object;
 }
 
 void printText(StringRef file, const CheckResult &checked) {
   const Outcome &outcome = checked.outcome();
-  outs() << formatv("{0}: @{1} on {2}: ", file, checked.source->name(),
+  outs() << formatv("{0}: @{1} on {2}: ", file, checked.name(),
                     checked.target->name);
   WithColor(outs(),
             isFinding(outcome.verdict)          ? raw_ostream::RED
@@ -78,15 +104,15 @@ void printText(StringRef file, const CheckResult &checked) {
     });
     outs() << "\n";
     std::set<std::pair<Verdict, std::string>> shown;
-    for (auto [config, each] : zip_equal(checked.configs, checked.outcomes))
+    for (auto [index, each] : enumerate(checked.outcomes))
       if (!wasChecked(each.verdict) && each.verdict != outcome.verdict &&
           shown.emplace(each.verdict, each.reason).second)
         outs() << formatv("  {0} with {1}: {2}\n", verdictName(each.verdict),
-                          config.describe(), each.reason);
+                          checked.describe(index), each.reason);
   }
   if (outcome.verdict >= Verdict::Agree)
     return;
-  outs() << "  with " << checked.config().describe();
+  outs() << "  with " << checked.describe(checked.mostSevere());
   if (outcome.inputSet)
     outs() << formatv(", seed {0}, input set {1}", checked.config().seed,
                       *outcome.inputSet);
@@ -96,6 +122,16 @@ void printText(StringRef file, const CheckResult &checked) {
            << join(outcome.rules, ", ") << "\n";
   if (outcome.mismatch)
     printMismatch(outs(), *outcome.mismatch, checked.target->waveSize);
+  if (checked.kernel)
+    printEvidence(outs(), checked.evidence[checked.mostSevere()]);
+}
+
+bool succeeded(Error error, bool &badInput) {
+  if (!error)
+    return true;
+  report(std::move(error));
+  badInput = true;
+  return false;
 }
 
 void printKnownBug(const Finding &finding) {

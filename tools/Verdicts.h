@@ -32,6 +32,10 @@ private:
   unsigned known = 0;
 };
 
+/// Reports an error about one file, which does not keep the others from being
+/// read. Returns whether there was none.
+bool succeeded(llvm::Error error, bool &badInput);
+
 /// Says which known bug a finding is or resembles, if any.
 void printKnownBug(const Finding &finding);
 

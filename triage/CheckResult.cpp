@@ -134,6 +134,19 @@ Expected<CheckResult> checkKernel(const LoadedKernel &kernel,
   return checked;
 }
 
+Error checkAll(const CaseFile &file, Oracle &oracle, Toolchain &toolchain,
+               function_ref<Error(const CheckResult &)> onChecked,
+               bool eachPass) {
+  if (Error error = checkAll(file.functions, oracle, onChecked))
+    return error;
+  for (const LoadedKernel &kernel : file.kernels) {
+    Expected<CheckResult> checked = checkKernel(kernel, toolchain, eachPass);
+    if (Error error = checked ? onChecked(*checked) : checked.takeError())
+      return error;
+  }
+  return Error::success();
+}
+
 std::vector<KernelFailure> distinctKernelFailures(const CheckResult &checked,
                                                   Verdict verdict) {
   std::vector<KernelFailure> failures;

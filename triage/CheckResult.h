@@ -62,6 +62,12 @@ llvm::Expected<CheckResult> checkKernel(const LoadedKernel &kernel,
                                         Toolchain &toolchain,
                                         bool eachPass = false);
 
+/// The plain functions of MLIR, and then the kernels.
+llvm::Error
+checkAll(const CaseFile &file, Oracle &oracle, Toolchain &toolchain,
+         llvm::function_ref<llvm::Error(const CheckResult &)> onChecked,
+         bool eachPass = false);
+
 /// The simplest failure of a kernel with this verdict for each selector.
 std::vector<KernelFailure> distinctKernelFailures(const CheckResult &checked,
                                                   Verdict verdict);

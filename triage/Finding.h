@@ -75,7 +75,9 @@ struct Finding {
 
   /// The other files of its folder, by name.
   std::map<std::string, std::string> files;
-  const std::string &caseText() const { return files.at("case.mlir"); }
+  const std::string &caseText() const {
+    return files.at(files.contains("case.ll") ? "case.ll" : "case.mlir");
+  }
 };
 
 /// A finding whose case is the failure as it stands.

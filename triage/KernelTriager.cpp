@@ -7,6 +7,7 @@
 #include "triage/SignatureParts.h"
 
 #include "llvm/IR/CycleInfo.h"
+#include "llvm/IR/Intrinsics.h"
 
 using namespace llvm;
 

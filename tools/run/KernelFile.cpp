@@ -5,10 +5,10 @@
 #include "exec/amdgpu/Emulator.h"
 #include "exec/ptx/Interpreter.h"
 #include "ir/Context.h"
-#include "ir/Load.h"
 #include "support/Error.h"
 #include "support/Files.h"
 #include "tools/Toolchains.h"
+#include "tools/UserFile.h"
 #include "tools/run/Assembly.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -126,50 +126,49 @@ static Expected<KernelFile> loadAssembly(StringRef text,
   return file;
 }
 
-/// Compiles the case that --kernel names, in the kernel that `lower` shows.
-static Expected<KernelFile> compileCase(ArrayRef<LoadedCase> cases,
-                                        const Options &options) {
-  Strings names;
-  for (const LoadedCase &each : cases)
-    names.push_back(each.name().str());
-  Expected<size_t> index = chooseKernel(names, options.launch.kernel);
-  if (!index)
-    return index.takeError();
-  const LoadedCase &source = cases[*index];
-  if (source.config.targets.size() != 1)
-    return makeError("a run is for one target; choose it with --target");
-  const Target &target = *source.config.targets.front();
-  Case program = source.in(source.config.simplest(target));
-  if (Error error = program.checkSupported())
-    return error;
-
-  auto toolchain = openToolchain(options, /*quiet=*/true);
-  if (!toolchain)
-    return toolchain.takeError();
-  KernelModule module = (*toolchain)->wrap({&program});
-  Expected<Compilation> result =
-      (*toolchain)->compile({module.text, program.config.pipeline});
+static Expected<KernelFile> compile(Toolchain &toolchain,
+                                    const CompileRequest &request,
+                                    const std::string &kernel, Dim3 threads) {
+  Expected<Compilation> result = toolchain.compile(request);
   if (!result)
     return result.takeError();
   if (const std::optional<CompileFailure> &failure = result->failure)
     return makeError("{0} failed: {1}", failure->tool, failure->reason);
-  return KernelFile{&target, std::move(result->output), module.kernels.front(),
-                    program.config.threads};
+  return KernelFile{request.pipeline.target, std::move(result->output), kernel,
+                    threads};
 }
 
-/// For all that `check` reads. `contents` is absent for a finding's folder.
-static Expected<KernelFile> compileSource(StringRef path,
-                                          std::optional<StringRef> contents,
-                                          const Options &options) {
-  PartialConfig flags = options.flags;
-  if (options.launch.threads)
-    flags.threads = std::min(options.launch.threads->x, maxThreads);
+/// Compiles the case that --kernel names, in the kernel that `lower` shows. The
+/// arguments are those of that kernel.
+static Expected<KernelFile> compileSource(StringRef path, Options options) {
+  options.launch.arguments.clear();
   std::unique_ptr<mlir::MLIRContext> context = createContext();
-  auto cases = contents ? loadCases({*contents, path}, flags, *context)
-                        : loadFile(path, flags, *context);
-  if (!cases)
-    return cases.takeError();
-  return compileCase(*cases, options);
+  auto toolchain = openToolchain(options, /*quiet=*/true);
+  if (!toolchain)
+    return toolchain.takeError();
+  Expected<CaseFile> file =
+      loadUserFile(path, options, **toolchain, *context, /*wantsOne=*/true);
+  if (!file)
+    return file.takeError();
+  if (file->functions.empty()) {
+    Expected<KernelCase> program = onlyKernelOf(*file);
+    if (!program)
+      return program.takeError();
+    std::string input;
+    return compile(**toolchain,
+                   requestFor(*program, **toolchain, kinds::binary, input),
+                   program->kernel, program->threads);
+  }
+
+  const LoadedCase &source = file->functions.front();
+  if (source.config.targets.size() != 1)
+    return makeError("a run is for one target; choose it with --target");
+  Case program = source.in(source.config.simplest(*source.config.targets[0]));
+  if (Error error = program.checkSupported())
+    return error;
+  KernelModule module = (*toolchain)->wrap({&program});
+  return compile(**toolchain, {module.text, program.config.pipeline},
+                 module.kernels.front(), program.config.threads);
 }
 
 static std::string decodeText(StringRef bytes) {
@@ -219,7 +218,7 @@ Expected<KernelFile> loadKernelFile(const Options &options) {
                      options.flags.targets.size());
   const std::string &path = options.files.front();
   if (sys::fs::is_directory(path))
-    return compileSource(path, std::nullopt, options);
+    return compileSource(path, options);
   Expected<std::string> bytes = readFileUpTo(path, maxFileBytes);
   if (!bytes)
     return createFileError(path, bytes.takeError());
@@ -228,8 +227,12 @@ Expected<KernelFile> loadKernelFile(const Options &options) {
 
   std::optional<Expected<KernelFile>> file =
       loadCompiled(*bytes, sys::path::extension(path).lower(), options);
+  if (!file && !sys::fs::is_regular_file(path))
+    return makeError(
+        "`run` reads only compiled code from a pipe; save the case "
+        "in a file");
   if (!file)
-    return compileSource(path, *bytes, options);
+    return compileSource(path, options);
   if (!*file)
     return createFileError(path, file->takeError());
   return std::move(*file);
