@@ -13,10 +13,11 @@ function(lanefuzz_test name)
   target_link_libraries(${name}_test PUBLIC ${ARG_DEPENDS} GTest::gmock_main)
   if(ARG_MLIR)
     lanefuzz_use_mlir(${name}_test)
+  else()
+    # Tests take longer to optimize than to run. Those with MLIR must keep the
+    # level of the precompiled header.
+    target_compile_options(${name}_test PRIVATE -O0)
   endif()
-  # Tests take longer to optimize than to run. The precompiled header needs some
-  # level above 0.
-  target_compile_options(${name}_test PRIVATE $<IF:$<BOOL:${ARG_MLIR}>,-O1,-O0>)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES ENVIRONMENT LANEFUZZ_SHARED=${LANEFUZZ_SHARED})
 endfunction()

@@ -311,10 +311,11 @@ void InstructionBuilder::bindPacked(Instruction &instruction) {
   bool isFloat = opcode.result->kind == Type::Kind::Float;
   for (unsigned half : {0, 1}) {
     Operation &part = instruction.operations.emplace_back(operation);
-    int64_t negated = isFloat ? takeValue(half ? "neg_hi" : "neg_lo") : 0;
+    // NEG is for floats, and an integer instruction ignores it.
+    int64_t negated = takeValue(half ? "neg_hi" : "neg_lo");
     for (auto [index, source] : enumerate(part.sources)) {
       source.field = {uint8_t((selects[half] >> index & 1) * width), width};
-      source.neg = negated >> index & 1;
+      source.neg = isFloat && negated >> index & 1;
       if (width == 32 && source.kind != Kind::Vector &&
           target.has(ChipFeature::PackedFp32SingleSgpr))
         source.field.offset = 0;

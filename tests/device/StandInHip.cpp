@@ -73,8 +73,7 @@ Result hipGetDeviceProperties(void *properties, int) {
 Result hipSetDevice(int index) { return index == 0 ? success : invalidDevice; }
 
 Result hipModuleLoadData(Handle *handle, const void *image) {
-  llvm::StringRef linked =
-      linkedElfAt(static_cast<const char *>(image));
+  llvm::StringRef linked = linkedElfAt(static_cast<const char *>(image));
   if (linked.empty())
     return invalidImage;
   const Target &target = *findTarget("gfx942");
@@ -87,7 +86,7 @@ Result hipModuleLoadData(Handle *handle, const void *image) {
 
   gcn::CodeObject contents = cantFail(gcn::readCodeObject(target, linked));
   for (const auto &entry : contents.kernels) {
-    const gcn::KernelMetadata &metadata = entry.getValue().metadata;
+    const gcn::KernelMetadata &metadata = entry.metadata;
     StandInKernel &kernel = module->kernels[metadata.name];
     kernel = {metadata.name, module->emulator.get()};
     for (const gcn::Parameter &parameter : metadata.parameters) {
