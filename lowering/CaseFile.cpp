@@ -310,6 +310,7 @@ Error Loader::addMlir(StringRef text, mlir::MLIRContext &context,
       }
       LLVMContext llvmContext;
       std::unique_ptr<Module> module = parseOwnLlvm(*converted, llvmContext);
+      dropStatedRanges(*module);
       if (Error error = prepare(added, *module->getFunction(kernel.name), own))
         return error;
       added.program.mlir = printUnverified(*kernel.module) + "\n";

@@ -95,6 +95,8 @@ CompileFailure classifyFailure(StringRef tool, StringRef pass,
   // This is how clang passes on a fatal error of LLVM's.
   std::string text = join(
       split(exitInfo.output, "fatal error: error in backend:"), "LLVM ERROR:");
+  // Some lines of LLVM's stack dump end in one.
+  std::erase(text, '\0');
   StringRef log = text;
   CompileFailure failure = {Kind::Crash, tool.str(),
                             pass.empty() ? runningPass(log) : pass.str(), "",

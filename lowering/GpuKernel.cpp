@@ -12,6 +12,8 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 
 using namespace mlir;
 
@@ -97,6 +99,13 @@ llvm::Expected<std::string> referenceIrOf(const MlirKernel &kernel,
     return makeError("the linked MLIR cannot convert it for the reference: {0}",
                      failure->reason);
   return converted->output;
+}
+
+void dropStatedRanges(llvm::Module &module) {
+  for (llvm::Function &function : module)
+    for (llvm::Instruction &instruction : llvm::instructions(function))
+      if (auto *call = dyn_cast<llvm::CallInst>(&instruction))
+        call->removeRetAttr(llvm::Attribute::Range);
 }
 
 } // namespace lanefuzz

@@ -5,6 +5,8 @@
 
 #include "ir/MlirFile.h"
 
+#include "llvm/IR/Module.h"
+
 namespace lanefuzz {
 
 /// The linked MLIR converts it, with no optional pass. `gpu.all_reduce` is
@@ -12,6 +14,10 @@ namespace lanefuzz {
 /// tested. An error is the reason why the kernel is unsupported.
 llvm::Expected<std::string> referenceIrOf(const MlirKernel &kernel,
                                           const Target &target);
+
+/// A conversion states ranges for the results of intrinsics, which MLIR's own
+/// operations do not promise. They can be wrong, so the reference gets none.
+void dropStatedRanges(llvm::Module &module);
 
 } // namespace lanefuzz
 

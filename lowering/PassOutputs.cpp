@@ -70,15 +70,23 @@ static void addOutputs(StringRef log, const CompileStep &step,
                        std::vector<PassOutput> &outputs) {
   SmallVector<StringRef> dumps;
   log.split(dumps, "*** IR Dump ");
+  // A pass on regions prints no module, so its work shows in the next one.
+  std::string unprinted;
   for (StringRef dump : dumps) {
     auto [banner, text] = dump.split('\n');
     // The next banner may start with a comment sign.
     text = text.rtrim("#; \n");
-    if (!banner.consume_front("After ") || !text.contains("\ndefine ") ||
-        (!outputs.empty() && outputs.back().text == text))
+    if (!banner.consume_front("After ") || text.starts_with("# Machine code"))
       continue;
-    outputs.push_back({step.tool.str(),
-                       passIn(banner.split(" ***").first, step), text.str()});
+    std::string pass = passIn(banner.split(" ***").first, step);
+    if (!text.contains("\ndefine ")) {
+      unprinted = step.generatesCode() ? pass : "";
+      continue;
+    }
+    if (outputs.empty() || outputs.back().text != text)
+      outputs.push_back(
+          {step.tool.str(), unprinted.empty() ? pass : unprinted, text.str()});
+    unprinted.clear();
   }
 }
 

@@ -236,6 +236,9 @@ bool LaneMemory::update(unsigned lane, uint64_t data, uint64_t second,
     wave.end(Status::Fault, "misaligned access");
     return false;
   }
+  if (StringRef(opcode.names).contains("_cmps"))
+    wave.workgroup.noteCompareAndSwap(place->space, place->address,
+                                      wave.index * wave.size + lane);
   // A global atomic runs in the cache that all compute units share.
   return wave.workgroup.update(
       place->space, place->address, bytes,

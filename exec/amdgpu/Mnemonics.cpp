@@ -52,7 +52,7 @@ static std::vector<Encoding> encodings() {
       {0xcc000000, bits(16, 8), vop3p},                       // VOP3P
       {0xc8000100, bits(17, 9), {v0}},                        // VOPD
       {0xcf000100, bits(12, 6), {v0}},                        // VOPD3
-      {0xd3800000, bits(16, 7), {all}, 0xd3ac0000 | v0 | v1}, // scaled MFMA
+      {0xd3800800, bits(16, 7), {all}, 0xd3ac0000 | v0 | v1}, // scaled MFMA
       {0xcc000000, bits(16, 8), {all | high}, 0xcc350000 | v0 | v1 | v2},
       {0xcc000000, bits(16, 8), {all | high}, 0xcc3a0000 | v0 | v1 | v2},
       {0xc0000000, bits(18, 8)},                                // SMEM

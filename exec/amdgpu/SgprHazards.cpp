@@ -125,6 +125,9 @@ void SgprHazards::followWrites(Wave &wave, const Instruction &instruction) {
     constexpr Sgprs even = ~Sgprs(0) / 3;
     exposed |= ((reads | reads >> 1) & even) * 3;
   }
+  // LLVM never waits for the return address that a call writes.
+  if (instruction.mnemonic.starts_with("s_swap"))
+    writes = 0;
   if (writes & vcc) {
     bySalu.unfinished &= ~vcc;
     byValu.unfinished &= ~vcc;

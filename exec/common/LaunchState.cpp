@@ -90,6 +90,23 @@ void LaunchState::addConflict(const ConflictRecord &record) {
     known->second = record;
 }
 
+void LaunchState::addCompareAndSwap(const Memory::Region *region,
+                                    uint64_t offset, uint32_t workgroup,
+                                    unsigned thread) {
+  std::scoped_lock lock(mutex);
+  swaps.insert({region, offset / 8, workgroup, thread / 64});
+}
+
+bool LaunchState::isFirstGuess(const ConflictRecord &record) const {
+  auto guesses = [&](const AccessRecord &load, const AccessRecord &other) {
+    return !load.writes() && other.isAtomic() &&
+           swaps.contains({record.region, record.offset / 8, load.workgroup,
+                           load.thread / 64});
+  };
+  return guesses(record.first, record.second) ||
+         guesses(record.second, record.first);
+}
+
 static const char *causeOf(const ConflictRecord &record) {
   switch (record.conflict) {
   case Conflict::SameInstruction:
@@ -124,6 +141,8 @@ Race LaunchState::raceOf(const ConflictRecord &record,
 
 LaunchResult LaunchState::finish(Describe describe) {
   for (const ConflictRecord &record : make_second_range(conflicts)) {
+    if (isFirstGuess(record))
+      continue;
     std::string memory = record.region ? "global" : "shared";
     if (record.conflict == Conflict::MissingWait) {
       keepWorst(record.second.workgroup,

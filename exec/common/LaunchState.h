@@ -11,6 +11,8 @@
 
 #include <map>
 
+#include "llvm/ADT/DenseSet.h"
+
 namespace lanefuzz::common {
 
 /// Why a workgroup failed.
@@ -50,6 +52,8 @@ public:
   /// Has the region's accesses checked from now on.
   ShadowMemory &addShadow(Memory::Region &region);
   void addConflict(const ConflictRecord &record);
+  void addCompareAndSwap(const Memory::Region *region, uint64_t offset,
+                         uint32_t workgroup, unsigned thread);
   /// Workgroups after this one stop too, unless the failure lets it go on.
   void addFailure(uint32_t workgroup, Failure failure, bool stops);
   /// A read past the end of a buffer that gave garbage.
@@ -83,6 +87,11 @@ public:
   bool invertsPadding = false;
 
 private:
+  /// A region, eight bytes of it, a workgroup, and 64 of its threads.
+  using SwapKey =
+      std::tuple<const Memory::Region *, uint64_t, uint32_t, unsigned>;
+
+  bool isFirstGuess(const ConflictRecord &record) const;
   void stopFrom(uint32_t workgroup);
   void keepWorst(uint32_t workgroup, Failure failure);
   Race raceOf(const ConflictRecord &record, Describe describe) const;
@@ -94,6 +103,7 @@ private:
   std::optional<Failure> failure;
   uint32_t failedWorkgroup = 0;
   std::map<std::pair<Site, Site>, ConflictRecord> conflicts;
+  llvm::DenseSet<SwapKey> swaps;
 };
 
 } // namespace lanefuzz::common

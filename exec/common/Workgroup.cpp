@@ -217,6 +217,16 @@ bool Workgroup::store(Space space, uint64_t address, ArrayRef<uint8_t> from,
   return true;
 }
 
+void Workgroup::noteCompareAndSwap(Space space, uint64_t address,
+                                   unsigned thread) {
+  if (!launch.checksRaces)
+    return;
+  const Memory::Region *region =
+      space == Space::Global ? state.memory.nearest(address) : nullptr;
+  state.addCompareAndSwap(region, address - (region ? region->address : 0),
+                          number, thread);
+}
+
 bool Workgroup::update(Space space, uint64_t address, unsigned size,
                        const Access &access,
                        function_ref<void(MutableArrayRef<uint8_t>)> change) {

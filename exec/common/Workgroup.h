@@ -29,6 +29,10 @@ public:
   bool update(Space space, uint64_t address, unsigned size,
               const Access &access,
               llvm::function_ref<void(llvm::MutableArrayRef<uint8_t>)> change);
+  /// A loop of compare-and-swap starts from a plain load, which is only a
+  /// guess. So what this thread's wave has loaded from there races with no
+  /// atomic.
+  void noteCompareAndSwap(Space space, uint64_t address, unsigned thread);
   size_t sharedSize() const { return shared.size(); }
 
   /// Threads come to the barrier of the whole workgroup. Returns what they give

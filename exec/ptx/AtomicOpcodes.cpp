@@ -34,6 +34,12 @@ static void update(Thread &thread, const Instruction &op, Change change) {
   Scope scope = op.scope == Scope::None ? Scope::Device : op.scope;
   if (op.releases)
     fence(thread, scope);
+  // Only `cas` has two values.
+  if (op.sources.size() == 3 && op.vectorSize == 1)
+    thread.workgroup.noteCompareAndSwap(access.space == StateSpace::Global
+                                            ? common::Space::Global
+                                            : common::Space::Shared,
+                                        access.address, thread.index);
   if (access.checkAlignment(bytesOf(op)) &&
       access.update(
           bytesOf(op),

@@ -100,6 +100,9 @@ void Amdgpu::addSteps(Recipe &recipe, const Pipeline &pipeline) const {
                        "-filetype=obj"};
   if (!recipe.features.empty())
     arguments.push_back("-mattr=" + recipe.features);
+  // The assembly names the features that llc was given.
+  llvm::copy_if(pipeline.llcArgs, std::back_inserter(arguments),
+                [](StringRef each) { return each.starts_with("-mattr="); });
   recipe.steps.push_back({.action = Action::Assemble,
                           .tool = "llvm-mc",
                           .arguments = std::move(arguments),

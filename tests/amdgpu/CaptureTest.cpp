@@ -99,7 +99,9 @@ static unsigned replay(const Target &target, const Capture &capture) {
     setRowInputs(wave, row.comment);
     wave.setExec(row.exec);
     execute(wave, harness.decoder.decode(ArrayRef(code).drop_front(wave.pc)));
-    if (wave.hasEnded || wave.vgpr(0) != parseLanes(row.expected)) {
+    if (wave.hasEnded ||
+        !std::equal(wave.vgpr(0).begin(), wave.vgpr(0).begin() + wave.size,
+                    parseLanes(row.expected).begin())) {
       ADD_FAILURE() << row.instruction.str() << " with EXEC "
                     << utohexstr(row.exec) << ": "
                     << (wave.workgroup.failure ? wave.workgroup.failure->reason

@@ -456,12 +456,12 @@ TEST(Termination, KernargsAreReadOnly) {
 }
 
 TEST(Termination, AnUnknownInstructionMattersOnlyIfExecuted) {
-  EXPECT_EQ(TestKernel{"s_branch 1\nv_sin_f32 v1, v1\ns_endpgm"}
+  EXPECT_EQ(TestKernel{"s_branch 1\ns_rfe_b64 s[0:1]\ns_endpgm"}
                 .run(launchOf(1))
                 .status,
             Status::Finished);
-  expectEnding(TestKernel{"v_sin_f32 v1, v1\ns_endpgm"}.run(launchOf(1)),
-               Status::Unsupported, "v_sin_f32: unknown instruction");
+  expectEnding(TestKernel{"s_rfe_b64 s[0:1]\ns_endpgm"}.run(launchOf(1)),
+               Status::Unsupported, "s_rfe_b64: unknown instruction");
 }
 
 TEST(Termination, AnUndefinedSymbolIsUnsupported) {

@@ -67,6 +67,8 @@ class Launch:
     atol: float = 0
     # The wave size with which the kernel has a race.
     races_with: int | None = None
+    # Whether AMD's build has a racing load whose value is unused, which only O0 keeps.
+    races_at_o0: bool = False
 
 
 Answer = Callable[[Rng], Launch]

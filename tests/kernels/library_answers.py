@@ -70,7 +70,9 @@ def warp_scan(rng: Rng) -> Launch:
 @answers.add
 def scan_tiles(rng: Rng) -> Launch:
     x = integers(rng, -(2**50), 2**50, 3 * THREADS, np.int64)
-    return Launch([x, output(x.cumsum() - x), np.int32(x.size)], (1,), (THREADS,))
+    # In rocPRIM's exclusive scan every wave reads the total, while the first replaces it.
+    arguments = [x, output(x.cumsum() - x), np.int32(x.size)]
+    return Launch(arguments, (1,), (THREADS,), races_at_o0=True)
 
 
 @answers.add

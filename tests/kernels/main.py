@@ -30,6 +30,7 @@ def parse_options() -> argparse.Namespace:
     add("--lanefuzz", type=Path, default=build.ROOT / "build/bin/lanefuzz", metavar="PROGRAM")
     add("--no-build", action="store_true", help="run what the folder has, and install nothing")
     add("--no-run", action="store_true", help="only compile, and write the inputs and flags")
+    add("--check", action="store_true", help="give the LLVM IR to `lanefuzz check` instead")
     add("--delete", action="store_true", help="delete each wait, s_nop and barrier in turn")
     add("--kind", action="append", choices=list(deletions.KINDS), help="delete only these")
     add("--sample", type=int, metavar="N", help="try only N of the deletions")
@@ -95,6 +96,19 @@ def check_answers(builds: list[Build], lanefuzz: Path, pool: Executor) -> list[B
     return right
 
 
+def check_verdicts(builds: list[Build], lanefuzz: Path, pool: Executor) -> bool:
+    """Prints each verdict that has a reason, and returns whether all are as expected."""
+    counts: Counter[str] = Counter()
+    for each, outcome in zip(builds, pool.map(lambda b: b.check(lanefuzz), builds), strict=True):
+        races = each.expected_status == "race" or each.launch.races_with is not None
+        is_expected = outcome.status == "agree" or (races and outcome.status == "undefined")
+        counts["as expected" if is_expected else "not as expected"] += 1
+        if outcome.reason:
+            print(f"{each}: {outcome.status}: {outcome.reason}", flush=True)
+    print(", ".join(f"{count} {name}" for name, count in counts.items()))
+    return not counts["not as expected"]
+
+
 def main() -> int:
     options = parse_options()
     builds = choose_builds(options)
@@ -108,6 +122,8 @@ def main() -> int:
         if options.no_run:
             return 0
         lanefuzz = options.lanefuzz.resolve()
+        if options.check:
+            return 0 if check_verdicts(builds, lanefuzz, pool) else 1
         right = check_answers(builds, lanefuzz, pool)
         if options.delete:
             kinds = options.kind or deletions.DEFAULT_KINDS

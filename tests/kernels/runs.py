@@ -79,6 +79,8 @@ class Build:
 
     @property
     def expected_status(self) -> str:
+        if self.launch.races_at_o0 and self.level == "O0" and self.target.is_amd:
+            return "race"
         return "race" if self.launch.races_with == self.target.wave_size else "finished"
 
     def launch_flags(self) -> list[str]:
@@ -108,6 +110,19 @@ class Build:
         for command, words in commands.items():
             path = self.binary.with_name(f"{self.kernel.name}.{command}")
             write_if_changed(path, "".join(f"{word}\n" for word in words).encode())
+
+    def check(self, lanefuzz: Path) -> Outcome:
+        """The verdict on its LLVM IR, with the same launch."""
+        command = [str(lanefuzz), "check", str(self.front_end_file("ll")), "--json"]
+        command += ["--no-devices", "--opt=3", "--isel=dag", "--no-opt", *self.launch_flags()]
+        if self.kernel.source.is_triton and not self.target.is_amd:
+            command.append("--llc-arg=-mattr=+ptx88,+sm_90a")
+        done = subprocess.run(command, capture_output=True, text=True)
+        try:
+            result = json.loads(done.stdout)
+        except json.JSONDecodeError:
+            return Outcome("error", f"exit status {done.returncode}: {done.stderr.strip()}")
+        return Outcome(result["verdict"], result["reason"])
 
     def run(self, lanefuzz: Path, binary: Path | None = None) -> Outcome:
         command = [str(lanefuzz), "run", str(binary or self.binary), "--json", "--no-devices"]

@@ -239,6 +239,7 @@ Examples basicExamples() {
        "%r0, 1; B:",
        {6, 5}},
       {"mov.b32 %r0, 5; setp.eq.b32 %p1, %t, 0; @%p1 ret;", {0, 5}},
+      {"mov.b32 %r0, 5; setp.eq.b32 %p1, %t, 0; @%p1 exit;", {0, 5}},
       {"mov.b32 %r0, 5; setp.eq.b32 %p1, %t, 9; @%p1 trap;", {5}},
       {"mov.b32 %r1, 1; { .reg .b32 %r1; mov.b32 %r1, 2; } mov.b32 %r0, %r1;",
        {1}},

@@ -107,8 +107,10 @@ Expected<std::string> assembleFile(StringRef text, const Target &target,
   auto toolchain = openToolchain(options, /*quiet=*/true);
   if (!toolchain)
     return toolchain.takeError();
+  Pipeline pipeline = {&target};
+  pipeline.llcArgs = {"-mattr=" + featuresOf(text, target)};
   Expected<Compilation> result =
-      (*toolchain)->compile({text, {&target}, kinds::assembly});
+      (*toolchain)->compile({text, pipeline, kinds::assembly});
   if (!result)
     return result.takeError();
   if (result->failure)

@@ -9,7 +9,11 @@ using namespace llvm;
 namespace lanefuzz::kernelref {
 
 /// A function with the attribute "amdgpu-no-..." is not passed that input.
+/// A kernel always gets the ids along x.
 static void requireInput(Step &step) {
+  if (step.name.ends_with(".id.x") &&
+      cast<Instruction>(step.op).getFunction() == &step.execution.kernel)
+    return;
   std::string attribute = "amdgpu-no-" + step.name.split('.').second.str();
   replace(attribute, '.', '-');
   if (cast<Instruction>(step.op).getFunction()->hasFnAttribute(attribute) ||
