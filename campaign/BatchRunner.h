@@ -29,6 +29,8 @@ struct WorkReport {
   std::vector<Finding> findings;
   /// The programs that passed with a feature that this worker had not seen.
   std::vector<Candidate> candidates;
+  /// The programs that the patch fixes, by name.
+  std::map<std::string, std::string> fixed;
 };
 
 class BatchRunner {
@@ -45,6 +47,14 @@ public:
   double secondsSpent() const;
 
 private:
+  llvm::Error checkAll(llvm::ArrayRef<Case> programs, bool verify,
+                       WorkReport &report);
+  llvm::Error checkChanged(llvm::ArrayRef<Case> programs, bool verify,
+                           WorkReport &report);
+  llvm::Expected<bool> isOldFailure(const Case &program,
+                                    const Outcome &outcome);
+  void offerAsParent(const Case &program, llvm::ArrayRef<Feature> features,
+                     WorkReport &report);
   std::vector<Case> loadProbeCrashes(const Assignment &assignment);
   bool needsConfirming(const Case &program, const Outcome &outcome);
   llvm::Error confirm(llvm::ArrayRef<Case> batch, size_t index,
@@ -57,6 +67,7 @@ private:
   std::unique_ptr<Toolchain> toolchain;
   llvm::SmallVector<std::unique_ptr<Toolchain>> others;
   Oracle oracle;
+  std::optional<Oracle> baseline;
   Triager triager;
   std::unique_ptr<mlir::MLIRContext> context;
   unsigned assignments = 0;

@@ -3,6 +3,7 @@
 #include "campaign/Campaign.h"
 
 #include "exec/device/DevicePool.h"
+#include "ir/OpTable.h"
 #include "support/Error.h"
 #include "support/Random.h"
 
@@ -45,6 +46,8 @@ private:
   };
 
   Cursor *nextCursor();
+  bool mutatesNext(const Cursor &cursor);
+  Error saveFixed(const Target &target, const WorkReport &report);
   Error openKeptCases();
   Error assign(WorkerSlot &slot, Cursor &cursor);
   Error record(WorkerSlot &slot);
@@ -58,9 +61,16 @@ private:
   /// Empty unless the campaign is guided.
   std::map<const Target *, KeptCases> kept;
   Clock::time_point start = Clock::now();
+  uint64_t assignments = 0;
 };
 
 } // namespace
+
+/// A campaign that steers by change looks for changed programs in one
+/// assignment of this many, and mutates them in the others. It looks in half
+/// batches, to get round the targets and pipelines sooner.
+static constexpr unsigned assignmentsPerSearch = 3;
+static constexpr uint64_t maxFixedCases = 20;
 
 /// Another program for the same number. It keeps the pipeline, so that it can
 /// still be compiled with its neighbours.
@@ -76,24 +86,34 @@ static PartialConfig flagsToRedraw(PartialConfig flags,
 
 ProgramSource generatedPrograms(const PartialConfig &flags,
                                 const SupportedOpsSource &supportedOps,
-                                Steering *steering) {
-  constexpr unsigned maxAttempts = 64;
-  return {
-      "fuzz",
-      [=](mlir::MLIRContext &context, const Target &target, uint64_t number) {
-        Case program =
-            generateCase(context, flags, target, number, supportedOps);
-        StringRef name = program.function().getName();
-        for (unsigned attempt = 1;
-             steering && attempt < maxAttempts && steering->removes(program);
-             ++attempt) {
-          program = generateCase(
-              context, flagsToRedraw(flags, program.config.pipeline, attempt),
-              target, number, supportedOps);
-          program.function().setName(name);
-        }
-        return program;
-      }};
+                                Steering *steering,
+                                std::vector<const OpRow *> focus) {
+  unsigned maxAttempts = focus.empty() ? 64 : 1000;
+  auto isWanted = [=](const Case &program) {
+    return (focus.empty() || any_of(rowsUsedBy(program),
+                                    [&](const OpRow *row) {
+                                      return is_contained(focus, row);
+                                    })) &&
+           !(steering && steering->removes(program));
+  };
+  std::string source = "fuzz";
+  for (const OpRow *row : focus)
+    source += " --focus " + row->name();
+  return {source, [=](mlir::MLIRContext &context, const Target &target,
+                      uint64_t number) {
+            Case program =
+                generateCase(context, flags, target, number, supportedOps);
+            StringRef name = program.function().getName();
+            for (unsigned attempt = 1;
+                 attempt < maxAttempts && !isWanted(program); ++attempt) {
+              program = generateCase(
+                  context,
+                  flagsToRedraw(flags, program.config.pipeline, attempt),
+                  target, number, supportedOps);
+              program.function().setName(name);
+            }
+            return program;
+          }};
 }
 
 static std::string summaryPath(const CampaignOptions &options) {
@@ -110,7 +130,10 @@ static std::string streamName(const CampaignOptions &options,
                               const Target &target) {
   if (!options.guidance)
     return options.source.name;
-  std::string name = options.source.name + " --guided";
+  std::string name = options.source.name +
+                     (options.focusedPass   ? " --focus " + *options.focusedPass
+                      : options.hasBaseline ? " --baseline"
+                                            : " --guided");
   if (Strings seeds = seedsFor(*options.guidance, target); !seeds.empty())
     name += " --seeds " + utohexstr(xxh3_64bits(join(seeds, "")));
   return name;
@@ -154,30 +177,45 @@ Error Scheduler::openKeptCases() {
   return Error::success();
 }
 
-/// The target that is furthest behind. Null when the campaign is over.
+bool Scheduler::mutatesNext(const Cursor &cursor) {
+  return options.steersByChange() && assignments % assignmentsPerSearch != 0 &&
+         (kept[cursor.target].countCases() != 0 ||
+          !seedsFor(*options.guidance, *cursor.target).empty());
+}
+
+/// The target that is furthest behind, among those with changed programs if it
+/// is their turn. Null when the campaign is over.
 Scheduler::Cursor *Scheduler::nextCursor() {
   bool isTimeUp = options.time && Clock::now() - start >= *options.time;
+  auto rank = [&](const Cursor &cursor) {
+    return std::pair(!mutatesNext(cursor), cursor.next);
+  };
   Cursor *chosen = nullptr;
   for (Cursor &cursor : cursors) {
     cursor.next = summary.streams[cursor.stream].nextGap(cursor.next).first;
     if (cursor.next < cursor.end && (cursor.isOfProbe || !isTimeUp) &&
-        (!chosen || cursor.next < chosen->next))
+        (!chosen || rank(cursor) < rank(*chosen)))
       chosen = &cursor;
   }
   return chosen;
 }
 
 Error Scheduler::assign(WorkerSlot &slot, Cursor &cursor) {
+  bool searches = options.steersByChange() && !mutatesNext(cursor);
+  ++assignments;
   auto [first, end] = summary.streams[cursor.stream].nextGap(cursor.next);
-  cursor.next =
-      std::min({end, cursor.end, alignTo(first + 1, programsPerPipeline)});
+  cursor.next = std::min(
+      {end, cursor.end,
+       !options.steersByChange() ? alignTo(first + 1, programsPerPipeline)
+       : searches                ? alignTo(first + 1, programsPerPipeline / 2)
+                                 : first + programsPerPipeline});
   slot.assignment = {cursor.target, first, cursor.next};
   slot.assignment.isOfProbe = cursor.isOfProbe;
   for (const Finding &finding : make_second_range(findings.all()))
     if (finding.known && finding.reduced && finding.bug)
       slot.assignment.reducedBugs.push_back(finding.bug->name);
   slot.stream = cursor.stream;
-  if (options.guidance && !cursor.isOfProbe)
+  if (options.guidance && !cursor.isOfProbe && !searches)
     if (Error error = kept[cursor.target]
                           .chooseParents(randomForMutants(
                               options.flags, *cursor.target, first))
@@ -209,7 +247,26 @@ Error Scheduler::record(WorkerSlot &slot) {
   return writeJson(summaryPath(options), toJSON(summary));
 }
 
+Error Scheduler::saveFixed(const Target &target, const WorkReport &report) {
+  if (report.fixed.empty())
+    return Error::success();
+  std::string folder = options.folder + "/fixed";
+  if (Error error = createFolder(folder))
+    return error;
+  Tally total = summary.total();
+  uint64_t saved = sum_of(make_second_range(total.fixed));
+  for (const auto &[name, text] : report.fixed)
+    if (saved++ < maxFixedCases)
+      if (Error error = writeFile(
+              formatv("{0}/{1}-{2}.mlir", folder, target.name, name).str(),
+              text))
+        return error;
+  return Error::success();
+}
+
 Error Scheduler::count(const Target &target, const WorkReport &report) {
+  if (Error error = saveFixed(target, report))
+    return error;
   Tally &tally = summary.targets[std::string(target.name)];
   tally += report.tally;
   if (!options.guidance)
@@ -218,7 +275,8 @@ Error Scheduler::count(const Target &target, const WorkReport &report) {
   for (const Candidate &candidate : report.candidates)
     if (Error error = cases.offer(candidate))
       return error;
-  tally.guidance.features = cases.countFeatures();
+  if (!options.steersByChange())
+    tally.guidance.features = cases.countFeatures();
   tally.guidance.keptCases = cases.countCases();
   return Error::success();
 }
@@ -259,6 +317,8 @@ static Expected<Summary> openSummary(const CampaignOptions &options,
                                      const Toolchain &toolchain) {
   Summary fresh = {toolchain.version(), toolchain.revision(),
                    toolchain.hashBinaries()};
+  if (options.hasBaseline)
+    fresh.baselineBinaries = options.otherToolchains.front()()->hashBinaries();
   std::string path = summaryPath(options);
   if (!sys::fs::exists(path))
     return fresh;
@@ -276,6 +336,14 @@ static Expected<Summary> openSummary(const CampaignOptions &options,
                      "--toolchain as before, or choose a new folder",
                      options.folder, saved->toolchainVersion,
                      toolchain.describe());
+  if (saved->baselineBinaries != fresh.baselineBinaries)
+    return makeError(
+        "'{0}' holds a campaign with {1}; give the same --baseline "
+        "as before, or choose a new folder",
+        options.folder,
+        !saved->baselineBinaries ? "no baseline"
+        : options.hasBaseline    ? "another baseline"
+                                 : "a baseline");
   return saved;
 }
 
@@ -283,7 +351,7 @@ static Expected<Summary> openSummary(const CampaignOptions &options,
 static Error recognizeSaved(FindingStore &findings,
                             const CampaignOptions &options,
                             Toolchain &toolchain) {
-  if (findings.all().empty())
+  if (findings.all().empty() || options.hasBaseline)
     return Error::success();
   auto others =
       map_to_vector(options.otherToolchains,

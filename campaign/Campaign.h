@@ -11,11 +11,13 @@
 
 namespace lanefuzz {
 
-/// The generator's programs. One that `steering` removes is drawn again.
+/// The generator's programs. One that `steering` removes is drawn again, and
+/// so is one that has none of the rows in `focus`.
 ProgramSource
 generatedPrograms(const PartialConfig &flags,
                   const SupportedOpsSource &supportedOps = nullptr,
-                  Steering *steering = nullptr);
+                  Steering *steering = nullptr,
+                  std::vector<const OpRow *> focus = {});
 
 /// Is told of a campaign's progress.
 class CampaignObserver {

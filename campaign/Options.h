@@ -25,8 +25,10 @@ struct Guidance {
 struct CampaignOptions {
   std::string folder;
   PartialConfig flags;
-  /// For this run. Work that has begun by then is finished.
+  /// For this run. No batch starts after it.
   std::optional<std::chrono::duration<double>> time;
+  /// After it, a failure is saved as it is.
+  std::optional<std::chrono::steady_clock::time_point> triageDeadline;
   /// Over all targets, counting those that earlier runs did with these flags.
   std::optional<uint64_t> programs;
   unsigned jobs = 1;
@@ -45,6 +47,14 @@ struct CampaignOptions {
   /// Further toolchains, on which the case of each finding is tried.
   std::vector<ToolchainFactory> otherToolchains;
   std::optional<Guidance> guidance;
+  /// Whether the first of `otherToolchains` is the baseline of a patch.
+  bool hasBaseline = false;
+  /// A pass of `mlir-opt`, `opt` or `llc`.
+  std::optional<std::string> focusedPass;
+
+  /// Whether it mutates the programs that the patch or the pass changes, and
+  /// not those that add features. That needs `guidance`.
+  bool steersByChange() const { return hasBaseline || focusedPass; }
 };
 
 } // namespace lanefuzz

@@ -35,12 +35,25 @@ struct ProbeCase {
 
 class Prober {
 public:
-  Prober(Toolchain &toolchain, ArrayRef<ProbeCase> trials)
-      : toolchain(toolchain), all(trials) {}
+  /// The forms that `earlier` lacks for good count as lacking.
+  Prober(Toolchain &toolchain, ArrayRef<ProbeCase> trials, const Probe &earlier)
+      : toolchain(toolchain), all(trials) {
+    if (earlier.lost.empty())
+      for (const ProbeCase &trial : trials)
+        if (std::string form = trial.formOn(*trial.row);
+            earlier.supported.lacking.contains(form) &&
+            !earlier.crashes.contains(form) && !hasCrashed(earlier, trial))
+          result.supported.lacking.insert(form);
+  }
 
   Expected<Probe> run();
 
 private:
+  static bool hasCrashed(const Probe &earlier, const ProbeCase &trial) {
+    return any_of(make_first_range(earlier.crashingCases), [&](StringRef key) {
+      return key.starts_with(trial.row->opName.str() + ": ");
+    });
+  }
   static Expected<std::optional<CompileFailure>>
   compile(Toolchain &compiler, ArrayRef<const ProbeCase *> trials);
   Error narrow(ArrayRef<const ProbeCase *> trials);
@@ -148,7 +161,8 @@ Expected<Probe> Prober::run() {
 
   std::vector<const ProbeCase *> simplest, others;
   for (const auto &[name, trials] : byOperation)
-    simplest.push_back(trials.front());
+    if (!failed(*trials.front(), *trials.front()->row))
+      simplest.push_back(trials.front());
   if (Error error = narrow(simplest))
     return error;
 
@@ -159,7 +173,8 @@ Expected<Probe> Prober::run() {
     if (const ProbeCase &head = *trials.front(); !failed(head, *head.row))
       copy_if(drop_begin(trials), std::back_inserter(others),
               [&](const ProbeCase *trial) {
-                return trial->row == head.row || startsRow(trial);
+                return (trial->row == head.row || startsRow(trial)) &&
+                       !failed(*trial, *trial->row);
               });
   for (ArrayRef rest(others); !rest.empty();
        rest = rest.drop_front(rest.take_front(32).size()))
@@ -218,8 +233,33 @@ static std::vector<ProbeCase> trialsFor(mlir::MLIRContext &context,
   return trials;
 }
 
+/// The cache only saves time, so it does no harm if it cannot be used.
+static std::string cachePath(StringRef key) {
+  SmallString<128> path;
+  if (!sys::path::cache_directory(path))
+    return "";
+  sys::path::append(path, "lanefuzz", "probes",
+                    utohexstr(xxh3_64bits(key)) + ".json");
+  return std::string(path);
+}
+
+static std::optional<Probe> readCache(StringRef key) {
+  return expectedToOptional(readJson<Probe>(cachePath(key), probeFormat));
+}
+
+static void writeCache(StringRef key, const Probe &result) {
+  std::string path = cachePath(key);
+  if (!path.empty() && !errorToBool(createFolder(sys::path::parent_path(path))))
+    consumeError(writeJson(
+        path, json::Object{{"format", probeFormat},
+                           {"lacking", json::Array(result.supported.lacking)},
+                           {"crashes", toObject(result.crashes)},
+                           {"crashing_cases", toObject(result.crashingCases)},
+                           {"lost", result.lost}}));
+}
+
 Expected<Probe> probe(Toolchain &toolchain, const Target &target,
-                      Selector selector) {
+                      Selector selector, ProbeEffort effort) {
   std::optional<std::string> identity = toolchain.identity();
   if (!identity)
     return Probe{linkedOps(target)};
@@ -228,28 +268,29 @@ Expected<Probe> probe(Toolchain &toolchain, const Target &target,
   flags.selector = selector;
   std::vector<ProbeCase> trials = trialsFor(*context, flags.simplest(target));
 
-  std::string key = *identity;
+  std::string forms;
   for (const ProbeCase &trial : trials)
-    key += trial.program.print();
-  SmallString<128> folder;
-  bool cacheable = sys::path::cache_directory(folder);
-  sys::path::append(folder, "lanefuzz", "probes");
-  std::string path =
-      formatv("{0}/{1}.json", folder, utohexstr(xxh3_64bits(key)));
-  // The cache only saves time, so it does no harm if it cannot be used.
-  if (cacheable)
-    if (std::optional<Probe> cached =
-            expectedToOptional(readJson<Probe>(path, probeFormat)))
+    forms += trial.program.print();
+  std::string fullKey = *identity + forms, partialKey = "partial " + fullKey,
+              placeKey = toolchain.toolFolder().value_or("") +
+                         toolchain.version() + toolchain.mlirVersion() + forms;
+  if (std::optional<Probe> cached = readCache(fullKey))
+    return *cached;
+  if (effort == ProbeEffort::Least && toolchain.isAsNewAsLinked())
+    return Probe{linkedOps(target)};
+  std::optional<Probe> earlier;
+  if (effort != ProbeEffort::Full) {
+    if (std::optional<Probe> cached = readCache(partialKey))
       return *cached;
+    earlier = readCache(placeKey);
+  }
 
-  Expected<Probe> result = Prober(toolchain, trials).run();
-  if (result && cacheable && !errorToBool(createFolder(folder)))
-    consumeError(writeJson(
-        path, json::Object{{"format", probeFormat},
-                           {"lacking", json::Array(result->supported.lacking)},
-                           {"crashes", toObject(result->crashes)},
-                           {"crashing_cases", toObject(result->crashingCases)},
-                           {"lost", result->lost}}));
+  Expected<Probe> result =
+      Prober(toolchain, trials, earlier.value_or(Probe())).run();
+  if (result) {
+    writeCache(earlier ? partialKey : fullKey, *result);
+    writeCache(placeKey, *result);
+  }
   return result;
 }
 

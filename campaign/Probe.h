@@ -21,10 +21,21 @@ struct Probe {
   Strings lost;
 };
 
+enum class ProbeEffort : uint8_t {
+  /// Every form is tried.
+  Full,
+  /// What an earlier build in the same place and of the same version lacked is
+  /// not tried again, unless it crashed or was lost there.
+  SinceLastBuild,
+  /// Nothing is tried if the toolchain is as new as the linked one.
+  Least,
+};
+
 /// The result is cached by the toolchain's identity. The linked toolchain has
 /// none, and its result is `linkedOps`.
 llvm::Expected<Probe> probe(Toolchain &toolchain, const Target &target,
-                            Selector selector);
+                            Selector selector,
+                            ProbeEffort effort = ProbeEffort::Full);
 
 } // namespace lanefuzz
 

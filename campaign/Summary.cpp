@@ -60,6 +60,7 @@ json::Object toJSON(const Summary &summary) {
   object["toolchain"] = json::Object{{"version", summary.toolchainVersion},
                                      {"revision", summary.toolchainRevision},
                                      {"binaries", summary.toolchainBinaries}};
+  object["baseline_binaries"] = summary.baselineBinaries;
   object["batches"] = summary.batches;
   object["targets"] = std::move(targets);
   object["streams"] = std::move(streams);
@@ -88,6 +89,7 @@ bool fromJSON(const json::Value &value, Summary &summary, json::Path path) {
   summary.toolchainRevision = toolchain["revision"];
   summary.toolchainBinaries = toolchain["binaries"];
   return object.mapOptional("batches", summary.batches) &&
+         object.map("baseline_binaries", summary.baselineBinaries) &&
          object.map("targets", summary.targets) &&
          object.map("streams", summary.streams);
 }

@@ -28,6 +28,8 @@ struct Summary {
   std::optional<std::string> toolchainRevision;
   /// See `Toolchain::hashBinaries`.
   std::optional<std::string> toolchainBinaries;
+  /// The same for the baseline, if the campaign has one.
+  std::optional<std::string> baselineBinaries;
   /// How many have been counted.
   uint64_t batches = 0;
   /// By the target's name.

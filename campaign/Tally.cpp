@@ -43,6 +43,10 @@ Tally &Tally::operator+=(const Tally &other) {
       sums[key] += amount;
   };
   programs += other.programs;
+  changed += other.changed;
+  unchanged += other.unchanged;
+  addAll(fixed, other.fixed);
+  addAll(lost, other.lost);
   addAll(verdicts, other.verdicts);
   addAll(unsupported, other.unsupported);
   declinedByGlobalISel += other.declinedByGlobalISel;
@@ -82,6 +86,10 @@ json::Object toJSON(const Tally &tally) {
     guidance[key] = tally.guidance.*count;
   return json::Object{
       {"programs", tally.programs},
+      {"changed", tally.changed},
+      {"unchanged", tally.unchanged},
+      {"fixed", toObject(tally.fixed)},
+      {"lost_coverage", toObject(tally.lost)},
       {"verdicts", std::move(verdicts)},
       {"unsupported", toObject(tally.unsupported)},
       {"declined_by_globalisel", tally.declinedByGlobalISel},
@@ -117,6 +125,10 @@ bool fromJSON(const json::Value &value, Tally &tally, json::Path path) {
     tally.guidance.*count = guidance[key];
   tally.lanes = {lanes["defined"], lanes["disputed"], lanes["unspecified"]};
   return object.map("programs", tally.programs) &&
+         object.mapOptional("changed", tally.changed) &&
+         object.mapOptional("unchanged", tally.unchanged) &&
+         object.mapOptional("fixed", tally.fixed) &&
+         object.mapOptional("lost_coverage", tally.lost) &&
          object.map("verdicts", tally.verdicts) &&
          object.map("unsupported", tally.unsupported) &&
          object.mapOptional("declined_by_globalisel",

@@ -21,6 +21,14 @@ struct GuidanceCounts {
 
 struct Tally {
   uint64_t programs = 0;
+  /// Those whose code the patch or the pass in focus changes.
+  uint64_t changed = 0;
+  /// Those whose code is the baseline's. They did not run, and have no verdict.
+  uint64_t unchanged = 0;
+  /// Those that agree, and fail on the baseline: by its verdict.
+  Counts fixed;
+  /// Those that only the baseline can check, by reason.
+  Counts lost;
   /// By the verdict's name.
   Counts verdicts;
   /// By reason.

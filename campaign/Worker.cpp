@@ -3,6 +3,7 @@
 #include "campaign/Worker.h"
 
 #include "support/Error.h"
+#include "support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -51,6 +52,7 @@ static json::Value encode(Expected<WorkReport> report) {
     candidates.push_back(json::Array{candidate.text, candidate.features});
   return json::Object{{"tally", toJSON(report->tally)},
                       {"candidates", std::move(candidates)},
+                      {"fixed", toObject(report->fixed)},
                       {"findings", std::move(findings)}};
 }
 
@@ -59,7 +61,8 @@ static Expected<WorkReport> decode(const json::Object &message) {
     return createStringError(*error);
   WorkReport report;
   json::Path::Root root;
-  bool understood = fromJSON(*message.get("tally"), report.tally, root);
+  bool understood = fromJSON(*message.get("tally"), report.tally, root) &&
+                    fromJSON(*message.get("fixed"), report.fixed, root);
   for (const json::Value &value : *message.getArray("findings")) {
     Finding &finding = report.findings.emplace_back();
     understood &= fromJSON(value.getAsArray()->front(), finding, root) &&

@@ -48,13 +48,15 @@ std::optional<Case> MutantSource::mutant(uint64_t number, unsigned attempt) {
   Random random{randomForMutants(flags, target, number).next(), attempt};
   Case &parent = parents[random.below(parents.size())];
   const Case &donor = parents[random.below(parents.size())];
-  parent.config.pipeline = generatePipeline(flags, target, number);
+  parent.config.pipeline = staysClose ? parents.front().config.pipeline
+                                      : generatePipeline(flags, target, number);
   parent.config.seed = random.below(1'000'000);
 
-  std::optional<Case> mutant =
-      MutationEngine(
-          random, supportedOpsFor(supportedOps, parent.config.pipeline), counts)
-          .mutate(parent, &donor);
+  MutationEngine engine(
+      random, supportedOpsFor(supportedOps, parent.config.pipeline), counts);
+  if (staysClose)
+    engine.steps = {1, 5};
+  std::optional<Case> mutant = engine.mutate(parent, &donor);
   if (mutant)
     mutant->function().setName(
         llvm::formatv("seed{0}_mutant{1}", flags.seed.value_or(0), number)

@@ -27,6 +27,9 @@ public:
   std::optional<Case> mutant(uint64_t number, unsigned attempt = 0);
 
   MutantCounts counts;
+  /// Whether a mutant is to be compiled much as its parent was. It then takes
+  /// few steps, and the pipeline of the first parent.
+  bool staysClose = false;
 
 private:
   std::vector<Case> parents;

@@ -7,7 +7,7 @@ lanefuzz_library(lowering MLIR
           CaseFile.cpp CudaSource.cpp FileTargets.cpp GpuKernel.cpp
           LlvmKernel.cpp PassOutputs.cpp backends/LlvmConventions.cpp
           backends/Amdgpu.cpp backends/Descriptor.cpp backends/Nvptx.cpp
-          backends/Spirv.cpp
+          backends/CodeDigests.cpp backends/Spirv.cpp
   DEPENDS amdgpu ir ptx spirv)
 target_link_libraries(lanefuzz_lowering PRIVATE SPIRV-Tools-static)
 set_source_files_properties(CudaSource.cpp Lld.cpp PROPERTIES

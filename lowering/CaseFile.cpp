@@ -303,7 +303,11 @@ Error Loader::addMlir(StringRef text, mlir::MLIRContext &context,
              [](const Target *target) { return !target->backend().usesLlvm; });
     for (const Target *target : chooseTargets(open)) {
       LoadedKernel &added = addKernel(kernel.name, *target, own);
-      Expected<std::string> converted = referenceIrOf(kernel, *target);
+      MlirKernel linked = {kernel.name, kernel.module.get().clone()};
+      if (target->backend() == amdgpuBackend)
+        defineLaunchSizes(*linked.module, added.program.threads,
+                          added.program.grid);
+      Expected<std::string> converted = referenceIrOf(linked, *target);
       if (!converted) {
         added.unsupported = toString(converted.takeError());
         continue;
@@ -313,7 +317,7 @@ Error Loader::addMlir(StringRef text, mlir::MLIRContext &context,
       dropStatedRanges(*module);
       if (Error error = prepare(added, *module->getFunction(kernel.name), own))
         return error;
-      added.program.mlir = printUnverified(*kernel.module) + "\n";
+      added.program.mlir = printUnverified(*linked.module) + "\n";
     }
   }
   return Error::success();

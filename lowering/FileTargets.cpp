@@ -54,6 +54,19 @@ static const LlvmConventions *backendOf(const Function &function,
   return nullptr;
 }
 
+/// The chip of ours that is of the same generation, if any.
+static StringRef relativeOf(StringRef chip) {
+  static const std::pair<Regex, StringRef> relatives[] = {
+      {Regex("^gfx94"), "gfx942"},     {Regex("^gfx10..$"), "gfx1030"},
+      {Regex("^gfx115.$"), "gfx1151"}, {Regex("^gfx11..$"), "gfx1100"},
+      {Regex("^gfx125.$"), "gfx1250"}, {Regex("^gfx12..$"), "gfx1201"},
+      {Regex("^sm_10..?$"), "sm_100"}, {Regex("^sm_12..?$"), "sm_120"}};
+  for (const auto &[pattern, relative] : relatives)
+    if (pattern.match(chip))
+      return relative;
+  return chip;
+}
+
 FileTargets targetsOf(const Function &function, StringRef text) {
   static const Regex cpuOption("-mcpu[= ]([a-z0-9_]+)"),
       tripleOption("-(mtriple|march)[= ]([^ ]+)"),
@@ -80,6 +93,9 @@ FileTargets targetsOf(const Function &function, StringRef text) {
     add(targetFor(chipOfTriple(triples.front()), features));
 
   bool isStated = !result.targets.empty();
+  const Target *relative = targetFor(
+      relativeOf(function.getFnAttribute("target-cpu").getValueAsString()),
+      features);
   for (size_t at = text.find("RUN:"); at != StringRef::npos;
        at = text.find("RUN:", at + 1)) {
     StringRef line = text.substr(at).split('\n').first;
@@ -92,7 +108,11 @@ FileTargets targetsOf(const Function &function, StringRef text) {
     if (!isStated)
       add(targetFor(chip.empty() ? chipOfTriple(triples.back()) : chip,
                     (line + features).str()));
+    if (!relative)
+      relative = targetFor(relativeOf(chip), (line + features).str());
   }
+  if (result.targets.empty())
+    add(relative);
   if (!result.targets.empty())
     return result;
   // It may be too old for the default chip.

@@ -15,8 +15,9 @@ struct FileTargets {
 };
 
 /// A chip comes from the function's attributes, or else from the triple, or
-/// else from the RUN lines of `text`. If none of those is ours, the backend's
-/// default is taken, and without a backend every target that uses LLVM.
+/// else from the RUN lines of `text`. If none of those is ours, one of its
+/// generation is taken, or else the backend's default, and without a backend
+/// every target that uses LLVM.
 FileTargets targetsOf(const llvm::Function &function, llvm::StringRef text);
 
 } // namespace lanefuzz

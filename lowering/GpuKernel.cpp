@@ -8,12 +8,15 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/GPU/Utils/GPUUtils.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
+#include "mlir/Parser/Parser.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 
@@ -69,6 +72,36 @@ static void writeOut(gpu::AllReduceOp reduce, gpu::GPUFuncOp kernel) {
   gpu::BarrierOp::create(builder, location);
   reduce.replaceAllUsesWith(loop.getResult(0));
   reduce.erase();
+}
+
+static void defineSize(gpu::GPUModuleOp kernels, StringRef name, Dim3 size) {
+  if (kernels.lookupSymbol(name))
+    return;
+  std::string text = llvm::formatv(R"(
+    llvm.func internal @{0}(%axis: i32) -> i64 {{
+      %sizes = llvm.mlir.constant(dense<[{1}, {2}, {3}]> : vector<3xi64>)
+          : vector<3xi64>
+      %size = llvm.extractelement %sizes[%axis : i32] : vector<3xi64>
+      llvm.return %size : i64
+    })",
+                                   name, size.x, size.y, size.z);
+  kernels.getContext()->loadDialect<LLVM::LLVMDialect>();
+  std::ignore = parseSourceString(text, kernels.getBody(),
+                                  ParserConfig(kernels.getContext()));
+}
+
+void defineLaunchSizes(ModuleOp module, Dim3 threads, Dim3 grid) {
+  auto kernels = *module.getOps<gpu::GPUModuleOp>().begin();
+  bool asksForThreads = false, asksForGrid = false;
+  kernels.walk([&](Operation *op) {
+    asksForThreads |= isa<gpu::BlockDimOp, gpu::AllReduceOp, gpu::GlobalIdOp,
+                          gpu::SubgroupIdOp>(op);
+    asksForGrid |= isa<gpu::GridDimOp>(op);
+  });
+  if (asksForThreads)
+    defineSize(kernels, "__ockl_get_local_size", threads);
+  if (asksForGrid)
+    defineSize(kernels, "__ockl_get_num_groups", grid);
 }
 
 llvm::Expected<std::string> referenceIrOf(const MlirKernel &kernel,

@@ -4,10 +4,15 @@
 #define LANEFUZZ_LOWERING_GPUKERNEL_H
 
 #include "ir/MlirFile.h"
+#include "launch/Launch.h"
 
 #include "llvm/IR/Module.h"
 
 namespace lanefuzz {
+
+/// On AMD, MLIR asks ROCm's device library for the size of a launch. This gives
+/// the module those two functions, for this launch.
+void defineLaunchSizes(mlir::ModuleOp module, Dim3 threads, Dim3 grid);
 
 /// The linked MLIR converts it, with no optional pass. `gpu.all_reduce` is
 /// first written out as its documentation defines it, so that its lowering is

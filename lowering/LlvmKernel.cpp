@@ -89,6 +89,9 @@ static Error moveToTarget(Module &module, const Target &target) {
     for (const LlvmConventions &other : allLlvmConventions())
       if (&other != &conventions && name.starts_with(other.intrinsicPrefix))
         return makeError("it calls {0}, which {1} lacks", name, target.name);
+    if (function.isTargetIntrinsic() &&
+        !name.starts_with(conventions.intrinsicPrefix))
+      return makeError("it calls {0}, which {1} lacks", name, target.name);
     if (function.isDeclaration() && !function.isIntrinsic())
       return makeError(
           "it uses @{0}, which has no body; link its definition in", name);
@@ -214,11 +217,11 @@ Error Wrapper::declareKernel() {
     bool isUniform = parameter.hasInRegAttr();
     if (!type->isSized() ||
         !is_contained({Generic, Global, Shared, Constant, Private}, space) ||
-        (isUniform && (space == Shared || space == Private)))
+        (isUniform && space == Private))
       return makeError("lanefuzz cannot make up argument {0}, of type {1}{2}",
                        parameter.getArgNo(), *type, isUniform ? " inreg" : "");
     result.isPerLane.push_back(!isUniform);
-    types.push_back(space == Constant                   ? type
+    types.push_back(space == Constant || (isUniform && space == Shared) ? type
                     : isUniform && !type->isPointerTy() ? storedType(type)
                                                         : buffer);
   }

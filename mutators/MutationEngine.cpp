@@ -100,7 +100,8 @@ std::optional<Case> MutationEngine::mutate(const Case &parent,
   for (unsigned attempt = 0; attempt < attempts; ++attempt) {
     Case mutant = parent.clone();
     bool changed = false;
-    for (int64_t left = only ? 1 : random.between(6, 16); left > 0; --left)
+    for (int64_t left = only ? 1 : random.between(steps.first, steps.second);
+         left > 0; --left)
       changed |= step(mutant, donor, only ? *only : drawMutator(random));
     if (changed && supported.covers(mutant) && lowersReductions(mutant) &&
         isDefined(mutant, parent))

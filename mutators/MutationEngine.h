@@ -39,6 +39,9 @@ public:
   std::optional<Case> mutate(const Case &parent, const Case *donor,
                              const Mutator *only = nullptr);
 
+  /// The fewest and the most mutators for one mutant.
+  std::pair<int64_t, int64_t> steps = {6, 16};
+
 private:
   bool step(Case &program, const Case *donor, const Mutator &mutator);
   bool isDefined(const Case &mutant, const Case &parent);

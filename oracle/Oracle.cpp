@@ -11,6 +11,7 @@
 #include "support/Error.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -124,6 +125,15 @@ Error Oracle::judgeBatch(ArrayRef<Job> jobs, JudgeOptions judgeOptions) {
   }
   for (Job job : jobs)
     history.note(*job.program, /*compiled=*/!compilation->failure);
+
+  if (executor && jobs.front().compiled) {
+    CodeDigests digests =
+        descriptorOf(*pipeline.target).digestKernels(compilation->output);
+    std::shared_ptr<Executor> shared = std::move(executor);
+    for (auto [job, kernel] : zip_equal(jobs, module.kernels))
+      *job.compiled = {shared, kernel, digests.lookup(kernel)};
+    return Error::success();
+  }
 
   LoadedDevices loaded;
   if (executor && devices && judgeOptions.useDevices)
@@ -290,6 +300,33 @@ formBatches(ArrayRef<const Case *> programs, size_t limit) {
 
 Expected<std::vector<Outcome>> Oracle::judge(ArrayRef<Case> programs,
                                              JudgeOptions judgeOptions) {
+  return judgeAll(programs, judgeOptions, nullptr);
+}
+
+Expected<std::vector<CompiledCase>> Oracle::compile(ArrayRef<Case> programs,
+                                                    bool verify) {
+  std::vector<CompiledCase> all(programs.size());
+  Expected<std::vector<Outcome>> outcomes =
+      judgeAll(programs, {verify, false, false}, all.data());
+  if (!outcomes)
+    return outcomes.takeError();
+  for (auto [compiled, outcome] : zip_equal(all, *outcomes))
+    if (outcome.verdict != Verdict::Agree)
+      compiled = {nullptr, "", xxh3_64bits(outcome.reason), std::move(outcome)};
+  return all;
+}
+
+Outcome Oracle::run(const Case &program, const CompiledCase &compiled) {
+  if (!compiled.emulator)
+    return compiled.outcome;
+  Case restated = program.clone();
+  restated.mlirVersion = toolchain.mlirMajorVersion();
+  return runAndCompare(restated, compiled.kernel, *compiled.emulator, times);
+}
+
+Expected<std::vector<Outcome>> Oracle::judgeAll(ArrayRef<Case> programs,
+                                                JudgeOptions judgeOptions,
+                                                CompiledCase *compiled) {
   std::vector<Case> restated;
   if (!programs.empty() &&
       programs.front().mlirVersion != toolchain.mlirMajorVersion()) {
@@ -310,7 +347,9 @@ Expected<std::vector<Outcome>> Oracle::judge(ArrayRef<Case> programs,
   }
   auto jobsOf = [&](ArrayRef<const Case *> batch) {
     return map_to_vector(batch, [&](const Case *program) {
-      return Job{program, &outcomes[program - programs.data()]};
+      size_t index = program - programs.data();
+      return Job{program, &outcomes[index],
+                 compiled ? compiled + index : nullptr};
     });
   };
   for (ArrayRef<const Case *> batch : formBatches(supported, batchSize))

@@ -39,6 +39,16 @@ void markIntermittent(Outcome &outcome, bool repeatsInBatch,
 std::vector<std::vector<const Case *>>
 formBatches(llvm::ArrayRef<const Case *> programs, size_t limit);
 
+/// A case's code, before it has run.
+struct CompiledCase {
+  /// Null if there is no code, and `outcome` then says why.
+  std::shared_ptr<Executor> emulator;
+  std::string kernel;
+  /// Of the code, or else of the failure.
+  uint64_t digest = 0;
+  Outcome outcome;
+};
+
 class Oracle {
 public:
   explicit Oracle(Toolchain &toolchain, device::DevicePool *devices = nullptr)
@@ -47,6 +57,11 @@ public:
   /// Cases with the same pipeline are compiled together, which halves the cost.
   llvm::Expected<std::vector<Outcome>> judge(llvm::ArrayRef<Case> programs,
                                              JudgeOptions judgeOptions = {});
+
+  /// The two halves of `judge`, with no device and nothing confirmed.
+  llvm::Expected<std::vector<CompiledCase>>
+  compile(llvm::ArrayRef<Case> programs, bool verify);
+  Outcome run(const Case &program, const CompiledCase &compiled);
 
   /// Forgets which forms have compiled, and which have not.
   void forgetHistory() { history = {}; }
@@ -61,7 +76,13 @@ private:
   struct Job {
     const Case *program;
     Outcome *outcome;
+    /// If given, it gets the code, which does not run.
+    CompiledCase *compiled = nullptr;
   };
+
+  llvm::Expected<std::vector<Outcome>> judgeAll(llvm::ArrayRef<Case> programs,
+                                                JudgeOptions judgeOptions,
+                                                CompiledCase *compiled);
 
   static llvm::SmallVector<const Case *> programsOf(llvm::ArrayRef<Job> jobs) {
     return llvm::map_to_vector(jobs, [](Job job) { return job.program; });

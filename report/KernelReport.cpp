@@ -4,6 +4,10 @@
 #include "report/KernelReport.h"
 
 #include "launch/LaunchCheck.h"
+#include "report/FullOutputTest.h"
+#include "report/LitTest.h"
+#include "report/Markdown.h"
+#include "report/Report.h"
 #include "report/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -12,14 +16,6 @@
 using namespace llvm;
 
 namespace lanefuzz {
-
-/// The fence is longer than any run of backticks in the text.
-static std::string codeBlock(StringRef language, StringRef text) {
-  std::string fence = "```";
-  while (text.contains(fence))
-    fence += '`';
-  return formatv("{0}{1}\n{2}\n{0}\n\n", fence, language, text.rtrim());
-}
 
 /// From the case's file to the assembly, as one pipeline for a shell.
 static std::string commandsOf(const CompileRequest &request,
@@ -54,9 +50,34 @@ static std::string explanationOf(const KernelFailure &failure,
   return json::fixUTF8(text);
 }
 
+/// Returns a paragraph about it.
+static std::string addTest(Finding &finding, const MinimalIr &ir,
+                           const Blame &blame, Toolchain &toolchain,
+                           ArrayRef<std::unique_ptr<Toolchain>> others) {
+  Expected<std::string> test = writeFullOutputTest(
+      ir, blame,
+      formatv("A {0} in {1}.", verdictName(finding.verdict), blame.name).str(),
+      toolchain, others);
+  if (!test) {
+    std::string reason = toString(test.takeError());
+    finding.evidence["not_exported"] = json::Object{{"lit test", reason}};
+    return paragraph("There is no lit test, since " + reason + ".") + "\n";
+  }
+  finding.files["test.ll"] = *test;
+  finding.files["lit.cfg.py"] = litConfig("test.ll", toolchain);
+  finding.evidence["lit_test"] =
+      json::Object{{"file", "test.ll"}, {"states_fault", true}};
+  return "`test.ll` is a lit test that fails until this is fixed.\n\n";
+}
+
 Error addKernelReport(Finding &finding, const KernelFailure &failure,
-                      const KernelBlame &blame, Toolchain &toolchain) {
+                      const KernelBlame &blame, Toolchain &toolchain,
+                      ArrayRef<std::unique_ptr<Toolchain>> others) {
   const KernelCase &program = failure.program;
+  std::optional<MinimalIr> ir;
+  if (program.mlir.empty() && !failure.outcome.isCompilerHang())
+    if (Error error = minimalIrOf(failure, toolchain).moveInto(ir))
+      return error;
   std::string input, caseFile = ("case" + program.fileEnding()).str();
   CompileRequest request =
       requestFor(program, toolchain, kinds::assembly, input);
@@ -67,37 +88,41 @@ Error addKernelReport(Finding &finding, const KernelFailure &failure,
 
   std::string text =
       formatv("# {0} in {1} on {2}\n\n", verdictName(finding.verdict),
-              blame.blame.name, program.target().name);
-  text += paragraph(formatv("The toolchain is {0}. The kernel runs with {1} "
-                            "threads in a grid of {2}. "
-                            "What it computed comes from lanefuzz's emulator, "
-                            "and not from a GPU.",
-                            toolchain.describe(), formatSize(program.threads),
-                            formatSize(program.grid))
-                        .str());
-  text += "\n" + codeBlock("", explanation) + "## The case\n\n";
-  text += codeBlock(program.mlir.empty() ? "llvm" : "mlir", input);
-  text += "## To reproduce\n\nThis compiles it, and the second command judges "
-          "it again:\n\n";
-  // Another version may not read all that the linked one prints.
-  std::string inputFile = program.mlir.empty() ? "input.ll" : caseFile;
-  if (program.mlir.empty()) {
-    finding.files[inputFile] = input;
-    text += codeBlock(
-        "sh", commandsOf(request, toolchain, inputFile) + "\nlanefuzz check " +
-                  caseFile +
-                  (toolchain.toolFolder() ? " --toolchain PREFIX" : ""));
-  } else {
-    text += codeBlock("sh", "lanefuzz lower " + caseFile + "\nlanefuzz check " +
-                                caseFile);
+              codeSpan(blame.blame.name), program.target().name);
+  text +=
+      paragraph(formatv("The toolchain is {0}. The kernel runs with {1} "
+                        "threads in a grid of {2}. "
+                        "What it computed comes from lanefuzz's emulator, "
+                        "and not from a GPU.",
+                        "LLVM " + codeSpan(toolchain.version()),
+                        formatSize(program.threads), formatSize(program.grid))
+                    .str());
+  text += "\n" + codeBlock(explanation, "text") + describeVersions(finding) +
+          "## The case\n\n";
+  text +=
+      codeBlock(ir ? ir->text : input, program.mlir.empty() ? "llvm" : "mlir");
+  text += "## To reproduce\n\nThe first command compiles it, and the second "
+          "judges it again:\n\n";
+  std::string compiles = "lanefuzz lower " + caseFile;
+  if (ir) {
+    // Another version may not read all that the linked one prints.
+    finding.files["input.ll"] = input;
+    finding.files["minimal.ll"] = ir->text;
+    compiles = commandsOf(request, toolchain, "minimal.ll");
   }
+  text += codeBlock(compiles + "\nlanefuzz check " + caseFile +
+                        (toolchain.toolFolder() ? " --toolchain PREFIX" : ""),
+                    "sh");
+  if (ir)
+    text += addTest(finding, *ir, blame.blame, toolchain, others);
 
   if (const std::optional<WrongPass> &wrong = blame.wrongPass) {
     finding.files["before.ll"] = wrong->before;
     finding.files["after.ll"] = wrong->after;
-    text += formatv("## What {0} changes\n\n", blame.blame.name);
-    text += codeBlock("diff", doSystemDiff(wrong->before, wrong->after, "-%l\n",
-                                           "+%l\n", " %l\n"));
+    text += formatv("## What {0} changes\n\n", codeSpan(blame.blame.name));
+    text += codeBlock(
+        doSystemDiff(wrong->before, wrong->after, "-%l\n", "+%l\n", " %l\n"),
+        "diff");
   }
   if (!compiled->failure) {
     Recipe recipe = toolchain.recipeFor(request.pipeline);

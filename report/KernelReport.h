@@ -7,9 +7,10 @@
 
 namespace lanefuzz {
 
-/// Adds `report.md`, the assembly, and the IR around a wrong pass.
+/// Adds `report.md`, a lit test, the assembly, and the IR around a wrong pass.
 llvm::Error addKernelReport(Finding &finding, const KernelFailure &failure,
-                            const KernelBlame &blame, Toolchain &toolchain);
+                            const KernelBlame &blame, Toolchain &toolchain,
+                            llvm::ArrayRef<std::unique_ptr<Toolchain>> others);
 
 } // namespace lanefuzz
 

@@ -41,9 +41,8 @@ tools = os.path.abspath(os.environ.get("LLVM_BIN") or found_with)
 config.environment["PATH"] = os.pathsep.join([tools, os.environ["PATH"], @FILECHECK@])
 )py";
 
-/// Nothing if the directives are malformed.
-static std::optional<bool> fileCheckAccepts(const Strings &directives,
-                                            StringRef output) {
+std::optional<bool> fileCheckAccepts(const Strings &directives,
+                                     StringRef output) {
   FileCheck checker({});
   SourceMgr sources;
   sources.setDiagHandler([](const SMDiagnostic &, void *) {});
@@ -77,7 +76,6 @@ private:
   bool chooseChecks(const FaultLocation &fault);
   std::string runLine(ArrayRef<ShellCommand> steps, bool checked) const;
   std::string runLines();
-  std::string comment(StringRef text) const;
   std::string testFolder() const;
 
   StepOutputs &outputs;
@@ -159,8 +157,7 @@ std::string LitTestWriter::runLines() {
   return text + runLine(steps, /*checked=*/false);
 }
 
-/// lit and FileCheck would take a keyword in a tool's message for a directive.
-std::string LitTestWriter::comment(StringRef text) const {
+std::string litComment(StringRef text, StringRef prefix) {
   static const Regex keyword("((RUN|CHECK|COM|XFAIL|REQUIRES|UNSUPPORTED|"
                              "DEFINE|RETRIES)[-{}A-Z0-9_]*|END)([:.])");
   std::string plain = text.str();
@@ -190,6 +187,13 @@ static std::string withoutPreamble(StringRef input) {
 
 static std::string pythonString(StringRef text) {
   return formatv("{0}", json::Value(json::fixUTF8(text)));
+}
+
+std::string litConfig(StringRef test, const Toolchain &toolchain) {
+  return fillIn(configTemplate,
+                {{"TEST", test.str()},
+                 {"FOUND_WITH", pythonString(toolFolderOf(toolchain))},
+                 {"FILECHECK", pythonString(LANEFUZZ_LLVM_TOOLS)}});
 }
 
 Expected<LitTest> LitTestWriter::write(const FaultLocation *fault) {
@@ -226,20 +230,17 @@ Expected<LitTest> LitTestWriter::write(const FaultLocation *fault) {
   std::string text = runLines();
   if (!statesFault)
     text += (prefix + "UNSUPPORTED: true\n").str();
-  text += "\n" + comment(outputs.summary()) + prefix.rtrim().str() + "\n" +
-          comment(note + " This test belongs under " + testFolder() + ".") +
+  text += "\n" + litComment(outputs.summary(), prefix) + prefix.rtrim().str() +
+          "\n" +
+          litComment(note + " This test belongs under " + testFolder() + ".",
+                     prefix) +
           "\n";
   for (const std::string &check : checks)
     text += (prefix + check + "\n").str();
   text += "\n" + withoutPreamble(*input);
 
   std::string name = first == kinds::kernels ? "test.mlir" : "test.ll";
-  return LitTest{
-      name, text, statesFault,
-      fillIn(configTemplate,
-             {{"TEST", name},
-              {"FOUND_WITH", pythonString(toolFolderOf(outputs.toolchain))},
-              {"FILECHECK", pythonString(LANEFUZZ_LLVM_TOOLS)}})};
+  return LitTest{name, text, statesFault};
 }
 
 Expected<LitTest> writeLitTest(StepOutputs &outputs,

@@ -1,9 +1,9 @@
-// Whatever a tool or a user has written goes into a code span or a fenced
-// block, so that it can neither format, link nor mention anyone.
+// Puts the parts of a finding together as an issue for LLVM's tracker.
 
 #include "report/Report.h"
 
 #include "report/HostProgram.h"
+#include "report/Markdown.h"
 #include "report/ShellCommands.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -13,35 +13,6 @@
 using namespace llvm;
 
 namespace lanefuzz {
-
-/// There are at most seven blocks, and GitHub takes 65,536 characters.
-static constexpr size_t maxBlockBytes = 8000;
-
-/// More backticks than `text` has in a row.
-static std::string fenceFor(StringRef text, size_t least) {
-  std::string fence(least, '`');
-  while (text.contains(fence))
-    fence += '`';
-  return fence;
-}
-
-static std::string span(StringRef text) {
-  SmallVector<StringRef> words;
-  SplitString(text.take_front(200), words);
-  std::string line = join(words, " "), fence = fenceFor(line, 1);
-  return fence.size() > 1 ? fence + " " + line + " " + fence
-                          : fence + line + fence;
-}
-
-/// The end of a compiler's log matters most, so the middle is cut.
-static std::string block(StringRef text, StringRef language) {
-  std::string kept = text.rtrim().str();
-  if (kept.size() > maxBlockBytes)
-    kept.replace(maxBlockBytes / 2, kept.size() - maxBlockBytes,
-                 "\n[... cut here; the finding's folder has all of it ...]\n");
-  std::string fence = fenceFor(kept, 3);
-  return formatv("{0}{1}\n{2}\n{0}\n\n", fence, language, kept);
-}
 
 static std::string titleOf(const StepOutputs &outputs, const Finding &finding) {
   constexpr const char *faults[] = {"Wrong code",
@@ -57,9 +28,9 @@ static std::string titleOf(const StepOutputs &outputs, const Finding &finding) {
               faults[int(std::min(finding.verdict, Verdict::SpecGap))],
               outputs.target().name);
   if (outputs.blame)
-    title += " in " + span(outputs.blame->name);
+    title += " in " + codeSpan(outputs.blame->name);
   if (!finding.rows.empty() && finding.rows.size() <= 3)
-    title += " with " + join(map_range(finding.rows, span), ", ");
+    title += " with " + join(map_range(finding.rows, codeSpan), ", ");
   return title + "\n\n";
 }
 
@@ -71,8 +42,8 @@ static std::string foldedFile(const Finding &finding, const std::string &name,
     return "";
   return formatv(
       "<details><summary>{0}: {1}</summary>\n\n{2}</details>\n\n", name, what,
-      block(StringRef(file->second).split("\t.section\t.rodata").first,
-            language));
+      codeBlock(StringRef(file->second).split("\t.section\t.rodata").first,
+                language));
 }
 
 /// One line for each command, with comments that say which of them fails.
@@ -116,9 +87,9 @@ static std::string howToReproduce(StepOutputs &outputs,
   return formatv(
       "## To reproduce\n\nSave this as `{0}`:\n\n{1}Then run:\n\n{2}",
       outputs.fileOf(start),
-      block(finding.files.at(outputs.fileOf(start)),
-            start == kinds::kernels ? "mlir" : "llvm"),
-      block(listCommands(outputs, commands), "sh"));
+      codeBlock(finding.files.at(outputs.fileOf(start)),
+                start == kinds::kernels ? "mlir" : "llvm"),
+      codeBlock(listCommands(outputs, commands), "sh"));
 }
 
 static std::string describeConfiguration(const Config &config) {
@@ -138,7 +109,7 @@ static std::string describeConfiguration(const Config &config) {
     text += " The compiler is not told the size of the workgroup.";
   if (!pipeline.passes.empty())
     text += " Before the conversion to the target's dialect, `mlir-opt` runs " +
-            join(map_range(pipeline.passes, span), ", ") + ".";
+            join(map_range(pipeline.passes, codeSpan), ", ") + ".";
   if (pipeline.nativeReductions)
     text += " `gpu.subgroup_reduce` is lowered to DPP or `redux` rather than "
             "to shuffles.";
@@ -147,7 +118,7 @@ static std::string describeConfiguration(const Config &config) {
                                  std::pair("llc", &pipeline.llcArgs)})
     if (!arguments->empty())
       text += formatv(" `{0}` also gets {1}.", tool,
-                      join(map_range(*arguments, span), " "));
+                      join(map_range(*arguments, codeSpan), " "));
   return text;
 }
 
@@ -157,35 +128,51 @@ static std::string describeKnownBug(const Finding &finding) {
   const auto &[name, title, link] = *finding.bug;
   std::string text = (finding.known ? "This is the known bug "
                                     : "This resembles the known bug ") +
-                     span(name) + (title ? ", " + span(*title) : "");
+                     codeSpan(name) + (title ? ", " + codeSpan(*title) : "");
   static const Regex plainLink("^https?://[-A-Za-z0-9._~/#?&=%:+]+$");
   if (link)
     text += plainLink.match(*link) ? " (<" + *link + ">)"
-                                   : " (" + span(*link) + ")";
+                                   : " (" + codeSpan(*link) + ")";
   if (!finding.known)
-    text += ". It is taken to be new: " + span(finding.difference);
+    text += ". It is taken to be new: " + codeSpan(finding.difference);
   return text + ".\n\n";
+}
+
+std::string describeVersions(const Finding &finding) {
+  std::string text = describeKnownBug(finding);
+  if (!finding.toolchains.empty())
+    text += "The verdict on each toolchain that was tried:\n\n";
+  for (const auto &[toolchain, verdict] : finding.toolchains)
+    text += formatv("- {0}: {1}\n", codeSpan(toolchain), codeSpan(verdict));
+  if (!finding.toolchains.empty())
+    text += "\n";
+  return text;
 }
 
 std::string writeReport(StepOutputs &outputs, const Finding &finding) {
   std::string text = titleOf(outputs, finding);
-  text += block(finding.evidence.getString("explanation").value_or(""), "text");
+  text +=
+      codeBlock(finding.evidence.getString("explanation").value_or(""), "text");
 
   std::string version = outputs.toolchain.version();
   if (std::optional<std::string> revision = outputs.toolchain.revision())
     version += " " + *revision;
   text += formatv("The fuzzer lanefuzz found this in LLVM {0}. {1}\n\n",
-                  span(version), describeConfiguration(finding.config));
-  text += describeKnownBug(finding);
-  if (!finding.toolchains.empty())
-    text += "The verdict on each toolchain that was tried:\n\n";
-  for (const auto &[toolchain, verdict] : finding.toolchains)
-    text += formatv("- {0}: {1}\n", span(toolchain), span(verdict));
-  if (!finding.toolchains.empty())
-    text += "\n";
+                  codeSpan(version), describeConfiguration(finding.config));
+  text += describeVersions(finding);
 
+  if (std::optional<StringRef> command =
+          finding.evidence.getString("minimal_command"))
+    text += "## The smallest LLVM IR\n\n" +
+            codeBlock(finding.files.at("minimal.ll"), "llvm") +
+            codeBlock(*command, "sh");
+  if (auto diff = finding.files.find("pass.diff"); diff != finding.files.end())
+    text +=
+        formatv("## What {0} changes\n\nThe tool's output without and with "
+                "that pass. Later optional passes are left out.\n\n{1}",
+                codeSpan(outputs.blame->name), codeBlock(diff->second, "diff"));
   text += "## The reduced case, which each thread runs\n\n" +
-          block(finding.caseText(), "mlir");
+          codeBlock(finding.caseText(), "mlir");
   text += howToReproduce(outputs, finding);
   text += foldedFile(finding, "compiler.log", "what the tool wrote", "text");
   text += foldedFile(finding, outputs.fileOf(kinds::assembly),

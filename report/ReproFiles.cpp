@@ -6,12 +6,15 @@
 #include "lowering/backends/Descriptor.h"
 #include "oracle/Compare.h"
 #include "report/Explanation.h"
+#include "report/FullOutputTest.h"
 #include "report/HostProgram.h"
 #include "report/LitTest.h"
 #include "report/Report.h"
 #include "report/ReproScript.h"
 #include "report/ShellCommands.h"
 #include "support/Files.h"
+
+#include "llvm/IR/PrintPasses.h"
 
 using namespace llvm;
 
@@ -42,8 +45,60 @@ static std::string noteIfNotReproduced(const StepOutputs &outputs,
                           "Run `lanefuzz check case.mlir` to reproduce it.");
 }
 
+/// The code of an AMDGPU kernel ends before its descriptor.
+static StringRef codeOf(StringRef output) {
+  return output.split("\t.section\t.rodata").first;
+}
+
+/// The blamed tool's output, just before and just after the pass joins in.
+static std::optional<std::string> diffOfBlamedPass(StepOutputs &outputs) {
+  if (!outputs.blame || !outputs.blame->bracket ||
+      outputs.blame->kind == Blame::Kind::Selector ||
+      outputs.blame->kind == Blame::Kind::Tool)
+    return std::nullopt;
+  auto [bad, good] = *outputs.blame->bracket;
+  IrKind kind = outputs.blamedStep().writes;
+  auto before = expectedToOptional(outputs.output(kind, good)),
+       after = expectedToOptional(outputs.output(kind, bad));
+  if (!before || !after || before == after)
+    return std::nullopt;
+  return doSystemDiff(codeOf(*before), codeOf(*after), "-%l\n", "+%l\n",
+                      " %l\n");
+}
+
+/// A test of the whole output takes the place of one with few or no checks.
+static Error addMinimalIr(Finding &finding, StepOutputs &outputs,
+                          ArrayRef<std::unique_ptr<Toolchain>> others,
+                          std::map<std::string, std::string> &leftOut) {
+  std::optional<MinimalIr> ir;
+  if (Error error = minimalIrOf(outputs).moveInto(ir))
+    return error;
+  if (!ir)
+    return Error::success();
+  finding.files["minimal.ll"] = ir->text;
+  finding.evidence["minimal_command"] =
+      json::fixUTF8(commandOf(*ir, outputs.toolchain) + " < minimal.ll");
+  if (outputs.outcome.compileFailure)
+    return Error::success();
+  Expected<std::string> test = writeFullOutputTest(
+      *ir, *outputs.blame, outputs.summary(), outputs.toolchain, others);
+  if (!test) {
+    leftOut["test of the whole output"] = toString(test.takeError());
+    return Error::success();
+  }
+  if (const json::Object *narrow = finding.evidence.getObject("lit_test");
+      narrow && narrow->getBoolean("states_fault") == true)
+    finding.files["narrow-test.ll"] = finding.files["test.ll"];
+  finding.files["test.ll"] = *test;
+  finding.files["lit.cfg.py"] = litConfig("test.ll", outputs.toolchain);
+  finding.evidence["lit_test"] =
+      json::Object{{"file", "test.ll"}, {"states_fault", true}};
+  return Error::success();
+}
+
 Error addReproFiles(Finding &finding, const Failure &failure,
-                    const std::optional<Blame> &blame, Toolchain &toolchain) {
+                    const std::optional<Blame> &blame, Toolchain &toolchain,
+                    ArrayRef<std::unique_ptr<Toolchain>> others) {
   StepOutputs outputs(failure, blame, toolchain);
   std::map<std::string, std::string> leftOut;
   auto add = [&](const std::string &name, auto contents) {
@@ -79,12 +134,16 @@ Error addReproFiles(Finding &finding, const Failure &failure,
 
   if (Expected<LitTest> test = writeLitTest(outputs, fault)) {
     finding.files[test->name] = test->text;
-    finding.files["lit.cfg.py"] = test->config;
+    finding.files["lit.cfg.py"] = litConfig(test->name, toolchain);
     finding.evidence["lit_test"] =
         json::Object{{"file", test->name}, {"states_fault", test->statesFault}};
   } else {
     leftOut["lit test"] = json::fixUTF8(toString(test.takeError()));
   }
+  if (Error error = addMinimalIr(finding, outputs, others, leftOut))
+    return error;
+  if (std::optional<std::string> diff = diffOfBlamedPass(outputs))
+    finding.files["pass.diff"] = *diff;
   if (std::optional<std::string> name = hostProgramName(outputs))
     add(*name, writeHostProgram(outputs));
 

@@ -9,9 +9,10 @@ namespace lanefuzz {
 
 /// Adds to the finding's `files` and `evidence`. `failure` is its reduced case,
 /// as `toolchain` compiles it.
-llvm::Error addReproFiles(Finding &finding, const Failure &failure,
-                          const std::optional<Blame> &blame,
-                          Toolchain &toolchain);
+llvm::Error
+addReproFiles(Finding &finding, const Failure &failure,
+              const std::optional<Blame> &blame, Toolchain &toolchain,
+              llvm::ArrayRef<std::unique_ptr<Toolchain>> others = {});
 
 } // namespace lanefuzz
 

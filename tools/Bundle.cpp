@@ -73,7 +73,7 @@ CommandResult runImport(const Options &options) {
   TriageOptions triage = {.reduces = !options.noTriage,
                           .addReport = addReproFiles,
                           .known = &tested->known,
-                          .others = ArrayRef(tested->toolchains).drop_front()};
+                          .others = tested->others()};
   Triager triager(oracle, toolchain, triage);
   if (Error error = store->update([&](Finding &finding, StringRef folder) {
         return triager.recognizeSaved(finding, folder);

@@ -2,6 +2,7 @@ lanefuzz_library(commands MLIR
   SOURCES
     Bundle.cpp Check.cpp Devices.cpp Doctor.cpp Fuzz.cpp Inspect.cpp JUnit.cpp
     Keep.cpp Reduce.cpp Replay.cpp StatusFile.cpp Sweep.cpp SummaryTables.cpp Toolchains.cpp
+    BaselineCheck.cpp Focus.cpp ReviewSummary.cpp
     Eval.cpp Examine.cpp KernelSeeds.cpp Trace.cpp UserFile.cpp Verdicts.cpp
     ArgumentText.cpp LaunchFlags.cpp Npy.cpp
     run/Assembly.cpp run/BufferFiles.cpp run/Difference.cpp run/KernelFile.cpp

@@ -1,6 +1,7 @@
 // The command `check`.
 
 #include "ir/Context.h"
+#include "tools/BaselineCheck.h"
 #include "tools/Devices.h"
 #include "tools/Examine.h"
 #include "tools/Toolchains.h"
@@ -25,7 +26,12 @@ public:
       : options(options), toolchain(tested.toolchain()),
         devices(openDevices(options)), oracle(toolchain, devices.get()),
         examiner(options, tested, oracle, /*forReport=*/false),
-        counts(options.strict) {}
+        counts(options.strict) {
+    if (options.hasBaseline) {
+      baseline = tested.others().front().get();
+      onBaseline.emplace(*baseline, devices.get());
+    }
+  }
 
   Error checkPath(const std::string &path);
   CommandResult finish() const;
@@ -33,6 +39,7 @@ public:
 private:
   Expected<std::vector<Finding>> triage(const CheckResult &checked);
   Error show(StringRef file, const CheckResult &checked);
+  Error showReview(StringRef file, const CheckResult &checked);
   void trace(raw_ostream &stream, const CheckResult &checked);
 
   const Options &options;
@@ -41,6 +48,8 @@ private:
   std::unique_ptr<device::DevicePool> devices;
   Oracle oracle;
   Examiner examiner;
+  Toolchain *baseline = nullptr;
+  std::optional<Oracle> onBaseline;
   VerdictCounts counts;
   bool badInput = false, sawBadVerdict = false;
 };
@@ -78,9 +87,51 @@ void Checker::trace(raw_ostream &stream, const CheckResult &checked) {
   }
 }
 
+/// Only the baseline decides what is known.
+Error Checker::showReview(StringRef file, const CheckResult &checked) {
+  Expected<BaselineResult> there =
+      checkOnBaseline(checked, *onBaseline, *baseline);
+  if (!there)
+    return there.takeError();
+  Verdict verdict = checked.outcome().verdict;
+  bool isNew =
+      there->regression &&
+      (checked.outcomes[*there->regression].verdict == verdict ||
+       isFinding(checked.outcomes[*there->regression].verdict, options.strict));
+  bool isKnown = checked.fails() && !isNew;
+  bool isFixed = verdict == Verdict::Agree && isFinding(there->verdict);
+  if (options.json) {
+    json::Object object = toJSON(file, checked);
+    for (const auto &[key, value] : knownKeysOf({}))
+      object[key] = value;
+    object["known"] = isKnown;
+    object["fixed"] = isFixed;
+    object["baseline_verdict"] = verdictName(there->verdict);
+    outs() << json::Value(std::move(object)) << "\n";
+  } else {
+    printText(file, checked);
+    if (isNew)
+      outs() << formatv(
+          "  new: the baseline does not have the {0} with {1}\n",
+          verdictName(checked.outcomes[*there->regression].verdict),
+          checked.describe(*there->regression));
+    else if (isKnown)
+      outs() << "  known: the baseline fails too\n";
+    else if (isFixed)
+      outs() << "  fixed: the baseline's verdict is "
+             << verdictName(there->verdict) << "\n";
+  }
+  outs().flush();
+  counts.add(verdict, isKnown);
+  sawBadVerdict |= verdict == options.badVerdict && !isKnown;
+  return Error::success();
+}
+
 Error Checker::show(StringRef file, const CheckResult &checked) {
   if (raw_ostream *stream = traceStream(options))
     trace(*stream, checked);
+  if (baseline)
+    return showReview(file, checked);
   Expected<std::vector<Finding>> findings = triage(checked);
   if (!findings)
     return findings.takeError();

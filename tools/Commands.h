@@ -18,6 +18,9 @@ struct Options {
   std::string out;
   /// The first is under test. With none, that is the linked one.
   Strings toolchains;
+  /// Whether the second of `toolchains` is the baseline of a patch.
+  bool hasBaseline = false;
+  std::optional<std::string> focus;
   Strings known;
   Strings seeds;
   Strings clangArguments;

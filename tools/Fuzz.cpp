@@ -5,9 +5,12 @@
 #include "campaign/Campaign.h"
 #include "ir/Context.h"
 #include "support/Error.h"
+#include "support/Files.h"
 #include "tools/Devices.h"
+#include "tools/Focus.h"
 #include "tools/Interrupt.h"
 #include "tools/KernelSeeds.h"
+#include "tools/ReviewSummary.h"
 #include "tools/StatusFile.h"
 #include "tools/SummaryTables.h"
 #include "tools/Toolchains.h"
@@ -124,14 +127,48 @@ static Error checkCoverage(const Summary &summary, const Options &options,
   return checked ? Error::success() : nothingChecked();
 }
 
+/// A failure that is found at the end gets this long to be reduced.
+static double secondsToFinish(const Options &options) {
+  return std::clamp(*options.seconds / 10, 20.0, 120.0);
+}
+
+static Error checkTested(const CampaignResult &result, const Options &options,
+                         const CampaignOptions &campaign) {
+  bool hasFindings = countFindings(result.findings, options.strict);
+  if (interrupted)
+    return errorWithCause(Cause::Interrupted,
+                          "the campaign was interrupted before its end");
+  // What a patch has broken is the news, however little else could be checked.
+  if (options.hasBaseline && hasFindings)
+    return Error::success();
+  if (Tally total = result.summary.total();
+      campaign.steersByChange() && total.changed == 0 && !hasFindings)
+    return errorWithCause(
+        Cause::NothingChecked,
+        formatv("{0} changes the code of none of {1} programs, so it was not "
+                "tested; check the {2}, or run for longer",
+                options.hasBaseline ? "the patch" : *campaign.focusedPass,
+                total.programs,
+                options.hasBaseline ? "two prefixes, narrow the campaign with "
+                                      "--target, --focus or --seeds"
+                                    : "flags"));
+  return checkCoverage(result.summary, options, hasFindings);
+}
+
 CommandResult runPrograms(const Options &options, const ProgramSource &source,
                           const KnownBugs &known, const ProbedTargets &probed,
-                          Steering *steering,
-                          std::optional<Guidance> guidance) {
+                          Steering *steering, std::optional<Guidance> guidance,
+                          std::optional<std::string> focusedPass) {
   CampaignOptions campaign = {options.out, options.flags};
   campaign.source = source;
-  if (options.seconds)
+  if (options.seconds) {
     campaign.time.emplace(*options.seconds);
+    campaign.triageDeadline = std::chrono::steady_clock::now() +
+                              std::chrono::seconds(int64_t(
+                                  *options.seconds + secondsToFinish(options)));
+  }
+  campaign.hasBaseline = options.hasBaseline;
+  campaign.focusedPass = std::move(focusedPass);
   campaign.programs = options.programs;
   campaign.jobs = hardware_concurrency(options.jobs).compute_thread_count();
   campaign.reduces = !options.noTriage;
@@ -161,16 +198,22 @@ CommandResult runPrograms(const Options &options, const ProgramSource &source,
   if (interrupted)
     outs() << "Interrupted. The same command resumes.\n";
   printTallies(result->summary.targets);
-  if (!interrupted)
+  if (campaign.steersByChange())
+    printChanges(result->summary.total(), options.out);
+  else if (!interrupted)
     printCoverage(result->summary.targets);
   printFindings(result->findings);
-  if (interrupted)
-    return errorWithCause(Cause::Interrupted,
-                          "the campaign was interrupted before its end");
-  bool hasFindings = countFindings(result->findings, options.strict);
-  if (Error error = checkCoverage(result->summary, options, hasFindings))
-    return error;
-  return hasFindings ? ExitFinding : ExitNothingFound;
+  Error problem = checkTested(*result, options, campaign);
+  if (options.hasBaseline)
+    if (Error error =
+            writeFile(options.out + "/review.md",
+                      writeReview(*result, toStringWithoutConsuming(problem),
+                                  options.strict)))
+      return joinErrors(std::move(error), std::move(problem));
+  if (problem)
+    return problem;
+  return countFindings(result->findings, options.strict) ? ExitFinding
+                                                         : ExitNothingFound;
 }
 
 /// Gives the plain functions of MLIR, and adds the rest to `kernels`.
@@ -206,18 +249,54 @@ static Expected<SeedFiles> loadSeeds(const Options &options,
   return seeds;
 }
 
+/// A review needs to know only what the baseline compiles. What the patched
+/// build no longer does then shows in the programs.
+static Expected<ProbedTargets> probeFor(const Options &options,
+                                        const UnderTest &tested) {
+  if (!options.hasBaseline)
+    return probeTargets(tested.toolchain(), options.flags);
+  Expected<ProbedTargets> probed =
+      probeTargets(*tested.others().front(), options.flags, ProbeEffort::Least);
+  if (!probed)
+    return probed;
+  for (Probe &each : make_second_range(probed->probes))
+    each.crashingCases.clear();
+  // A patch is often for one backend, so each has an early turn.
+  std::vector<const Target *> &targets = probed->flags.targets;
+  std::map<const Backend *, unsigned> seen;
+  std::map<const Target *, unsigned> turns;
+  for (const Target *target : targets)
+    turns[target] = seen[&target->backend()]++;
+  sort(targets, [&](const Target *a, const Target *b) {
+    return std::pair(turns[a], a) < std::pair(turns[b], b);
+  });
+  return probed;
+}
+
 CommandResult runFuzz(const Options &given) {
+  auto start = std::chrono::steady_clock::now();
   Expected<UnderTest> tested = openUnderTest(given);
   if (!tested)
     return tested.takeError();
   Toolchain &toolchain = tested->toolchain();
-  Expected<ProbedTargets> probed = probeTargets(toolchain, given.flags);
+  Expected<ProbedTargets> probed = probeFor(given, *tested);
   if (!probed)
     return probed.takeError();
+  Focus focus;
+  if (given.focus)
+    if (Error error =
+            findFocus(*given.focus, toolchain, *probed).moveInto(focus))
+      return error;
   Options options = given;
   options.flags = probed->flags;
   if (!options.seconds && !options.programs)
     options.seconds = 600;
+  // The probe counts toward the time, as long as half of it is left.
+  if (std::chrono::duration<double> spent =
+          std::chrono::steady_clock::now() - start;
+      options.seconds)
+    *options.seconds -= std::min(spent.count(), *options.seconds / 2);
+
   std::vector<LoadedKernel> kernels;
   Expected<SeedFiles> seeds = loadSeeds(given, toolchain, kernels);
   if (!seeds)
@@ -226,13 +305,14 @@ CommandResult runFuzz(const Options &given) {
     if (Error error = fuzzKernels(std::move(kernels), *tested, options))
       return error;
   std::optional<Guidance> guidance;
-  if (options.guided || !seeds->empty())
+  if (options.guided || !seeds->empty() || options.hasBaseline || focus.pass)
     guidance = {probed->supportedOps(), std::move(*seeds)};
   Steering steering(tested->known);
-  return runPrograms(
-      options,
-      generatedPrograms(options.flags, probed->supportedOps(), &steering),
-      tested->known, *probed, &steering, std::move(guidance));
+  return runPrograms(options,
+                     generatedPrograms(options.flags, probed->supportedOps(),
+                                       &steering, focus.rows),
+                     tested->known, *probed, &steering, std::move(guidance),
+                     focus.pass);
 }
 
 } // namespace lanefuzz

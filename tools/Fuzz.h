@@ -13,7 +13,8 @@ namespace lanefuzz {
 CommandResult runPrograms(const Options &options, const ProgramSource &source,
                           const KnownBugs &known, const ProbedTargets &probed,
                           Steering *steering = nullptr,
-                          std::optional<Guidance> guidance = {});
+                          std::optional<Guidance> guidance = {},
+                          std::optional<std::string> focusedPass = {});
 
 } // namespace lanefuzz
 

@@ -3,6 +3,7 @@
 #include "tools/KernelSeeds.h"
 
 #include "mutators/KernelMutator.h"
+#include "tools/BaselineCheck.h"
 #include "tools/Examine.h"
 #include "tools/Interrupt.h"
 #include "tools/Verdicts.h"
@@ -56,10 +57,19 @@ Error fuzzKernels(std::vector<LoadedKernel> seeds, const UnderTest &tested,
     if (!checked)
       return checked.takeError();
     Verdict verdict = checked->outcome().verdict;
-    counts.add(verdict);
+    bool isOld = false;
+    if (options.hasBaseline && checked->fails()) {
+      Toolchain &baseline = *tested.others().front();
+      Expected<BaselineResult> there =
+          checkOnBaseline(*checked, oracle, baseline);
+      if (!there)
+        return there.takeError();
+      isOld = !there->regression;
+    }
+    counts.add(verdict, isOld);
     if (isSeed && verdict == Verdict::Agree && kernel.program.mlir.empty())
       parents.push_back(&seeds[number]);
-    if (checked->fails())
+    if (checked->fails() && !isOld)
       if (Error error = examiner.examine(*checked, verdict, save))
         return error;
   }

@@ -35,6 +35,7 @@ private:
                            CommandResult (*function)(const Options &));
   void addCompileFlags(CLI::App *command);
   void addToolchainFlag(CLI::App *command);
+  void addBaselineFlag(CLI::App *command);
   void addKnownFlag(CLI::App *command);
   void addCampaignFlags(CLI::App *command);
   void addStrictFlag(CLI::App *command);
@@ -50,6 +51,7 @@ private:
                "operations.",
                "lanefuzz"};
   Options options;
+  std::optional<std::string> baseline;
   CommandResult (*chosen)(const Options &) = nullptr;
 };
 
@@ -257,6 +259,15 @@ static void allowSeveralToolchains(CLI::App *command) {
       "others; 'linked' is the LLVM built into lanefuzz");
 }
 
+void CommandLine::addBaselineFlag(CLI::App *command) {
+  command
+      ->add_option(
+          "--baseline", baseline,
+          "The toolchain without the patch, or 'linked'. A failure that "
+          "it has too is known")
+      ->type_name("PREFIX");
+}
+
 void CommandLine::addKnownFlag(CLI::App *command) {
   command
       ->add_option(
@@ -327,6 +338,12 @@ void CommandLine::addCampaigns() {
           "--blind", [this] { options.guided = false; },
           "Check generated programs alone")
       ->excludes(guided, seeds);
+  addBaselineFlag(fuzz);
+  fuzz->add_option(
+          "--focus", options.focus,
+          "Aim at an operation, such as amdgpu.dpp, or at the programs "
+          "that a pass changes, such as gcn-dpp-combine")
+      ->type_name("WHAT");
   addKernelFlags(fuzz);
   addCampaignFlags(fuzz);
 
@@ -384,6 +401,7 @@ void CommandLine::addCheck() {
           "with 125")
       ->check(CLI::IsMember(failures))
       ->needs(bisect);
+  addBaselineFlag(check);
   addTraceFlag(check);
   check->add_flag("--each-pass", options.checksEachPass,
                   "Also run a kernel's IR after each pass on the reference");
@@ -535,6 +553,12 @@ int CommandLine::run(int argc, char **argv) {
   if (!chosen) {
     llvm::errs() << app.help();
     return ExitCannotCheck;
+  }
+  if (baseline) {
+    options.hasBaseline = true;
+    if (options.toolchains.empty())
+      options.toolchains = {"linked"};
+    options.toolchains.insert(options.toolchains.begin() + 1, *baseline);
   }
   CommandResult status = chosen(options);
   llvm::outs().flush();

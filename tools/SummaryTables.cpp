@@ -15,6 +15,8 @@ std::string describeVerdicts(const Tally &tally) {
   for (Verdict verdict : allVerdicts())
     if (uint64_t count = tally.count(verdict))
       parts.push_back(formatv("{0:N} {1}", count, verdictName(verdict)));
+  if (tally.unchanged)
+    parts.push_back(formatv("{0:N} unchanged", tally.unchanged));
   return parts.empty() ? "none checked" : join(parts, ", ");
 }
 
@@ -67,6 +69,15 @@ void printTallies(const std::map<std::string, Tally> &tallies) {
   printSteering(total);
 }
 
+void printChanges(const Tally &total, StringRef folder) {
+  outs() << formatv("\nChanged: {0:N} of {1:N} programs\n", total.changed,
+                    total.programs);
+  printReasons(total.lost, "can be checked only on the baseline");
+  if (uint64_t fixed = sum_of(make_second_range(total.fixed)))
+    outs() << formatv("Fixed: {0:N} that fail on the baseline; see {1}/fixed\n",
+                      fixed, folder);
+}
+
 void printCoverage(const std::map<std::string, Tally> &tallies) {
   constexpr size_t shown = 3;
   outs() << "\n";
@@ -108,6 +119,8 @@ void printFindings(const FindingStore &store) {
     }
     ++known;
     knownHits += finding.hits;
+    if (finding.evidence.get("on_baseline"))
+      hitsByBug["on the baseline too"] += finding.hits;
     if (finding.bug)
       hitsByBug[finding.bug->describe()] += finding.hits;
   }
@@ -129,6 +142,9 @@ void printFindings(const FindingStore &store) {
                       caseFileIn(store.folderOf(*finding)));
     if (finding->reproduces != Reproduces::Always)
       outs() << "  " << finding->reason << "\n";
+    if (finding->evidence.get("out_of_time"))
+      outs() << "  not reduced, since the time was up; `lanefuzz reduce` does "
+                "that\n";
     printKnownBug(*finding);
   }
 }

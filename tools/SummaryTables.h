@@ -20,6 +20,9 @@ void printTallies(const std::map<std::string, Tally> &tallies);
 /// For each target, what guidance has kept and the cells that are not reached.
 void printCoverage(const std::map<std::string, Tally> &tallies);
 
+/// How many programs a patch or a pass changes, and how many it fixes.
+void printChanges(const Tally &total, llvm::StringRef folder);
+
 /// The five commonest, each after its count and `label`.
 void printReasons(const Counts &reasons, llvm::StringRef label);
 

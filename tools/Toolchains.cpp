@@ -2,7 +2,13 @@
 
 #include "tools/Toolchains.h"
 
+#include "support/Child.h"
 #include "support/Error.h"
+
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Threading.h"
+
+#include <list>
 
 using namespace llvm;
 
@@ -86,14 +92,16 @@ std::set<Selector> selectorsFor(const PartialConfig &flags,
 
 /// Says in `lack` why the target is of no use, if so.
 static Error probeTarget(Toolchain &toolchain, const Target &target,
-                         ProbedTargets &probed, std::string &lack) {
+                         ProbeEffort effort, ProbedTargets &probed,
+                         std::string &lack) {
   lack = toString(toolchain.checkTarget(target));
   std::map<std::string, std::set<std::string>> formsByCrash;
   for (Selector selector : selectorsFor(probed.flags, target)) {
     if (!lack.empty())
       break;
     Probe &result = probed.probes[{&target, selector}];
-    if (Error error = probe(toolchain, target, selector).moveInto(result))
+    if (Error error =
+            probe(toolchain, target, selector, effort).moveInto(result))
       return error;
     for (const auto &[form, reason] : result.crashes)
       formsByCrash[reason].insert(form);
@@ -118,13 +126,44 @@ static Error probeTarget(Toolchain &toolchain, const Target &target,
   return Error::success();
 }
 
+/// A child for each core fills the cache of probes. Whatever goes wrong there
+/// shows again when the parent asks.
+static void probeOnAllCores(Toolchain &toolchain, const PartialConfig &flags,
+                            ProbeEffort effort) {
+  std::vector<std::pair<const Target *, Selector>> jobs;
+  for (const Target *target : flags.targetsOrAll())
+    for (Selector selector : selectorsFor(flags, *target))
+      jobs.emplace_back(target, selector);
+  std::optional<std::string> folder = toolchain.toolFolder();
+  if (!folder || jobs.size() < 4 ||
+      (effort == ProbeEffort::Least && toolchain.isAsNewAsLinked()))
+    return;
+  size_t cores = hardware_concurrency().compute_thread_count();
+  std::list<Child> children;
+  for (size_t first : seq(std::min(cores, jobs.size())))
+    children.emplace_back([&](const Channel &) {
+      // The parent's compile servers are not to be shared.
+      auto own = expectedToOptional(
+          createExternalToolchain(sys::path::parent_path(*folder)));
+      for (size_t index = first; own && index < jobs.size(); index += cores)
+        if (auto [target, selector] = jobs[index];
+            !errorToBool((*own)->checkTarget(*target)) &&
+            errorToBool(probe(**own, *target, selector, effort).takeError()))
+          break;
+    });
+  for (Child &child : children)
+    child.wait();
+}
+
 Expected<ProbedTargets> probeTargets(Toolchain &toolchain,
-                                     const PartialConfig &flags) {
+                                     const PartialConfig &flags,
+                                     ProbeEffort effort) {
+  probeOnAllCores(toolchain, flags, effort);
   ProbedTargets probed = {flags};
   probed.flags.targets.clear();
   for (const Target *target : flags.targetsOrAll()) {
     std::string lack;
-    if (Error error = probeTarget(toolchain, *target, probed, lack))
+    if (Error error = probeTarget(toolchain, *target, effort, probed, lack))
       return error;
     if (lack.empty())
       probed.flags.targets.push_back(target);

@@ -50,8 +50,9 @@ std::set<Selector> selectorsFor(const PartialConfig &flags,
                                 const Target &target);
 
 /// A target that the toolchain lacks is an error only if the flags name it.
-llvm::Expected<ProbedTargets> probeTargets(Toolchain &toolchain,
-                                           const PartialConfig &flags);
+llvm::Expected<ProbedTargets>
+probeTargets(Toolchain &toolchain, const PartialConfig &flags,
+             ProbeEffort effort = ProbeEffort::SinceLastBuild);
 
 } // namespace lanefuzz
 

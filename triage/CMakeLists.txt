@@ -3,5 +3,5 @@ lanefuzz_library(triage MLIR
     Blame.cpp CheckResult.cpp Cleanup.cpp Corpus.cpp Edits.cpp Expectation.cpp
     Finding.cpp FindingStore.cpp KnownBugs.cpp Recognizer.cpp Reducer.cpp Retype.cpp Signature.cpp Steering.cpp
     CaseTraits.cpp Triager.cpp Trigger.cpp Uniformity.cpp
-    KernelBlame.cpp KernelEdits.cpp KernelReducer.cpp KernelTriager.cpp
+    RepeatCounter.cpp KernelBlame.cpp KernelEdits.cpp KernelReducer.cpp KernelTriager.cpp
   DEPENDS oracle)

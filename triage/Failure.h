@@ -33,6 +33,27 @@ inline Verdict symptomOf(const Outcome &outcome) {
              : outcome.verdict;
 }
 
+/// Whether a baseline's outcome shows that a failure is not the patch's. Other
+/// code can get other lanes wrong for the same old reason.
+inline bool baselineFailsToo(const Outcome &patched, const Outcome &baseline) {
+  if (patched.compileFailure || baseline.compileFailure)
+    return patched.verdict == baseline.verdict &&
+           patched.reason == baseline.reason;
+  return symptomOf(patched) == symptomOf(baseline) ||
+         (isFinding(baseline.verdict) && !isFinding(patched.verdict));
+}
+
+inline bool hasSameWrongLanes(const Outcome &a, const Outcome &b) {
+  if (!a.mismatch || !b.mismatch)
+    return a.mismatch.has_value() == b.mismatch.has_value();
+  const Mismatch &first = *a.mismatch, &second = *b.mismatch;
+  return a.inputSet == b.inputSet && first.port.name() == second.port.name() &&
+         llvm::all_of(llvm::seq(first.actual.size()), [&](size_t index) {
+           return (!first.isWrong(index) && !second.isWrong(index)) ||
+                  first.actual[index] == second.actual[index];
+         });
+}
+
 } // namespace lanefuzz
 
 #endif // LANEFUZZ_TRIAGE_FAILURE_H

@@ -53,6 +53,14 @@ Finding describeFailure(const Failure &failure) {
   return describe(unreducedSignatureOf(failure), failure, failure);
 }
 
+Finding describeBaselineFailure(const Failure &failure) {
+  Finding finding = describeFailure(failure);
+  finding.signature = signatureUnlike(finding.signature, "baseline");
+  finding.known = true;
+  finding.evidence["on_baseline"] = true;
+  return finding;
+}
+
 Finding describeReduced(const Failure &reduced, const Failure &original,
                         const std::optional<Blame> &blame) {
   Finding finding = describe(signatureOf(reduced, blame), reduced, original);

@@ -83,6 +83,9 @@ struct Finding {
 /// A finding whose case is the failure as it stands.
 Finding describeFailure(const Failure &failure);
 
+/// The known finding of a failure that the baseline has too. It is not reduced.
+Finding describeBaselineFailure(const Failure &failure);
+
 /// The finding of `original`, once it has been reduced and blamed.
 Finding describeReduced(const Failure &reduced, const Failure &original,
                         const std::optional<Blame> &blame);

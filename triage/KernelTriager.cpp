@@ -179,7 +179,8 @@ Expected<Finding> examineKernel(const KernelFailure &original,
     finding.toolchains[other->describe()] = verdictName(there->verdict);
   }
   if (options.addReport)
-    if (Error error = options.addReport(finding, failure, *blame, toolchain))
+    if (Error error = options.addReport(finding, failure, *blame, toolchain,
+                                        options.others))
       return error;
   return finding;
 }

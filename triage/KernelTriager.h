@@ -18,7 +18,8 @@ struct KernelTriageOptions {
   llvm::ArrayRef<std::unique_ptr<Toolchain>> others;
   /// Adds the files to report it with.
   std::function<llvm::Error(Finding &, const KernelFailure &,
-                            const KernelBlame &, Toolchain &)>
+                            const KernelBlame &, Toolchain &,
+                            llvm::ArrayRef<std::unique_ptr<Toolchain>> others)>
       addReport;
 };
 

@@ -103,6 +103,19 @@ Recognizer::behaviourOf(const KnownCase &known) {
   return &behaviour;
 }
 
+Expected<bool> Recognizer::stillFails(StringRef name) {
+  for (const KnownBug &bug : known.all())
+    for (const KnownCase &each : bug.cases)
+      if (bug.reference.name == name) {
+        Expected<Behaviour *> behaviour = behaviourOf(each);
+        if (!behaviour)
+          return behaviour.takeError();
+        if ((*behaviour)->failure)
+          return true;
+      }
+  return false;
+}
+
 /// Version 3 gave these one signature, whichever of the tool's passes was
 /// blamed, and so a record's triggers stand for all of those passes.
 static bool namesNoPass(const Expectation &expectation) {
@@ -226,17 +239,6 @@ Expected<Outcome> Recognizer::judgeOn(Toolchain &baseline, Case program,
   if (!pipeline.hasUserArguments())
     return outcomes.takeError();
   return Outcome{Verdict::Unsupported, toString(outcomes.takeError())};
-}
-
-static bool hasSameWrongLanes(const Outcome &a, const Outcome &b) {
-  if (!a.mismatch || !b.mismatch)
-    return a.mismatch.has_value() == b.mismatch.has_value();
-  const Mismatch &first = *a.mismatch, &second = *b.mismatch;
-  return a.inputSet == b.inputSet && first.port.name() == second.port.name() &&
-         all_of(seq(first.actual.size()), [&](size_t index) {
-           return (!first.isWrong(index) && !second.isWrong(index)) ||
-                  first.actual[index] == second.actual[index];
-         });
 }
 
 Expected<std::string>

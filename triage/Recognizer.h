@@ -43,6 +43,8 @@ public:
   /// baseline must get exactly the same lanes wrong.
   llvm::Expected<Recognition> recognizeByExperiment(const Failure &failure,
                                                     bool onlyTrusted);
+  /// Whether a case of the bug of this name fails on the toolchain under test.
+  llvm::Expected<bool> stillFails(llvm::StringRef bug);
   /// A reduced failure has turned out to be the bug of this name.
   void trust(const std::string &bug) { isTrusted.try_emplace(bug, true); }
   /// `recognizeByExperiment` has taken something else for it. This is final.

@@ -171,7 +171,7 @@ Expected<bool> Reducer::runPass(Edits (*find)(const EditSite &)) {
   }
 
   // A batch that crashes the compiler is compiled again case by case.
-  size_t batchSize = best.outcome.compileFailure ? 1 : 4;
+  size_t batchSize = best.outcome.compileFailure ? 1 : options.batchSize;
   for (auto next = candidates.begin(); next != candidates.end() && !stopped;) {
     std::vector<Case> batch;
     for (; next != candidates.end() && batch.size() < batchSize; ++next)
@@ -248,6 +248,37 @@ Expected<Failure> reduce(const Failure &failure, const Judge &judge,
   if (Error error = reducer.run())
     return error;
   return std::move(reducer.best);
+}
+
+Expected<Failure> separateOperands(Failure failure, const Judge &judge) {
+  constexpr unsigned maxArguments = 6;
+  for (unsigned position = 0;
+       position < failure.program.function().getNumArguments() &&
+       failure.program.function().getNumArguments() < maxArguments;
+       ++position) {
+    Case candidate = failure.program.clone();
+    func::FuncOp function = candidate.function();
+    BlockArgument argument = function.getArgument(position);
+    if (!argument.hasNUsesOrMore(2) || !isValueType(argument.getType()) ||
+        function.getArgAttr(position, valuesAttrName))
+      continue;
+    // The new argument takes all uses but one, and has its turn later.
+    unsigned added = function.getNumArguments();
+    std::ignore = function.insertArgument(added, argument.getType(),
+                                          function.getArgAttrDict(position),
+                                          argument.getLoc());
+    OpOperand *kept = &*argument.use_begin();
+    argument.replaceUsesWithIf(function.getArgument(added),
+                               [&](OpOperand &use) { return &use != kept; });
+    if (!countSteps(candidate, referenceStepBudget))
+      continue;
+    Expected<std::vector<Outcome>> outcomes = judge(candidate);
+    if (!outcomes)
+      return outcomes.takeError();
+    if (isSameFailure(outcomes->front(), failure.outcome))
+      failure = {std::move(candidate), std::move(outcomes->front())};
+  }
+  return failure;
 }
 
 } // namespace lanefuzz

@@ -25,6 +25,49 @@ Triager::Triager(Oracle &oracle, Toolchain &toolchain, TriageOptions given)
     : oracle(oracle), toolchain(toolchain), options(std::move(given)) {
   if (options.known && !options.known->all().empty())
     recognizer.emplace(*options.known, oracle, toolchain, options.others);
+  if (!toolchain.toolFolder())
+    return;
+  // Starting the tools costs more than compiling small cases.
+  options.reduce.batchSize = 16;
+  if (!options.baseline && toolchain.mlirMajorVersion() == LLVM_VERSION_MAJOR)
+    linked.emplace(options);
+}
+
+Triager::OnLinked::OnLinked(const TriageOptions &options)
+    : toolchain(createLinkedToolchain()), oracle(*toolchain),
+      triager(std::make_unique<Triager>(
+          oracle, *toolchain,
+          TriageOptions{.reduce = {options.reduce.fixed},
+                        .known = options.known,
+                        .deadline = options.deadline})) {}
+
+/// Whether the linked toolchain gives the very same wrong values or message.
+Expected<bool> Triager::failsAlikeOnLinked(const Failure &failure) {
+  const auto &[program, here] = failure;
+  if (!linked || here.device || here.intermittent || here.isCompilerHang() ||
+      program.config.pipeline.hasUserArguments())
+    return false;
+  Expected<std::vector<Outcome>> outcomes = linked->oracle.judge(
+      program, {here.verdict == Verdict::InvalidOutput, false, false});
+  if (!outcomes)
+    return outcomes.takeError();
+  const Outcome &there = outcomes->front();
+  return isSameFailure(here, there) && here.reason == there.reason &&
+         hasSameWrongLanes(here, there);
+}
+
+Expected<bool> Triager::isKnownHere(const Finding &onLinked) {
+  if (!onLinked.known || !onLinked.bug)
+    return false;
+  return recognizer->stillFails(onLinked.bug->name);
+}
+
+Expected<bool> Triager::isRegression(const Failure &failure) {
+  Expected<std::vector<Outcome>> there =
+      Oracle(*options.baseline).judge(failure.program);
+  if (!there)
+    return there.takeError();
+  return !baselineFailsToo(failure.outcome, there->front());
 }
 
 Judge Triager::judgeWith(JudgeOptions judgeOptions) {
@@ -38,11 +81,12 @@ Expected<std::optional<Triager::Reduction>>
 Triager::reduceAndBlame(const Failure &failure, const Judge &steps,
                         const Judge &experiments) {
   ReduceOptions watched = options.reduce;
-  if (watched.onProgress)
-    watched.onProgress = [&](const Failure &best, bool improved) {
-      stopped = stopped || !options.reduce.onProgress(best, improved);
-      return !stopped;
-    };
+  watched.onProgress = [&](const Failure &best, bool improved) {
+    stopped = stopped || isOutOfTime() ||
+              (options.reduce.onProgress &&
+               !options.reduce.onProgress(best, improved));
+    return !stopped;
+  };
   if (stopsAtKnownBug)
     watched.isSmallEnough = [&](const Failure &best) -> Expected<bool> {
       if (best.program.countOperations() > operationsOfSmallCase)
@@ -111,6 +155,14 @@ Triager::reduceKeepingBlame(const Failure &failure, const Filter &filter) {
       return reduceAndBlame(
           failure, filtered(filtered(steps, filter), keepsBlame), quick);
     };
+    if (reducesOnLinked && !wanted && !filter)
+      if (auto result = attempt([&](ArrayRef<Case> programs) {
+            return linked->oracle.judge(
+                programs, {failure.outcome.verdict == Verdict::InvalidOutput,
+                           false, false});
+          });
+          !result || *result)
+        return result;
     auto result = attempt(quick);
     return result && !*result ? attempt(judgeWith(JudgeOptions()))
                               : std::move(result);
@@ -206,7 +258,7 @@ Error Triager::recognize(const Failure &original, Reduction &reduction,
 /// Only a compiler's message can be recognized without reduction.
 Expected<Finding> Triager::describeUnreduced(const Failure &failure) {
   Finding finding = describeFailure(failure);
-  if (!recognizer || !failure.outcome.compileFailure ||
+  if (!recognizer || options.baseline || !failure.outcome.compileFailure ||
       failure.outcome.intermittent)
     return finding;
   Expected<Recognition> recognition =
@@ -232,9 +284,43 @@ Expected<Finding> Triager::describeUnsteady(const Failure &failure) {
   return describeFailure(marked);
 }
 
+/// For a failure whose reduction was stopped. A known bug may still show by its
+/// experiment.
+Expected<Finding> Triager::describeCutShort(const Failure &best,
+                                            const Failure &original) {
+  Finding finding = describeFailure(best);
+  finding.files["original.mlir"] = original.program.print();
+  if (!isOutOfTime())
+    return finding;
+  finding.evidence["out_of_time"] = true;
+  if (!recognizer || options.baseline || best.outcome.device)
+    return finding;
+  Expected<Recognition> recognition =
+      recognizer->recognizeByExperiment(best, /*onlyTrusted=*/false);
+  if (!recognition)
+    return recognition.takeError();
+  renameForRecognition(finding, best.outcome, *recognition);
+  return finding;
+}
+
 Error Triager::completeReport(Finding &finding, Reduction &reduction) {
   auto &[reduced, blame] = reduction;
   finding.exported = true;
+  if (blame && !reduced.outcome.compileFailure) {
+    // The pass must be at fault for the new case too.
+    Judge judge = judgeWith({.useDevices = false});
+    Filter keepsCause = [&](const Failure &candidate) -> Expected<bool> {
+      Expected<bool> same = accountsFor(*blame, candidate, judge, toolchain);
+      return same && *same && options.baseline ? isRegression(candidate)
+                                               : std::move(same);
+    };
+    if (Error error =
+            separateOperands(std::move(reduced), filtered(judge, keepsCause))
+                .moveInto(reduced))
+      return error;
+    finding.files["case.mlir"] = reduced.program.print();
+    finding.reason = reduced.outcome.reason;
+  }
   if (blame) {
     if (Error error = confirmBlame(*blame, reduced,
                                    judgeWith({.useDevices = false}), toolchain))
@@ -243,14 +329,27 @@ Error Triager::completeReport(Finding &finding, Reduction &reduction) {
   }
   if (Error error = compareToolchains(reduced, finding))
     return error;
-  return options.addReport(finding, reduced, blame, toolchain);
+  return options.addReport(finding, reduced, blame, toolchain, options.others);
 }
 
 Expected<std::optional<Finding>>
-Triager::examineRepeat(const Failure &failure) {
-  if (!recognizer || audited || failure.outcome.intermittent ||
-      failure.outcome.device || failure.outcome.isCompilerHang())
+Triager::examineKnownRepeat(const Failure &failure) {
+  if (!recognizer || audited || options.baseline ||
+      failure.outcome.intermittent || failure.outcome.device ||
+      failure.outcome.isCompilerHang())
     return std::nullopt;
+  Expected<bool> isAlike = failsAlikeOnLinked(failure);
+  if (!isAlike)
+    return isAlike.takeError();
+  if (*isAlike) {
+    auto finding = linked->triager->examineKnownRepeat(failure);
+    if (!finding || !*finding)
+      return finding;
+    Expected<bool> isKnown = isKnownHere(**finding);
+    if (!isKnown)
+      return isKnown.takeError();
+    return *isKnown ? std::move(*finding) : std::nullopt;
+  }
   Expected<Recognition> recognition =
       recognizer->recognizeByExperiment(failure, /*onlyTrusted=*/true);
   if (!recognition)
@@ -266,6 +365,44 @@ Triager::examineRepeat(const Failure &failure) {
   return finding;
 }
 
+Expected<std::optional<Finding>>
+Triager::examineRepeat(const Failure &failure) {
+  if (auto known = examineKnownRepeat(failure); !known || *known || audited)
+    return known;
+  Expected<std::optional<std::string>> signature = newBugs.findRepeated(
+      failure,
+      judgeWith(
+          {failure.outcome.verdict == Verdict::InvalidOutput, false, false}),
+      toolchain);
+  if (!signature)
+    return signature.takeError();
+  if (!*signature)
+    return std::nullopt;
+  Finding finding = describeFailure(failure);
+  finding.signature = **signature;
+  return finding;
+}
+
+/// Asking the baseline at each step would double the cost, so that is done only
+/// if the reduction has slipped to a failure that the baseline has.
+Expected<std::optional<Triager::Reduction>>
+Triager::reduceForFinding(const Failure &failure) {
+  SaveAndRestore early(stopsAtKnownBug, recognizer && !options.reportsKnown &&
+                                            !options.baseline &&
+                                            !reducesOnLinked);
+  auto reduction = reduceKeepingBlame(failure);
+  if (!reduction || !*reduction || !options.baseline)
+    return reduction;
+  Expected<bool> isNew = isRegression((*reduction)->failure);
+  if (!isNew)
+    return isNew.takeError();
+  if (*isNew)
+    return reduction;
+  return reduceKeepingBlame(failure, [&](const Failure &candidate) {
+    return isRegression(candidate);
+  });
+}
+
 Expected<Finding> Triager::examine(const Failure &failure) {
   const KnownBug *guess = std::exchange(audited, nullptr);
   const Outcome &outcome = failure.outcome;
@@ -277,23 +414,33 @@ Expected<Finding> Triager::examine(const Failure &failure) {
       smallest.contains(unreducedSignatureOf(failure)))
     return describeFailure(failure);
 
-  std::optional<Reduction> reduction;
-  {
-    SaveAndRestore early(stopsAtKnownBug, recognizer && !options.reportsKnown);
-    if (Error error = reduceKeepingBlame(failure).moveInto(reduction))
-      return error;
+  if (isOutOfTime())
+    return describeCutShort(failure, failure);
+
+  if (Error error = failsAlikeOnLinked(failure).moveInto(reducesOnLinked))
+    return error;
+  if (reducesOnLinked && recognizer && !options.reportsKnown) {
+    Expected<Finding> finding = linked->triager->examine(failure);
+    Expected<bool> isKnown =
+        finding ? isKnownHere(*finding) : finding.takeError();
+    if (!isKnown)
+      return isKnown.takeError();
+    if (*isKnown)
+      return finding;
   }
+  std::optional<Reduction> reduction;
+  if (Error error = reduceForFinding(failure).moveInto(reduction))
+    return error;
   if (!reduction)
     return describeUnsteady(failure);
   Recognition recognition;
   if (recognizer && !stopped)
     if (Error error = recognize(failure, *reduction, recognition))
       return error;
-  if (stopped) {
-    Finding finding = describeFailure(reduction->failure);
-    finding.files["original.mlir"] = failure.program.print();
-    return finding;
-  }
+  if (stopped)
+    return describeCutShort(reduction->failure, failure);
+  if (options.baseline && recognition.isKnown())
+    recognition.difference = "the baseline does not fail on this case";
 
   if (recognition.isKnown())
     recognizer->trust(recognition.bug->reference.name);
@@ -303,6 +450,8 @@ Expected<Finding> Triager::examine(const Failure &failure) {
   Finding finding =
       describeReduced(reduction->failure, failure, reduction->blame);
   renameForRecognition(finding, reduction->failure.outcome, recognition);
+  if (!finding.known && reduction->blame)
+    newBugs.note(finding, reduction->failure.outcome, *reduction->blame);
   if ((finding.known && !options.reportsKnown) || !options.addReport)
     return finding;
   auto [best, isNew] =

@@ -72,6 +72,10 @@ public:
     return gcn::createEmulator(target, binary);
   }
 
+  CodeDigests digestKernels(StringRef binary) const override {
+    return digestCodeObject(binary);
+  }
+
   std::optional<std::string> findDamage(StringRef binary) const override;
 
   llvm::Expected<std::string> linkForDevice(StringRef binary) const override {

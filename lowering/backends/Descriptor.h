@@ -6,6 +6,7 @@
 
 #include "launch/Launch.h"
 #include "lowering/Recipe.h"
+#include "lowering/backends/CodeDigests.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 
@@ -62,6 +63,9 @@ public:
   virtual std::optional<std::string> findDamage(llvm::StringRef) const {
     return std::nullopt;
   }
+  /// For a binary that the emulator reads. A kernel's digest does not depend on
+  /// the other kernels.
+  virtual CodeDigests digestKernels(llvm::StringRef binary) const = 0;
   /// Makes it fit for a driver to load.
   virtual llvm::Expected<std::string>
   linkForDevice(llvm::StringRef binary) const {

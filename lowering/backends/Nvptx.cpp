@@ -65,6 +65,10 @@ public:
     return ptx::createInterpreter(target, binary);
   }
 
+  CodeDigests digestKernels(StringRef binary) const override {
+    return digestPtx(binary);
+  }
+
   std::optional<std::string> findDamage(StringRef binary) const override {
     if (binary.contains('}') && binary.count('{') == binary.count('}'))
       return std::nullopt;

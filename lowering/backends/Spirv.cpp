@@ -49,6 +49,10 @@ public:
   createEmulator(const Target &target, StringRef binary) const override {
     return spvm::createInterpreter(target, binary);
   }
+
+  CodeDigests digestKernels(StringRef binary) const override {
+    return digestSpirv(binary);
+  }
 };
 
 } // namespace

@@ -188,6 +188,7 @@ TEST(KernelReference, OnlyABarrierWithFencesOrdersWaves) {
 TEST(KernelReference, StoresOfOneValueAreNoRace) {
   std::string rest = ", ptr addrspace(1) %zeros  %r = add i32 0, 0";
   EXPECT_FALSE(Kernel("store i32 7" + rest).evaluation.races);
+  EXPECT_TRUE(Kernel("store i32 poison" + rest).evaluation.races);
   EXPECT_TRUE(Kernel("store i32 %id" + rest).evaluation.races);
 }
 
@@ -214,6 +215,23 @@ TEST(KernelReference, FloatsAreExactUnlessFlagsAllowMore) {
   EXPECT_FALSE(third("").allows({nearest - 1}));
   EXPECT_TRUE(third("afn arcp").allows({nearest - 1}));
   EXPECT_FALSE(third("afn arcp").allows({nearest - 1000}));
+}
+
+TEST(KernelReference, ApproximateDoublesNeedFiniteOperands) {
+  auto divide = [](const std::string &divisor) {
+    return run("%f = fdiv afn double 1.0, " + divisor +
+               "  %c = fcmp ogt double %f, 0.0  %r = zext i1 %c to i32");
+  };
+  EXPECT_EQ(divide("2.0"), "1 1 1 1");
+  EXPECT_EQ(divide("0.0"), "- - - -");
+}
+
+TEST(KernelReference, ALoadOfBitsNeedsAStoreOfThem) {
+  EXPECT_EQ(run(R"(%slot = alloca i32, addrspace(5)
+                   store i32 %id, ptr addrspace(5) %slot
+                   %bit = load i1, ptr addrspace(5) %slot
+                   %r = zext i1 %bit to i32)"),
+            "0 1 - -");
 }
 
 TEST(KernelReference, ReadsOnlyEmptyInlineAssembly) {

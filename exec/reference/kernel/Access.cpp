@@ -207,8 +207,9 @@ bool writeMemory(Step &step, unsigned lane, const Scalar &pointer,
   bool changes = false;
   for (auto [index, byte] : enumerate(stored)) {
     const Cell &cell = place->object->cellAt(place->offset + index);
-    changes |= cell.value.bits != byte.bits ||
-               cell.value.isPoisonOrUndef() != byte.isPoisonOrUndef();
+    // Poison and undef can be another value in each thread.
+    changes |= cell.value.bits != byte.bits || cell.value.isPoisonOrUndef() ||
+               byte.isPoisonOrUndef();
     // Of two equal values that threads store side by side, either may stay.
     const Event &last = step.execution.ordering.eventOf(cell.writer);
     if (last.instruction == &step.op && cell.value.bits == byte.bits &&

@@ -169,6 +169,19 @@ static Freedom freedomOfDivision(const Step &step) {
   return freedom;
 }
 
+/// An approximation for `double` refines a reciprocal, which turns an infinity
+/// on the way into a NaN.
+static void divide(Step &step) {
+  Freedom freedom = freedomOfDivision(step);
+  bool refines = mayApproximate(step) && widthOf(step.resultFormat()) == 64;
+  mapFloats(step, 2, [&](ArrayRef<Real> x) {
+    Scalar quotient = applyFloat(FloatOp::Div, x, freedom);
+    return refines && (x[0].value.isInfinity() || !x[1].value.isFiniteNonZero())
+               ? quotient.weakened({Cause::Choice}, 64)
+               : quotient;
+  });
+}
+
 void evaluateFloatOperator(Step &step, unsigned opcode) {
   auto arithmetic = [&](FloatOp op, const Freedom &freedom) {
     mapFloats(step, 2,
@@ -185,7 +198,7 @@ void evaluateFloatOperator(Step &step, unsigned opcode) {
   case Instruction::FPExt:
     return resizeFloats(step);
   case Instruction::FDiv:
-    return arithmetic(FloatOp::Div, freedomOfDivision(step));
+    return divide(step);
   case Instruction::FNeg:
     mapFloats(step, 1, [](ArrayRef<Real> x) {
       return withSign(x[0], !x[0].value.isNegative());

@@ -40,10 +40,15 @@ static void load(Step &step, const LoadInst &access) {
   step.execution.evaluation.usesAtomicLoadsOrStores |= access.isAtomic();
   beginAccess(step, atomicity.scope, access.isVolatile());
   Extent extent = extentOf(access, step.out);
+  uint64_t bits = step.execution.dataLayout.getTypeSizeInBits(access.getType());
   SmallVector<Byte, 16> bytes(extent.size);
   for (unsigned lane : step.active) {
     if (!readMemory(step, lane, step.in[0][0][lane], extent, bytes, atomicity))
       return;
+    // Only a store of this type may have written a byte that it does not fill.
+    if (unsigned used = bits % 8;
+        used && (bytes.back().bits & ~bytes.back().unknown) >> used)
+      fill(bytes, Byte::anything(Cause::Undef));
     step.execution.layouts.unpack(bytes, step.out, lane);
   }
   applyMetadata(step);

@@ -224,6 +224,12 @@ static std::vector<Difference> compareWith(const KernelEvaluation &expected,
   };
   auto report = [&](const Outputs::Element &element, std::string wanted) {
     Scalar got = readAt(element);
+    if (const Format *format = element.store->format;
+        format && isSupported(*format) &&
+        widthOf(*format) == 8 * element.size && !got.isPoisonOrUndef() &&
+        Real(got, *format).value.isNaN() &&
+        Real(element.value, *format).value.isNaN())
+      got.doubt.add({Cause::None, Rule::NanBits});
     differences.push_back(
         {element.argument, element.offset, element.size, element.store->type,
          element.store->text, element.store->instruction, element.workgroup,
@@ -260,7 +266,7 @@ static std::vector<Difference> compareWith(const KernelEvaluation &expected,
              formatv("results that some order of these {0} atomics gives",
                      results.size()));
   }
-  stable_sort(differences, [](const Difference &a, const Difference &b) {
+  sort(differences, [](const Difference &a, const Difference &b) {
     return std::pair(a.argument, a.offset) < std::pair(b.argument, b.offset);
   });
   return differences;

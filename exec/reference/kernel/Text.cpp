@@ -24,7 +24,8 @@ StringRef nameOf(Rule rule) {
                                             "row-bcast-low-rows",
                                             "permlane-swap-exec",
                                             "bpermute-inactive-source",
-                                            "several-member-masks"};
+                                            "several-member-masks",
+                                            "nan-bits"};
   return names[unsigned(rule)];
 }
 
