@@ -21,10 +21,14 @@ class Campaign:
         return sum(self.stages[stage] for stage in PASSES)
 
 
-def fuzz(programs: int, *flags: Word, jobs: int = 1, memory: bool = False) -> Campaign:
+def fuzz(
+    programs: int, *flags: Word, jobs: int = 1, memory: bool = False, triage: bool = False
+) -> Campaign:
+    corpus = Path(__file__).parent.parent / "corpus"
+    flags += (f"--known={corpus}" if triage else "--no-triage",)
     with tempfile.TemporaryDirectory() as folder:
         usage = measure(
-            *("lanefuzz", "fuzz", "--no-devices", "--no-triage", *CONFIGURATION, *flags),
+            *("lanefuzz", "fuzz", "--no-devices", *CONFIGURATION, *flags),
             *("--programs", programs, "--jobs", jobs, "--out", folder),
             allowed=(0, 1),
             memory=memory,

@@ -7,18 +7,20 @@ from pathlib import Path
 import detection
 import growth
 import regressions
+import review
 import simulators
 import speed
 
 
 def main() -> None:
     parts = {
-        "speed": lambda: speed.run(options.toolchain, programs=2048, rounds=2),
+        "speed": lambda: speed.run(options.toolchain, programs=1536, rounds=2),
         "jobs": lambda: growth.run_jobs(programs=4096),
         "memory": lambda: growth.run_memory(programs=10240),
         "length": lambda: growth.run_length(programs=640),
         "faults": lambda: detection.run_faults(seeds=5),
         "regressions": lambda: regressions.run(options.toolchain),
+        "review": lambda: review.run(options.toolchain),
         "features": lambda: detection.run_features(seeds=5),
         "kernels": lambda: simulators.run(count=256 * 1024, rounds=3),
     }

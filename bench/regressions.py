@@ -69,6 +69,15 @@ fi
     return script + f'{real} "$@" | {edit}\n'
 
 
+def make_prefix(prefix: Path, regression: Regression, stock: Path) -> None:
+    tools = prefix / "bin"
+    tools.mkdir()
+    for tool in {"mlir-opt", "mlir-translate", "opt", "llc", "llvm-mc"} - {regression.tool}:
+        (tools / tool).symlink_to(stock / "bin" / tool)
+    (tools / regression.tool).write_text(wrapper(regression, stock / "bin"))
+    (tools / regression.tool).chmod(0o755)
+
+
 def fails_on_stock(path: Path) -> bool:
     command = ["lanefuzz", "check", "--no-devices", "--strict", path]
     return subprocess.run(command, capture_output=True, check=False).returncode == 1
@@ -76,13 +85,8 @@ def fails_on_stock(path: Path) -> bool:
 
 def try_regression(regression: Regression, stock: Path) -> str:
     with tempfile.TemporaryDirectory() as scratch:
-        tools, out = Path(scratch, "bin"), Path(scratch, "out")
-        tools.mkdir()
-        for tool in {"mlir-opt", "mlir-translate", "opt", "llc", "llvm-mc"} - {regression.tool}:
-            (tools / tool).symlink_to(stock / tool)
-        (tools / regression.tool).write_text(wrapper(regression, stock))
-        (tools / regression.tool).chmod(0o755)
-
+        out = Path(scratch, "out")
+        make_prefix(Path(scratch), regression, stock)
         command = ["lanefuzz", "fuzz", "--no-devices", "--jobs=1", f"--toolchain={scratch}"]
         command += [f"--known={CORPUS}", f"--out={out}", f"--target={regression.target}"]
         command.append(f"--isel={regression.isel}")
@@ -104,7 +108,5 @@ def try_regression(regression: Regression, stock: Path) -> str:
 def run(toolchain: Path) -> None:
     print("| Beside | Wrapper of | Programs | Findings | Reported as |\n|---|---|---|---|---|")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for line in pool.map(
-            lambda each: try_regression(each, toolchain.resolve() / "bin"), REGRESSIONS
-        ):
+        for line in pool.map(lambda each: try_regression(each, toolchain.resolve()), REGRESSIONS):
             print(line, flush=True)

@@ -80,14 +80,15 @@ def run(prefix: Path, programs: int, rounds: int) -> None:
     counts: Counter[str] = Counter()
     campaigns: dict[str, list[Campaign]] = defaultdict(list)
     blind, guided, external = "`fuzz`", "`fuzz --guided`", "`fuzz --toolchain`"
+    triaged, triaged_external = "`fuzz --known`", "`fuzz --known --toolchain`"
     batch, script = "`opt` and `llc` on one batch", "A process for each stage"
 
     def note(name: str, spent: float, count: int) -> None:
         seconds[name] += spent
         counts[name] += count
 
-    def campaign(name: str, seed: int, *flags: str | Path) -> None:
-        campaigns[name].append(fuzz(programs, "--seed", seed, *flags))
+    def campaign(name: str, seed: int, *flags: str | Path, triage: bool = False) -> None:
+        campaigns[name].append(fuzz(programs, "--seed", seed, *flags, triage=triage))
         note(name, campaigns[name][-1].usage.cpu_seconds, programs)
 
     # This probes the toolchain, whose result is then cached.
@@ -105,6 +106,8 @@ def run(prefix: Path, programs: int, rounds: int) -> None:
             note(batch, tools.batch(groups), len(cases))
             campaign(guided, seed, "--guided")
             campaign(external, seed, "--toolchain", prefix)
+            campaign(triaged, seed, triage=True)
+            campaign(triaged_external, seed, "--toolchain", prefix, triage=True)
             for case in cases[::PROGRAMS_PER_SCRIPTED]:
                 note(script, tools.script(case), 1)
 
@@ -119,15 +122,15 @@ def run(prefix: Path, programs: int, rounds: int) -> None:
                 f"{each[name] / each[batch]:.2f}",
                 f"{each[script] / each[name]:.1f}",
             ]
-            for name in (batch, blind, guided, external, script)
+            for name in (batch, blind, guided, external, triaged, triaged_external, script)
         ],
     )
-    print_shares({name: campaigns[name] for name in (blind, guided)})
+    print_shares({name: campaigns[name] for name in campaigns})
 
 
 def print_shares(campaigns: dict[str, list[Campaign]]) -> None:
     rows = []
-    stages = ["mlir-parse", "execute", "reference", "wrap", "generate", "mutate"]
+    stages = ["mlir-parse", "execute", "reference", "wrap", "generate", "mutate", "triage"]
     for name, runs in campaigns.items():
         total = sum(run.usage.cpu_seconds for run in runs)
         parts = [sum(run.in_passes() for run in runs)]

@@ -235,10 +235,13 @@ static void describeCode(StepOutputs &outputs, const FaultLocation *fault,
   if (!code || inCode)
     return;
   std::vector<ListingLine> moves = code->withRole(Role::CrossLane);
-  auto spills =
-      std::ranges::stable_partition(moves, [&](const ListingLine &line) {
-        return !code->looksLikeSgprSpill(line);
-      });
+  std::vector<ListingLine> spills;
+  auto isSpill = [&](const ListingLine &line) {
+    return code->looksLikeSgprSpill(line);
+  };
+  copy_if(moves, std::back_inserter(spills), isSpill);
+  std::erase_if(moves, isSpill);
+  append_range(moves, spills);
   std::string text = fault ? "" : "No single instruction could be blamed. ";
   if (!moves.empty())
     text += "The final code has these cross-lane instructions";

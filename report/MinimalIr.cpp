@@ -29,6 +29,16 @@ static std::string printForReader(Module &module, unsigned majorVersion) {
   return StringRef(text).trim().str() + "\n";
 }
 
+/// MLIR passes each buffer through a struct.
+static void removeDescriptors(Function &kernel) {
+  for (Instruction &instruction : instructions(kernel))
+    if (auto *member = dyn_cast<ExtractValueInst>(&instruction))
+      if (Value *inserted = FindInsertedValue(member->getAggregateOperand(),
+                                              member->getIndices()))
+        member->replaceAllUsesWith(inserted);
+  cleanUp(kernel);
+}
+
 /// Null unless the kernel only loads from its buffers, and ends in one store.
 /// The result need not be valid.
 static Function *moveToPlainFunction(Function &kernel) {
@@ -103,6 +113,7 @@ Expected<MinimalIr> minimalIrOf(KernelFailure failure, Toolchain &toolchain) {
   LLVMContext context;
   std::unique_ptr<Module> module = parseOwnLlvm(program.llvmIr, context);
   removeAttributes(*module);
+  removeDescriptors(*module->getFunction(program.kernel));
   if (Error error = tryModule(failure, *module->getFunction(program.kernel),
                               /*keepsInputs=*/true, toolchain)
                         .takeError())

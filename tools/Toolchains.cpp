@@ -116,6 +116,9 @@ static Error probeTarget(Toolchain &toolchain, const Target &target,
                        result.crashes.begin()->first,
                        result.crashes.begin()->second);
   }
+  // The faults of a baseline are not under test.
+  if (effort == ProbeEffort::Least)
+    return Error::success();
   for (const auto &[reason, forms] : formsByCrash)
     errs() << formatv(
         "lanefuzz: warning: for {0} the toolchain crashes on {1}{2}: {3}\n",

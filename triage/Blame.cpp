@@ -355,6 +355,29 @@ findBlame(const Failure &failure, const Judge &judge, Toolchain &toolchain) {
   return search.finish(std::optional(search.findBlame()));
 }
 
+Error keepBlameWithinPatch(Blame &blame, const Case &program,
+                           Toolchain &toolchain, Toolchain &baseline) {
+  KernelModule module = toolchain.wrap(&program);
+  const Pipeline &pipeline = program.config.pipeline;
+  if (!pipeline.target->backend().usesLlvm)
+    return Error::success();
+  for (auto [tool, kind, next] :
+       {std::tuple("mlir-opt", kinds::translated, "opt"),
+        {"opt", kinds::optimized, "llc"}}) {
+    if (blame.tool != tool)
+      continue;
+    Compilation here, there;
+    CompileRequest request = {module.text, pipeline, kinds::kernels, kind};
+    if (Error error = toolchain.compile(request).moveInto(here))
+      return error;
+    if (Error error = baseline.compile(request).moveInto(there))
+      return error;
+    if (!here.failure && !there.failure && here.output == there.output)
+      blame = {Kind::Tool, next, next};
+  }
+  return Error::success();
+}
+
 Error confirmBlame(Blame &blame, const Failure &failure, const Judge &judge,
                    Toolchain &toolchain) {
   BlameSearch search(blameSubjectOf(failure, judge, toolchain), toolchain);

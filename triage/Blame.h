@@ -47,6 +47,11 @@ llvm::StringRef kindName(Blame::Kind kind);
 llvm::Expected<std::optional<Blame>>
 findBlame(const Failure &failure, const Judge &judge, Toolchain &toolchain);
 
+/// A tool whose output is the baseline's only sets the stage for a patch. If
+/// the blame is on one, it moves to the first tool whose output differs.
+llvm::Error keepBlameWithinPatch(Blame &blame, const Case &program,
+                                 Toolchain &toolchain, Toolchain &baseline);
+
 /// Tries to fill in `blame.confirmed`. LLVM can leave out a single pass from
 /// version 22 on.
 llvm::Error confirmBlame(Blame &blame, const Failure &failure,

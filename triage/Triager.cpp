@@ -112,6 +112,10 @@ Triager::reduceAndBlame(const Failure &failure, const Judge &steps,
   auto blame = findBlame(*reduced, experiments, toolchain);
   if (!blame)
     return blame.takeError();
+  if (options.baseline && *blame)
+    if (Error error = keepBlameWithinPatch(**blame, reduced->program, toolchain,
+                                           *options.baseline))
+      return error;
   return Reduction{std::move(*reduced), std::move(*blame)};
 }
 
@@ -169,7 +173,7 @@ Triager::reduceKeepingBlame(const Failure &failure, const Filter &filter) {
   };
   auto result = reduceHeldTo(std::nullopt);
   // A crash names its pass. A verifier's message can come from several.
-  if (!result || !*result || !(*result)->blame ||
+  if (!result || !*result || !(*result)->blame || options.baseline ||
       (failure.outcome.compileFailure &&
        failure.outcome.verdict != Verdict::InvalidOutput))
     return result;
