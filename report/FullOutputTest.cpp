@@ -26,10 +26,12 @@ std::string commandOf(const MinimalIr &ir, Toolchain &toolchain) {
   CompileRequest request = requestOf(ir, ir.failure.program.how.pipeline);
   Recipe recipe = toolchain.recipeFor(request.pipeline);
   const CompileStep &step = *recipe.route(request.from, request.to)->front();
-  Strings words = {step.tool.str()};
-  append_range(words, map_range(step.arguments, shellWord));
+  Command stock = {step.tool.str(), step.arguments};
   if (!step.generatesCode())
-    words.emplace_back("-S");
+    stock.arguments.emplace_back("-S");
+  Command command = toolchain.commandFor(std::move(stock));
+  Strings words = {command.program};
+  append_range(words, map_range(command.arguments, shellWord));
   return join(words, " ");
 }
 

@@ -3,6 +3,7 @@
 #include "ir/Context.h"
 #include "ir/OpTable.h"
 #include "lowering/Ptxas.h"
+#include "lowering/backends/Descriptor.h"
 #include "oracle/Oracle.h"
 #include "oracle/SelfTest.h"
 #include "support/Files.h"
@@ -119,6 +120,10 @@ static void printDiagnosis(const Diagnosis &diagnosis, bool listForms) {
   outs() << formatv("  {0,-12} {1,3} lanes  {2}{3}\n", diagnosis.target->name,
                     diagnosis.target->waveSize, states[diagnosis.state],
                     diagnosis.reason);
+  auto [known, total] =
+      descriptorOf(*diagnosis.target).countOpcodes(*diagnosis.target);
+  outs() << formatv("    the emulator knows {0} of {1} opcodes ({2:P0})\n",
+                    known, total, double(known) / double(total));
   for (const auto &[selector, result] : diagnosis.probes) {
     Strings lacking =
         lackingForms(result, *diagnosis.target, /*inLinkedToo=*/false);
@@ -153,12 +158,15 @@ static json::Object toJSON(const Diagnosis &diagnosis) {
     selectors[selectorName(selector)] = toJSON(result, target);
     fuzzable &= result.supported.suffices(target);
   }
-  return json::Object{{"name", StringRef(target.name)},
-                      {"wave_size", target.waveSize},
-                      {"state", states[diagnosis.state]},
-                      {"reason", json::fixUTF8(diagnosis.reason)},
-                      {"fuzzable", fuzzable},
-                      {"selectors", std::move(selectors)}};
+  auto [known, total] = descriptorOf(target).countOpcodes(target);
+  return json::Object{
+      {"name", StringRef(target.name)},
+      {"opcodes", json::Object{{"known", known}, {"total", total}}},
+      {"wave_size", target.waveSize},
+      {"state", states[diagnosis.state]},
+      {"reason", json::fixUTF8(diagnosis.reason)},
+      {"fuzzable", fuzzable},
+      {"selectors", std::move(selectors)}};
 }
 
 static void printJson(const Toolchain &toolchain, ArrayRef<Diagnosis> diagnoses,

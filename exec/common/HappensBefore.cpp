@@ -120,7 +120,12 @@ const SyncNode *HappensBefore::release(unsigned thread) {
 void HappensBefore::acquire(unsigned thread, const SyncNode *node) {
   if (!node)
     return;
-  const SyncNode *&acquired = streamOf(thread).acquired;
+  Stream &stream = streamOf(thread);
+  // A thread that spins must not make the graph grow.
+  if (is_contained(stream.lastAcquired, node))
+    return;
+  stream.lastAcquired = {node, stream.lastAcquired[0]};
+  const SyncNode *&acquired = stream.acquired;
   const SyncNode *before = acquired;
   acquired = join(acquired, node);
   hasAcquired = true;

@@ -81,6 +81,8 @@ private:
   /// A thread, or a wave that runs in step.
   struct Stream {
     const SyncNode *acquired = nullptr;
+    /// An atomic read acquires from its workgroup and from the device.
+    std::array<const SyncNode *, 2> lastAcquired{};
     /// For the workgroup and for the device. Each joins the graph only when an
     /// atomic write needs it.
     struct Fence {

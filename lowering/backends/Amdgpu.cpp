@@ -1,6 +1,7 @@
 // The descriptor of the AMDGPU backend.
 
 #include "exec/amdgpu/Emulator.h"
+#include "exec/amdgpu/Mnemonics.h"
 #include "ir/OpTable.h"
 #include "launch/ChipFeature.h"
 #include "lowering/Lld.h"
@@ -70,6 +71,11 @@ public:
   llvm::Expected<std::unique_ptr<Executor>>
   createEmulator(const Target &target, StringRef binary) const override {
     return gcn::createEmulator(target, binary);
+  }
+
+  std::pair<size_t, size_t> countOpcodes(const Target &target) const override {
+    std::map<std::string, bool> all = gcn::listMnemonics(target);
+    return {llvm::count(llvm::make_second_range(all), true), all.size()};
   }
 
   CodeDigests digestKernels(StringRef binary) const override {

@@ -58,6 +58,9 @@ public:
 
   virtual llvm::Expected<std::unique_ptr<Executor>>
   createEmulator(const Target &target, llvm::StringRef binary) const = 0;
+  /// How many of the target's opcodes the emulator knows, and how many it has.
+  virtual std::pair<size_t, size_t>
+  countOpcodes(const Target &target) const = 0;
   /// What makes a binary unreadable for any consumer, such as a missing end.
   /// It does not ask the emulator, which may only lack a feature.
   virtual std::optional<std::string> findDamage(llvm::StringRef) const {

@@ -65,6 +65,11 @@ public:
     return ptx::createInterpreter(target, binary);
   }
 
+  std::pair<size_t, size_t> countOpcodes(const Target &) const override {
+    auto [known, total] = ptx::instructionCoverage();
+    return {known, total};
+  }
+
   CodeDigests digestKernels(StringRef binary) const override {
     return digestPtx(binary);
   }

@@ -50,6 +50,11 @@ public:
     return spvm::createInterpreter(target, binary);
   }
 
+  std::pair<size_t, size_t> countOpcodes(const Target &) const override {
+    auto [known, total] = spvm::instructionCoverage();
+    return {known, total};
+  }
+
   CodeDigests digestKernels(StringRef binary) const override {
     return digestSpirv(binary);
   }

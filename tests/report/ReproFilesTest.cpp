@@ -196,7 +196,7 @@ TEST(Explanation, NamesAnInstructionThatGainsAScalarOperand) {
   EXPECT_THAT(result.explanation(),
               HasSubstr("the likely fault: v_add3_u32_e64_dpp"));
   EXPECT_THAT(
-      result.finding.files.at("test.ll"),
+      result.finding.files.at("narrow-test.ll"),
       HasSubstr("CHECK-NOT: v_add3_u32_e64_dpp v{{[^ ,]+}}, v{{[^ ,]+}}, s{{"));
 }
 
