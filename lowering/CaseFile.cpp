@@ -184,6 +184,25 @@ Expected<std::unique_ptr<Module>> Loader::parse(StringRef text,
                    StringRef(exitInfo.output).trim().take_front(400));
 }
 
+/// llc takes the version of PTX, and the variant of a chip, from its command
+/// line alone.
+static void addPtxArguments(PartialConfig &config, const Target &target,
+                            StringRef text, unsigned version) {
+  Strings arguments = config.llcArgs.value_or(Strings());
+  auto add = [&](StringRef part, const std::string &argument) {
+    if (none_of(arguments, [&](StringRef each) { return each.contains(part); }))
+      arguments.push_back(argument);
+  };
+  if (version != 0)
+    add("+ptx", "-mattr=+ptx" + utostr(version));
+  std::string variant = std::string(target.name) + "a";
+  if (text.contains(variant) ||
+      (variant == "sm_90a" && text.contains("wgmma.")))
+    add("-mcpu", "-mcpu=" + variant);
+  if (!arguments.empty())
+    config.llcArgs = std::move(arguments);
+}
+
 /// Source is compiled for one target, and only its kernels are cases.
 Error Loader::addLlvm(StringRef text, const Target *sourceTarget) {
   LLVMContext context;
@@ -225,14 +244,10 @@ Error Loader::addLlvm(StringRef text, const Target *sourceTarget) {
       PartialKernelConfig own = config;
       if (sourceTarget && !own.runsOpt)
         own.runsOpt = true;
-      // llc takes the version of PTX from its command line alone.
-      Strings arguments = own.config.llcArgs.value_or(Strings());
-      if (ofFile.ptxVersion != 0 && is_contained(ofFile.targets, target) &&
-          none_of(arguments,
-                  [](StringRef each) { return each.contains("+ptx"); })) {
-        arguments.push_back("-mattr=+ptx" + utostr(ofFile.ptxVersion));
-        own.config.llcArgs = arguments;
-      }
+      if (target->backend() == nvptxBackend)
+        addPtxArguments(own.config, *target, text,
+                        is_contained(ofFile.targets, target) ? ofFile.ptxVersion
+                                                             : 0);
       if (Error error = prepare(addKernel(function, *target, own),
                                 *copy->getFunction(function), own))
         return error;

@@ -92,7 +92,9 @@ static Error moveToTarget(Module &module, const Target &target) {
     if (function.isTargetIntrinsic() &&
         !name.starts_with(conventions.intrinsicPrefix))
       return makeError("it calls {0}, which {1} lacks", name, target.name);
-    if (function.isDeclaration() && !function.isIntrinsic())
+    // NVPTX answers __nvvm_reflect itself.
+    if (function.isDeclaration() && !function.isIntrinsic() &&
+        (name != "__nvvm_reflect" || target.backend() != nvptxBackend))
       return makeError(
           "it uses @{0}, which has no body; link its definition in", name);
     if (isKernel(function))

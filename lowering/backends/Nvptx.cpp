@@ -47,6 +47,9 @@ public:
   }
 
   void addSteps(Recipe &recipe, const Pipeline &pipeline) const override {
+    // The variant of the chip with its own instructions, such as sm_90a.
+    if (llvm::is_contained(pipeline.llcArgs, "-mcpu=" + recipe.cpu + "a"))
+      recipe.cpu += 'a';
     addLlvmSteps(recipe, pipeline, Language::Ptx, "kernel.ptx");
     recipe.steps.push_back({.action = Action::CheckPtx,
                             .tool = "ptxas",

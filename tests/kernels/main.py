@@ -101,7 +101,9 @@ def check_verdicts(builds: list[Build], lanefuzz: Path, pool: Executor) -> bool:
     counts: Counter[str] = Counter()
     for each, outcome in zip(builds, pool.map(lambda b: b.check(lanefuzz), builds), strict=True):
         races = each.expected_status == "race" or each.launch.races_with is not None
-        is_expected = outcome.status == "agree" or (races and outcome.status == "undefined")
+        # The reference cannot say what is written under a lock.
+        locks = each.kernel.name in ("pl_compare_and_swap", "tt_locked_sum")
+        is_expected = outcome.status in ("agree", "undefined" if races or locks else "agree")
         counts["as expected" if is_expected else "not as expected"] += 1
         if outcome.reason:
             print(f"{each}: {outcome.status}: {outcome.reason}", flush=True)

@@ -115,8 +115,6 @@ class Build:
         """The verdict on its LLVM IR, with the same launch."""
         command = [str(lanefuzz), "check", str(self.front_end_file("ll")), "--json"]
         command += ["--no-devices", "--opt=3", "--isel=dag", "--no-opt", *self.launch_flags()]
-        if self.kernel.source.is_triton and not self.target.is_amd:
-            command.append("--llc-arg=-mattr=+ptx88,+sm_90a")
         done = subprocess.run(command, capture_output=True, text=True)
         try:
             result = json.loads(done.stdout)

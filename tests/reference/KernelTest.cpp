@@ -106,6 +106,12 @@ TEST(KernelReference, FreezeKeepsWhatIsDefined) {
   EXPECT_EQ(run("%f = freeze i32 poison  %r = and i32 %f, 0"), "0 0 0 0");
 }
 
+TEST(KernelReference, DppWithoutAnOldValueGivesNoPoison) {
+  EXPECT_EQ(run("%r = call noundef i32 @llvm.amdgcn.update.dpp.i32(i32 poison, "
+                "i32 %id, i32 273, i32 15, i32 15, i1 false)"),
+            "- 0 1 2");
+}
+
 TEST(KernelReference, UndefinedBehaviourNamesItsInstruction) {
   EXPECT_THAT(run("%r = udiv i32 1, %id"), HasSubstr("udiv"));
   EXPECT_THAT(run("%r = call i32 @twice(i32 poison)"), HasSubstr("poison"));

@@ -3,6 +3,8 @@
 #include "exec/reference/core/AmdLanes.h"
 #include "exec/reference/kernel/Wave.h"
 
+#include "llvm/IR/Constants.h"
+
 using namespace llvm;
 
 namespace lanefuzz::kernelref {
@@ -59,6 +61,15 @@ static void dpp(Step &step) {
                      step.immediate(value + 3), step.immediate(value + 4));
   bool isBroadcast = move.pattern == Dpp::Pattern::RowBcast15 ||
                      move.pattern == Dpp::Pattern::RowBcast31;
+  // This is how clang spells `mov_dpp`, whose result libraries take as noundef.
+  // The lanes that keep it hold some value, and not poison.
+  std::vector<Row> anyOld;
+  if (value && isa<UndefValue>(step.op.getOperand(0))) {
+    for (unsigned part = 0; part < step.out.parts(); ++part)
+      anyOld.emplace_back().fill(
+          Scalar::anything(step.out.width(part), Cause::Choice));
+    step.in[0].rows = anyOld.data();
+  }
   moveLanes(step,
             {value, value ? std::optional(0u) : std::nullopt,
              isBroadcast && step.active.size() == target.waveSize
