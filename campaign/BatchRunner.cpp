@@ -2,7 +2,7 @@
 
 #include "campaign/BatchRunner.h"
 
-#include "campaign/ChangeFinder.h"
+#include "campaign/ChangedCode.h"
 #include "exec/device/DevicePool.h"
 #include "guidance/MutantSource.h"
 #include "ir/Context.h"

@@ -27,7 +27,7 @@ namespace lanefuzz {
 namespace {
 
 /// The text between two `// -----` lines.
-struct Chunk {
+struct FileSection {
   StringRef text;
   unsigned linesBefore;
 };
@@ -40,14 +40,15 @@ public:
   Loader(StringRef name, const PartialConfig &flags, MLIRContext &context)
       : name(name), flags(flags), context(context) {}
 
-  Error load(ArrayRef<Chunk> chunks);
+  Error load(ArrayRef<FileSection> chunks);
 
   MlirFile loaded;
 
 private:
-  OwningOpRef<ModuleOp> parse(const Chunk &chunk, llvm::SourceMgr &sources);
-  void tryInChild(ArrayRef<Chunk> chunks, const Channel &parent);
-  Error checkInChildren(ArrayRef<Chunk> chunks);
+  OwningOpRef<ModuleOp> parse(const FileSection &chunk,
+                              llvm::SourceMgr &sources);
+  void tryInChild(ArrayRef<FileSection> chunks, const Channel &parent);
+  Error checkInChildren(ArrayRef<FileSection> chunks);
   Expected<PartialConfig> configOf(Operation *function);
   Error addCase(FunctionOpInterface function);
   Error addKernel(gpu::GPUFuncOp kernel);
@@ -87,13 +88,13 @@ static LogicalResult checkLimits(ModuleOp module) {
   return failure(result.wasInterrupted());
 }
 
-static std::vector<Chunk> splitChunks(MemoryBufferRef buffer) {
+static std::vector<FileSection> splitChunks(MemoryBufferRef buffer) {
   StringRef text = buffer.getBuffer();
   if (isBytecode(buffer))
     return {{text, 0}};
   text.consume_front("\xEF\xBB\xBF");
 
-  std::vector<Chunk> chunks = {{text, 0}};
+  std::vector<FileSection> chunks = {{text, 0}};
   unsigned lineCount = 0;
   for (StringRef line : llvm::split(text, '\n')) {
     if (line.trim() == "// -----") {
@@ -106,7 +107,7 @@ static std::vector<Chunk> splitChunks(MemoryBufferRef buffer) {
   return chunks;
 }
 
-OwningOpRef<ModuleOp> Loader::parse(const Chunk &chunk,
+OwningOpRef<ModuleOp> Loader::parse(const FileSection &chunk,
                                     llvm::SourceMgr &sources) {
   // Empty lines in place of the earlier chunks keep the line numbers right.
   std::string text(chunk.linesBefore, '\n');
@@ -119,9 +120,9 @@ OwningOpRef<ModuleOp> Loader::parse(const Chunk &chunk,
 }
 
 /// Reports, ahead of each step, what it means if the process ends there.
-void Loader::tryInChild(ArrayRef<Chunk> chunks, const Channel &parent) {
+void Loader::tryInChild(ArrayRef<FileSection> chunks, const Channel &parent) {
   auto report = [&](Trial trial) { parent.send(std::string(1, char(trial))); };
-  for (const Chunk &chunk : chunks) {
+  for (const FileSection &chunk : chunks) {
     limitCpuTime(60);
     llvm::SourceMgr sources;
     SourceMgrDiagnosticHandler diagnostics(sources, &context);
@@ -136,7 +137,7 @@ void Loader::tryInChild(ArrayRef<Chunk> chunks, const Channel &parent) {
   }
 }
 
-Error Loader::checkInChildren(ArrayRef<Chunk> chunks) {
+Error Loader::checkInChildren(ArrayRef<FileSection> chunks) {
   while (!chunks.empty()) {
     Child child([&](const Channel &parent) { tryInChild(chunks, parent); });
     Trial last = Trial::CrashesParser;
@@ -249,10 +250,10 @@ Error Loader::addCase(FunctionOpInterface function) {
   return Error::success();
 }
 
-Error Loader::load(ArrayRef<Chunk> chunks) {
+Error Loader::load(ArrayRef<FileSection> chunks) {
   if (Error error = checkInChildren(chunks))
     return error;
-  for (const Chunk &chunk : chunks) {
+  for (const FileSection &chunk : chunks) {
     llvm::SourceMgr sources;
     OwningOpRef<ModuleOp> module = parse(chunk, sources);
     SmallVector<FunctionOpInterface> functions;

@@ -13,8 +13,8 @@ constexpr unsigned maxWorkgroups = (1U << 31) - 1;
 
 /// The `Race::cause` of a load that misses a store which is ordered before it.
 inline constexpr const char *staleCacheCause =
-    "the load goes through a cache that does not see the stores of a running "
-    "kernel";
+    "the load uses a cache that is not coherent, so it may miss this kernel's "
+    "stores";
 
 /// Names the argument or the size that does not fit.
 [[nodiscard]] MaybeError checkLaunch(const KernelSignature &kernel,

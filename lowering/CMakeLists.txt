@@ -1,7 +1,7 @@
 lanefuzz_library(lowering MLIR
-  SOURCES Arguments.cpp ClangCommands.cpp CompileServer.cpp CrashReport.cpp
+  SOURCES PortLayout.cpp ClangCommands.cpp CompileServer.cpp CrashReport.cpp
           ExternalToolchain.cpp FailureLog.cpp GenericFormModule.cpp Kernel.cpp
-          LinkedToolchain.cpp Lld.cpp LlvmTools.cpp MlirTools.cpp Prefix.cpp
+          LinkedToolchain.cpp Lld.cpp LlvmTools.cpp MlirTools.cpp InstallPrefix.cpp
           Ptxas.cpp Recipe.cpp SubgroupReducePass.cpp SpellingProbes.cpp SpirvTools.cpp
           BallotStandIn.cpp Tool.cpp Toolchain.cpp
           CaseFile.cpp CudaSource.cpp FileTargets.cpp GpuKernel.cpp

@@ -4,8 +4,8 @@
 
 #include "ir/IntrinsicCalls.h"
 #include "ir/TrunkSyntax.h"
-#include "lowering/Arguments.h"
 #include "lowering/BallotStandIn.h"
+#include "lowering/PortLayout.h"
 #include "lowering/backends/Descriptor.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

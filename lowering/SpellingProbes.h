@@ -4,7 +4,7 @@
 #ifndef LANEFUZZ_LOWERING_SPELLINGPROBES_H
 #define LANEFUZZ_LOWERING_SPELLINGPROBES_H
 
-#include "lowering/Prefix.h"
+#include "lowering/InstallPrefix.h"
 
 namespace lanefuzz {
 

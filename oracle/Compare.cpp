@@ -3,7 +3,7 @@
 #include "oracle/Compare.h"
 
 #include "exec/device/Device.h"
-#include "lowering/Arguments.h"
+#include "lowering/PortLayout.h"
 #include "oracle/AlternativeRules.h"
 #include "oracle/Stopwatch.h"
 

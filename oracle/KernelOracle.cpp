@@ -117,8 +117,9 @@ void KernelOracle::excuseRefusals(MutableArrayRef<Compiled> all) const {
         (noneCompiles && needsFeatures &&
          (failure->isRefusal() || isAssembler))) {
       outcome.verdict = Verdict::Unsupported;
-      outcome.reason += formatv("; does {0} have all that the IR uses?",
-                                program.target().name);
+      outcome.reason +=
+          formatv("; does {0} support every feature that the IR uses?",
+                  program.target().name);
     }
   }
 }
@@ -227,7 +228,7 @@ Error KernelOracle::compareConfigurations(std::vector<Compiled> &all,
   for (auto [level, runsOpt] : {std::pair(0U, false), {1U, true}}) {
     KernelPipeline other = {{&program.target(), level}, runsOpt};
     for (const std::string &argument : program.how.pipeline.llcArgs)
-      if (StringRef(argument).starts_with("-mattr="))
+      if (argument.starts_with("-mattr=") || argument.starts_with("-mcpu="))
         other.pipeline.llcArgs.push_back(argument);
     if (asked < 3)
       if (Error error =

@@ -2,7 +2,7 @@
 
 #include "oracle/Packer.h"
 
-#include "lowering/Arguments.h"
+#include "lowering/PortLayout.h"
 #include "lowering/backends/Descriptor.h"
 #include "oracle/Compare.h"
 #include "oracle/Oracle.h"

@@ -31,13 +31,13 @@ static constexpr RuleDescription ruleDescriptions[] = {
      "the rows that row_bcast does not reach read their own values",
      "their source is out of range"},
     {"dpp-unwritten-flag",
-     "an active lane that DPP keeps from executing gets a compare or carry bit "
+     "an active lane that DPP disables gets a compare or carry bit "
      "of 0",
      "the bit is unchanged"},
     {"rcp-rounding", "v_rcp_f32 rounds to nearest", "it rounds toward zero"},
     {"scalar-load-alignment",
-     "a scalar load ignores the low bits of each term of its address",
-     "it ignores those of the sum"},
+     "a scalar load aligns its base and its offset separately",
+     "it aligns their sum"},
     {"permlane-swap-exec", "a permlane swap writes only the active lanes",
      "it ignores EXEC"},
     {"gfx10-permlane-after-cmpx",
@@ -117,7 +117,7 @@ static Strings reasonsToDispute(mlir::Operation *op, const OpRow &row,
        "partial subgroup count. The expected values count them."},
       {row.category == Category::CrossLane && isInLoop(op) &&
            target.backend().convergence == Convergence::Implicit,
-       "If it runs only on the way out of a loop, LLVM may run it once for "
+       "If it runs only on the way out of a loop, LLVM may run it jointly for "
        "lanes that leave in different iterations, since there are no "
        "convergence tokens. The expected values keep the iterations apart."}};
   Strings found;
@@ -174,9 +174,9 @@ static StringRef introduceRules(const Outcome &outcome, bool disputed) {
 
 static std::string describeWhereSeen(const Outcome &outcome) {
   if (outcome.verdict == Verdict::ExecutorMismatch)
-    return "Both ran the same binary, so the compiler may be innocent. The "
-           "fault can be in the device, in its driver, or in lanefuzz's "
-           "emulator.";
+    return "Both got the same compiled code, so this is not yet a report for "
+           "LLVM. The fault can be in the device, in its driver, or in "
+           "lanefuzz's emulator or runner.";
   if (outcome.device)
     return "The failure was seen on " + *outcome.device +
            ". lanefuzz's emulator alone does not establish it.";
@@ -204,8 +204,8 @@ Strings describeAssumptions(const Case &program, const Outcome &outcome) {
     describeDispute(program, outcome, parts);
   std::string ending = describeWhereSeen(outcome);
   if (outcome.rules.empty()) {
-    ending += " The emulator's run relied on no unverified assumption about "
-              "the hardware.";
+    ending +=
+        " The run used none of the rules that lanefuzz marks as unverified.";
   } else {
     parts.push_back(paragraph(introduceRules(outcome, disputed)));
     parts.push_back(listRules(outcome.rules));

@@ -3,7 +3,7 @@
 
 #include "report/FaultLocation.h"
 
-#include "lowering/Arguments.h"
+#include "lowering/PortLayout.h"
 #include "report/InstructionFields.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"

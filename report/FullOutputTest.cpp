@@ -156,10 +156,9 @@ writeFullOutputTest(const MinimalIr &ir, const Blame &blame, StringRef summary,
                         .str(),
                     toolchain);
   }
-  return makeError(
-      "no right output is at hand: the case fails on each other "
-      "toolchain, and leaving out one pass does not fix it; give a "
-      "version with the fix as a second --toolchain");
+  return makeError("there is no correct output to derive CHECK lines from: the "
+                   "case fails on every toolchain that was tried, and without "
+                   "the blamed pass; add a fixed one as a second --toolchain");
 }
 
 } // namespace lanefuzz

@@ -3,7 +3,7 @@
 
 #include "report/HostProgram.h"
 
-#include "lowering/Arguments.h"
+#include "lowering/PortLayout.h"
 #include "lowering/backends/Descriptor.h"
 #include "oracle/Compare.h"
 #include "report/Text.h"

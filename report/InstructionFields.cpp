@@ -219,8 +219,8 @@ void FieldReader::readReversedOpcode() {
       !(shifts.match(mnemonic) &&
         target.has(ChipFeature::DppMovesShiftedValue)))
     return;
-  say("In this reversed opcode DPP moves src1, although the manuals say src0. "
-      "Results recorded on {0} show this{1}",
+  say("In a *rev opcode DPP permutes src1, although the manuals say src0. "
+      "Published runs on a real {0} show this{1}",
       subtracts.match(mnemonic) ? "gfx1036 and gfx1201" : "gfx1036",
       !target.has(ChipFeature::DppReversalCaptured)
           ? ". For this generation there are no recorded results, only a "

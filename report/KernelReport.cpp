@@ -39,8 +39,8 @@ static std::string explanationOf(const KernelFailure &failure,
   stream << failure.outcome.reason << "\n";
   printEvidence(stream, failure.outcome.evidence);
   if (blame.wrongPass) {
-    stream << formatv("The IR is right before {0}, and {1}\n", blame.blame.name,
-                      blame.wrongPass->outcome.reason);
+    stream << formatv("The IR is correct until {0} runs. After it, {1}\n",
+                      blame.blame.name, blame.wrongPass->outcome.reason);
     printEvidence(
         stream,
         {ArrayRef(blame.wrongPass->outcome.evidence.differences).take_front(1),
@@ -98,7 +98,9 @@ Error addKernelReport(Finding &finding, const KernelFailure &failure,
                         formatSize(program.threads), formatSize(program.grid))
                     .str());
   text += "\n" + codeBlock(explanation, "text") + describeVersions(finding) +
-          "## The case\n\n";
+          (ir ? "## The case\n\nThis is `minimal.ll`. The values above are "
+                "those of the kernel in `case.ll`, from which it was taken.\n\n"
+              : "## The case\n\n");
   text +=
       codeBlock(ir ? ir->text : input, program.mlir.empty() ? "llvm" : "mlir");
   text += "## To reproduce\n\nThe first command compiles it, and the second "

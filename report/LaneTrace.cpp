@@ -3,7 +3,7 @@
 #include "report/LaneTrace.h"
 
 #include "ir/ControlFlow.h"
-#include "lowering/Arguments.h"
+#include "lowering/PortLayout.h"
 #include "oracle/Compare.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

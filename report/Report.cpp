@@ -15,12 +15,13 @@ using namespace llvm;
 namespace lanefuzz {
 
 static std::string titleOf(const StepOutputs &outputs, const Finding &finding) {
-  constexpr const char *faults[] = {"Wrong code",
-                                    "Crash",
-                                    "Invalid output",
-                                    "Hang",
-                                    "Device and emulator differ",
-                                    "Possibly wrong code"};
+  const char *const faults[] = {"Wrong code",
+                                "Crash",
+                                "Invalid output",
+                                outputs.outcome.compileFailure ? "Compiler hang"
+                                                               : "Kernel hangs",
+                                "Device and emulator differ",
+                                "Possibly wrong code"};
   bool inMlir = outputs.blame && outputs.blamedStep().readsMlir();
   std::string title =
       formatv("# {0}[{1}] {2} on {3}", inMlir ? "[mlir]" : "",
@@ -163,14 +164,16 @@ std::string writeReport(StepOutputs &outputs, const Finding &finding) {
 
   if (std::optional<StringRef> command =
           finding.evidence.getString("minimal_command"))
-    text += "## The smallest LLVM IR\n\n" +
+    text += "## The smallest LLVM IR\n\nSave this as `minimal.ll`:\n\n" +
             codeBlock(finding.files.at("minimal.ll"), "llvm") +
             codeBlock(*command, "sh");
   if (auto diff = finding.files.find("pass.diff"); diff != finding.files.end())
     text +=
-        formatv("## What {0} changes\n\nThe tool's output without and with "
-                "that pass. Later optional passes are left out.\n\n{1}",
-                codeSpan(outputs.blame->name), codeBlock(diff->second, "diff"));
+        formatv("## What {0} changes\n\nThe output of {2} for the whole kernel "
+                "below, without and with that pass. `-opt-bisect-limit` leaves "
+                "out the later passes.\n\n{1}",
+                codeSpan(outputs.blame->name), codeBlock(diff->second, "diff"),
+                codeSpan(outputs.blame->tool));
   text += "## The reduced case, which each thread runs\n\n" +
           codeBlock(finding.caseText(), "mlir");
   text += howToReproduce(outputs, finding);

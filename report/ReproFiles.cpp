@@ -40,9 +40,10 @@ static std::string noteIfNotReproduced(const StepOutputs &outputs,
   if (runAndCompare(outputs.program, outputs.kernel(), *emulator, unused)
           .verdict == outputs.outcome.verdict)
     return "";
-  return "\n" + paragraph("The files of this finding were made from printed "
-                          "IR, and their code does not reproduce the failure. "
-                          "Run `lanefuzz check case.mlir` to reproduce it.");
+  return "\n" +
+         paragraph("The failure disappears once the IR is printed and parsed "
+                   "again, so the files of this finding do not show it. "
+                   "Run `lanefuzz check case.mlir` to reproduce it.");
 }
 
 /// The code of an AMDGPU kernel ends before its descriptor.

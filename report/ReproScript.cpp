@@ -110,7 +110,7 @@ std::string writeScript(StepOutputs &outputs, const FaultLocation *fault) {
   std::string summary = outputs.summary();
   if (outputs.outcome.compileFailure &&
       outputs.outcome.verdict == Verdict::Hang)
-    summary += " Expect this script to hang too.";
+    summary += " This script should hang, as the compiler did.";
   return fillIn(scriptTemplate,
                 {{"SUMMARY", paragraph(summary, "# ")},
                  {"FOUND_WITH", shellWord(toolFolderOf(outputs.toolchain))},

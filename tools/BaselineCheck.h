@@ -3,7 +3,7 @@
 #ifndef LANEFUZZ_TOOLS_BASELINECHECK_H
 #define LANEFUZZ_TOOLS_BASELINECHECK_H
 
-#include "triage/CheckResult.h"
+#include "triage/CheckCases.h"
 
 namespace lanefuzz {
 

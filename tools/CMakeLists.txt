@@ -1,9 +1,9 @@
 lanefuzz_library(commands MLIR
   SOURCES
-    Bundle.cpp Check.cpp Devices.cpp Doctor.cpp Fuzz.cpp Inspect.cpp JUnit.cpp
+    Bundle.cpp Check.cpp Devices.cpp Doctor.cpp Fuzz.cpp GenAndLower.cpp JUnit.cpp
     Keep.cpp Reduce.cpp Replay.cpp StatusFile.cpp Sweep.cpp SummaryTables.cpp Toolchains.cpp
     BaselineCheck.cpp Focus.cpp ReviewSummary.cpp
-    Eval.cpp Examine.cpp KernelSeeds.cpp Trace.cpp UserFile.cpp Verdicts.cpp
+    Eval.cpp UserTriage.cpp KernelSeeds.cpp Trace.cpp UserFile.cpp Verdicts.cpp
     ArgumentText.cpp LaunchFlags.cpp Npy.cpp
     run/Assembly.cpp run/BufferFiles.cpp run/Difference.cpp run/KernelFile.cpp
     run/OnDevices.cpp run/Progress.cpp run/Report.cpp run/Run.cpp

@@ -3,10 +3,10 @@
 #include "ir/Context.h"
 #include "tools/BaselineCheck.h"
 #include "tools/Devices.h"
-#include "tools/Examine.h"
 #include "tools/Toolchains.h"
 #include "tools/Trace.h"
 #include "tools/UserFile.h"
+#include "tools/UserTriage.h"
 #include "tools/Verdicts.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -25,7 +25,7 @@ public:
   Checker(const Options &options, const UnderTest &tested)
       : options(options), toolchain(tested.toolchain()),
         devices(openDevices(options)), oracle(toolchain, devices.get()),
-        examiner(options, tested, oracle, /*forReport=*/false),
+        triager(options, tested, oracle, /*forReport=*/false),
         counts(options.strict) {
     if (options.hasBaseline) {
       baseline = tested.others().front().get();
@@ -47,7 +47,7 @@ private:
   std::unique_ptr<mlir::MLIRContext> context = createContext();
   std::unique_ptr<device::DevicePool> devices;
   Oracle oracle;
-  Examiner examiner;
+  UserTriager triager;
   Toolchain *baseline = nullptr;
   std::optional<Oracle> onBaseline;
   VerdictCounts counts;
@@ -64,7 +64,7 @@ Expected<std::vector<Finding>> Checker::triage(const CheckResult &checked) {
         (!isFinding(verdict, options.strict) && !findings.empty()))
       break;
     if (Error error =
-            examiner.examine(checked, verdict, [&](const Finding &finding) {
+            triager.examine(checked, verdict, [&](const Finding &finding) {
               return findings.emplace_back(finding).known;
             }))
       return error;

@@ -2,7 +2,7 @@
 
 #include "tools/Focus.h"
 
-#include "campaign/ChangeFinder.h"
+#include "campaign/ChangedCode.h"
 #include "ir/Context.h"
 #include "ir/OpTable.h"
 #include "support/Error.h"

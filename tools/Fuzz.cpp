@@ -149,9 +149,10 @@ static Error checkTested(const CampaignResult &result, const Options &options,
                 "tested; check the {2}, or run for longer",
                 options.hasBaseline ? "the patch" : *campaign.focusedPass,
                 total.programs,
-                options.hasBaseline ? "two prefixes, narrow the campaign with "
-                                      "--target, --focus or --seeds"
-                                    : "flags"));
+                options.hasBaseline
+                    ? "paths of both toolchains, narrow the campaign with "
+                      "--target, --focus or --seeds"
+                    : "flags"));
   return checkCoverage(result.summary, options, hasFindings);
 }
 

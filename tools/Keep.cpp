@@ -200,9 +200,8 @@ static Error keep(StringRef file, const std::string &out, Toolchains toolchains,
                          ? out
                          : (out + "/" + nameOfCorpusFile(file) + ending).str();
   if (isLlvmFileName(path) != (ending == ".ll"))
-    return makeError(
-        "{0}: error: it is saved as a {1} file, which '{2}' is not", file,
-        ending, path);
+    return makeError("{0}: error: this case needs a {1} file, not '{2}'", file,
+                     ending, path);
   if (sys::fs::exists(path))
     return makeError("'{0}' is there already, and stays as it is", path);
   outs() << path << "\n";

@@ -4,8 +4,8 @@
 
 #include "mutators/KernelMutator.h"
 #include "tools/BaselineCheck.h"
-#include "tools/Examine.h"
 #include "tools/Interrupt.h"
+#include "tools/UserTriage.h"
 #include "tools/Verdicts.h"
 #include "triage/FindingStore.h"
 
@@ -29,8 +29,8 @@ Error fuzzKernels(std::vector<LoadedKernel> seeds, const UnderTest &tested,
   if (!store)
     return store.takeError();
   Oracle oracle(tested.toolchain());
-  Examiner examiner(options, tested, oracle, /*forReport=*/true);
-  examiner.onProgress = [&](StringRef, StringRef) { return hasTime(); };
+  UserTriager triager(options, tested, oracle, /*forReport=*/true);
+  triager.onProgress = [&](StringRef, StringRef) { return hasTime(); };
   auto save = [&](const Finding &finding) -> Expected<bool> {
     if (Error error = store->add(finding).takeError())
       return error;
@@ -70,7 +70,7 @@ Error fuzzKernels(std::vector<LoadedKernel> seeds, const UnderTest &tested,
     if (isSeed && verdict == Verdict::Agree && kernel.program.mlir.empty())
       parents.push_back(&seeds[number]);
     if (checked->fails() && !isOld)
-      if (Error error = examiner.examine(*checked, verdict, save))
+      if (Error error = triager.examine(*checked, verdict, save))
         return error;
   }
   outs() << "Kernel seeds and their mutants: " << counts.describe() << "\n";

@@ -261,10 +261,9 @@ static void allowSeveralToolchains(CLI::App *command) {
 
 void CommandLine::addBaselineFlag(CLI::App *command) {
   command
-      ->add_option(
-          "--baseline", baseline,
-          "The toolchain without the patch, or 'linked'. A failure that "
-          "it has too is known")
+      ->add_option("--baseline", baseline,
+                   "The unpatched toolchain, or 'linked'. The failures that it "
+                   "shares count as known")
       ->type_name("PREFIX");
 }
 
@@ -327,7 +326,8 @@ void CommandLine::addCampaigns() {
   addNumber(fuzz, "--programs", options.programs, 1, INT64_MAX,
             "How many programs to check, over all targets");
   CLI::Option *guided = fuzz->add_flag(
-      "--guided", options.guided, "Mutate the cases that add to the coverage");
+      "--guided", options.guided,
+      "Mutate the cases whose compiled code shows something new");
   CLI::Option *seeds =
       fuzz->add_option("--seeds", options.seeds,
                        "A file or a folder of cases to mutate as well; "
@@ -367,8 +367,8 @@ void CommandLine::addCampaignFlags(CLI::App *command) {
                                      "'" + text + "' is not a percentage");
       },
       "Exit with 2 if more than this percentage of a target's programs are "
-      "unsupported (default: 5). Unsupported and undefined programs together "
-      "may reach 50%, or this if it is higher");
+      "unsupported (default: 5). Also if unsupported and undefined programs "
+      "together exceed the larger of this and 50%");
   allowSeveralToolchains(command);
   addKnownFlag(command);
   addStrictFlag(command);
@@ -455,7 +455,8 @@ void CommandLine::addRun() {
 
 void CommandLine::addCorpusCommands() {
   CLI::App *replay = addCommand(
-      "replay", "Run a corpus, or findings, against their expectations",
+      "replay",
+      "Check that a corpus, or findings, still give their recorded verdicts",
       runReplay);
   replay->add_option("paths", options.files, "Folders or files")->required();
   replay->add_flag("--json", options.json, "Print JSON, one object per line");

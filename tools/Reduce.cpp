@@ -2,10 +2,10 @@
 
 #include "ir/Context.h"
 #include "tools/Devices.h"
-#include "tools/Examine.h"
 #include "tools/Interrupt.h"
 #include "tools/Toolchains.h"
 #include "tools/UserFile.h"
+#include "tools/UserTriage.h"
 #include "tools/Verdicts.h"
 #include "triage/FindingStore.h"
 
@@ -53,8 +53,8 @@ CommandResult runReduce(const Options &options) {
   // which outlasts even `kill -9`.
   std::set<std::string> drafts;
   std::string problem;
-  Examiner examiner(options, *tested, oracle, /*forReport=*/true);
-  examiner.onProgress = [&](StringRef text, StringRef ending) {
+  UserTriager triager(options, *tested, oracle, /*forReport=*/true);
+  triager.onProgress = [&](StringRef text, StringRef ending) {
     if (!text.empty())
       problem = toString(writeFile(
           *drafts.insert((options.out + "/reducing" + ending).str()).first,
@@ -82,7 +82,7 @@ CommandResult runReduce(const Options &options) {
     Verdict verdict = checked.outcome().verdict;
     allKnown = checked.fails();
     if (checked.fails())
-      if (Error error = examiner.examine(checked, verdict, save))
+      if (Error error = triager.examine(checked, verdict, save))
         return error;
     counts.add(verdict, allKnown);
     return interrupted ? errorWithCause(Cause::Interrupted, "interrupted")

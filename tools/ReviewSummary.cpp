@@ -54,9 +54,10 @@ static std::string whatBroke(const CampaignResult &result, bool strict) {
                     findings.size() - linesShown);
   Tally total = result.summary.total();
   for (auto [rank, entry] : zip(seq(linesShown), total.lost))
-    text += formatv(
-        "{0} program{1} can be checked only on the baseline: {2}\n\n",
-        entry.second, entry.second == 1 ? "" : "s", codeSpan(entry.first));
+    text += formatv("{0} program{1} with no verdict, although the baseline has "
+                    "one: {2}\n\n",
+                    entry.second, entry.second == 1 ? "" : "s",
+                    codeSpan(entry.first));
   return text.empty() ? "Nothing.\n\n" : text;
 }
 

@@ -51,10 +51,10 @@ static void printSteering(const Tally &tally) {
     uint64_t drawn = removed + (kept == tally.rows.end() ? 0 : kept->second);
     largest = std::max(largest, {double(removed) / double(drawn), row});
   }
-  outs() << formatv(
-      "Steering replaced {0:N} programs that were likely to hit "
-      "a known bug. Most affected: {2}, with {1:P0} of its programs.\n",
-      tally.removed.programs, largest.first, largest.second);
+  outs() << formatv("Steering replaced {0:N} programs that were likely to hit "
+                    "a known bug. The operation most affected is {2}, with "
+                    "{1:P0} of its programs.\n",
+                    tally.removed.programs, largest.first, largest.second);
 }
 
 void printTallies(const std::map<std::string, Tally> &tallies) {
@@ -72,7 +72,7 @@ void printTallies(const std::map<std::string, Tally> &tallies) {
 void printChanges(const Tally &total, StringRef folder) {
   outs() << formatv("\nChanged: {0:N} of {1:N} programs\n", total.changed,
                     total.programs);
-  printReasons(total.lost, "can be checked only on the baseline");
+  printReasons(total.lost, "with no verdict, although the baseline has one");
   if (uint64_t fixed = sum_of(make_second_range(total.fixed)))
     outs() << formatv("Fixed: {0:N} that fail on the baseline; see {1}/fixed\n",
                       fixed, folder);
@@ -94,7 +94,7 @@ void printCoverage(const std::map<std::string, Tally> &tallies) {
     outs() << formatv("{0}: reached {1} of {2} pairs of operation and type",
                       name, reached, reached + missed.size());
     if (const GuidanceCounts &counts = tally.guidance; counts.features)
-      outs() << formatv(", and {0:N} features with {1:N} kept cases",
+      outs() << formatv(", and {0:N} coverage features with {1:N} kept cases",
                         counts.features, counts.keptCases);
     outs() << "\n";
     if (missed.empty())

@@ -19,15 +19,16 @@ static void printCoverage(const Target &target, const Sweep &sweep) {
         line, entry.row->name(), entry.forms.size(), entry.types,
         entry.withLanesOff ? "all lanes active, and with some inactive"
                            : "all lanes active",
-        entry.byHalves ? " (each half of the immediate is swept separately)"
-                       : "");
+        entry.byHalves
+            ? " (all values of each half of the immediate, not all pairs)"
+            : "");
 }
 
 /// Returns whether any form crashes the toolchain.
 static bool printInvalidForms(ArrayRef<InvalidForm> invalidForms) {
   constexpr StringLiteral labels[] = {"declined", "accepted", "CRASH"};
   if (!invalidForms.empty())
-    outs() << "  Forms that need not compile:\n";
+    outs() << "  Invalid arguments, which the compiler may reject:\n";
   for (const InvalidForm &tried : invalidForms)
     outs() << formatv("    {0,-9} {1}{2}{3}\n", labels[int(tried.kind)],
                       tried.form, tried.reason.empty() ? "" : ": ",

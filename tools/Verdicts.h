@@ -6,7 +6,7 @@
 
 #include "support/Error.h"
 #include "tools/StatusFile.h"
-#include "triage/CheckResult.h"
+#include "triage/CheckCases.h"
 #include "triage/Finding.h"
 
 namespace lanefuzz {

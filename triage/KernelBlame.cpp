@@ -31,7 +31,7 @@ static std::optional<KernelOutcome> findWrongResult(const Function &kernel,
   if (after.status == ReferenceStatus::Unsupported || after.endless)
     return std::nullopt;
   KernelOutcome outcome = {
-      {Verdict::Miscompile, "its output is undefined: " + after.reason}};
+      {Verdict::Miscompile, "the IR is undefined: " + after.reason}};
   outcome.inputSet = set;
   if (after.status == ReferenceStatus::Undefined)
     return outcome;
@@ -40,7 +40,7 @@ static std::optional<KernelOutcome> findWrongResult(const Function &kernel,
   erase_if(differences, std::mem_fn(&Difference::isDisputed));
   if (differences.empty())
     return std::nullopt;
-  outcome.reason = "its output computes another result";
+  outcome.reason = "the IR computes another result";
   outcome.evidence = {ArrayRef(differences).take_front(8), differences.size()};
   return outcome;
 }

@@ -70,7 +70,7 @@ differenceFrom(const KernelCase &known, const KernelFailure &failure,
   if (!stillFails)
     return stillFails.takeError();
   if (!*stillFails)
-    return "the bug's own case does not fail on this toolchain";
+    return "the known bug's saved case passes on this toolchain";
 
   std::unique_ptr<Toolchain> linked = createLinkedToolchain();
   SmallVector<Toolchain *> others(

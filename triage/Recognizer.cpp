@@ -4,7 +4,7 @@
 
 #include "ir/OpTable.h"
 #include "triage/CaseTraits.h"
-#include "triage/CheckResult.h"
+#include "triage/CheckCases.h"
 #include "triage/Edits.h"
 #include "triage/Reducer.h"
 

@@ -62,7 +62,7 @@ _CONTRADICTIONS = [
     (
         "runs",
         "night NOT IN (SELECT number FROM nights WHERE NOT closed)",
-        "its night is not an unfinished one in 'nights'",
+        "its night is finished, or missing from 'nights'",
     ),
     ("runs", "toolchain IS NOT json_extract(record, '$.toolchain')", "its two toolchains differ"),
     (

@@ -23,7 +23,7 @@ lanefuzz_library(amdgpu
     HardwareAssumptions.cpp
     HardwareRegisterOpcodes.cpp
     Image.cpp
-    Indexing.cpp
+    RegisterIndexing.cpp
     InstructionBuilder.cpp
     InstructionCache.cpp
     LaneMemory.cpp
@@ -43,7 +43,7 @@ lanefuzz_library(amdgpu
     Syntax.cpp
     TranscendentalOpcodes.cpp
     ValuHazards.cpp
-    VectorOpcodes.cpp
+    VectorIntegerOpcodes.cpp
     VgprMsb.cpp
     WaitCounters.cpp
     WaitStates.cpp

@@ -51,8 +51,8 @@ namespace {
 /// given this many bytes, and the size is checked afterwards.
 constexpr unsigned maxInstructionBytes = 20;
 
-struct LongInstructions : MCAsmInfo {
-  LongInstructions() { MaxInstLength = maxInstructionBytes; }
+struct AsmInfoWithLongEncodings : MCAsmInfo {
+  AsmInfoWithLongEncodings() { MaxInstLength = maxInstructionBytes; }
 };
 
 /// The parts of LLVM's MC layer that are the same for every chip.
@@ -64,7 +64,7 @@ struct McComponents {
   std::unique_ptr<MCInstrInfo> instructions{factory.createMCInstrInfo()};
   std::unique_ptr<MCAsmInfo> syntax{
       factory.createMCAsmInfo(*registers, triple, options)};
-  LongInstructions lengths;
+  AsmInfoWithLongEncodings lengths;
 };
 
 } // namespace

@@ -5,9 +5,9 @@
 #include "exec/amdgpu/Coverage.h"
 #include "exec/amdgpu/Dispatch.h"
 #include "exec/amdgpu/HazardChecker.h"
-#include "exec/amdgpu/Indexing.h"
 #include "exec/amdgpu/InstructionCache.h"
 #include "exec/amdgpu/LineTable.h"
+#include "exec/amdgpu/RegisterIndexing.h"
 #include "exec/common/Scheduler.h"
 
 #include "llvm/ADT/StringExtras.h"

@@ -33,7 +33,7 @@ static unsigned addendSourceOf(const Opcode &opcode) {
 }
 
 static Mfma describe(const Wave &wave, const Instruction &instruction,
-                     Issue issue) {
+                     EarlierInstruction issue) {
   const Opcode &opcode = instruction.opcode();
   Element input = opcode.matrix.a;
   Mfma mfma{issue,
@@ -85,7 +85,7 @@ static unsigned untilAddable(const Wave &wave, const Mfma &first,
           (second.pipe == Xdl || first.passes != 2));
 }
 
-static void checkAddend(const Spacing &spacing, const Mfma &first) {
+static void checkAddend(const WaitStateDistance &spacing, const Mfma &first) {
   const Wave &wave = spacing.wave;
   Mfma second = describe(wave, spacing.instruction, {});
   unsigned needed = untilAddable(wave, first, second);
@@ -99,12 +99,13 @@ static void checkAddend(const Spacing &spacing, const Mfma &first) {
   if (first.opcode != second.opcode &&
       (first.passes != second.passes || wave.has(LateMfmaResults)))
     spacing.require(std::min(needed, first.passes + 1), first,
-                    "an MFMA of another kind whose result is its C");
+                    "an MFMA of another kind whose result it reads as SrcC");
   bool isSmallDgemm = first.pipe == Dgemm && first.passes == 4;
   if ((isSmallDgemm && first.opcode == second.opcode) ||
       (first.passes == 2 && first.pipe == Xdl && wave.has(FastMfma)) ||
       (first.passes == 2 && first.pipe == Sgemm && second.pipe != Xdl))
-    spacing.require(first.passes, first, "a 4x4 MFMA whose result is its C");
+    spacing.require(first.passes, first,
+                    "a 4x4 MFMA whose result it reads as SrcC");
 }
 
 /// MFMAs complete in order, so an earlier one adds nothing to the last.
@@ -116,7 +117,7 @@ const Mfma *MfmaWaitStates::lastWith(RegisterSpan Mfma::*operand,
   return nullptr;
 }
 
-void MfmaWaitStates::checkAgainstRunning(const Spacing &spacing) {
+void MfmaWaitStates::checkAgainstRunning(const WaitStateDistance &spacing) {
   erase_if(running, [&](const Mfma &mfma) {
     return spacing.since(mfma) >= longestHazard;
   });
@@ -150,7 +151,7 @@ void MfmaWaitStates::checkAgainstRunning(const Spacing &spacing) {
 }
 
 void MfmaWaitStates::record(const Wave &wave, const Instruction &mfma,
-                            Issue issue) {
+                            EarlierInstruction issue) {
   if (running.emplace_back(describe(wave, mfma, issue)).pipe == Dgemm)
     lastDgemm = issue;
 }

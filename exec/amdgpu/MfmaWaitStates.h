@@ -4,7 +4,7 @@
 #ifndef LANEFUZZ_EXEC_AMDGPU_MFMAWAITSTATES_H
 #define LANEFUZZ_EXEC_AMDGPU_MFMAWAITSTATES_H
 
-#include "exec/amdgpu/Spacing.h"
+#include "exec/amdgpu/WaitStateDistance.h"
 
 namespace lanefuzz::gcn {
 
@@ -12,26 +12,27 @@ namespace lanefuzz::gcn {
 class MfmaWaitStates {
 public:
   /// Reports an instruction that comes too soon after an MFMA.
-  void check(const Spacing &spacing) {
+  void check(const WaitStateDistance &spacing) {
     if (!running.empty())
       checkAgainstRunning(spacing);
   }
-  void record(const Wave &wave, const Instruction &mfma, Issue issue);
+  void record(const Wave &wave, const Instruction &mfma,
+              EarlierInstruction issue);
 
   /// What runs an MFMA, in the words of the manuals. XDL is the matrix core.
   enum class Pipe : uint8_t { Xdl, Sgemm, Dgemm };
 
-  struct Mfma : Issue {
+  struct Mfma : EarlierInstruction {
     const Opcode *opcode;
     Pipe pipe;
     unsigned passes;
     RegisterSpan addend, result;
   };
 
-  Issue lastDgemm;
+  EarlierInstruction lastDgemm;
 
 private:
-  void checkAgainstRunning(const Spacing &spacing);
+  void checkAgainstRunning(const WaitStateDistance &spacing);
   const Mfma *lastWith(RegisterSpan Mfma::*operand, RegisterSpan span) const;
 
   /// From the oldest on.

@@ -94,7 +94,8 @@ Write &WaitStates::writeOf(bool isVector, unsigned index) {
 
 /// LLVM waits before v_cndmask reads its mask. The manual exempts a carry, and
 /// does not say whether the mask is one.
-static void checkSelectMask(const Spacing &spacing, const Write &first) {
+static void checkSelectMask(const WaitStateDistance &spacing,
+                            const Write &first) {
   HardwareAssumptions &assumptions = spacing.wave.assumptions;
   if (spacing.since(first) < 2 && spacing.wave.has(VDecCoExecHazard) &&
       assumptions.evaluateBothWays([&] {
@@ -103,7 +104,7 @@ static void checkSelectMask(const Spacing &spacing, const Write &first) {
     spacing.require(2, first, "a VALU write of its mask");
 }
 
-void WaitStates::checkReads(const Spacing &spacing) {
+void WaitStates::checkReads(const WaitStateDistance &spacing) {
   const RegisterUsage &usage = spacing.instruction.usage;
   bool followsDgemm = usage.unit != Unit::Valu &&
                       spacing.since(mfmas.lastDgemm) == 0 &&
@@ -136,7 +137,7 @@ static unsigned hardwareRegisterOf(const Instruction &instruction) {
   return instruction.operations.front().immediate & 63;
 }
 
-void WaitStates::checkUnnamedReads(const Spacing &spacing) {
+void WaitStates::checkUnnamedReads(const WaitStateDistance &spacing) {
   const auto &[wave, instruction, now] = spacing;
   const RegisterUsage &usage = instruction.usage;
   for (unsigned half : {0, 1}) {
@@ -163,13 +164,14 @@ void WaitStates::checkUnnamedReads(const Spacing &spacing) {
     const Operand &count = instruction.operations.front().sources[0];
     if (count.kind == Operand::Kind::Vector &&
         count.index + 1U == wave.allocatedVgprs)
-      wave.reportHazard(instruction.mnemonic +
-                            ": its count must not be in the wave's last VGPR",
-                        wave.site);
+      wave.reportHazard(
+          instruction.mnemonic +
+              ": its shift amount must not be in the wave's last VGPR",
+          wave.site);
   }
 }
 
-void WaitStates::checkWrites(const Spacing &spacing) {
+void WaitStates::checkWrites(const WaitStateDistance &spacing) {
   const Instruction &instruction = spacing.instruction;
   const RegisterUsage &usage = instruction.usage;
   for (RegisterSpan span : usage.writes) {
@@ -188,9 +190,9 @@ void WaitStates::checkWrites(const Spacing &spacing) {
         spacing.require(3, first, "a dot product whose result it overwrites");
       if (first.traits & ShiftsResult && usage.hasAny(KeepsRest) &&
           spacing.wave.has(ResultForwardingHazards))
-        spacing.require(
-            1, first,
-            "a write with dst_sel or op_sel to a VGPR that it keeps part of");
+        spacing.require(1, first,
+                        "a write with dst_sel or op_sel to a VGPR that it only "
+                        "partly overwrites");
     }
   }
 }
@@ -228,7 +230,8 @@ void WaitStates::checkClause(Wave &wave, const Instruction &instruction) {
     clause.push_back({usage, wave.site});
 }
 
-void WaitStates::record(const Instruction &instruction, Issue issue) {
+void WaitStates::record(const Instruction &instruction,
+                        EarlierInstruction issue) {
   const RegisterUsage &usage = instruction.usage;
   // The manuals name no hazard for a register that has been written again.
   Write write;
@@ -258,7 +261,7 @@ static unsigned waitStatesOfStore(const Wave &wave,
 void WaitStates::beforeExecute(Wave &wave, const Instruction &instruction) {
   const RegisterUsage &usage = instruction.usage;
   const Operation &operation = instruction.operations.front();
-  Spacing spacing{wave, instruction, clock};
+  WaitStateDistance spacing{wave, instruction, clock};
   if (usage.unit != Unit::Salu) {
     mfmas.check(spacing);
     checkReads(spacing);
@@ -271,7 +274,7 @@ void WaitStates::beforeExecute(Wave &wave, const Instruction &instruction) {
     checkClause(wave, instruction);
 
   clock += 1 + (usage.hasAny(ScalarNop) ? operation.immediate & 15 : 0);
-  Issue issue{clock, wave.site};
+  EarlierInstruction issue{clock, wave.site};
   record(instruction, issue);
   if (usage.hasAny(Matrix))
     mfmas.record(wave, instruction, issue);

@@ -16,35 +16,36 @@ public:
   void beforeExecute(Wave &wave, const Instruction &instruction);
 
   /// The VALU instruction that wrote a register, if nothing has since.
-  struct Write : Issue {
+  struct Write : EarlierInstruction {
     uint32_t traits = 0;
     const Opcode *opcode = nullptr;
   };
 
 private:
-  struct Store : Issue {
+  struct Store : EarlierInstruction {
     RegisterSpan data;
     unsigned waitStates = 0;
   };
-  struct SetRegister : Issue {
+  struct SetRegister : EarlierInstruction {
     unsigned id = 0;
   };
 
   Write &writeOf(bool isVector, unsigned index);
-  void checkReads(const Spacing &spacing);
-  void checkUnnamedReads(const Spacing &spacing);
-  void checkWrites(const Spacing &spacing);
+  void checkReads(const WaitStateDistance &spacing);
+  void checkUnnamedReads(const WaitStateDistance &spacing);
+  void checkWrites(const WaitStateDistance &spacing);
   void checkClause(Wave &wave, const Instruction &instruction);
-  void record(const Instruction &instruction, Issue issue);
+  void record(const Instruction &instruction, EarlierInstruction issue);
 
-  /// The wait states so far. It starts long after `Issue`'s default.
+  /// The wait states so far. It starts long after `EarlierInstruction`'s
+  /// default.
   uint64_t clock = 64;
   /// The scalar registers, and then as many vector registers as were touched.
   std::vector<Write> writes;
   /// Of each, the last two. Earlier ones are too long ago.
   std::array<Store, 2> wideStores;
   std::array<SetRegister, 2> setRegisters;
-  Issue saluWriteOfM0;
+  EarlierInstruction saluWriteOfM0;
 
   /// The accesses since the last instruction of another kind.
   struct ClauseMember {

@@ -114,8 +114,8 @@ static const char *causeOf(const ConflictRecord &record) {
   case Conflict::StaleCache:
     return staleCacheCause;
   case Conflict::MissingWait:
-    return "a barrier lies between them, but no wait for the store comes "
-           "before it";
+    return "a barrier separates them, but the store is not waited for before "
+           "the barrier";
   case Conflict::Unordered:
     break;
   }

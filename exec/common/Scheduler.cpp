@@ -26,10 +26,10 @@ constexpr unsigned longestTurn = 4096;
 constexpr size_t maxResidentWorkgroups = 256;
 
 /// A workgroup that has started.
-struct Resident {
-  Resident(LaunchState &state, LoadedKernel &kernel, uint32_t number,
-           WaveShape wave, size_t sharedBytes,
-           std::unique_ptr<ShadowMemory> shadow)
+struct RunningWorkgroup {
+  RunningWorkgroup(LaunchState &state, LoadedKernel &kernel, uint32_t number,
+                   WaveShape wave, size_t sharedBytes,
+                   std::unique_ptr<ShadowMemory> shadow)
       : sharedShadow(std::move(shadow)),
         workgroup(state, number, wave, sharedBytes, sharedShadow.get()),
         waves(kernel.start(workgroup)),
@@ -59,9 +59,9 @@ public:
 
 private:
   void work();
-  uint64_t runRound(Resident &resident);
-  uint64_t runUntilSpin(Resident &resident);
-  void retire(Resident &resident);
+  uint64_t runRound(RunningWorkgroup &resident);
+  uint64_t runUntilSpin(RunningWorkgroup &resident);
+  void retire(RunningWorkgroup &resident);
 
   LaunchState &state;
   const Launch &launch;
@@ -78,7 +78,7 @@ private:
 } // namespace
 
 /// Gives each wave one turn, in a seeded order. Returns the instructions.
-uint64_t Scheduler::runRound(Resident &resident) {
+uint64_t Scheduler::runRound(RunningWorkgroup &resident) {
   Workgroup &workgroup = resident.workgroup;
   auto &live = resident.live;
   for (size_t count = live.size(); count > 1; --count)
@@ -100,7 +100,7 @@ uint64_t Scheduler::runRound(Resident &resident) {
   return instructions;
 }
 
-static void hang(Resident &resident, const char *what) {
+static void hang(RunningWorkgroup &resident, const char *what) {
   Workgroup &workgroup = resident.workgroup;
   workgroup.stop({Status::Hang, "exceeded the instruction budget",
                   formatv("workgroup {0} {1} after {2} instructions",
@@ -110,7 +110,7 @@ static void hang(Resident &resident, const char *what) {
 }
 
 /// Returns the instructions of the round in which it spun, or 0 if it is over.
-uint64_t Scheduler::runUntilSpin(Resident &resident) {
+uint64_t Scheduler::runUntilSpin(RunningWorkgroup &resident) {
   Workgroup &workgroup = resident.workgroup;
   while (!resident.live.empty() && !workgroup.stopped() &&
          state.mayRun(workgroup.number)) {
@@ -129,7 +129,7 @@ uint64_t Scheduler::runUntilSpin(Resident &resident) {
   return 0;
 }
 
-void Scheduler::retire(Resident &resident) {
+void Scheduler::retire(RunningWorkgroup &resident) {
   Workgroup &workgroup = resident.workgroup;
   resident.waves.reset();
   state.addRules(workgroup.rulesUsed);
@@ -145,7 +145,7 @@ void Scheduler::retire(Resident &resident) {
 
 /// The loop of one core.
 void Scheduler::work() {
-  std::list<Resident> residents;
+  std::list<RunningWorkgroup> residents;
   std::unique_ptr<ShadowMemory> spareShadow;
   auto startNext = [&] {
     uint64_t number = started++;
@@ -160,7 +160,7 @@ void Scheduler::work() {
   // Spins since a workgroup last did anything else, and their instructions.
   uint64_t spins = 0, spun = 0, progressSeen = 0;
   for (startNext(); !residents.empty();) {
-    Resident &resident = residents.front();
+    RunningWorkgroup &resident = residents.front();
     uint64_t instructions = runUntilSpin(resident);
     if (std::exchange(progressSeen, progress.load()) != progressSeen)
       spins = spun = 0;

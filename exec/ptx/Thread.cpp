@@ -61,7 +61,8 @@ static uint64_t savedBytesOf(const Function &function) {
   return sizeof(Thread::Frame) + function.slots * sizeof(uint64_t);
 }
 
-static constexpr StringRef badCall = "a call that does not fit its function";
+static constexpr StringRef badCall =
+    "a call that does not match the callee's signature";
 
 void Thread::call(const Instruction &op) {
   const Function *callee = block.program.module.functionAt(read(op.sources[0]));

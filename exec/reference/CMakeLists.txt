@@ -9,7 +9,7 @@ lanefuzz_library(kernelreference
     kernel/Access.cpp kernel/Atomics.cpp kernel/Branches.cpp kernel/Calls.cpp
     kernel/Constants.cpp kernel/Execution.cpp kernel/FloatBounds.cpp
     kernel/FunctionInfo.cpp kernel/Layout.cpp kernel/Memory.cpp
-    kernel/Ordering.cpp kernel/Outputs.cpp kernel/Step.cpp kernel/Text.cpp
+    kernel/Ordering.cpp kernel/Outputs.cpp kernel/Step.cpp kernel/ValueText.cpp
     kernel/Wave.cpp
     kernel/FloatOperators.cpp kernel/IntegerOperators.cpp
     kernel/MemoryInstructions.cpp kernel/Operators.cpp

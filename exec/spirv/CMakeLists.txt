@@ -1,7 +1,7 @@
 lanefuzz_library(spirv
   SOURCES
     BuiltIns.cpp Constants.cpp ExecutionModes.cpp InstructionCoverage.cpp
-    Interpreter.cpp KernelBuilder.cpp Locations.cpp Module.cpp Opcode.cpp
+    Interpreter.cpp KernelBuilder.cpp SourceLocations.cpp Module.cpp Opcode.cpp
     Pointers.cpp Real.cpp Subgroup.cpp Type.cpp
     AtomicOpcodes.cpp CompositeOpcodes.cpp ControlOpcodes.cpp FloatOpcodes.cpp
     GroupOpcodes.cpp IntegerOpcodes.cpp MathOpcodes.cpp MatrixOpcodes.cpp

@@ -5,7 +5,7 @@
 
 #include "exec/common/Scheduler.h"
 #include "exec/spirv/KernelBuilder.h"
-#include "exec/spirv/Locations.h"
+#include "exec/spirv/SourceLocations.h"
 #include "exec/spirv/Subgroup.h"
 #include "support/Error.h"
 

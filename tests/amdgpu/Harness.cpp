@@ -2,8 +2,8 @@
 
 #include "tests/amdgpu/Harness.h"
 
-#include "exec/amdgpu/Indexing.h"
 #include "exec/amdgpu/Assembler.h"
+#include "exec/amdgpu/RegisterIndexing.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/ObjectFile.h"

@@ -444,8 +444,9 @@ TEST(Termination, AShiftCountInTheLastVgprIsInvalidOnGfx90a) {
   };
   EXPECT_EQ(run("v7", "gfx90a").status, Status::Finished);
   EXPECT_EQ(run("v15", "gfx942").status, Status::Finished);
-  expectEnding(run("v15", "gfx90a"), Status::Invalid,
-               "v_lshlrev_b64: its count must not be in the wave's last VGPR");
+  expectEnding(
+      run("v15", "gfx90a"), Status::Invalid,
+      "v_lshlrev_b64: its shift amount must not be in the wave's last VGPR");
 }
 
 TEST(Termination, KernargsAreReadOnly) {

@@ -57,7 +57,7 @@ TEST(PtxLaunch, EndsWithAStableReason) {
       {"cvta.local.u64 %d1, depot; red.add.u32 [%d1], 1;", Status::Fault,
        "an atomic access outside global and shared memory"},
       {"call (%r0), twice, ();", Status::Fault,
-       "a call that does not fit its function"},
+       "a call that does not match the callee's signature"},
       {"call (%r0), %data, (%t), P;", Status::Fault,
        "a call of an address that is no function"},
       {"alloca.u64 %d1, -1;", Status::Fault, "stack overflow"},

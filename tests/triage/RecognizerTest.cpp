@@ -4,7 +4,7 @@
 #include "tests/support/Cases.h"
 #include "tests/support/Planted.h"
 #include "tests/support/TempFolder.h"
-#include "triage/CheckResult.h"
+#include "triage/CheckCases.h"
 #include "triage/Triager.h"
 
 #include <gmock/gmock.h>

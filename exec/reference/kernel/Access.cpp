@@ -42,7 +42,7 @@ static Scalar resolveSharedOffset(Step &step, const Scalar &pointer) {
   execution.hasSharedOffsets = true;
   Scalar resolved =
       Memory::pointerTo(execution.dynamicSharedMemory(), pointer.bits, 32);
-  resolved.doubt.rule = pointer.doubt.rule;
+  resolved.uncertainty.rule = pointer.uncertainty.rule;
   return resolved;
 }
 
@@ -55,7 +55,7 @@ std::optional<Place> locate(Step &step, unsigned lane, const Scalar &given,
       execution.isAmd && extent.space == SharedSpace && given.isKnown()
           ? resolveSharedOffset(step, given)
           : given;
-  execution.dependOn(pointer.doubt.rule);
+  execution.dependOn(pointer.uncertainty.rule);
   Object *object = execution.memory.objectOf(pointer);
   uint64_t offset = object ? pointer.bits - object->address : 0;
   if (!is_contained({GenericSpace, GlobalSpace, SharedSpace, ConstantSpace,
@@ -63,8 +63,8 @@ std::optional<Place> locate(Step &step, unsigned lane, const Scalar &given,
                     extent.space))
     step.unsupported("accesses address space " + Twine(extent.space));
   else if (pointer.isPoisonOrUndef())
-    step.undefinedIn(lane,
-                     "has an address that is " + nameOf(pointer.doubt.cause));
+    step.undefinedIn(lane, "has an address that is " +
+                               nameOf(pointer.uncertainty.cause));
   else if (!object && pointer.hasObject())
     step.undefinedIn(lane, "accesses the stack of a call that has returned");
   else if (!object && pointer.isKnown())
@@ -72,7 +72,7 @@ std::optional<Place> locate(Step &step, unsigned lane, const Scalar &given,
                                    "buffer or variable",
                                    pointer.bits));
   else if (!object || (pointer.note != Note::Pointer &&
-                       pointer.doubt.cause > Cause::Address))
+                       pointer.uncertainty.cause > Cause::Address))
     step.unsupported("has an address that the reference cannot determine");
   else if (!isReachedThrough(*object, extent.space))
     step.undefinedIn(lane, formatv("accesses {0} through address space {1}",
@@ -187,7 +187,8 @@ bool readMemory(Step &step, unsigned lane, const Scalar &pointer, Extent extent,
       place->object->cellAt(place->offset).writer &&
       (extent.space == ConstantSpace ||
        cast<Instruction>(step.op).hasMetadata(LLVMContext::MD_invariant_load)))
-    step.undefinedIn(lane, "takes as constant what the kernel has written");
+    step.undefinedIn(
+        lane, "is an invariant load of memory that the kernel has written");
   if (isAtomic) {
     Execution &execution = step.execution;
     execution.ordering.acquire(
@@ -213,7 +214,7 @@ bool writeMemory(Step &step, unsigned lane, const Scalar &pointer,
     // Of two equal values that threads store side by side, either may stay.
     const Event &last = step.execution.ordering.eventOf(cell.writer);
     if (last.instruction == &step.op && cell.value.bits == byte.bits &&
-        cell.value.doubt.cause > byte.doubt.cause)
+        cell.value.uncertainty.cause > byte.uncertainty.cause)
       byte = cell.value;
   }
   record(step, lane, *place, extent.size,

@@ -32,7 +32,7 @@ static void makeResource(Step &step) {
         isRaw(target, flags.bits)) {
       upper.note = Note::Resource;
       upper.payload = size.bits;
-      upper.doubt.rule = size.doubt.rule;
+      upper.uncertainty.rule = size.uncertainty.rule;
     }
     step.out[0][lane] = step.in[0][0][lane];
     step.out[1][lane] = upper;
@@ -58,9 +58,9 @@ static std::optional<Scalar> addressOf(Step &step, unsigned lane,
   // Chips differ in whether the scalar offset counts, and in what wraps.
   else if (!isInRange &&
            (offset < records || !isUInt<32>(offset + scalar.bits + size)))
-    step.unsupported("is partly out of range, where chips differ");
+    step.unsupported("is partly out of range, and the result varies by chip");
   for (const Scalar *operand : {&upper, &vector, &scalar})
-    step.execution.dependOn(operand->doubt.rule);
+    step.execution.dependOn(operand->uncertainty.rule);
   if (!isInRange || step.execution.isStopped())
     return std::nullopt;
   return offsetPointer(step.in[first][0][lane],

@@ -37,15 +37,16 @@ struct Move {
 static void moveLanes(Step &step, Move move, Routing routing) {
   for (unsigned lane : step.active) {
     Route route = routing(lane);
-    Doubt doubt =
-        move.selector ? step.in[*move.selector][0][lane].doubt : Doubt();
+    Uncertainty uncertainty = move.selector
+                                  ? step.in[*move.selector][0][lane].uncertainty
+                                  : Uncertainty();
     for (unsigned part = 0; part < step.out.parts(); ++part) {
       unsigned width = step.out.width(part);
       step.out[part][lane] =
           follow(route, &step.in[move.value][part],
                  move.old ? &step.in[*move.old][part] : nullptr, width,
                  move.rule)
-              .weakened(doubt, width);
+              .weakened(uncertainty, width);
     }
   }
 }
@@ -55,7 +56,7 @@ static void dpp(Step &step) {
   unsigned value = step.in.size() - 5;
   const Target &target = step.execution.target;
   if (!hasDppControl(target, int64_t(step.immediate(value + 1))))
-    return step.unsupported("has a control that the target lacks");
+    return step.unsupported("has a dpp_ctrl that the target lacks");
   Dpp move =
       Dpp::ofControl(int(step.immediate(value + 1)), step.immediate(value + 2),
                      step.immediate(value + 3), step.immediate(value + 4));
@@ -102,7 +103,7 @@ static void permlane(Step &step) {
         perLane ? low.lanes[lane] : permlaneSelector(lowWord, highWord, lane);
     return routePermlane(Across, place, flagsOf(step), step.active, lane);
   });
-  weakenResult(step, high.doubt);
+  weakenResult(step, high.uncertainty);
 }
 
 static void permlane64(Step &step) {
@@ -141,7 +142,7 @@ static void forwardPermute(Step &step) {
   auto routes =
       routeForwardPermute(addresses, step.execution.target, step.active);
   moveLanes(step, {1}, [&](unsigned lane) { return routes[lane]; });
-  weakenResult(step, addresses.doubt);
+  weakenResult(step, addresses.uncertainty);
 }
 
 static void readFirstLane(Step &step) {
@@ -152,7 +153,7 @@ static void readLane(Step &step) {
   CoreLanes indices = lanesOf(step, 1);
   Route route = routeReadLane(step.active, indices);
   moveLanes(step, {0}, [&](unsigned) { return route; });
-  weakenResult(step, indices.doubt);
+  weakenResult(step, indices.uncertainty);
 }
 
 static void writeLane(Step &step) {
@@ -167,7 +168,7 @@ static void writeLane(Step &step) {
     for (unsigned lane : step.active)
       step.out[part][lane] = step.in[lane == chosen ? 0 : 2][part][lane];
   }
-  weakenResult(step, indices.doubt);
+  weakenResult(step, indices.uncertainty);
 }
 
 static void waveShuffle(Step &step) {
@@ -183,7 +184,7 @@ static void ballotOfRow(Step &step, const Row &row) {
   if (step.out.parts() > 1)
     return step.unsupported("has a result of more than 64 bits");
   step.fill(fromCore(ballotOf(predicates, step.active, width), width,
-                     predicates.doubt));
+                     predicates.uncertainty));
 }
 
 static void ballot(Step &step) { ballotOfRow(step, step.in[0][0]); }
@@ -202,14 +203,14 @@ static void compareLanes(Step &step) {
       results[lane] = compareFloats(
           predicate,
           {{step.in[0][0][lane], format}, {step.in[1][0][lane], format}},
-          freedomOf(step, format));
+          toleranceOf(step, format));
       continue;
     }
     Integer result =
         computeInteger(comparisonOf(predicate), step.in[0].integerAt(0, lane),
                        step.in[1].integerAt(0, lane));
-    results[lane] =
-        Scalar::exact(result.bits.getZExtValue()).weakened(result.doubt, 1);
+    results[lane] = Scalar::exact(result.bits.getZExtValue())
+                        .weakened(result.uncertainty, 1);
   }
   ballotOfRow(step, results);
 }
@@ -218,7 +219,8 @@ static void inverseBallot(Step &step) {
   CoreLanes masks = lanesOf(step, 0);
   std::optional<uint64_t> mask = uniformValue(masks, step.active);
   for (unsigned lane : step.active)
-    step.out[0][lane] = fromCore(inverseBallotOf(mask, lane), 1, masks.doubt);
+    step.out[0][lane] =
+        fromCore(inverseBallotOf(mask, lane), 1, masks.uncertainty);
 }
 
 template <unsigned First>
@@ -228,8 +230,8 @@ static void countLower(Step &step) {
     step.out[0][lane] =
         fromCore(countLowerLanes(First, Lane::defined(mask.bits),
                                  Lane::defined(base.bits), lane),
-                 32, mask.doubt)
-            .weakened(base.doubt, 32);
+                 32, mask.uncertainty)
+            .weakened(base.uncertainty, 32);
   }
 }
 
@@ -243,7 +245,7 @@ static void reduceWave(Step &step) {
       reduceLanes(kind == "sub" ? "add" : kind, width, values, step.active);
   if (kind == "sub")
     total.bits = -total.bits;
-  step.fill(fromCore(total, width, values.doubt));
+  step.fill(fromCore(total, width, values.uncertainty));
 }
 
 static void setInactive(Step &step) {
@@ -264,9 +266,9 @@ static void enterRegion(Step &step) {
   for (unsigned lane : step.active) {
     const Scalar &given = step.in[0][0][lane];
     bool enters = given.bits != 0;
-    step.out[0][lane] = Scalar::exact(enters).weakened(given.doubt, 1);
+    step.out[0][lane] = Scalar::exact(enters).weakened(given.uncertainty, 1);
     step.out[1][lane] = Scalar::exact(uint64_t(!enters) << lane)
-                            .weakened(given.doubt, step.out.width(1));
+                            .weakened(given.uncertainty, step.out.width(1));
   }
 }
 
@@ -274,14 +276,15 @@ static void addToBreak(Step &step) {
   mapElements(step, [&](unsigned, unsigned lane) {
     const Scalar &breaks = step.in[0][0][lane], &broken = step.in[1][0][lane];
     return Scalar::exact(breaks.bits << lane | broken.bits)
-        .weakened(breaks.doubt, step.out.width());
+        .weakened(breaks.uncertainty, step.out.width());
   });
 }
 
 static void leaveLoop(Step &step) {
   mapElements(step, [&](unsigned, unsigned lane) {
     const Scalar &broken = step.in[0][0][lane];
-    return Scalar::exact(broken.bits >> lane & 1).weakened(broken.doubt, 1);
+    return Scalar::exact(broken.bits >> lane & 1)
+        .weakened(broken.uncertainty, 1);
   });
 }
 

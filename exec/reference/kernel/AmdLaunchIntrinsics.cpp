@@ -70,12 +70,13 @@ void testSpace(Step &step, Object::Space space) {
   mapElements(step, [&](unsigned, unsigned lane) {
     const Scalar &pointer = step.in[0][0][lane];
     const Object *object = step.execution.memory.objectOf(pointer);
-    Doubt doubt = pointer.doubt;
+    Uncertainty uncertainty = pointer.uncertainty;
     if (object && pointer.note != Note::PointerToAnything)
-      doubt.cause = Cause::None;
+      uncertainty.cause = Cause::None;
     else if (!object && (pointer.bits || !step.execution.isAmd))
-      doubt.add({Cause::Address});
-    return Scalar::exact(object && object->space == space).weakened(doubt, 1);
+      uncertainty.add({Cause::Address});
+    return Scalar::exact(object && object->space == space)
+        .weakened(uncertainty, 1);
   });
 }
 

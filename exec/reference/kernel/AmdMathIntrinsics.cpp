@@ -9,32 +9,32 @@ using namespace llvm;
 namespace lanefuzz::kernelref {
 
 /// For an instruction that approximates, and may take a denormal for zero.
-static Freedom freedomOfHardware(const Step &step) {
-  Freedom freedom = freedomOf(step, step.formatOf(0));
-  freedom.flushes = true;
-  return freedom;
+static FloatTolerance freedomOfHardware(const Step &step) {
+  FloatTolerance tolerance = toleranceOf(step, step.formatOf(0));
+  tolerance.flushes = true;
+  return tolerance;
 }
 
 /// The operand to the power of -1, -1/2 or 1/2.
 template <bool Root, bool Reciprocal>
 static void approximatePower(Step &step) {
-  Freedom freedom = freedomOfHardware(step);
+  FloatTolerance tolerance = freedomOfHardware(step);
   // The instructions for `double` have the accuracy of a `float`.
-  freedom.ulps += step.out.width() == 64 ? 0x1p30 : 2;
+  tolerance.ulps += step.out.width() == 64 ? 0x1p30 : 2;
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
     return applyFunction(
         [](ArrayRef<Wide> y) {
           Wide value = Root ? std::sqrt(y[0]) : y[0];
           return Reciprocal ? 1 / value : value;
         },
-        step.resultFormat(), x, freedom);
+        step.resultFormat(), x, tolerance);
   });
 }
 
 static void fraction(Step &step) {
   const Format &format = step.resultFormat();
-  Freedom freedom = freedomOf(step, format);
-  freedom.needsExactOperands = true;
+  FloatTolerance tolerance = toleranceOf(step, format);
+  tolerance.needsExactOperands = true;
   Wide belowOne =
       1 - std::ldexp(1.0L, -int(APFloat::semanticsPrecision(format)));
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
@@ -42,7 +42,7 @@ static void fraction(Step &step) {
                [&](ArrayRef<Wide> y) {
                  return std::min(y[0] - std::floor(y[0]), belowOne);
                },
-               format, x, freedom)
+               format, x, tolerance)
         .weakened({x[0].value.isInfinity() ? Cause::Choice : Cause::None},
                   widthOf(format));
   });
@@ -51,8 +51,8 @@ static void fraction(Step &step) {
 /// With a NaN the result depends on modes and on the chip.
 static void median(Step &step) {
   const Format &format = step.resultFormat();
-  Freedom freedom = freedomOf(step, format);
-  freedom.noSignedZeros = true;
+  FloatTolerance tolerance = toleranceOf(step, format);
+  tolerance.noSignedZeros = true;
   mapFloats(step, 3, [&](ArrayRef<Real> x) {
     bool hasNaN =
         any_of(x, [](const Real &real) { return real.value.isNaN(); });
@@ -61,7 +61,7 @@ static void median(Step &step) {
                  return std::fmax(std::fmin(y[0], y[1]),
                                   std::fmin(std::fmax(y[0], y[1]), y[2]));
                },
-               format, x, freedom)
+               format, x, tolerance)
         .weakened({hasNaN ? Cause::Choice : Cause::None}, widthOf(format));
   });
 }
@@ -69,9 +69,9 @@ static void median(Step &step) {
 /// Zero times anything is zero.
 static void multiplyLegacy(Step &step) {
   const Format &format = step.resultFormat();
-  Freedom freedom = freedomOf(step, format);
+  FloatTolerance tolerance = toleranceOf(step, format);
   mapFloats(step, step.in.size(), [&](ArrayRef<Real> x) {
-    Freedom own = freedom;
+    FloatTolerance own = tolerance;
     own.noSignedZeros = true;
     // The sum of the host is rounded once already.
     own.ulps += x.size() == 3;
@@ -85,25 +85,26 @@ static void multiplyLegacy(Step &step) {
 }
 
 static void multiplyAddFlushing(Step &step) {
-  Freedom freedom = freedomOfHardware(step);
-  mapFloats(step, 3, [&](ArrayRef<Real> x) { return multiplyAdd(x, freedom); });
+  FloatTolerance tolerance = freedomOfHardware(step);
+  mapFloats(step, 3,
+            [&](ArrayRef<Real> x) { return multiplyAdd(x, tolerance); });
 }
 
 template <bool Exponent>
 static void takeApart(Step &step) {
-  Freedom freedom = freedomOf(step, step.formatOf(0));
+  FloatTolerance tolerance = toleranceOf(step, step.formatOf(0));
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
-    auto [mantissa, exponent] = splitFloat(x[0], step.out.width(), freedom);
+    auto [mantissa, exponent] = splitFloat(x[0], step.out.width(), tolerance);
     return Exponent ? exponent : mantissa;
   });
 }
 
 static void packTowardZero(Step &step) {
-  Freedom freedom = freedomOf(step, APFloat::IEEEhalf());
-  freedom.rounding = RoundingMode::TowardZero;
+  FloatTolerance tolerance = toleranceOf(step, APFloat::IEEEhalf());
+  tolerance.rounding = RoundingMode::TowardZero;
   mapElements(step, [&](unsigned element, unsigned lane) {
     return convertFloat({step.in[element][0][lane], APFloat::IEEEsingle()},
-                        APFloat::IEEEhalf(), freedom);
+                        APFloat::IEEEhalf(), tolerance);
   });
 }
 
@@ -175,13 +176,13 @@ static void sumDifferences(Step &step) {
 template <bool Signed, unsigned Field>
 static void dotProduct(Step &step) {
   mapElements(step, [&](unsigned, unsigned lane) {
-    Doubt doubt = step.in[2][0][lane].doubt;
+    Uncertainty uncertainty = step.in[2][0][lane].uncertainty;
     APInt sum = extend<Signed>(APInt(64, step.in[2][0][lane].bits), 32, 64);
     for (unsigned bit = 0; bit < 32; bit += Field) {
       APInt product(64, 1);
       for (const Values &operand : {step.in[0], step.in[1]}) {
         const Scalar &part = operand[bit / operand.width()][lane];
-        doubt.add(part.doubt);
+        uncertainty.add(part.uncertainty);
         product *= extend<Signed>(APInt(64, part.bits >> bit % operand.width()),
                                   Field, 64);
       }
@@ -190,7 +191,7 @@ static void dotProduct(Step &step) {
     sum = !step.immediate(3) ? sum.trunc(32)
           : Signed           ? sum.truncSSat(32)
                              : sum.truncUSat(32);
-    return Scalar::exact(sum.getZExtValue()).weakened(doubt, 32);
+    return Scalar::exact(sum.getZExtValue()).weakened(uncertainty, 32);
   });
 }
 

@@ -32,7 +32,7 @@ static APInt updateInteger(Rmw::BinOp op, const APInt &old,
   case Rmw::USubCond: return old.uge(operand) ? old - operand : old;
   case Rmw::UIncWrap: return old.uge(operand) ? old - old : old + 1;
   case Rmw::UDecWrap: return old.isZero() || old.ugt(operand) ? operand : old - 1;
-  default: llvm_unreachable("no operation on integers");
+  default: llvm_unreachable("not an integer operation");
   }
   // clang-format on
 }
@@ -47,10 +47,11 @@ static FloatOp floatOpOf(Rmw::BinOp op) {
 }
 
 Scalar Update::apply(const Scalar &old) const {
-  Doubt doubt = old.doubt;
+  Uncertainty uncertainty = old.uncertainty;
   if (expected) {
-    doubt.add(expected->doubt);
-    return (old.bits == expected->bits ? operand : old).weakened(doubt, width);
+    uncertainty.add(expected->uncertainty);
+    return (old.bits == expected->bits ? operand : old)
+        .weakened(uncertainty, width);
   }
   if (op == Rmw::Xchg)
     return operand;
@@ -58,10 +59,10 @@ Scalar Update::apply(const Scalar &old) const {
   if (format)
     return applyFloat(floatOpOf(op), {{old, *format}, {operand, *format}},
                       {.flushes = true});
-  doubt.add(operand.doubt);
+  uncertainty.add(operand.uncertainty);
   APInt result =
       updateInteger(op, APInt(width, old.bits), APInt(width, operand.bits));
-  return Scalar::exact(result.getZExtValue()).weakened(doubt, width);
+  return Scalar::exact(result.getZExtValue()).weakened(uncertainty, width);
 }
 
 /// Updates of one family give one result in any order.
@@ -137,7 +138,7 @@ std::vector<uint64_t> AtomicLocation::outcomes() const {
 
 bool AtomicLocation::hasExactUpdates() const {
   auto isExact = [](const Scalar &value) {
-    return value.isKnown() && value.doubt.rule == Rule::None;
+    return value.isKnown() && value.uncertainty.rule == Rule::None;
   };
   return !isOverlapped && isExact(initial) &&
          all_of(updates, [&](const Update &update) {

@@ -21,7 +21,7 @@ bool Wave::isConvergenceAgreed() const {
     return frame
                .rows[frame.info->slots.at(token).first]
                     [countr_zero(frame.pending)]
-               .doubt.rule == Rule::None;
+               .uncertainty.rule == Rule::None;
   Mask running = maskOf(frame.running);
   for (const Split &split : reverse(frame.splits))
     if (split.lanes & running)
@@ -55,11 +55,11 @@ void Wave::branch(Step &step) {
   Mask unsure = 0;
   for (unsigned lane : step.active) {
     Integer condition = step.in[0].integerAt(0, lane);
-    if (condition.doubt.cause >= Cause::Undef)
-      return step.undefinedIn(lane,
-                              "branches on " + nameOf(condition.doubt.cause));
-    execution.dependOn(condition.doubt.rule);
-    unsure |= Mask(condition.doubt.cause != Cause::None) << lane;
+    if (condition.uncertainty.cause >= Cause::Undef)
+      return step.undefinedIn(lane, "branches on " +
+                                        nameOf(condition.uncertainty.cause));
+    execution.dependOn(condition.uncertainty.rule);
+    unsure |= Mask(condition.uncertainty.cause != Cause::None) << lane;
     ways[successorFor(terminator, condition.bits)] |= Mask(1) << lane;
   }
   if (unsure)

@@ -29,7 +29,7 @@ static void poisonUnless(Step &step, Values values,
       Integer value = values.integerAt(element, lane);
       if (holds(value))
         continue;
-      value.doubt.add({Cause::Poison});
+      value.uncertainty.add({Cause::Poison});
       values.setInteger(element, lane, value);
     }
   }
@@ -146,7 +146,7 @@ Mask Wave::call(Step &step) {
     return targets[lane].bits == target.bits &&
            targets[lane].note == target.note;
   });
-  execution.dependOn(target.doubt.rule);
+  execution.dependOn(target.uncertainty.rule);
   const Object *object = execution.memory.objectOf(target);
   const auto *callee = object && object->address == target.bits
                            ? dyn_cast_or_null<Function>(object->origin)

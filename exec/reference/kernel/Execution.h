@@ -38,7 +38,7 @@ struct Workgroup {
     bool hasWaited = false, hasCompeted = false;
     /// For a barrier that counts the threads with a true predicate.
     unsigned votes = 0;
-    Doubt doubt;
+    Uncertainty uncertainty;
   } next, last;
 };
 

@@ -45,18 +45,22 @@ static Wide leastNormalOf(const Format &format) {
   return std::ldexp(1.0, APFloat::semanticsMinExponent(format));
 }
 
-static Scalar exactly(const APFloat &value, Doubt doubt) {
-  return {
-      value.bitcastToAPInt().getZExtValue(), 0, 0, {Cause::None, doubt.rule}};
+static Scalar exactly(const APFloat &value, Uncertainty uncertainty) {
+  return {value.bitcastToAPInt().getZExtValue(),
+          0,
+          0,
+          {Cause::None, uncertainty.rule}};
 }
 
-static Scalar unbounded(const APFloat &value, Doubt doubt) {
-  doubt.add({Cause::Rounding});
-  return exactly(value, doubt).weakened(doubt, widthOf(value.getSemantics()));
+static Scalar unbounded(const APFloat &value, Uncertainty uncertainty) {
+  uncertainty.add({Cause::Rounding});
+  return exactly(value, uncertainty)
+      .weakened(uncertainty, widthOf(value.getSemantics()));
 }
 
-static Scalar within(const APFloat &value, Wide error, Doubt doubt) {
-  Scalar result = unbounded(value, {Cause::None, doubt.rule});
+static Scalar within(const APFloat &value, Wide error,
+                     Uncertainty uncertainty) {
+  Scalar result = unbounded(value, {Cause::None, uncertainty.rule});
   auto bound = double(error);
   result.note = noteOf(value.getSemantics());
   result.payload = std::bit_cast<uint64_t>(
@@ -64,14 +68,16 @@ static Scalar within(const APFloat &value, Wide error, Doubt doubt) {
   return result;
 }
 
-static Scalar between(const APFloat &value, Wide low, Wide high, Doubt doubt) {
+static Scalar between(const APFloat &value, Wide low, Wide high,
+                      Uncertainty uncertainty) {
   Wide middle = toWide(value);
   if (low == high && low == middle && low != 0)
-    return exactly(value, doubt);
+    return exactly(value, uncertainty);
   if (!std::isfinite(low) || !std::isfinite(high) || !value.isFinite())
-    return unbounded(value, doubt);
-  return within(
-      value, std::max(std::abs(high - middle), std::abs(middle - low)), doubt);
+    return unbounded(value, uncertainty);
+  return within(value,
+                std::max(std::abs(high - middle), std::abs(middle - low)),
+                uncertainty);
 }
 
 Real::Real(const Scalar &scalar, const Format &format)
@@ -88,16 +94,17 @@ Real Real::constant(Wide value, const Format &format) {
   return {exactly(fromWide(format, value), {}), format};
 }
 
-static bool isLoose(const Real &real, const Freedom &freedom) {
+static bool isLoose(const Real &real, const FloatTolerance &tolerance) {
   return !real.value.isNaN() &&
          (!real.scalar.isKnown() ||
-          (freedom.flushes && real.value.isDenormal()) ||
-          (freedom.noSignedZeros && real.value.isZero()));
+          (tolerance.flushes && real.value.isDenormal()) ||
+          (tolerance.noSignedZeros && real.value.isZero()));
 }
 
 /// Calls `visit` with each choice among the ends of the operands' ranges, and
 /// the zeros in them.
-static void forEachCorner(ArrayRef<Real> operands, const Freedom &freedom,
+static void forEachCorner(ArrayRef<Real> operands,
+                          const FloatTolerance &tolerance,
                           SmallVectorImpl<Wide> &corner,
                           function_ref<void(ArrayRef<Wide>)> visit) {
   if (operands.empty())
@@ -106,29 +113,30 @@ static void forEachCorner(ArrayRef<Real> operands, const Freedom &freedom,
   SmallVector<Wide, 4> points = {real.low};
   if (real.high > real.low)
     points.push_back(real.high);
-  Wide tiny = freedom.flushes ? leastNormalOf(real.value.getSemantics()) : 0;
-  if (isLoose(real, freedom) && real.low <= tiny && real.high >= -tiny)
+  Wide tiny = tolerance.flushes ? leastNormalOf(real.value.getSemantics()) : 0;
+  if (isLoose(real, tolerance) && real.low <= tiny && real.high >= -tiny)
     points.append({-0.0L, 0.0L});
   for (Wide point : points) {
     corner.push_back(point);
-    forEachCorner(operands.drop_front(), freedom, corner, visit);
+    forEachCorner(operands.drop_front(), tolerance, corner, visit);
     corner.pop_back();
   }
 }
 
-static bool breaksFlags(const APFloat &value, const Freedom &freedom) {
-  return (freedom.noNaNs && value.isNaN()) ||
-         (freedom.noInfinities && value.isInfinity());
+static bool breaksFlags(const APFloat &value, const FloatTolerance &tolerance) {
+  return (tolerance.noNaNs && value.isNaN()) ||
+         (tolerance.noInfinities && value.isInfinity());
 }
 
-static Doubt doubtOf(ArrayRef<Real> operands, const Freedom &freedom) {
-  Doubt doubt;
+static Uncertainty doubtOf(ArrayRef<Real> operands,
+                           const FloatTolerance &tolerance) {
+  Uncertainty uncertainty;
   for (const Real &real : operands) {
-    doubt.add(real.scalar.doubt);
-    if (breaksFlags(real.value, freedom))
-      doubt.add({Cause::Poison});
+    uncertainty.add(real.scalar.uncertainty);
+    if (breaksFlags(real.value, tolerance))
+      uncertainty.add({Cause::Poison});
   }
-  return doubt;
+  return uncertainty;
 }
 
 static bool isModerate(const APFloat &value) {
@@ -140,70 +148,72 @@ static bool isModerate(const APFloat &value) {
 }
 
 static Scalar boundCorners(RealFunction function, const APFloat &value,
-                           ArrayRef<Real> operands, const Freedom &freedom,
-                           Doubt doubt) {
+                           ArrayRef<Real> operands,
+                           const FloatTolerance &tolerance,
+                           Uncertainty uncertainty) {
   Wide low = infinity, high = -infinity;
   bool anyNaN = false;
   SmallVector<Wide, 3> corner;
-  forEachCorner(operands, freedom, corner, [&](ArrayRef<Wide> point) {
+  forEachCorner(operands, tolerance, corner, [&](ArrayRef<Wide> point) {
     Wide result = function(point);
     anyNaN |= std::isnan(result);
     low = std::fmin(low, result);
     high = std::fmax(high, result);
   });
   if (anyNaN)
-    return low > high && value.isNaN() ? within(value, 0, doubt)
-                                       : unbounded(value, doubt);
+    return low > high && value.isNaN() ? within(value, 0, uncertainty)
+                                       : unbounded(value, uncertainty);
   if (std::isinf(low) || std::isinf(high))
-    return between(value, low, high, doubt);
+    return between(value, low, high, uncertainty);
 
   const Format &format = value.getSemantics();
   Wide tiny = leastNormalOf(format);
   Wide size = std::max(std::abs(low), std::abs(high));
   // The last term is for the host's own rounding.
-  Wide slack = freedom.ulps * epsilonOf(format) * std::max(size, tiny) +
-               freedom.absoluteError +
+  Wide slack = tolerance.ulps * epsilonOf(format) * std::max(size, tiny) +
+               tolerance.absoluteError +
                size * 2 * std::numeric_limits<Wide>::epsilon();
   low -= slack;
   high += slack;
-  Wide roundedLow = toWide(fromWide(format, low, freedom.rounding));
-  Wide roundedHigh = toWide(fromWide(format, high, freedom.rounding));
-  bool unrounded = freedom.contracts || freedom.reassociates;
+  Wide roundedLow = toWide(fromWide(format, low, tolerance.rounding));
+  Wide roundedHigh = toWide(fromWide(format, high, tolerance.rounding));
+  bool unrounded = tolerance.contracts || tolerance.reassociates;
   low = unrounded ? std::min(low, roundedLow) : roundedLow;
   high = unrounded ? std::max(high, roundedHigh) : roundedHigh;
-  if (freedom.flushes && low <= tiny && high >= -tiny) {
+  if (tolerance.flushes && low <= tiny && high >= -tiny) {
     low = std::min<Wide>(low, 0);
     high = std::max<Wide>(high, 0);
   }
-  return between(value, low, high, doubt);
+  return between(value, low, high, uncertainty);
 }
 
 static Scalar bound(RealFunction function, const FloatResult &result,
-                    ArrayRef<Real> operands, const Freedom &freedom) {
+                    ArrayRef<Real> operands, const FloatTolerance &tolerance) {
   const APFloat &value = result.value;
-  Doubt doubt = doubtOf(operands, freedom);
-  if (breaksFlags(value, freedom))
-    doubt.add({Cause::Poison});
-  bool loose = any_of(operands,
-                      [&](const Real &real) { return isLoose(real, freedom); });
-  if (doubt.cause == Cause::Poison || (result.isOpen && !value.isZero()) ||
-      (loose && freedom.needsExactOperands) ||
+  Uncertainty uncertainty = doubtOf(operands, tolerance);
+  if (breaksFlags(value, tolerance))
+    uncertainty.add({Cause::Poison});
+  bool loose = any_of(
+      operands, [&](const Real &real) { return isLoose(real, tolerance); });
+  if (uncertainty.cause == Cause::Poison ||
+      (result.isOpen && !value.isZero()) ||
+      (loose && tolerance.needsExactOperands) ||
       any_of(operands, [&](const Real &real) {
         return !real.isBounded || (result.isOpen && real.value.isNaN()) ||
-               (freedom.needsModerateOperands && !isModerate(real.value));
+               (tolerance.needsModerateOperands && !isModerate(real.value));
       }))
-    return unbounded(value, doubt);
-  if (loose || freedom.ulps > 0 || freedom.absoluteError > 0 ||
-      (freedom.contracts && !result.isExact))
-    return boundCorners(function, value, operands, freedom, doubt);
+    return unbounded(value, uncertainty);
+  if (loose || tolerance.ulps > 0 || tolerance.absoluteError > 0 ||
+      (tolerance.contracts && !result.isExact))
+    return boundCorners(function, value, operands, tolerance, uncertainty);
   if (value.isNaN() ||
-      (value.isZero() && (result.isOpen || freedom.noSignedZeros)))
-    return within(value, 0, doubt);
+      (value.isZero() && (result.isOpen || tolerance.noSignedZeros)))
+    return within(value, 0, uncertainty);
   Wide size = std::abs(toWide(value));
-  if (freedom.flushes && size <= leastNormalOf(value.getSemantics()) &&
+  if (tolerance.flushes && size <= leastNormalOf(value.getSemantics()) &&
       (value.isDenormal() || !result.isExact))
-    return within(value, size, doubt);
-  return exactly(value, doubt);
+    return within(value, size, uncertainty);
+  return exactly(value, uncertainty);
 }
 
 static Wide computeWide(FloatOp op, ArrayRef<Wide> x, const Format &format,
@@ -234,13 +244,14 @@ static Wide computeWide(FloatOp op, ArrayRef<Wide> x, const Format &format,
   llvm_unreachable("unknown operation");
 }
 
-Scalar applyFloat(FloatOp op, ArrayRef<Real> operands, Freedom freedom) {
+Scalar applyFloat(FloatOp op, ArrayRef<Real> operands,
+                  FloatTolerance tolerance) {
   using enum FloatOp;
   const Format &format = operands[0].value.getSemantics();
   SmallVector<APFloat, 3> values;
   for (const Real &real : operands)
     values.push_back(real.value);
-  RoundingMode mode = freedom.rounding;
+  RoundingMode mode = tolerance.rounding;
   FloatResult result = computeFloat(op, values, mode);
   // A NaN that an operation gave may be a signaling one that it passed on.
   if (op == MinNum || op == MaxNum)
@@ -248,59 +259,60 @@ Scalar applyFloat(FloatOp op, ArrayRef<Real> operands, Freedom freedom) {
       return real.value.isNaN() && !real.scalar.isKnown();
     });
   if (op >= Round) {
-    freedom.rounding = RoundingMode::NearestTiesToEven;
-    freedom.contracts = freedom.reassociates = false;
+    tolerance.rounding = RoundingMode::NearestTiesToEven;
+    tolerance.contracts = tolerance.reassociates = false;
   }
-  freedom.needsExactOperands |= op == Rem;
-  if (freedom.reassociates) {
+  tolerance.needsExactOperands |= op == Rem;
+  if (tolerance.reassociates) {
     // In another order each rounding can be of a number as large as any term.
     constexpr int roundings = 8;
-    freedom.needsModerateOperands = true;
-    freedom.ulps += roundings;
+    tolerance.needsModerateOperands = true;
+    tolerance.ulps += roundings;
     if (op == Add || op == Sub || op == Fma)
-      freedom.absoluteError +=
+      tolerance.absoluteError +=
           roundings * epsilonOf(format) *
           (std::abs(operands[0].low * (op == Fma ? operands[1].low : 1)) +
            std::abs(operands.back().low));
   }
   return bound(
       [&](ArrayRef<Wide> x) { return computeWide(op, x, format, mode); },
-      result, operands, freedom);
+      result, operands, tolerance);
 }
 
 Scalar applyFunction(RealFunction function, const Format &format,
-                     ArrayRef<Real> operands, const Freedom &freedom) {
+                     ArrayRef<Real> operands, const FloatTolerance &tolerance) {
   SmallVector<Wide, 3> values;
   for (const Real &real : operands)
     values.push_back(toWide(real.value));
   Wide wide = function(values);
-  APFloat value = fromWide(format, wide, freedom.rounding);
-  return bound(function, {value, toWide(value) == wide}, operands, freedom);
+  APFloat value = fromWide(format, wide, tolerance.rounding);
+  return bound(function, {value, toWide(value) == wide}, operands, tolerance);
 }
 
-Scalar multiplyAdd(ArrayRef<Real> operands, Freedom freedom) {
-  Freedom fusing = freedom;
+Scalar multiplyAdd(ArrayRef<Real> operands, FloatTolerance tolerance) {
+  FloatTolerance fusing = tolerance;
   fusing.contracts = true;
   Real product(applyFloat(FloatOp::Mul, operands.take_front(2), fusing),
                operands[0].value.getSemantics());
-  return applyFloat(FloatOp::Add, {product, operands[2]}, freedom);
+  return applyFloat(FloatOp::Add, {product, operands[2]}, tolerance);
 }
 
-Scalar eitherFloat(const Real &chosen, const Real &other, Doubt doubt) {
-  doubt.add(chosen.scalar.doubt);
-  doubt.add(other.scalar.doubt);
+Scalar eitherFloat(const Real &chosen, const Real &other,
+                   Uncertainty uncertainty) {
+  uncertainty.add(chosen.scalar.uncertainty);
+  uncertainty.add(other.scalar.uncertainty);
   if (!chosen.isBounded || !other.isBounded || chosen.value.isNaN() ||
-      other.value.isNaN() || doubt.cause >= Cause::Undef)
-    return unbounded(chosen.value, doubt);
+      other.value.isNaN() || uncertainty.cause >= Cause::Undef)
+    return unbounded(chosen.value, uncertainty);
   return between(chosen.value, std::min(chosen.low, other.low),
-                 std::max(chosen.high, other.high), doubt);
+                 std::max(chosen.high, other.high), uncertainty);
 }
 
-Scalar applyFlags(const Real &real, const Freedom &freedom) {
-  if (breaksFlags(real.value, freedom))
+Scalar applyFlags(const Real &real, const FloatTolerance &tolerance) {
+  if (breaksFlags(real.value, tolerance))
     return unbounded(real.value, {Cause::Poison});
-  if (freedom.noSignedZeros && real.scalar.isKnown() && real.value.isZero())
-    return within(real.value, 0, real.scalar.doubt);
+  if (tolerance.noSignedZeros && real.scalar.isKnown() && real.value.isZero())
+    return within(real.value, 0, real.scalar.uncertainty);
   return real.scalar;
 }
 
@@ -314,25 +326,26 @@ Scalar withSign(const Real &real, bool negative) {
 }
 
 Scalar decide(function_ref<std::optional<uint64_t>(ArrayRef<Wide>)> function,
-              unsigned width, ArrayRef<Real> operands, const Freedom &freedom) {
-  Doubt doubt = doubtOf(operands, freedom);
+              unsigned width, ArrayRef<Real> operands,
+              const FloatTolerance &tolerance) {
+  Uncertainty uncertainty = doubtOf(operands, tolerance);
   SmallVector<Wide, 3> corner;
   for (const Real &real : operands)
     corner.push_back(toWide(real.value));
   std::optional<uint64_t> result = function(corner);
-  if (!result || doubt.cause == Cause::Poison)
+  if (!result || uncertainty.cause == Cause::Poison)
     return Scalar::poison(width);
   bool isKnown =
       all_of(operands, [](const Real &real) { return real.isBounded; });
   corner.clear();
-  forEachCorner(operands, freedom, corner, [&](ArrayRef<Wide> point) {
+  forEachCorner(operands, tolerance, corner, [&](ArrayRef<Wide> point) {
     isKnown &= function(point) == result;
   });
   if (isKnown)
-    doubt.cause = Cause::None;
+    uncertainty.cause = Cause::None;
   else
-    doubt.add({Cause::Rounding});
-  return Scalar::exact(*result).weakened(doubt, width);
+    uncertainty.add({Cause::Rounding});
+  return Scalar::exact(*result).weakened(uncertainty, width);
 }
 
 /// Hardware that sums may flush a denormal, whatever the mode.
@@ -342,7 +355,7 @@ static Wide errorAsTerm(const Real &real) {
 }
 
 void FloatSum::noteOperand(const Real &operand) {
-  doubt.add(operand.scalar.doubt);
+  uncertainty.add(operand.scalar.uncertainty);
   isBounded &= operand.isBounded && operand.value.isFinite();
 }
 
@@ -375,16 +388,17 @@ void FloatSum::addProduct(const Real &a, const Real &b) {
 Scalar FloatSum::result(const Format &format) const {
   APFloat value = fromWide(format, sum);
   if (!isBounded || 2 * magnitude > toWide(APFloat::getLargest(format)))
-    return unbounded(value, doubt);
+    return unbounded(value, uncertainty);
   if (magnitude == 0)
-    return within(value, 0, doubt);
+    return within(value, 0, uncertainty);
   // No partial sum is rounded if all fit the precision.
   Wide unit = std::ldexp(Wide(1), std::min(lowestBit, 4096));
   if (error == 0 && unit >= leastNormalOf(format) &&
       magnitude * epsilonOf(format) < unit)
-    return between(value, sum, sum, doubt);
+    return between(value, sum, sum, uncertainty);
   Wide rounding = std::expm1((terms + 1) * epsilonOf(format)) * magnitude;
-  return within(value, error + rounding + terms * leastNormalOf(format), doubt);
+  return within(value, error + rounding + terms * leastNormalOf(format),
+                uncertainty);
 }
 
 } // namespace lanefuzz::kernelref

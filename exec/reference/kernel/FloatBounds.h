@@ -14,7 +14,7 @@ namespace lanefuzz::kernelref {
 using Format = llvm::fltSemantics;
 
 /// What flags, modes and the target leave open.
-struct Freedom {
+struct FloatTolerance {
   bool noNaNs = false, noInfinities = false, noSignedZeros = false;
   /// The next operation may use the result before it is rounded.
   bool contracts = false;
@@ -54,16 +54,19 @@ double errorOf(const Scalar &bounded);
 /// It must be monotonic in each operand on each side of zero.
 using RealFunction = llvm::function_ref<Wide(llvm::ArrayRef<Wide>)>;
 
-Scalar applyFloat(FloatOp op, llvm::ArrayRef<Real> operands, Freedom freedom);
+Scalar applyFloat(FloatOp op, llvm::ArrayRef<Real> operands,
+                  FloatTolerance tolerance);
 /// The function's value is rounded to `format`.
 Scalar applyFunction(RealFunction function, const Format &format,
-                     llvm::ArrayRef<Real> operands, const Freedom &freedom);
+                     llvm::ArrayRef<Real> operands,
+                     const FloatTolerance &tolerance);
 /// `a * b + c`, fused or not.
-Scalar multiplyAdd(llvm::ArrayRef<Real> operands, Freedom freedom);
+Scalar multiplyAdd(llvm::ArrayRef<Real> operands, FloatTolerance tolerance);
 /// One of the two.
-Scalar eitherFloat(const Real &chosen, const Real &other, Doubt doubt);
+Scalar eitherFloat(const Real &chosen, const Real &other,
+                   Uncertainty uncertainty);
 /// Applies `nnan`, `ninf` and `nsz` to a value that is passed on as it is.
-Scalar applyFlags(const Real &real, const Freedom &freedom);
+Scalar applyFlags(const Real &real, const FloatTolerance &tolerance);
 /// For `fneg`, `fabs` and `copysign`.
 Scalar withSign(const Real &real, bool negative);
 
@@ -71,7 +74,8 @@ Scalar withSign(const Real &real, bool negative);
 /// ends of each operand's range, and the result is known if it gives one value.
 Scalar decide(
     llvm::function_ref<std::optional<uint64_t>(llvm::ArrayRef<Wide>)> function,
-    unsigned width, llvm::ArrayRef<Real> operands, const Freedom &freedom);
+    unsigned width, llvm::ArrayRef<Real> operands,
+    const FloatTolerance &tolerance);
 
 /// A sum whose terms are added in any order, and rounded in any direction.
 class FloatSum {
@@ -88,7 +92,7 @@ private:
   unsigned terms = 0;
   /// Every term is a multiple of 2 to this power.
   int lowestBit = INT_MAX;
-  Doubt doubt;
+  Uncertainty uncertainty;
   bool isBounded = true;
 };
 

@@ -10,30 +10,32 @@ using namespace llvm;
 
 namespace lanefuzz::kernelref {
 
-static Freedom freedomOf(const Step &step) {
-  return freedomOf(step, step.formatOf(0));
+static FloatTolerance toleranceOf(const Step &step) {
+  return toleranceOf(step, step.formatOf(0));
 }
 
 template <FloatOp Op, unsigned Operands,
           RoundingMode Mode = RoundingMode::NearestTiesToEven>
 static void compute(Step &step) {
-  Freedom freedom = freedomOf(step);
-  freedom.rounding = Mode;
-  if (Op == FloatOp::Sqrt && (mayApproximate(step) || freedom.ulps > 0)) {
+  FloatTolerance tolerance = toleranceOf(step);
+  tolerance.rounding = Mode;
+  if (Op == FloatOp::Sqrt && (mayApproximate(step) || tolerance.ulps > 0)) {
     // The instruction for `double` has the accuracy of a `float`.
-    freedom.ulps += step.out.width() == 64 && mayApproximate(step) ? 0x1p30 : 2;
-    freedom.flushes = true;
+    tolerance.ulps +=
+        step.out.width() == 64 && mayApproximate(step) ? 0x1p30 : 2;
+    tolerance.flushes = true;
   }
   mapFloats(step, Operands,
-            [&](ArrayRef<Real> x) { return applyFloat(Op, x, freedom); });
+            [&](ArrayRef<Real> x) { return applyFloat(Op, x, tolerance); });
 }
 
 template <RoundingMode Mode>
 static constexpr Evaluator roundWith = compute<FloatOp::Round, 1, Mode>;
 
 static void fuseOrNot(Step &step) {
-  Freedom freedom = freedomOf(step);
-  mapFloats(step, 3, [&](ArrayRef<Real> x) { return multiplyAdd(x, freedom); });
+  FloatTolerance tolerance = toleranceOf(step);
+  mapFloats(step, 3,
+            [&](ArrayRef<Real> x) { return multiplyAdd(x, tolerance); });
 }
 
 static void magnitude(Step &step) {
@@ -41,28 +43,28 @@ static void magnitude(Step &step) {
 }
 
 static void copySign(Step &step) {
-  bool ignoresZeros = freedomOf(step).noSignedZeros;
+  bool ignoresZeros = toleranceOf(step).noSignedZeros;
   mapFloats(step, 2, [&](ArrayRef<Real> x) {
     const Real &sign = x[1];
-    Doubt doubt = sign.scalar.doubt;
+    Uncertainty uncertainty = sign.scalar.uncertainty;
     if (sign.isBounded && (sign.low > 0 || sign.high < 0))
-      doubt.cause = Cause::None;
+      uncertainty.cause = Cause::None;
     if (ignoresZeros && sign.value.isZero())
-      doubt.add({Cause::Rounding});
+      uncertainty.add({Cause::Rounding});
     return withSign(x[0], sign.value.isNegative())
-        .weakened(doubt, step.out.width());
+        .weakened(uncertainty, step.out.width());
   });
 }
 
 static void canonicalize(Step &step) {
-  Freedom freedom = freedomOf(step);
+  FloatTolerance tolerance = toleranceOf(step);
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
-    return convertFloat(x[0], step.resultFormat(), freedom);
+    return convertFloat(x[0], step.resultFormat(), tolerance);
   });
 }
 
 static void scaleByPowerOfTwo(Step &step) {
-  Freedom freedom = freedomOf(step);
+  FloatTolerance tolerance = toleranceOf(step);
   const Format &format = step.resultFormat();
   mapElements(step, [&](unsigned element, unsigned lane) {
     Integer exponent = step.in[1].integerAt(element, lane);
@@ -70,62 +72,62 @@ static void scaleByPowerOfTwo(Step &step) {
         int(std::clamp(exponent.bits.signedRoundToDouble(), -4000.0, 4000.0));
     return applyFunction([&](ArrayRef<Wide> x) { return std::ldexp(x[0], by); },
                          format, Real(step.in[0].at(element, lane), format),
-                         freedom)
-        .weakened(exponent.doubt, widthOf(format));
+                         tolerance)
+        .weakened(exponent.uncertainty, widthOf(format));
   });
 }
 
 std::pair<Scalar, Scalar> splitFloat(const Real &real, unsigned exponentWidth,
-                                     const Freedom &freedom) {
+                                     const FloatTolerance &tolerance) {
   const Format &format = real.value.getSemantics();
   int exponent = 0;
   APFloat fraction =
       frexp(real.value, exponent, RoundingMode::NearestTiesToEven);
-  Doubt doubt = applyFlags(real, freedom).doubt;
-  if (freedom.flushes && real.value.isDenormal())
-    doubt.add({Cause::Rounding});
+  Uncertainty uncertainty = applyFlags(real, tolerance).uncertainty;
+  if (tolerance.flushes && real.value.isDenormal())
+    uncertainty.add({Cause::Rounding});
   Scalar power = Scalar::exact(exponent & maskOf(exponentWidth));
   if (!real.value.isFinite())
     power = Scalar::anything(exponentWidth, Cause::Choice);
   Scalar mantissa = real.value.isNaN()
                         ? convertFloat(real, format, {})
                         : Real::constant(toWide(fraction), format).scalar;
-  return {mantissa.weakened(doubt, widthOf(format)),
-          power.weakened(doubt, exponentWidth)};
+  return {mantissa.weakened(uncertainty, widthOf(format)),
+          power.weakened(uncertainty, exponentWidth)};
 }
 
 static void fractionAndExponent(Step &step) {
   unsigned count = step.in[0].elements();
-  Freedom freedom = freedomOf(step);
+  FloatTolerance tolerance = toleranceOf(step);
   for (unsigned element = 0; element < count; ++element)
     for (unsigned lane : step.active)
       std::tie(step.out[element][lane], step.out[count + element][lane]) =
           splitFloat({step.in[0][element][lane], step.formatOf(0)},
-                     step.out.width(count), freedom);
+                     step.out.width(count), tolerance);
 }
 
 void testClass(Step &step) {
   mapElements(step, [&](unsigned element, unsigned lane) {
     Real real(step.in[0].at(element, lane), step.formatOf(0));
     const Scalar &classes = step.in[1].at(element, lane);
-    Doubt doubt = real.scalar.doubt;
+    Uncertainty uncertainty = real.scalar.uncertainty;
     const Format &format = real.value.getSemantics();
     if (real.isBounded && real.value.isNormal() &&
         fromWide(format, real.low).classify() ==
             fromWide(format, real.high).classify())
-      doubt.cause = Cause::None;
-    doubt.add(classes.doubt);
+      uncertainty.cause = Cause::None;
+    uncertainty.add(classes.uncertainty);
     return Scalar::exact((real.value.classify() & classes.bits) != 0)
-        .weakened(doubt, 1);
+        .weakened(uncertainty, 1);
   });
 }
 
 // The language reference promises no accuracy for the functions below. The
 // bounds are some times those that the vendors document.
 
-void approximateExponential(Step &step, Wide base, Freedom freedom) {
+void approximateExponential(Step &step, Wide base, FloatTolerance tolerance) {
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
-    Freedom own = freedom;
+    FloatTolerance own = tolerance;
     // The operand may first be scaled for base 2, and rounded.
     own.ulps += 4;
     if (base != 2 && x[0].value.isFinite())
@@ -136,13 +138,13 @@ void approximateExponential(Step &step, Wide base, Freedom freedom) {
   });
 }
 
-void approximateLogarithm(Step &step, Wide base, Freedom freedom) {
-  freedom.ulps += 4;
-  freedom.absoluteError = 0x1p-21;
+void approximateLogarithm(Step &step, Wide base, FloatTolerance tolerance) {
+  tolerance.ulps += 4;
+  tolerance.absoluteError = 0x1p-21;
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
     return applyFunction(
         [&](ArrayRef<Wide> y) { return std::log2(y[0]) / std::log2(base); },
-        step.resultFormat(), x, freedom);
+        step.resultFormat(), x, tolerance);
   });
 }
 
@@ -152,12 +154,12 @@ void approximateSine(Step &step, Wide scale, Wide phase) {
     Wide angle = std::abs(x[0].low * scale);
     Wide epsilon = std::ldexp(
         1.0, -int(std::min(24u, APFloat::semanticsPrecision(format))));
-    Freedom freedom = {.flushes = true, .ulps = 4};
-    freedom.absoluteError =
+    FloatTolerance tolerance = {.flushes = true, .ulps = 4};
+    tolerance.absoluteError =
         0x1p-17 + 8 * epsilon * angle + (x[0].high - x[0].low) * scale;
     Scalar result = applyFunction(
         [&](ArrayRef<Wide> y) { return std::sin(y[0] * scale + phase); },
-        format, x, freedom);
+        format, x, tolerance);
     return angle < 300 ? result
                        : result.weakened({Cause::Rounding}, widthOf(format));
   });
@@ -169,10 +171,10 @@ static Wide baseOf(const Step &step) {
                                      : std::exp(1.0L);
 }
 
-static Freedom freedomOfLibrary(const Step &step) {
-  Freedom freedom = freedomOf(step);
-  freedom.flushes |= mayApproximate(step) || step.out.width() < 32;
-  return freedom;
+static FloatTolerance freedomOfLibrary(const Step &step) {
+  FloatTolerance tolerance = toleranceOf(step);
+  tolerance.flushes |= mayApproximate(step) || step.out.width() < 32;
+  return tolerance;
 }
 
 static void exponential(Step &step) {
@@ -187,15 +189,15 @@ static void logarithm(Step &step) {
 static void power(Step &step) {
   const Format &format = step.resultFormat();
   mapFloats(step, 2, [&](ArrayRef<Real> x) {
-    Freedom freedom = {.flushes = true, .needsModerateOperands = true};
-    freedom.ulps = 8 + 8 * double(std::abs(x[1].low) *
-                                  (1 + std::abs(std::log2(x[0].low))));
+    FloatTolerance tolerance = {.flushes = true, .needsModerateOperands = true};
+    tolerance.ulps = 8 + 8 * double(std::abs(x[1].low) *
+                                    (1 + std::abs(std::log2(x[0].low))));
     bool isBounded =
-        x[0].low > 0 && freedom.ulps < (step.out.width() < 32 ? 64 : 4096);
+        x[0].low > 0 && tolerance.ulps < (step.out.width() < 32 ? 64 : 4096);
     if (!isBounded)
-      freedom.ulps = 0;
+      tolerance.ulps = 0;
     return applyFunction([](ArrayRef<Wide> y) { return std::pow(y[0], y[1]); },
-                         format, x, freedom)
+                         format, x, tolerance)
         .weakened({isBounded ? Cause::None : Cause::Rounding}, widthOf(format));
   });
 }
@@ -208,24 +210,24 @@ static void integerPower(Step &step) {
     Real base(step.in[0].at(element, lane), format);
     // It too may go through a logarithm.
     if (std::abs(count) > 4 || !(base.low > 0))
-      exponent.doubt.add({Cause::Rounding});
+      exponent.uncertainty.add({Cause::Rounding});
     return applyFunction(
                [&](ArrayRef<Wide> x) { return std::pow(x[0], count); }, format,
                base,
                {.flushes = true, .needsModerateOperands = true, .ulps = 512})
-        .weakened(exponent.doubt, widthOf(format));
+        .weakened(exponent.uncertainty, widthOf(format));
   });
 }
 
 template <RoundingMode Mode>
 static void roundToInteger(Step &step) {
-  Freedom freedom = freedomOf(step);
-  freedom.rounding = Mode;
+  FloatTolerance tolerance = toleranceOf(step);
+  tolerance.rounding = Mode;
   if (step.out.layout->partsPerElement > 1)
     return step.unsupported("has a result of more than 64 bits");
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
     Scalar result =
-        floatToInteger(x[0], step.out.width(), true, false, freedom);
+        floatToInteger(x[0], step.out.width(), true, false, tolerance);
     // What does not fit is arbitrary here, and not poison.
     return result.isPoison() && !x[0].scalar.isPoison()
                ? Scalar::anything(step.out.width(), Cause::Choice)
@@ -239,13 +241,13 @@ static void asInstruction(Step &step) {
 }
 
 static void truncateWithMode(Step &step) {
-  Freedom freedom = freedomOf(step, step.resultFormat());
+  FloatTolerance tolerance = toleranceOf(step, step.resultFormat());
   const Metadata *mode =
       cast<MetadataAsValue>(step.op.getOperand(1))->getMetadata();
-  freedom.rounding =
+  tolerance.rounding =
       *convertStrToRoundingMode(cast<MDString>(mode)->getString());
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
-    return convertFloat(x[0], step.resultFormat(), freedom);
+    return convertFloat(x[0], step.resultFormat(), tolerance);
   });
 }
 
@@ -257,9 +259,10 @@ static void constrained(Step &step) {
                     call->getRoundingMode().value_or(RoundingMode::Dynamic)))
     return step.unsupported("assumes a rounding mode other than the default");
   if (const auto *comparison = dyn_cast<ConstrainedFPCmpIntrinsic>(call))
-    return mapFloats(step, 2, [&, freedom = freedomOf(step)](ArrayRef<Real> x) {
-      return compareFloats(comparison->getPredicate(), x, freedom);
-    });
+    return mapFloats(
+        step, 2, [&, tolerance = toleranceOf(step)](ArrayRef<Real> x) {
+          return compareFloats(comparison->getPredicate(), x, tolerance);
+        });
   StringRef name = step.name.rsplit('.').second;
   for (unsigned opcode = Instruction::BinaryOpsBegin;
        opcode < Instruction::CastOpsEnd; ++opcode)
@@ -272,7 +275,7 @@ static void constrained(Step &step) {
 template <FloatOp Op>
 static void reduceVector(Step &step) {
   const Format &format = step.resultFormat();
-  Freedom freedom = freedomOf(step, format);
+  FloatTolerance tolerance = toleranceOf(step, format);
   for (unsigned lane : step.active) {
     SmallVector<Real, 8> terms;
     for (Values operand : step.in)
@@ -280,7 +283,7 @@ static void reduceVector(Step &step) {
         terms.emplace_back(operand[element][lane], format);
     Scalar total = terms.front().scalar;
     for (const Real &term : drop_begin(terms))
-      total = applyFloat(Op, {{total, format}, term}, freedom);
+      total = applyFloat(Op, {{total, format}, term}, tolerance);
     step.out[0][lane] = total;
   }
 }

@@ -35,10 +35,11 @@ static FastMathFlags flagsOf(const Step &step) {
   return flags;
 }
 
-Freedom freedomOf(const Step &step, const Format &format) {
+FloatTolerance toleranceOf(const Step &step, const Format &format) {
   FastMathFlags flags = flagsOf(step);
-  Freedom freedom = {flags.noNaNs(), flags.noInfs(), flags.noSignedZeros(),
-                     flags.allowContract(), flags.allowReassoc()};
+  FloatTolerance tolerance = {flags.noNaNs(), flags.noInfs(),
+                              flags.noSignedZeros(), flags.allowContract(),
+                              flags.allowReassoc()};
   const auto *instruction = dyn_cast<Instruction>(&step.op);
   const Function &kernel = step.execution.kernel;
   // A narrower format may be computed as `float`.
@@ -46,11 +47,11 @@ Freedom freedomOf(const Step &step, const Format &format) {
   for (const Function *function :
        {instruction ? instruction->getFunction() : &kernel, &kernel})
     for (const Format *each : {&format, &widened})
-      freedom.flushes |=
+      tolerance.flushes |=
           function->getDenormalMode(*each) != DenormalMode::getIEEE();
   if (const auto *op = dyn_cast<FPMathOperator>(&step.op))
-    freedom.ulps = op->getFPAccuracy();
-  return freedom;
+    tolerance.ulps = op->getFPAccuracy();
+  return tolerance;
 }
 
 bool mayApproximate(const Step &step) { return flagsOf(step).approxFunc(); }
@@ -61,29 +62,30 @@ void applyFloatFlags(Step &step) {
       !isSupported(step.resultFormat()))
     return;
   FastMathFlags flags = flagsOf(step);
-  Freedom freedom = {flags.noNaNs(), flags.noInfs(), flags.noSignedZeros()};
+  FloatTolerance tolerance = {flags.noNaNs(), flags.noInfs(),
+                              flags.noSignedZeros()};
   if (!flags.noNaNs() && !flags.noInfs() && !flags.noSignedZeros())
     return;
   const Format &format = step.resultFormat();
   mapElements(step, [&](unsigned element, unsigned lane) {
-    return applyFlags({step.out.at(element, lane), format}, freedom);
+    return applyFlags({step.out.at(element, lane), format}, tolerance);
   });
 }
 
 Scalar floatToInteger(const Real &real, unsigned width, bool isSigned,
-                      bool saturates, const Freedom &freedom) {
+                      bool saturates, const FloatTolerance &tolerance) {
   return decide(
       [&](ArrayRef<Wide> x) -> std::optional<uint64_t> {
         APSInt result(width, !isSigned);
         bool isExact = false;
         APFloat::opStatus status =
             APFloat(double(x[0]))
-                .convertToInteger(result, freedom.rounding, &isExact);
+                .convertToInteger(result, tolerance.rounding, &isExact);
         if (!saturates && status & APFloat::opInvalidOp)
           return std::nullopt;
         return result.getZExtValue();
       },
-      width, real, freedom);
+      width, real, tolerance);
 }
 
 Scalar integerToFloat(const Integer &value, bool isSigned, const Format &format,
@@ -91,42 +93,42 @@ Scalar integerToFloat(const Integer &value, bool isSigned, const Format &format,
   APFloat result(format);
   result.convertFromAPInt(value.bits, isSigned, mode);
   return Scalar::exact(result.bitcastToAPInt().getZExtValue())
-      .weakened(value.doubt, widthOf(format));
+      .weakened(value.uncertainty, widthOf(format));
 }
 
 Scalar compareFloats(unsigned predicate, ArrayRef<Real> operands,
-                     const Freedom &freedom) {
+                     const FloatTolerance &tolerance) {
   // A predicate has a bit for equal, greater, less and unordered.
   Scalar relation = decide(
       [](ArrayRef<Wide> x) -> std::optional<uint64_t> {
         return x[0] == x[1] ? 0 : x[0] > x[1] ? 1 : x[0] < x[1] ? 2 : 3;
       },
-      2, operands, freedom);
+      2, operands, tolerance);
   return Scalar::exact(predicate >> relation.bits & 1)
-      .weakened(relation.doubt, 1);
+      .weakened(relation.uncertainty, 1);
 }
 
 Scalar convertFloat(const Real &real, const Format &format,
-                    const Freedom &freedom) {
+                    const FloatTolerance &tolerance) {
   return applyFunction([](ArrayRef<Wide> x) { return x[0]; }, format, real,
-                       freedom);
+                       tolerance);
 }
 
 static void convertToInteger(Step &step, bool isSigned) {
-  Freedom freedom = freedomOf(step, step.formatOf(0));
-  freedom.rounding = RoundingMode::TowardZero;
+  FloatTolerance tolerance = toleranceOf(step, step.formatOf(0));
+  tolerance.rounding = RoundingMode::TowardZero;
   unsigned width = step.out.layout->elementWidth;
   bool saturates = step.name.ends_with(".sat");
   if (width <= 64)
     return mapFloats(step, 1, [&](ArrayRef<Real> x) {
-      return floatToInteger(x[0], width, isSigned, saturates, freedom);
+      return floatToInteger(x[0], width, isSigned, saturates, tolerance);
     });
   mapIntegers(step, 1, [&](ArrayRef<APInt> x) -> IntOrPoison {
     APSInt result(width, !isSigned);
     bool isExact = false;
     APFloat::opStatus status =
         APFloat(step.formatOf(0), x[0])
-            .convertToInteger(result, freedom.rounding, &isExact);
+            .convertToInteger(result, tolerance.rounding, &isExact);
     return !saturates && status & APFloat::opInvalidOp ? IntOrPoison() : result;
   });
 }
@@ -136,7 +138,7 @@ static void convertFromInteger(Step &step, bool isSigned) {
   mapElements(step, [&](unsigned element, unsigned lane) {
     Integer value = step.in[0].integerAt(element, lane);
     if (conversion && conversion->hasNonNeg() && value.bits.isNegative())
-      value.doubt.add({Cause::Poison});
+      value.uncertainty.add({Cause::Poison});
     return integerToFloat(value, isSigned, step.resultFormat(),
                           RoundingMode::NearestTiesToEven);
   });
@@ -144,38 +146,38 @@ static void convertFromInteger(Step &step, bool isSigned) {
 
 static void resizeFloats(Step &step) {
   const Format &format = step.resultFormat();
-  Freedom freedom = freedomOf(step, format);
-  freedom.flushes |= freedomOf(step, step.formatOf(0)).flushes;
+  FloatTolerance tolerance = toleranceOf(step, format);
+  tolerance.flushes |= toleranceOf(step, step.formatOf(0)).flushes;
   // It may round twice.
   if (mayApproximate(step) && widthOf(format) < step.in[0].width())
-    freedom.ulps += 1;
+    tolerance.ulps += 1;
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
-    return convertFloat(x[0], format, freedom);
+    return convertFloat(x[0], format, tolerance);
   });
 }
 
-static Freedom freedomOfDivision(const Step &step) {
-  Freedom freedom = freedomOf(step, step.resultFormat());
+static FloatTolerance toleranceOfDivision(const Step &step) {
+  FloatTolerance tolerance = toleranceOf(step, step.resultFormat());
   FastMathFlags flags = flagsOf(step);
   // It may become a product with a reciprocal, or with a reciprocal root.
   if (flags.allowReciprocal() || flags.approxFunc() ||
       (flags.allowContract() &&
        intrinsicNameOf(*step.op.getOperand(1)) == "sqrt")) {
-    freedom.ulps += 3;
-    freedom.needsModerateOperands = true;
+    tolerance.ulps += 3;
+    tolerance.needsModerateOperands = true;
   }
   // A division of bounded accuracy need not handle the ends of the range.
-  freedom.needsModerateOperands |= freedom.ulps > 0;
-  return freedom;
+  tolerance.needsModerateOperands |= tolerance.ulps > 0;
+  return tolerance;
 }
 
 /// An approximation for `double` refines a reciprocal, which turns an infinity
 /// on the way into a NaN.
 static void divide(Step &step) {
-  Freedom freedom = freedomOfDivision(step);
+  FloatTolerance tolerance = toleranceOfDivision(step);
   bool refines = mayApproximate(step) && widthOf(step.resultFormat()) == 64;
   mapFloats(step, 2, [&](ArrayRef<Real> x) {
-    Scalar quotient = applyFloat(FloatOp::Div, x, freedom);
+    Scalar quotient = applyFloat(FloatOp::Div, x, tolerance);
     return refines && (x[0].value.isInfinity() || !x[1].value.isFiniteNonZero())
                ? quotient.weakened({Cause::Choice}, 64)
                : quotient;
@@ -183,9 +185,9 @@ static void divide(Step &step) {
 }
 
 void evaluateFloatOperator(Step &step, unsigned opcode) {
-  auto arithmetic = [&](FloatOp op, const Freedom &freedom) {
+  auto arithmetic = [&](FloatOp op, const FloatTolerance &tolerance) {
     mapFloats(step, 2,
-              [&](ArrayRef<Real> x) { return applyFloat(op, x, freedom); });
+              [&](ArrayRef<Real> x) { return applyFloat(op, x, tolerance); });
   };
   switch (opcode) {
   case Instruction::FPToSI:
@@ -207,16 +209,17 @@ void evaluateFloatOperator(Step &step, unsigned opcode) {
   default:
     break;
   }
-  Freedom freedom = freedomOf(step, step.formatOf(0));
+  FloatTolerance tolerance = toleranceOf(step, step.formatOf(0));
   if (opcode == Instruction::FCmp)
     return mapFloats(step, 2, [&](ArrayRef<Real> x) {
-      return compareFloats(cast<FCmpInst>(step.op).getPredicate(), x, freedom);
+      return compareFloats(cast<FCmpInst>(step.op).getPredicate(), x,
+                           tolerance);
     });
   arithmetic(opcode == Instruction::FAdd   ? FloatOp::Add
              : opcode == Instruction::FSub ? FloatOp::Sub
              : opcode == Instruction::FMul ? FloatOp::Mul
                                            : FloatOp::Rem,
-             freedom);
+             tolerance);
   // An approximate remainder comes from a rounded quotient, and can be far off.
   if (opcode == Instruction::FRem && mayApproximate(step))
     weakenResult(step, {Cause::Rounding});

@@ -81,8 +81,8 @@ static void maskPointer(Step &step) {
   mapElements(step, [&](unsigned element, unsigned lane) {
     const Scalar &pointer = step.in[0].at(element, lane),
                  &mask = step.in[1].at(element, lane);
-    Scalar offset =
-        Scalar::exact(-(pointer.bits & ~mask.bits)).weakened(mask.doubt, width);
+    Scalar offset = Scalar::exact(-(pointer.bits & ~mask.bits))
+                        .weakened(mask.uncertainty, width);
     if (pointer.unknown & ~mask.bits)
       offset = offset.weakened({Cause::Choice}, width);
     return offsetPointer(pointer, offset, width);
@@ -93,7 +93,7 @@ static void assume(Step &step) {
   for (unsigned lane : step.active)
     if (const Scalar &holds = step.in[0][0][lane];
         !holds.bits || holds.isPoisonOrUndef())
-      return step.undefinedIn(lane, "assumes what is not so");
+      return step.undefinedIn(lane, "assumes a false condition");
 }
 
 /// The lanes that make a token together hold one instance of it.

@@ -16,7 +16,7 @@ static APInt unknownBitsOf(IntOp op, const Integer &a, const Integer &b,
                            PoisonFlags flags, unsigned width) {
   APInt either = a.unknown | b.unknown, all = APInt::getAllOnes(width);
   // Other bits could break a promise.
-  if (flags.any() && a.doubt.cause != Cause::Address)
+  if (flags.any() && a.uncertainty.cause != Cause::Address)
     return all;
   switch (op) {
   case And:
@@ -48,13 +48,14 @@ static APInt unknownBitsOf(IntOp op, const Integer &a, const Integer &b,
 Integer computeInteger(IntOp op, const Integer &a, const Integer &b,
                        PoisonFlags flags) {
   unsigned width = op >= Eq ? 1 : a.bits.getBitWidth();
-  Integer result = {APInt(width, 0), APInt(width, 0), a.doubt};
-  result.doubt.add(b.doubt);
+  Integer result = {APInt(width, 0), APInt(width, 0), a.uncertainty};
+  result.uncertainty.add(b.uncertainty);
   if (IntOrPoison bits = computeInt(op, a.bits, b.bits, flags))
     result.bits = std::move(*bits);
   else
-    result.doubt.add({Cause::Poison});
-  if (result.doubt.cause != Cause::None && result.doubt.cause != Cause::Poison)
+    result.uncertainty.add({Cause::Poison});
+  if (result.uncertainty.cause != Cause::None &&
+      result.uncertainty.cause != Cause::Poison)
     result.unknown = unknownBitsOf(op, a, b, flags, width);
   return result;
 }
@@ -63,10 +64,11 @@ Scalar offsetPointer(const Scalar &pointer, const Scalar &offset,
                      unsigned width) {
   if (!pointer.hasObject() && offset.hasObject())
     return offsetPointer(offset, pointer, width);
-  Scalar result = pointer.hasObject() ? pointer.weakened(offset.doubt, width)
-                                      : Scalar()
-                                            .weakened(pointer.doubt, width)
-                                            .weakened(offset.doubt, width);
+  Scalar result = pointer.hasObject()
+                      ? pointer.weakened(offset.uncertainty, width)
+                      : Scalar()
+                            .weakened(pointer.uncertainty, width)
+                            .weakened(offset.uncertainty, width);
   result.bits = (pointer.bits + offset.bits) & maskOf(width);
   if (result.hasObject() && !offset.isKnown())
     result.note = std::max(pointer.note, Note::PointerIntoObject);
@@ -153,7 +155,7 @@ static void moveNotes(Layouts &layouts, const Scalar &from, unsigned fromWidth,
     if (unsigned at = index - shift / 8;
         at < source.size() && source[at].unknown)
       bytes[index] = source[at];
-  Rule rule = result.doubt.rule;
+  Rule rule = result.uncertainty.rule;
   result = layouts.join(bytes).weakened({Cause::None, rule}, width);
 }
 
@@ -161,7 +163,7 @@ static void moveNotes(Layouts &layouts, const Scalar &from, unsigned fromWidth,
 static void applyNotes(Step &step, IntOp op, Scalar a, Scalar b,
                        Scalar &result) {
   unsigned width = step.in[0].width();
-  Scalar known = {result.bits, 0, 0, {Cause::None, result.doubt.rule}};
+  Scalar known = {result.bits, 0, 0, {Cause::None, result.uncertainty.rule}};
   bool commutes = op == Add || op == And || op == Or || op == Xor;
   if (commutes && a.note == Note::None)
     std::swap(a, b);
@@ -205,7 +207,8 @@ void evaluateIntegerOperator(Step &step) {
               b = step.in[1].integerAt(element, lane);
       if (isDivision(op)) {
         auto defined = [](const Integer &value) {
-          return value.doubt.cause < Cause::Undef ? value.bits : IntOrPoison();
+          return value.uncertainty.cause < Cause::Undef ? value.bits
+                                                        : IntOrPoison();
         };
         if (StringRef problem = divisionProblem(op, defined(a), defined(b));
             !problem.empty())
@@ -234,10 +237,10 @@ void resizeIntegers(Step &step) {
       Integer value = step.in[0].integerAt(element, lane);
       if ((flags.any() && !truncateInt(value.bits, to, flags)) ||
           (extension && extension->hasNonNeg() && value.bits.isNegative()))
-        value.doubt.add({Cause::Poison});
+        value.uncertainty.add({Cause::Poison});
       step.out.setInteger(
           element, lane,
-          {resize(value.bits), resize(value.unknown), value.doubt});
+          {resize(value.bits), resize(value.unknown), value.uncertainty});
       const Scalar &source = step.in[0].at(element, lane);
       Scalar &result = step.out.at(element, lane);
       if (source.note == Note::None || result.isPoison())
@@ -277,9 +280,10 @@ void castAddressSpace(Step &step) {
     // AMD's null in shared and private memory is all ones.
     if (isAmd && pointer.isKnown() &&
         pointer.bits == (fromLow ? maskOf(from) : 0))
-      return Scalar::exact(toLow ? maskOf(to) : 0).weakened(pointer.doubt, to);
+      return Scalar::exact(toLow ? maskOf(to) : 0)
+          .weakened(pointer.uncertainty, to);
     return Scalar::anything(to, Cause::Choice, pointer.bits & maskOf(to))
-        .weakened(pointer.doubt, to);
+        .weakened(pointer.uncertainty, to);
   });
 }
 
@@ -322,8 +326,8 @@ void computeAddresses(Step &step) {
       if (!bytes || !computeInt(Add, APInt(width, base.bits), *bytes,
                                 {false, flags.noUnsignedWrap}))
         return Scalar::poison(width);
-      Scalar offset =
-          Scalar::exact(bytes->getZExtValue()).weakened(index.doubt, width);
+      Scalar offset = Scalar::exact(bytes->getZExtValue())
+                          .weakened(index.uncertainty, width);
       if (const Scalar &given = step.in[operand].at(element, lane);
           given.hasObject() && stride.isOne() && given.bits == offset.bits)
         offset = given;

@@ -14,7 +14,8 @@ Integer Values::integerAt(unsigned element, unsigned lane) const {
   unsigned width = layout->elementWidth, count = layout->partsPerElement;
   if (count == 1) {
     const Scalar &value = at(element, lane);
-    return {APInt(width, value.bits), APInt(width, value.unknown), value.doubt};
+    return {APInt(width, value.bits), APInt(width, value.unknown),
+            value.uncertainty};
   }
   Integer value = {APInt(width, 0), APInt(width, 0)};
   for (unsigned index = 0; index < count; ++index) {
@@ -22,7 +23,7 @@ Integer Values::integerAt(unsigned element, unsigned lane) const {
     const Scalar &piece = rows[part][lane];
     value.bits.insertBits(piece.bits, index * 64, this->width(part));
     value.unknown.insertBits(piece.unknown, index * 64, this->width(part));
-    value.doubt.add(piece.doubt);
+    value.uncertainty.add(piece.uncertainty);
   }
   return value;
 }
@@ -33,11 +34,11 @@ void Values::setInteger(unsigned element, unsigned lane,
   for (unsigned index = 0; index < count; ++index) {
     unsigned part = element * count + index;
     Scalar piece = {value.bits.getRawData()[index],
-                    value.unknown.getRawData()[index], 0, value.doubt};
+                    value.unknown.getRawData()[index], 0, value.uncertainty};
     if (piece.isPoison())
       piece.unknown = maskOf(width(part));
     else if (!piece.unknown)
-      piece.doubt.cause = Cause::None;
+      piece.uncertainty.cause = Cause::None;
     rows[part][lane] = piece;
   }
 }
@@ -102,7 +103,7 @@ void Layouts::split(const Scalar &value, MutableArrayRef<Byte> bytes) const {
   for (auto [index, byte] : enumerate(bytes)) {
     if (value.note == Note::Packed) {
       byte = packed[value.payload][index];
-      byte.doubt.add({Cause::None, value.doubt.rule});
+      byte.uncertainty.add({Cause::None, value.uncertainty.rule});
       // Poison in one byte has spread to all.
       if (!value.isPoison())
         continue;
@@ -110,7 +111,8 @@ void Layouts::split(const Scalar &value, MutableArrayRef<Byte> bytes) const {
     auto unknown = uint8_t(value.unknown >> 8 * index);
     byte = {uint8_t(value.bits >> 8 * index),
             unknown,
-            {unknown ? value.doubt.cause : Cause::None, value.doubt.rule},
+            {unknown ? value.uncertainty.cause : Cause::None,
+             value.uncertainty.rule},
             value.isPoison() ? Note::None : value.note,
             uint8_t(index),
             uint8_t(bytes.size()),
@@ -124,7 +126,7 @@ Scalar Layouts::join(ArrayRef<Byte> bytes) {
   for (auto [index, byte] : enumerate(bytes)) {
     value.bits |= uint64_t(byte.bits) << 8 * index;
     value.unknown |= uint64_t(byte.unknown) << 8 * index;
-    value.doubt.add(byte.doubt);
+    value.uncertainty.add(byte.uncertainty);
     hasNotes |= byte.note != Note::None;
     isWhole &= byte.note == bytes[0].note && byte.payload == bytes[0].payload &&
                byte.position == index && byte.size == bytes.size();
@@ -162,9 +164,9 @@ void Layouts::pack(Values values, unsigned lane, MutableArrayRef<Byte> bytes) {
         byte = Byte::anything(Cause::Choice);
       byte.bits |= (value.bits >> bit & 1) << place;
       byte.unknown &= ~((~value.unknown >> bit & 1) << place);
-      byte.doubt.add(value.doubt);
+      byte.uncertainty.add(value.uncertainty);
       if (!byte.unknown)
-        byte.doubt.cause = Cause::None;
+        byte.uncertainty.cause = Cause::None;
     }
   }
 }
@@ -182,12 +184,12 @@ void Layouts::unpack(ArrayRef<Byte> bytes, Values values, unsigned lane) {
       unsigned place = (part.bitOffset + bit) % 8;
       value.bits |= uint64_t(byte.bits >> place & 1) << bit;
       value.unknown |= uint64_t(byte.unknown >> place & 1) << bit;
-      value.doubt.add(byte.doubt);
+      value.uncertainty.add(byte.uncertainty);
     }
     if (value.isPoison())
       value.unknown = maskOf(part.width);
     else if (!value.unknown)
-      value.doubt.cause = Cause::None;
+      value.uncertainty.cause = Cause::None;
   }
 }
 

@@ -30,7 +30,7 @@ struct Layout {
 /// An element of any width.
 struct Integer {
   llvm::APInt bits, unknown;
-  Doubt doubt;
+  Uncertainty uncertainty;
 };
 
 /// A value in each lane of a wave, with a row for each part.

@@ -11,13 +11,13 @@ namespace lanefuzz::kernelref {
 namespace {
 
 /// An element that a lane holds, by its number among the lane's.
-struct Holder {
+struct LaneElement {
   unsigned lane, item;
 };
 
 /// Several products can run side by side, each in a block.
 using Placement =
-    function_ref<Holder(unsigned block, unsigned row, unsigned column)>;
+    function_ref<LaneElement(unsigned block, unsigned row, unsigned column)>;
 
 struct Product {
   unsigned blocks, m, n, k;
@@ -76,12 +76,12 @@ static void multiply(Step &step, const Product &product, Placement inA,
        ++index) {
     unsigned column = index % product.n, row = index / product.n % product.m,
              block = index / product.n / product.m;
-    Holder out = inC(block, row, column);
+    LaneElement out = inC(block, row, column);
     Scalar start = c[out.lane][out.item];
     FloatSum sum;
     sum.add({start, format});
     for (unsigned k = 0; k < product.k; ++k) {
-      Holder left = inA(block, row, k), right = inB(block, column, k);
+      LaneElement left = inA(block, row, k), right = inB(block, column, k);
       if (product.format) {
         sum.addProduct(realA[left.lane][left.item],
                        realB[right.lane][right.item]);
@@ -90,9 +90,9 @@ static void multiply(Step &step, const Product &product, Placement inA,
       const Scalar &x = a[left.lane][left.item], &y = b[right.lane][right.item];
       start =
           Scalar::exact(uint32_t(start.bits + int8_t(x.bits) * int8_t(y.bits)))
-              .weakened(start.doubt, 32)
-              .weakened(x.doubt, 32)
-              .weakened(y.doubt, 32);
+              .weakened(start.uncertainty, 32)
+              .weakened(x.uncertainty, 32)
+              .weakened(y.uncertainty, 32);
     }
     step.out[out.item][out.lane] = product.format ? sum.result(format) : start;
   }
@@ -136,7 +136,8 @@ static void mfma(Step &step) {
   unsigned blocks = product->blocks = step.out.parts() * maxLanes / (m * n);
   unsigned perLane = product->k * m * blocks / maxLanes;
   auto inFactor = [&](unsigned block, unsigned line, unsigned k) {
-    return Holder{line + m * (block + blocks * (k / perLane)), k % perLane};
+    return LaneElement{line + m * (block + blocks * (k / perLane)),
+                       k % perLane};
   };
   // A lane holds runs of rows of one column. Lanes take the columns, then the
   // next runs, then the next blocks.
@@ -146,11 +147,11 @@ static void mfma(Step &step) {
   multiply(step, *product, inFactor, inFactor,
            [&](unsigned block, unsigned row, unsigned column) {
              unsigned runsInLane = m / run / runsAcross;
-             return Holder{column + n * (row / run % runsAcross +
-                                         runsAcross * (block % blocksAcross)),
-                           row % run +
-                               run * (row / run / runsAcross +
-                                      runsInLane * (block / blocksAcross))};
+             return LaneElement{
+                 column + n * (row / run % runsAcross +
+                               runsAcross * (block % blocksAcross)),
+                 row % run + run * (row / run / runsAcross +
+                                    runsInLane * (block / blocksAcross))};
            });
 }
 
@@ -167,30 +168,31 @@ static void wmma(Step &step) {
       (!isRepeated && perLane * rowsOfLanes != 16))
     return step.unsupported("has types for another size of wave");
   auto inFactor = [&](unsigned, unsigned line, unsigned k) {
-    return Holder{line + 16 * (k / perLane), k % perLane};
+    return LaneElement{line + 16 * (k / perLane), k % perLane};
   };
   multiply(step, *product, inFactor, inFactor,
            [&](unsigned, unsigned row, unsigned column) {
              if (isRepeated)
-               return Holder{column + 16 * (row % rowsOfLanes),
-                             row / rowsOfLanes};
-             return Holder{column + 16 * (row / 8) + 32 * (row % 8 / perLane),
-                           row % perLane};
+               return LaneElement{column + 16 * (row % rowsOfLanes),
+                                  row / rowsOfLanes};
+             return LaneElement{column + 16 * (row / 8) +
+                                    32 * (row % 8 / perLane),
+                                row % perLane};
            });
   if (!isRepeated || step.execution.isStopped())
     return;
-  Doubt doubt;
+  Uncertainty uncertainty;
   for (Values factor : {step.in[0], step.in[1]}) {
     for (unsigned part = 0; part < perLane; ++part) {
       for (unsigned lane = 16; lane < step.active.size(); ++lane) {
         const Scalar &copy = factor[part][lane],
                      &first = factor[part][lane % 16];
         if (copy.bits != first.bits || copy.unknown != first.unknown)
-          doubt.add({Cause::Choice});
+          uncertainty.add({Cause::Choice});
       }
     }
   }
-  weakenResult(step, doubt);
+  weakenResult(step, uncertainty);
 }
 
 /// Four lanes share a row. Each holds pairs of neighbours, from tiles of 8
@@ -206,8 +208,8 @@ static void mma(Step &step) {
   product->c = operands.take_back(4);
   auto inTiles = [](unsigned tilesDown) {
     return [=](unsigned, unsigned row, unsigned column) {
-      return Holder{row % 8 * 4 + column % 8 / 2,
-                    column % 2 + 2 * (row / 8 + tilesDown * (column / 8))};
+      return LaneElement{row % 8 * 4 + column % 8 / 2,
+                         column % 2 + 2 * (row / 8 + tilesDown * (column / 8))};
     };
   };
   multiply(step, *product, inTiles(2), inTiles(1), inTiles(2));

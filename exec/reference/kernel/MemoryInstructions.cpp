@@ -82,10 +82,10 @@ static void update(Step &step, const auto &access, unsigned pointer,
       if (step.out.parts())
         step.out[part][lane] = old;
       if (expected.rows) {
-        Doubt doubt = old.doubt;
-        doubt.add(change.expected->doubt);
-        step.out[1][lane] =
-            Scalar::exact(old.bits == change.expected->bits).weakened(doubt, 1);
+        Uncertainty uncertainty = old.uncertainty;
+        uncertainty.add(change.expected->uncertainty);
+        step.out[1][lane] = Scalar::exact(old.bits == change.expected->bits)
+                                .weakened(uncertainty, 1);
       }
     }
   }
@@ -132,7 +132,7 @@ static void forEachRange(Step &step,
   beginAccess(step, Scope::Thread, call.isVolatile());
   for (unsigned lane : step.active) {
     const Scalar &length = step.in[2][0][lane];
-    step.execution.dependOn(length.doubt.rule);
+    step.execution.dependOn(length.uncertainty.rule);
     if (!length.isKnown())
       return step.unsupported(
           "has a length that the reference cannot determine");
@@ -197,7 +197,7 @@ static void accessMasked(Step &step) {
       if (!isOn.isKnown())
         return step.unsupported(
             "has a mask that the reference cannot determine");
-      step.execution.dependOn(isOn.doubt.rule);
+      step.execution.dependOn(isOn.uncertainty.rule);
       uint64_t offset = isContiguous ? element * extent.size : 0;
       extent.alignment = MinAlign(alignment, offset);
       Scalar address = offsetPointer(pointers.at(element, lane),

@@ -13,10 +13,10 @@ namespace lanefuzz::kernelref {
 static void forEachGroup(Step &step, unsigned mask,
                          function_ref<void(const LaneSet &)> work) {
   CoreLanes masks(step.in[mask][0], step.active);
-  if (masks.doubt.cause != Cause::None)
+  if (masks.uncertainty.cause != Cause::None)
     return step.unsupported(
         "has a member mask that the reference cannot determine");
-  step.execution.dependOn(masks.doubt.rule);
+  step.execution.dependOn(masks.uncertainty.rule);
   MemberGroups members =
       groupByMask(masks, step.wave->liveLanes(), step.active);
   if (members.lacksOwnLane)
@@ -43,8 +43,8 @@ static void shuffle(Step &step) {
   forEachGroup(step, 0, [&](const LaneSet &group) {
     for (unsigned lane : group) {
       const Scalar &offset = step.in[2][0][lane], &packed = step.in[3][0][lane];
-      Doubt doubt = offset.doubt;
-      doubt.add(packed.doubt);
+      Uncertainty uncertainty = offset.uncertainty;
+      uncertainty.add(packed.uncertainty);
       auto [route, inRange] =
           routeShuffle(kind, Lane::defined(offset.bits),
                        Lane::defined(packed.bits), group, int(lane));
@@ -53,9 +53,9 @@ static void shuffle(Step &step) {
           (route.from == Route::From::Poison
                ? Scalar::anything(32, Cause::Choice)
                : follow(route, &step.in[1][0], nullptr, 32, Rule::None))
-              .weakened(doubt, 32);
+              .weakened(uncertainty, 32);
       if (step.out.parts() > 1)
-        step.out[1][lane] = fromCore(inRange, 1, doubt);
+        step.out[1][lane] = fromCore(inRange, 1, uncertainty);
     }
   });
 }
@@ -70,8 +70,9 @@ static void combine(Step &step, unsigned mask, unsigned operand,
     CoreLanes values(step.in[operand][0], group);
     for (unsigned part = 0; part < step.out.parts(); ++part)
       for (unsigned lane : group)
-        step.out[part][lane] = fromCore(compute(values, group, part, lane),
-                                        step.out.width(part), values.doubt);
+        step.out[part][lane] =
+            fromCore(compute(values, group, part, lane), step.out.width(part),
+                     values.uncertainty);
   });
 }
 
@@ -146,7 +147,7 @@ static void barrier(Step &step) {
   bool reduces = step.out.parts() > 0;
   if (wordOf(step, 3) == "arrive" ||
       (step.name.ends_with("count") && step.immediate(1) != threads))
-    return step.unsupported("is a barrier for some of the threads");
+    return step.unsupported("is a barrier with a count of threads");
   if (!step.name.contains("aligned") &&
       step.active.size() < step.wave->present.size())
     return step.unsupported(
@@ -156,7 +157,7 @@ static void barrier(Step &step) {
   if (reduces && !step.wave->hasArrived) {
     CoreLanes predicates(step.in.back()[0], step.active);
     execution.group.next.votes += whereSet(predicates, step.active).size();
-    execution.group.next.doubt.add(predicates.doubt);
+    execution.group.next.uncertainty.add(predicates.uncertainty);
   }
   if (!step.wave->passBarrier(step) || !reduces)
     return;
@@ -165,7 +166,7 @@ static void barrier(Step &step) {
   step.fill(Scalar::exact(kind == "popc" ? passed.votes
                           : kind == "or" ? passed.votes > 0
                                          : passed.votes == threads)
-                .weakened(passed.doubt, step.out.width()));
+                .weakened(passed.uncertainty, step.out.width()));
 }
 
 static void synchronizeWarp(Step &step) {

@@ -19,24 +19,24 @@ struct Modifiers {
   Scalar clamp(const Scalar &result, const Format &format) const;
 
   StringRef operation;
-  Freedom freedom;
+  FloatTolerance tolerance;
   bool approximates = false, saturates = false, relu = false, keepsNaN = false;
 };
 
 } // namespace
 
 Modifiers::Modifiers(Step &step, const Format &format)
-    : freedom(freedomOf(step, format)) {
+    : tolerance(toleranceOf(step, format)) {
   SmallVector<StringRef, 8> words;
   step.name.split(words, '.');
   operation = words[1];
   for (StringRef word : drop_begin(words, 2)) {
     if (word == "rz" || word == "rm" || word == "rp")
-      freedom.rounding = word == "rz"   ? RoundingMode::TowardZero
-                         : word == "rm" ? RoundingMode::TowardNegative
-                                        : RoundingMode::TowardPositive;
+      tolerance.rounding = word == "rz"   ? RoundingMode::TowardZero
+                           : word == "rm" ? RoundingMode::TowardNegative
+                                          : RoundingMode::TowardPositive;
     else if (word == "ftz")
-      freedom.flushes = true;
+      tolerance.flushes = true;
     else if (word == "approx" || word == "full")
       approximates = true;
     else if (word == "sat")
@@ -51,7 +51,7 @@ Modifiers::Modifiers(Step &step, const Format &format)
   }
   // LLVM turns one that rounds to nearest into its own instruction, and may
   // fuse it.
-  freedom.contracts |= operation == "add" || operation == "mul";
+  tolerance.contracts |= operation == "add" || operation == "mul";
 }
 
 Scalar Modifiers::clamp(const Scalar &result, const Format &format) const {
@@ -64,25 +64,25 @@ Scalar Modifiers::clamp(const Scalar &result, const Format &format) const {
                           : x[0];
       },
       format, Real(result, format),
-      {.noSignedZeros = true, .flushes = freedom.flushes});
+      {.noSignedZeros = true, .flushes = tolerance.flushes});
 }
 
 template <FloatOp Op, RoundingMode Mode = RoundingMode::Dynamic>
 static void compute(Step &step) {
   const Format &format = step.resultFormat();
   Modifiers modifiers(step, format);
-  Freedom freedom = modifiers.freedom;
+  FloatTolerance tolerance = modifiers.tolerance;
   if (Mode != RoundingMode::Dynamic)
-    freedom.rounding = Mode;
+    tolerance.rounding = Mode;
   if (modifiers.approximates || step.name == "nvvm.sqrt.f") {
-    freedom.ulps += 2;
-    freedom.needsModerateOperands = Op == FloatOp::Div;
+    tolerance.ulps += 2;
+    tolerance.needsModerateOperands = Op == FloatOp::Div;
   }
   FloatOp op = !modifiers.keepsNaN     ? Op
                : Op == FloatOp::MinNum ? FloatOp::Minimum
                                        : FloatOp::Maximum;
   mapFloats(step, step.in.size(), [&](ArrayRef<Real> x) {
-    return modifiers.clamp(applyFloat(op, x, freedom), format);
+    return modifiers.clamp(applyFloat(op, x, tolerance), format);
   });
 }
 
@@ -90,16 +90,16 @@ template <bool Root>
 static void reciprocal(Step &step) {
   const Format &format = step.resultFormat();
   Modifiers modifiers(step, format);
-  Freedom freedom = modifiers.freedom;
+  FloatTolerance tolerance = modifiers.tolerance;
   // Those for `double` compute only the upper word.
   if (modifiers.approximates)
-    freedom.ulps += widthOf(format) == 64 ? 0x1p34 : 3;
+    tolerance.ulps += widthOf(format) == 64 ? 0x1p34 : 3;
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
     if (!Root)
       return applyFloat(FloatOp::Div, {Real::constant(1, format), x[0]},
-                        freedom);
+                        tolerance);
     return applyFunction([](ArrayRef<Wide> y) { return 1 / std::sqrt(y[0]); },
-                         format, x, freedom);
+                         format, x, tolerance);
   });
 }
 
@@ -118,14 +118,14 @@ static void changeSign(Step &step) {
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
     return applyFunction(
         [](ArrayRef<Wide> y) { return Negates ? -y[0] : std::abs(y[0]); },
-        step.resultFormat(), x, modifiers.freedom);
+        step.resultFormat(), x, modifiers.tolerance);
   });
 }
 
-static Freedom freedomOfApproximation(Step &step) {
-  Freedom freedom = Modifiers(step, step.resultFormat()).freedom;
-  freedom.flushes |= step.out.width() < 32;
-  return freedom;
+static FloatTolerance freedomOfApproximation(Step &step) {
+  FloatTolerance tolerance = Modifiers(step, step.resultFormat()).tolerance;
+  tolerance.flushes |= step.out.width() < 32;
+  return tolerance;
 }
 
 /// What a NaN gives depends on the types.
@@ -134,7 +134,7 @@ static void toInteger(Step &step) {
   unsigned width = step.out.width();
   mapFloats(step, 1, [&](ArrayRef<Real> x) {
     return floatToInteger(x[0], width, !modifiers.operation.contains('u'),
-                          /*saturates=*/true, modifiers.freedom)
+                          /*saturates=*/true, modifiers.tolerance)
         .weakened({x[0].value.isNaN() ? Cause::Choice : Cause::None}, width);
   });
 }
@@ -144,7 +144,7 @@ static void fromInteger(Step &step) {
   mapElements(step, [&](unsigned, unsigned lane) {
     return integerToFloat(step.in[0].integerAt(0, lane),
                           !modifiers.operation.contains('u'),
-                          step.resultFormat(), modifiers.freedom.rounding);
+                          step.resultFormat(), modifiers.tolerance.rounding);
   });
 }
 
@@ -155,7 +155,7 @@ static void narrow(Step &step) {
   Modifiers modifiers(step, format);
   mapElements(step, [&](unsigned element, unsigned lane) {
     Real real(step.in[step.in.size() - 1 - element][0][lane], step.formatOf(0));
-    return modifiers.clamp(convertFloat(real, format, modifiers.freedom),
+    return modifiers.clamp(convertFloat(real, format, modifiers.tolerance),
                            format);
   });
 }

@@ -24,17 +24,18 @@ static Scalar choose(const Scalar &condition, const Scalar &ifTrue,
   const Scalar &other = condition.bits ? ifFalse : ifTrue;
   if (condition.isKnown() || condition.isPoison() || chosen.hasObject() ||
       chosen.isPoison())
-    return chosen.weakened(condition.doubt, width);
-  if (format && condition.doubt.cause == Cause::Rounding)
-    return eitherFloat({chosen, *format}, {other, *format}, condition.doubt);
+    return chosen.weakened(condition.uncertainty, width);
+  if (format && condition.uncertainty.cause == Cause::Rounding)
+    return eitherFloat({chosen, *format}, {other, *format},
+                       condition.uncertainty);
   Scalar result = {chosen.bits,
                    chosen.unknown | other.unknown | (chosen.bits ^ other.bits),
-                   0, condition.doubt};
-  result.doubt.add(chosen.doubt);
-  result.doubt.add(
-      {std::min(other.doubt.cause, Cause::Choice), other.doubt.rule});
+                   0, condition.uncertainty};
+  result.uncertainty.add(chosen.uncertainty);
+  result.uncertainty.add({std::min(other.uncertainty.cause, Cause::Choice),
+                          other.uncertainty.rule});
   if (!result.unknown)
-    result.doubt.cause = Cause::None;
+    result.uncertainty.cause = Cause::None;
   return result;
 }
 
@@ -56,8 +57,10 @@ static void freeze(Step &step) {
     for (unsigned lane : step.active) {
       Scalar &value = step.out[part][lane];
       if (value.isPoisonOrUndef())
-        value = {
-            value.bits, value.unknown, 0, {Cause::Choice, value.doubt.rule}};
+        value = {value.bits,
+                 value.unknown,
+                 0,
+                 {Cause::Choice, value.uncertainty.rule}};
     }
   }
 }
@@ -72,33 +75,34 @@ static void bitcast(Step &step) {
   }
 }
 
-/// The index of an element, which is 0 if it is out of range, and its doubt.
-static std::pair<unsigned, Doubt> elementIndex(const Step &step,
-                                               unsigned lane) {
+/// The index of an element, which is 0 if it is out of range, and its
+/// uncertainty.
+static std::pair<unsigned, Uncertainty> elementIndex(const Step &step,
+                                                     unsigned lane) {
   Integer index = step.in.back().integerAt(0, lane);
   if (index.bits.uge(step.in[0].elements()))
     return {0, {Cause::Poison}};
-  return {index.bits.getZExtValue(), index.doubt};
+  return {index.bits.getZExtValue(), index.uncertainty};
 }
 
 static void extractElement(Step &step) {
   unsigned count = step.out.parts();
   for (unsigned lane : step.active) {
-    auto [index, doubt] = elementIndex(step, lane);
+    auto [index, uncertainty] = elementIndex(step, lane);
     for (unsigned part = 0; part < count; ++part)
       step.out[part][lane] = step.in[0][index * count + part][lane].weakened(
-          doubt, step.out.width(part));
+          uncertainty, step.out.width(part));
   }
 }
 
 static void insertElement(Step &step) {
   unsigned count = step.in[1].parts();
   for (unsigned lane : step.active) {
-    auto [index, doubt] = elementIndex(step, lane);
+    auto [index, uncertainty] = elementIndex(step, lane);
     for (unsigned part = 0; part < step.out.parts(); ++part)
       step.out[part][lane] = (part / count == index ? step.in[1][part % count]
                                                     : step.in[0][part])[lane]
-                                 .weakened(doubt, step.out.width(part));
+                                 .weakened(uncertainty, step.out.width(part));
   }
 }
 

@@ -53,10 +53,10 @@ static Certainty certaintyOf(const Scalar &value, unsigned byte) {
   bool isKnown = !uint8_t(value.unknown >> 8 * byte);
   if (!isKnown && !value.isBounded() && value.note != Note::OneOf)
     return Certainty::Unconstrained;
-  return value.doubt.rule != Rule::None ? Certainty::Disputed
-         : isKnown                      ? Certainty::Exact
-         : value.isBounded()            ? Certainty::Bounded
-                                        : Certainty::OneOfSeveral;
+  return value.uncertainty.rule != Rule::None ? Certainty::Disputed
+         : isKnown                            ? Certainty::Exact
+         : value.isBounded()                  ? Certainty::Bounded
+                                              : Certainty::OneOfSeveral;
 }
 
 static void collectChains(Outputs &outputs,
@@ -229,13 +229,14 @@ static std::vector<Difference> compareWith(const KernelEvaluation &expected,
         widthOf(*format) == 8 * element.size && !got.isPoisonOrUndef() &&
         Real(got, *format).value.isNaN() &&
         Real(element.value, *format).value.isNaN())
-      got.doubt.add({Cause::None, Rule::NanBits});
+      got.uncertainty.add({Cause::None, Rule::NanBits});
     differences.push_back(
         {element.argument, element.offset, element.size, element.store->type,
          element.store->text, element.store->instruction, element.workgroup,
          element.thread, std::move(wanted),
          textOf(got, 8 * element.size, element.store->format),
-         nameOf(std::max(element.value.doubt.rule, got.doubt.rule)).str()});
+         nameOf(std::max(element.value.uncertainty.rule, got.uncertainty.rule))
+             .str()});
   };
 
   auto element = outputs.elements.begin();
@@ -262,9 +263,11 @@ static std::vector<Difference> compareWith(const KernelEvaluation &expected,
         results.push_back(result.bits);
     if (results.size() == chain.results.size() &&
         !chain.location.canReturn(results))
-      report(outputs.elements[chain.results.front()],
-             formatv("results that some order of these {0} atomics gives",
-                     results.size()));
+      report(
+          outputs.elements[chain.results.front()],
+          formatv(
+              "results that are possible under some order of these {0} atomics",
+              results.size()));
   }
   sort(differences, [](const Difference &a, const Difference &b) {
     return std::pair(a.argument, a.offset) < std::pair(b.argument, b.offset);
@@ -297,7 +300,7 @@ static Scalar readEvaluation(const KernelEvaluation &after, unsigned argument,
   for (unsigned index = 0; index < size; ++index) {
     if (buffer.certainty[offset + index] == Certainty::Unconstrained) {
       result.unknown |= uint64_t(0xff) << 8 * index;
-      result.doubt.add({Cause::Order});
+      result.uncertainty.add({Cause::Order});
     }
   }
   for (; element != elements.end() && element->argument == argument &&
@@ -310,8 +313,9 @@ static Scalar readEvaluation(const KernelEvaluation &after, unsigned argument,
     unknown =
         (shift < 0 ? unknown >> -shift : unknown << shift) & maskOf(8 * size);
     result.unknown |= unknown;
-    result.doubt.add({unknown ? element->value.doubt.cause : Cause::None,
-                      element->value.doubt.rule});
+    result.uncertainty.add(
+        {unknown ? element->value.uncertainty.cause : Cause::None,
+         element->value.uncertainty.rule});
   }
   return result;
 }

@@ -79,8 +79,8 @@ inline uint64_t maskOf(unsigned width) {
 }
 
 /// How far a value can be trusted.
-struct Doubt {
-  void add(Doubt other) {
+struct Uncertainty {
+  void add(Uncertainty other) {
     cause = std::max(cause, other.cause);
     rule = std::max(rule, other.rule);
   }
@@ -98,16 +98,17 @@ struct Scalar {
     return anything(width, Cause::Poison);
   }
 
-  bool isKnown() const { return doubt.cause == Cause::None; }
-  bool isPoison() const { return doubt.cause == Cause::Poison; }
-  bool isPoisonOrUndef() const { return doubt.cause >= Cause::Undef; }
+  bool isKnown() const { return uncertainty.cause == Cause::None; }
+  bool isPoison() const { return uncertainty.cause == Cause::Poison; }
+  bool isPoisonOrUndef() const { return uncertainty.cause >= Cause::Undef; }
   bool isBounded() const { return note >= Note::Half && note <= Note::Double; }
   bool hasObject() const { return isPointer(note); }
 
-  /// The result of an operation that gave this, from operands with that doubt.
-  Scalar weakened(Doubt by, unsigned width) const {
+  /// The result of an operation that gave this, from operands with that
+  /// uncertainty.
+  Scalar weakened(Uncertainty by, unsigned width) const {
     Scalar result = *this;
-    result.doubt.add(by);
+    result.uncertainty.add(by);
     if (by.cause != Cause::None) {
       result.unknown = maskOf(width);
       result.note = hasObject() && by.cause != Cause::Poison
@@ -123,7 +124,7 @@ struct Scalar {
   /// cause.
   uint64_t unknown = 0;
   uint64_t payload = 0;
-  Doubt doubt;
+  Uncertainty uncertainty;
   Note note = Note::None;
 };
 
@@ -131,18 +132,18 @@ struct Scalar {
 struct Byte {
   static Byte anything(Cause cause) { return {0, 0xff, {cause}}; }
 
-  bool isPoisonOrUndef() const { return doubt.cause >= Cause::Undef; }
+  bool isPoisonOrUndef() const { return uncertainty.cause >= Cause::Undef; }
   /// As another order of accesses may leave it.
   Byte blurred() const {
     Byte byte = *this;
     byte.unknown = 0xff;
-    byte.doubt.add({Cause::Order});
+    byte.uncertainty.add({Cause::Order});
     byte.note = isPointer(note) ? Note::PointerToAnything : Note::None;
     return byte;
   }
 
   uint8_t bits = 0, unknown = 0;
-  Doubt doubt;
+  Uncertainty uncertainty;
   Note note = Note::None;
   uint8_t position = 0, size = 1;
   uint64_t payload = 0;

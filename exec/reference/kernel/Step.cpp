@@ -78,11 +78,11 @@ void giveAnything(Step &step) {
           Scalar::anything(step.out.width(part), Cause::Choice);
 }
 
-void weakenResult(Step &step, Doubt doubt) {
+void weakenResult(Step &step, Uncertainty uncertainty) {
   for (unsigned part = 0; part < step.out.parts(); ++part)
     for (unsigned lane : step.active)
       step.out[part][lane] =
-          step.out[part][lane].weakened(doubt, step.out.width(part));
+          step.out[part][lane].weakened(uncertainty, step.out.width(part));
 }
 
 void mapIntegers(Step &step, unsigned count,
@@ -91,19 +91,20 @@ void mapIntegers(Step &step, unsigned count,
   SmallVector<APInt, 4> operands(count);
   for (unsigned element = 0; element < step.out.elements(); ++element) {
     for (unsigned lane : step.active) {
-      Doubt doubt;
+      Uncertainty uncertainty;
       for (unsigned index = 0; index < count; ++index) {
         Integer operand = step.in[index].integerAt(element, lane);
-        doubt.add(operand.doubt);
+        uncertainty.add(operand.uncertainty);
         operands[index] = std::move(operand.bits);
       }
       IntOrPoison result = compute(operands);
       if (!result)
-        doubt.add({Cause::Poison});
+        uncertainty.add({Cause::Poison});
       APInt zero(width, 0);
       step.out.setInteger(element, lane,
                           {result ? result->zextOrTrunc(width) : zero,
-                           doubt.cause == Cause::None ? zero : ~zero, doubt});
+                           uncertainty.cause == Cause::None ? zero : ~zero,
+                           uncertainty});
     }
   }
 }
@@ -125,16 +126,16 @@ void mapFloats(Step &step, unsigned count,
 CoreLanes::CoreLanes(const Row &row, const LaneSet &active) {
   for (unsigned lane : active) {
     lanes[lane] = Lane::defined(row[lane].bits);
-    doubt.add(row[lane].doubt);
+    uncertainty.add(row[lane].uncertainty);
   }
 }
 
-Scalar fromCore(Lane lane, unsigned width, Doubt doubt, Rule rule) {
+Scalar fromCore(Lane lane, unsigned width, Uncertainty uncertainty, Rule rule) {
   if (lane.state == State::Unspecified)
-    doubt.add({Cause::Poison});
+    uncertainty.add({Cause::Poison});
   if (lane.state == State::Disputed)
-    doubt.add({Cause::None, rule});
-  return Scalar::exact(lane.bits & maskOf(width)).weakened(doubt, width);
+    uncertainty.add({Cause::None, rule});
+  return Scalar::exact(lane.bits & maskOf(width)).weakened(uncertainty, width);
 }
 
 Scalar follow(Route route, const Row *value, const Row *old, unsigned width,
@@ -145,8 +146,8 @@ Scalar follow(Route route, const Row *value, const Row *old, unsigned width,
   Scalar result = source                            ? (*source)[route.lane]
                   : route.from == Route::From::Zero ? Scalar()
                                                     : Scalar::poison(width);
-  return result.weakened(fromCore({0, route.limit}, width, {}, rule).doubt,
-                         width);
+  return result.weakened(
+      fromCore({0, route.limit}, width, {}, rule).uncertainty, width);
 }
 
 } // namespace lanefuzz::kernelref

@@ -91,7 +91,7 @@ void passOn(Step &step);
 /// The result is anything, as from a clock.
 void giveAnything(Step &step);
 
-void weakenResult(Step &step, Doubt doubt);
+void weakenResult(Step &step, Uncertainty uncertainty);
 /// Whether the first operand points into this kind of memory.
 void testSpace(Step &step, Object::Space space);
 
@@ -116,27 +116,27 @@ Integer computeInteger(IntOp op, const Integer &a, const Integer &b,
 IntOp comparisonOf(unsigned predicate);
 
 /// From the step's flags and its function's attributes.
-Freedom freedomOf(const Step &step, const Format &format);
+FloatTolerance toleranceOf(const Step &step, const Format &format);
 /// Whether the step has `afn`.
 bool mayApproximate(const Step &step);
 /// Applies `nnan`, `ninf` and `nsz` to a result that was passed on.
 void applyFloatFlags(Step &step);
 /// With `saturates` a NaN gives 0. Without it, what does not fit is poison.
 Scalar floatToInteger(const Real &real, unsigned width, bool isSigned,
-                      bool saturates, const Freedom &freedom);
+                      bool saturates, const FloatTolerance &tolerance);
 Scalar integerToFloat(const Integer &value, bool isSigned, const Format &format,
                       llvm::RoundingMode mode);
 Scalar compareFloats(unsigned predicate, llvm::ArrayRef<Real> operands,
-                     const Freedom &freedom);
+                     const FloatTolerance &tolerance);
 Scalar convertFloat(const Real &real, const Format &format,
-                    const Freedom &freedom);
+                    const FloatTolerance &tolerance);
 /// The fraction and the exponent.
 std::pair<Scalar, Scalar> splitFloat(const Real &real, unsigned exponentWidth,
-                                     const Freedom &freedom);
+                                     const FloatTolerance &tolerance);
 /// The second operand has a bit for each class of float.
 void testClass(Step &step);
-void approximateExponential(Step &step, Wide base, Freedom freedom);
-void approximateLogarithm(Step &step, Wide base, Freedom freedom);
+void approximateExponential(Step &step, Wide base, FloatTolerance tolerance);
+void approximateLogarithm(Step &step, Wide base, FloatTolerance tolerance);
 /// The sine of `operand * scale + phase`.
 void approximateSine(Step &step, Wide scale, Wide phase);
 inline constexpr Wide quarterTurn = std::numbers::pi_v<Wide> / 2;
@@ -146,7 +146,7 @@ Scalar offsetPointer(const Scalar &pointer, const Scalar &offset,
                      unsigned width);
 
 /// A row as the core takes it. Each lane has the bits of this execution, so a
-/// result must be weakened by the doubt of what it depends on.
+/// result must be weakened by the uncertainty of what it depends on.
 struct CoreLanes {
   CoreLanes(const Row &row, const LaneSet &active);
   // NOLINTNEXTLINE(google-explicit-constructor): it stands for its array.
@@ -154,12 +154,13 @@ struct CoreLanes {
 
   std::array<Lane, maxLanes> lanes;
   /// Of all active lanes together.
-  Doubt doubt;
+  Uncertainty uncertainty;
 };
 
-/// A result of the core, from operands with that doubt. `rule` is what disputes
-/// it, if it is disputed.
-Scalar fromCore(Lane lane, unsigned width, Doubt doubt, Rule rule = Rule::None);
+/// A result of the core, from operands with that uncertainty. `rule` is what
+/// disputes it, if it is disputed.
+Scalar fromCore(Lane lane, unsigned width, Uncertainty uncertainty,
+                Rule rule = Rule::None);
 /// The scalar at the end of a route.
 Scalar follow(Route route, const Row *value, const Row *old, unsigned width,
               Rule rule);

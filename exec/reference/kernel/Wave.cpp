@@ -119,7 +119,7 @@ void Wave::runInstruction() {
   if (++steps > execution.options.instructionBudget) {
     execution.evaluation.endless = true;
     return step.undefined(
-        formatv("is reached when a wave has not ended after the limit of {0:N} "
+        formatv("was running when a wave hit the limit of {0:N} "
                 "instructions",
                 execution.options.instructionBudget));
   }

@@ -1,6 +1,6 @@
 // Sets up the triage of plain functions and of kernels from the flags.
 
-#include "tools/Examine.h"
+#include "tools/UserTriage.h"
 
 #include "report/KernelReport.h"
 #include "report/ReproFiles.h"
@@ -9,7 +9,7 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-Expected<Finding> Examiner::examineOne(const Failure &failure) {
+Expected<Finding> UserTriager::examineOne(const Failure &failure) {
   if (triager)
     return triager->examine(failure);
   TriageOptions triage = {.known = &tested.known, .others = tested.others()};
@@ -28,7 +28,7 @@ Expected<Finding> Examiner::examineOne(const Failure &failure) {
       .examine(failure);
 }
 
-Expected<Finding> Examiner::examineOne(const KernelFailure &failure) {
+Expected<Finding> UserTriager::examineOne(const KernelFailure &failure) {
   KernelTriageOptions triage = {.reduces = !options.noTriage,
                                 .known = options.known,
                                 .others = tested.others()};
@@ -42,7 +42,7 @@ Expected<Finding> Examiner::examineOne(const KernelFailure &failure) {
   return examineKernel(failure, tested.toolchain(), triage);
 }
 
-Error Examiner::examine(
+Error UserTriager::examine(
     const CheckResult &checked, Verdict verdict,
     function_ref<Expected<bool>(const Finding &)> onFinding) {
   auto examineEach = [&](const auto &failures) -> Error {

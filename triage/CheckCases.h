@@ -1,7 +1,7 @@
 // Judges a user's cases in every configuration that they leave open.
 
-#ifndef LANEFUZZ_TRIAGE_CHECKRESULT_H
-#define LANEFUZZ_TRIAGE_CHECKRESULT_H
+#ifndef LANEFUZZ_TRIAGE_CHECKCASES_H
+#define LANEFUZZ_TRIAGE_CHECKCASES_H
 
 #include "lowering/CaseFile.h"
 #include "oracle/Oracle.h"
@@ -74,4 +74,4 @@ std::vector<KernelFailure> distinctKernelFailures(const CheckResult &checked,
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_TRIAGE_CHECKRESULT_H
+#endif // LANEFUZZ_TRIAGE_CHECKCASES_H

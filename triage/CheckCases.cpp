@@ -1,6 +1,6 @@
 // Expands configurations, and sums up their outcomes.
 
-#include "triage/CheckResult.h"
+#include "triage/CheckCases.h"
 #include "triage/KernelBlame.h"
 #include "triage/Signature.h"
 
@@ -124,7 +124,7 @@ Expected<CheckResult> checkKernel(const LoadedKernel &kernel,
         return error;
     if (wrong) {
       outcome = wrong->outcome;
-      outcome.reason = formatv("the code is right, but {0} is wrong: {1}",
+      outcome.reason = formatv("the final code is correct, but after {0} {1}",
                                wrong->blame.name, outcome.reason);
     }
     checked.configs.push_back(program.config());

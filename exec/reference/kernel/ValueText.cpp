@@ -48,9 +48,10 @@ std::string textOf(const Scalar &value, unsigned width, const Format *format) {
     stream << formatv("{0:x} in the bits {1:x}", value.bits & ~value.unknown,
                       ~value.unknown & maskOf(width));
   } else if (value.isPoisonOrUndef()) {
-    stream << nameOf(value.doubt.cause);
+    stream << nameOf(value.uncertainty.cause);
   } else {
-    stream << formatv("{0} ({1:x})", nameOf(value.doubt.cause), value.bits);
+    stream << formatv("{0} ({1:x})", nameOf(value.uncertainty.cause),
+                      value.bits);
   }
   return text;
 }
@@ -66,7 +67,7 @@ void printLanes(raw_ostream &stream, Values values, const Type &type,
     for (unsigned part = 0; part < values.parts(); ++part) {
       const Scalar &value = values[part][lane];
       text += (part ? ", " : "") + textOf(value, values.width(part), format) +
-              (value.doubt.rule == Rule::None ? "" : "?");
+              (value.uncertainty.rule == Rule::None ? "" : "?");
     }
     if (values.parts() > 1)
       text = formatv("<{0}>", text);

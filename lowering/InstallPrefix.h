@@ -1,8 +1,8 @@
 // The programs in PREFIX/bin: which there are, their versions, and how to run
 // them.
 
-#ifndef LANEFUZZ_LOWERING_PREFIX_H
-#define LANEFUZZ_LOWERING_PREFIX_H
+#ifndef LANEFUZZ_LOWERING_INSTALLPREFIX_H
+#define LANEFUZZ_LOWERING_INSTALLPREFIX_H
 
 #include "lowering/Tool.h"
 #include "lowering/Toolchain.h"
@@ -45,4 +45,4 @@ private:
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_LOWERING_PREFIX_H
+#endif // LANEFUZZ_LOWERING_INSTALLPREFIX_H

@@ -2,8 +2,8 @@
 // s_set_gpr_idx_on do, or with s_set_vgpr_msb. They are put into the
 // instruction before it runs, so that the checks of waits see them too.
 
-#ifndef LANEFUZZ_EXEC_AMDGPU_INDEXING_H
-#define LANEFUZZ_EXEC_AMDGPU_INDEXING_H
+#ifndef LANEFUZZ_EXEC_AMDGPU_REGISTERINDEXING_H
+#define LANEFUZZ_EXEC_AMDGPU_REGISTERINDEXING_H
 
 #include "exec/amdgpu/Opcode.h"
 
@@ -22,4 +22,4 @@ Instruction withIndexes(const Wave &wave, const Instruction &instruction);
 
 } // namespace lanefuzz::gcn
 
-#endif // LANEFUZZ_EXEC_AMDGPU_INDEXING_H
+#endif // LANEFUZZ_EXEC_AMDGPU_REGISTERINDEXING_H

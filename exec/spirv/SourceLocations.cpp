@@ -1,7 +1,7 @@
 // Finds a statement in the disassembly, and its source line in OpLine or in
 // NonSemantic.Shader.DebugInfo.100.
 
-#include "exec/spirv/Locations.h"
+#include "exec/spirv/SourceLocations.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"

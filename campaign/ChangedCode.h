@@ -1,7 +1,7 @@
 // Finds the programs whose code a patch or a pass changes, and judges them.
 
-#ifndef LANEFUZZ_CAMPAIGN_CHANGEFINDER_H
-#define LANEFUZZ_CAMPAIGN_CHANGEFINDER_H
+#ifndef LANEFUZZ_CAMPAIGN_CHANGEDCODE_H
+#define LANEFUZZ_CAMPAIGN_CHANGEDCODE_H
 
 #include "oracle/Oracle.h"
 
@@ -29,4 +29,4 @@ llvm::Expected<std::set<std::string>> optionalPassesOf(Toolchain &toolchain,
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_CAMPAIGN_CHANGEFINDER_H
+#endif // LANEFUZZ_CAMPAIGN_CHANGEDCODE_H

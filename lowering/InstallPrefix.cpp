@@ -1,6 +1,6 @@
 // Looks at the programs of a prefix.
 
-#include "lowering/Prefix.h"
+#include "lowering/InstallPrefix.h"
 
 #include "lowering/ClangCommands.h"
 #include "support/Error.h"

@@ -1,6 +1,6 @@
 // Follows "VGPR Indexing" and "Out-of-Range Behavior" in the ISA manuals.
 
-#include "exec/amdgpu/Indexing.h"
+#include "exec/amdgpu/RegisterIndexing.h"
 
 #include "exec/amdgpu/AluOpcodeBuilder.h"
 #include "exec/amdgpu/VgprMsb.h"

@@ -1,7 +1,7 @@
 // Says where a statement is, for messages.
 
-#ifndef LANEFUZZ_EXEC_SPIRV_LOCATIONS_H
-#define LANEFUZZ_EXEC_SPIRV_LOCATIONS_H
+#ifndef LANEFUZZ_EXEC_SPIRV_SOURCELOCATIONS_H
+#define LANEFUZZ_EXEC_SPIRV_SOURCELOCATIONS_H
 
 #include "exec/spirv/Module.h"
 #include "launch/Launch.h"
@@ -23,4 +23,4 @@ private:
 
 } // namespace lanefuzz::spvm
 
-#endif // LANEFUZZ_EXEC_SPIRV_LOCATIONS_H
+#endif // LANEFUZZ_EXEC_SPIRV_SOURCELOCATIONS_H

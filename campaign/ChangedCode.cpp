@@ -1,6 +1,6 @@
 // Compiles a batch on each side, and compares the digests of its kernels.
 
-#include "campaign/ChangeFinder.h"
+#include "campaign/ChangedCode.h"
 
 using namespace llvm;
 

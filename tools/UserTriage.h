@@ -1,20 +1,20 @@
 // Turns the failures of a user's case into findings, whatever its kind.
 
-#ifndef LANEFUZZ_TOOLS_EXAMINE_H
-#define LANEFUZZ_TOOLS_EXAMINE_H
+#ifndef LANEFUZZ_TOOLS_USERTRIAGE_H
+#define LANEFUZZ_TOOLS_USERTRIAGE_H
 
 #include "tools/Toolchains.h"
-#include "triage/CheckResult.h"
+#include "triage/CheckCases.h"
 #include "triage/Triager.h"
 
 namespace lanefuzz {
 
-class Examiner {
+class UserTriager {
 public:
   /// With `forReport` a finding is reduced and gets its files, even if it is
   /// known.
-  Examiner(const Options &options, const UnderTest &tested, Oracle &oracle,
-           bool forReport)
+  UserTriager(const Options &options, const UnderTest &tested, Oracle &oracle,
+              bool forReport)
       : options(options), tested(tested), oracle(oracle), forReport(forReport) {
   }
 
@@ -41,4 +41,4 @@ private:
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_TOOLS_EXAMINE_H
+#endif // LANEFUZZ_TOOLS_USERTRIAGE_H

@@ -2,8 +2,8 @@
 // one argument for each port: a scalar for a uniform one, and for the others a
 // buffer with an entry for each thread.
 
-#ifndef LANEFUZZ_LOWERING_ARGUMENTS_H
-#define LANEFUZZ_LOWERING_ARGUMENTS_H
+#ifndef LANEFUZZ_LOWERING_PORTLAYOUT_H
+#define LANEFUZZ_LOWERING_PORTLAYOUT_H
 
 #include "ir/Inputs.h"
 #include "launch/Launch.h"
@@ -21,4 +21,4 @@ PortValues unpackArgument(const Port &port, const Argument &argument);
 
 } // namespace lanefuzz
 
-#endif // LANEFUZZ_LOWERING_ARGUMENTS_H
+#endif // LANEFUZZ_LOWERING_PORTLAYOUT_H

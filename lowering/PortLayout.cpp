@@ -1,6 +1,6 @@
 // Packs values into kernel arguments, and back.
 
-#include "lowering/Arguments.h"
+#include "lowering/PortLayout.h"
 
 #include <cstring>
 #include <span>
