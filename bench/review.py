@@ -1,16 +1,19 @@
 """Reviews five wrong patches and five right ones, for one minute each."""
 
 import json
-import re
+import subprocess
 import tempfile
 from dataclasses import dataclass
+from functools import cache
+from itertools import groupby
 from pathlib import Path
 
 from processes import measure, print_table
 from regressions import Regression, make_prefix
-from speed import SEPARATOR, StockTools
+from speed import SEPARATOR, StockTools, pipeline_of
 
-BLIND_PROGRAMS = 256
+BLIND_PROGRAMS = 512
+NEXT_KERNEL = "-- Begin function"
 
 
 @dataclass(frozen=True)
@@ -25,15 +28,19 @@ class Patch:
 
 
 PATCHES = [
-    Patch("wave_rol rotates right", True, "gfx942", "llc", "s/wave_rol:1/wave_ror:1/"),
+    Patch("row_shl:9 shifts right", True, "gfx942", "llc", "s/row_shl:9 /row_shr:9 /"),
     Patch("row_ror:15 is off by one", True, "gfx942", "llc", "s/row_ror:15 /row_ror:14 /"),
     Patch("A 16-bit maximum loses its sign", True, "gfx942", "llc", "s/v_max_i16/v_max_u16/"),
-    Patch(
-        "redux.min loses its sign", True, "sm_90", "llc", "s/redux.sync.min.s32/redux.sync.min.u32/"
-    ),
+    Patch("A 16-bit minimum loses its sign", True, "sm_90", "llc", r"s/min\.s16/min.u16/"),
     Patch("A 64-bit maximum loses its sign", True, "sm_90", "llc", r"s/max\.s64/max.u64/"),
-    Patch("v_ffbl takes the long form", False, "gfx942", "llc", r"s/(v_ffbl_b32)_e32/\1_e64/"),
-    Patch("An s_nop before wave_ror", False, "gfx942", "llc", r"s/.*wave_ror:1/ s_nop 0\n&/"),
+    Patch(
+        "v_min_u16 takes the long form",
+        False,
+        "gfx942",
+        "llc",
+        r"s/(v_min_u16)_e32( v\w+, v)/\1_e64\2/",
+    ),
+    Patch("An s_nop before row_ror:3", False, "gfx942", "llc", r"s/.*row_ror:3 / s_nop 0\n&/"),
     Patch("A wait after a DPP8", False, "gfx1100", "llc", r"s/.*dpp8:\[0.*/&\n s_nop 1/"),
     Patch(
         "A 64-bit minimum is commuted",
@@ -52,17 +59,26 @@ PATCHES = [
 ]
 
 
-def blind_share(patch: Patch, prefix: Path, stock: Path) -> float:
-    flags = ["--target", patch.target, "--opt", "2", "--isel", "dag"]
-    text = measure("lanefuzz", "gen", *flags, "--programs", BLIND_PROGRAMS).output
-    cases = StockTools(stock, prefix).compilable(text.split(SEPARATOR))
-    source = prefix / "blind.mlir"
-    source.write_text(SEPARATOR.join(cases))
-    before, after = (
-        re.split("-- Begin function", measure("lanefuzz", "lower", source, "--toolchain", p).output)
-        for p in (stock, prefix)
-    )
-    return sum(one != other for one, other in zip(before, after, strict=True)) / len(cases)
+@cache
+def blind_assembly(target: str) -> list[str]:
+    """The code of each kernel."""
+    flags = ["--target", target, "--opt", "2", "--isel", "dag"]
+    cases = measure("lanefuzz", "gen", *flags, "--programs", BLIND_PROGRAMS).output.split(SEPARATOR)
+    kernels: list[str] = []
+    with tempfile.TemporaryDirectory() as scratch:
+        tools = StockTools(Path(), Path(scratch))
+        for _, group in groupby(cases, pipeline_of):
+            text = tools.lower(tools.compilable(list(group)), "asm") or ""
+            kernels += text.split(NEXT_KERNEL)[1:]
+    return kernels
+
+
+def blind_share(patch: Patch) -> float:
+    before = blind_assembly(patch.target)
+    sed = ["sed", "-E", patch.edit]
+    after = subprocess.check_output(sed, input=NEXT_KERNEL.join(before), text=True)
+    pairs = zip(before, after.split(NEXT_KERNEL), strict=True)
+    return sum(one != other for one, other in pairs) / len(before)
 
 
 def review(patch: Patch, stock: Path) -> list[str]:
@@ -84,7 +100,7 @@ def review(patch: Patch, stock: Path) -> list[str]:
         return [
             patch.name,
             "wrong" if patch.is_wrong else "right",
-            f"{blind_share(patch, prefix, baseline):.1%}",
+            f"{blind_share(patch):.1%}",
             f"{summary['programs']:,}",
             f"{summary['changed'] / summary['programs']:.0%}",
             f"{sum(finding['reduced'] for finding in new)} of {len(new)}",

@@ -47,6 +47,7 @@ private:
 
   Cursor *nextCursor();
   bool mutatesNext(const Cursor &cursor);
+  double progressOfBackend(const Cursor &cursor) const;
   Error saveFixed(const Target &target, const WorkReport &report);
   Error openKeptCases();
   Error assign(WorkerSlot &slot, Cursor &cursor);
@@ -183,12 +184,27 @@ bool Scheduler::mutatesNext(const Cursor &cursor) {
           !seedsFor(*options.guidance, *cursor.target).empty());
 }
 
+/// A patch mostly changes all the chips of one backend, so a backend with few
+/// targets gets more than their share.
+double Scheduler::progressOfBackend(const Cursor &cursor) const {
+  if (!options.steersByChange())
+    return 0;
+  double programs = 0, targets = 0;
+  for (const Cursor &other : cursors)
+    if (other.target->backend() == cursor.target->backend()) {
+      programs += double(other.next);
+      ++targets;
+    }
+  return programs / std::sqrt(targets);
+}
+
 /// The target that is furthest behind, among those with changed programs if it
 /// is their turn. Null when the campaign is over.
 Scheduler::Cursor *Scheduler::nextCursor() {
   bool isTimeUp = options.time && Clock::now() - start >= *options.time;
   auto rank = [&](const Cursor &cursor) {
-    return std::pair(!mutatesNext(cursor), cursor.next);
+    return std::tuple(!mutatesNext(cursor), progressOfBackend(cursor),
+                      cursor.next);
   };
   Cursor *chosen = nullptr;
   for (Cursor &cursor : cursors) {

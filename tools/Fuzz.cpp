@@ -17,6 +17,7 @@
 #include "tools/UserFile.h"
 #include "triage/Corpus.h"
 
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
 
@@ -262,15 +263,15 @@ static Expected<ProbedTargets> probeFor(const Options &options,
     return probed;
   for (Probe &each : make_second_range(probed->probes))
     each.crashingCases.clear();
-  // A patch is often for one backend, so each has an early turn.
-  std::vector<const Target *> &targets = probed->flags.targets;
-  std::map<const Backend *, unsigned> seen;
-  std::map<const Target *, unsigned> turns;
-  for (const Target *target : targets)
-    turns[target] = seen[&target->backend()]++;
-  sort(targets, [&](const Target *a, const Target *b) {
-    return std::pair(turns[a], a) < std::pair(turns[b], b);
-  });
+  // Only MLIR makes SPIR-V.
+  std::optional<std::string> here = tested.toolchain().toolFolder(),
+                             there = tested.others().front()->toolFolder();
+  if (here && there && options.flags.targets.empty() &&
+      all_of(std::array{"/mlir-opt", "/mlir-translate"}, [&](const char *tool) {
+        return sys::fs::equivalent(*here + tool, *there + tool);
+      }))
+    erase_if(probed->flags.targets,
+             [](const Target *target) { return !target->backend().usesLlvm; });
   return probed;
 }
 
