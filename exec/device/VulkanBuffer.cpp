@@ -4,7 +4,8 @@
 
 namespace lanefuzz::device::vulkan {
 
-static uint32_t findMemoryType(const Api &api, VkPhysicalDevice physical, uint32_t allowed) {
+static uint32_t findMemoryType(const Api &api, VkPhysicalDevice physical,
+                               uint32_t allowed) {
   constexpr VkMemoryPropertyFlags wanted = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
                                            VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   VkPhysicalDeviceMemoryProperties memory;
@@ -16,7 +17,8 @@ static uint32_t findMemoryType(const Api &api, VkPhysicalDevice physical, uint32
   throw DriverError("the device has no host-visible memory");
 }
 
-void HostBuffer::reserve(const Api &api, VkPhysicalDevice physical, VkDevice device, size_t size) {
+void HostBuffer::reserve(const Api &api, VkPhysicalDevice physical,
+                         VkDevice device, size_t size) {
   if (size <= capacity)
     return;
   api.vkDestroyBuffer(device, buffer, nullptr);
@@ -31,15 +33,13 @@ void HostBuffer::reserve(const Api &api, VkPhysicalDevice physical, VkDevice dev
         "creating a buffer");
   VkMemoryRequirements needs;
   api.vkGetBufferMemoryRequirements(device, buffer, &needs);
-  VkMemoryAllocateInfo allocation = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                 nullptr, needs.size,
-                                 findMemoryType(api, physical, needs.memoryTypeBits)};
+  VkMemoryAllocateInfo allocation = {
+      VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, needs.size,
+      findMemoryType(api, physical, needs.memoryTypeBits)};
   check(api.vkAllocateMemory(device, &allocation, nullptr, &memory),
         "allocating memory");
-  check(api.vkBindBufferMemory(device, buffer, memory, 0),
-        "binding memory");
-  check(api.vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0,
-                        &mapped),
+  check(api.vkBindBufferMemory(device, buffer, memory, 0), "binding memory");
+  check(api.vkMapMemory(device, memory, 0, VK_WHOLE_SIZE, 0, &mapped),
         "mapping memory");
   capacity = size;
 }

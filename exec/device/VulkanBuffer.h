@@ -9,7 +9,8 @@ namespace lanefuzz::device::vulkan {
 
 struct HostBuffer {
   /// Its contents are lost if it must grow.
-  void reserve(const Api &api, VkPhysicalDevice physical, VkDevice device, size_t size);
+  void reserve(const Api &api, VkPhysicalDevice physical, VkDevice device,
+               size_t size);
 
   VkBuffer buffer = VK_NULL_HANDLE;
   VkDeviceMemory memory = VK_NULL_HANDLE;
