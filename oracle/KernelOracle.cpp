@@ -283,6 +283,7 @@ KernelOracle::judge(ArrayRef<KernelPipeline> pipelines,
     }
   }
   std::vector<KernelOutcome> outcomes;
+  outcomes.reserve(all.size());
   for (Compiled &each : all)
     outcomes.push_back(std::move(each.outcome));
   return outcomes;

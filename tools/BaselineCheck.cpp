@@ -15,6 +15,7 @@ judgeAgain(const CheckResult &checked, Oracle &oracle, Toolchain &baseline) {
     return std::move(there->outcomes);
   }
   std::vector<Case> programs;
+  programs.reserve(checked.configs.size());
   for (const Config &config : checked.configs)
     programs.push_back(checked.source->in(config));
   return oracle.judge(programs);

@@ -5,6 +5,7 @@
 #include "exec/common/Numbers.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -157,12 +158,15 @@ static void addFloats(OpcodeTable &table) {
   std::string type = "_f" + std::to_string(8 * Bytes);
   addVectorMemory(table, "add" + type, Bytes, onFloats<Format, 1, sum>);
   addDs(table, "add" + type, Bytes, onFloats<Format, 1, sum>);
-  for (auto [name, combine] :
+  for (const auto &[name, combine] :
        {std::pair<std::string, Combine>("min", onFloats<Format, 1, minimumnum>),
         {"max", onFloats<Format, 1, maximumnum>}}) {
-    std::string names = name + type + " " + name + "_num" + type;
-    addVectorMemory(table, names + " f" + name + (Bytes == 8 ? "_x2" : ""),
-                    Bytes, combine);
+    std::string names = llvm::formatv("{0}{1} {0}_num{1}", name, type);
+    addVectorMemory(
+        table,
+        llvm::formatv("{0} f{1}{2}", names, name, Bytes == 8 ? "_x2" : "")
+            .str(),
+        Bytes, combine);
     addDs(table, names, Bytes, combine);
   }
 }

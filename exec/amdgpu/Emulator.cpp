@@ -171,6 +171,7 @@ common::Waves::Turn WorkgroupWaves::run(unsigned index, uint64_t limit) {
 
 std::vector<KernelSignature> Emulator::kernels() const {
   std::vector<KernelSignature> signatures;
+  signatures.reserve(object.kernels.size());
   for (const Kernel &kernel : object.kernels)
     signatures.push_back(signatureOf(kernel));
   return signatures;

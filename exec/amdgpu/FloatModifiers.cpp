@@ -26,13 +26,12 @@ static void changeFloats(Type type, unsigned count, LaneValues &values,
     }
   };
   if (type.isBFloat)
-    changeAs(BFloat());
-  else if (type.bits == 16)
-    changeAs(Half());
-  else if (type.bits == 32)
-    changeAs(float());
-  else
-    changeAs(double());
+    return changeAs(BFloat());
+  if (type.bits == 16)
+    return changeAs(Half());
+  if (type.bits == 32)
+    return changeAs(0.0F);
+  changeAs(0.0);
 }
 
 Rounding roundingOf(Wave &wave, const Opcode &opcode) {

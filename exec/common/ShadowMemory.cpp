@@ -53,12 +53,11 @@ void ShadowMemory::remember(Cell &cell, const AccessRecord &access,
     return ordered[slot] && other.writes() <= access.writes() &&
            other.scope >= access.scope;
   };
-  if (first.isEmpty() || isReplaceable(0))
-    first = access;
-  else if (second.isEmpty() || isReplaceable(1) || ordered[1] ||
-           distance(first, access) > distance(first, second))
+  bool takesFirst = first.isEmpty() || isReplaceable(0);
+  if (!takesFirst && (second.isEmpty() || ordered[1] ||
+                      distance(first, access) > distance(first, second)))
     second = access;
-  else if (ordered[0])
+  else if (takesFirst || ordered[0])
     first = access;
 }
 

@@ -239,6 +239,7 @@ void VulkanDriver::createPipeline(const std::string &entryPoint) {
     info.stage.pNext = &size;
   Index3 threads = {kernel.threads.x, kernel.threads.y, kernel.threads.z};
   std::vector<VkSpecializationMapEntry> entries;
+  entries.reserve(kernel.interface.sizeConstants.size());
   for (auto [axis, number] : kernel.interface.sizeConstants)
     entries.push_back({number, axis * 4, 4});
   VkSpecializationInfo specialization = {

@@ -118,6 +118,7 @@ Examples floatFunctions() {
 static std::vector<double> smallValues(unsigned count, double factor = 1) {
   constexpr double values[] = {1.5, -6, 0.5, 3, -1, 0, 4};
   std::vector<double> scaled;
+  scaled.reserve(count);
   for (unsigned index = 0; index < count; ++index)
     scaled.push_back(values[index % std::size(values)] * factor);
   return scaled;

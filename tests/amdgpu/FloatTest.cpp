@@ -3,10 +3,9 @@
 #include "tests/amdgpu/Harness.h"
 
 #include "exec/amdgpu/Floats.h"
+#include "support/Random.h"
 
 #include <gtest/gtest.h>
-
-#include <random>
 
 using namespace llvm;
 
@@ -47,21 +46,22 @@ static constexpr StringLiteral doubleDivision = R"(
 
 /// Prefers the ends of the ranges of the exponent and of the fraction.
 template <typename T>
-static T randomFloat(std::mt19937_64 &random) {
+static T randomFloat(Random &random) {
   auto field = [&](unsigned width) {
-    uint64_t ones = maskTrailingOnes<uint64_t>(width), any = random() & ones;
+    uint64_t ones = maskTrailingOnes<uint64_t>(width),
+             any = random.next() & ones;
     const uint64_t choices[] = {any,
                                 any,
-                                any >> random() % width,
-                                ones - (any >> random() % width),
-                                ones / 2 + random() % 4,
+                                any >> random.below(width),
+                                ones - (any >> random.below(width)),
+                                ones / 2 + random.below(4),
                                 0};
-    return choices[random() % std::size(choices)];
+    return choices[random.below(std::size(choices))];
   };
   constexpr unsigned signBit = 8 * sizeof(T) - 1;
   uint64_t bits = field(signBit - fractionBits<T>) << fractionBits<T>;
   bits |= field(fractionBits<T>);
-  return std::bit_cast<T>(BitsOf<T>(bits | random() << signBit));
+  return std::bit_cast<T>(BitsOf<T>(bits | random.next() << signBit));
 }
 
 template <typename T>
@@ -85,7 +85,7 @@ static void checkDivision(StringRef program, bool keepsDenormals) {
   auto asFloat = [](uint64_t bits) {
     return std::bit_cast<T>(BitsOf<T>(bits));
   };
-  std::mt19937_64 random(1);
+  Random random{1};
   for (unsigned round = 0; round < 4000; ++round) {
     Lanes numerators, denominators;
     for (Lanes *lanes : {&numerators, &denominators})

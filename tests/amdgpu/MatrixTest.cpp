@@ -3,6 +3,8 @@
 
 #include "tests/amdgpu/Harness.h"
 
+#include "support/Random.h"
+
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -11,7 +13,7 @@
 
 #include <gtest/gtest.h>
 
-#include <random>
+#include <cmath>
 
 using namespace llvm;
 
@@ -73,7 +75,7 @@ private:
   unsigned size = 0, depth = 0, blocks = 1;
   Format a{}, b{}, c{}, d{};
   std::map<unsigned, unsigned> lastUsed;
-  std::minstd_rand random;
+  Random random{1};
 };
 
 } // namespace
@@ -206,7 +208,7 @@ std::vector<double> Product::placeFactor(unsigned first, Format format) {
   std::vector<double> values(blocks * size * depth);
   for (unsigned row = 0; row < blocks * size; ++row)
     for (unsigned k = 0; k < stored; ++k) {
-      double value = int(random() % 7) - 3;
+      double value = int(random.below(7)) - 3;
       Place place = placeOfFactor(format, stored, row / size, row % size, k);
       for (unsigned lane = place.lane; lane < target.waveSize;
            lane += isGfx11 ? 16 : 64)
@@ -214,7 +216,7 @@ std::vector<double> Product::placeFactor(unsigned first, Format format) {
 
       unsigned column = k;
       if (isPacked) {
-        unsigned index = k % 2 * 2 + random() % 2;
+        unsigned index = k % 2 * 2 + random.below(2);
         write(indices, {place.lane, 64 / format.bits + place.item},
               APInt(2, index));
         column = k / 2 * 4 + index;
@@ -238,7 +240,7 @@ const Opcode *Product::check() {
   for (unsigned block = 0; block < blocks; ++block)
     for (unsigned i = 0; i < size; ++i)
       for (unsigned j = 0; j < size; ++j) {
-        double sum = int(random() % 64) - 32;
+        double sum = int(random.below(64)) - 32;
         write(isSparse ? firstOfD : firstOfC, placeOfResult(c, block, i, j),
               c.encode(sum));
         for (unsigned k = 0; k < depth; ++k)

@@ -101,6 +101,7 @@ TEST(ExportFields, TellsSgprSpillsFromOtherAccessesToLanes) {
                   "\tv_readlane_b32 vcc_lo, v3, 1\n",
                   Language::Amdgpu);
   std::vector<bool> spills;
+  spills.reserve(listing.lines.size());
   for (const ListingLine &line : listing.lines)
     spills.push_back(listing.looksLikeSgprSpill(line));
   EXPECT_THAT(spills, ElementsAre(true, false, false, false, true));

@@ -4,6 +4,8 @@
 
 #include "exec/spirv/Interpreter.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 #include <gmock/gmock.h>
 
 using namespace testing;
@@ -54,11 +56,12 @@ TEST(SpirvWorkgroup, AllThreadsMustReachOneBarrier) {
   for (std::string condition :
        {"OpCopyObject %bool %odd", "OpULessThan %bool %t %u32_4"})
     for (std::string other : {"", "OpControlBarrier %two %two %zero"})
-      EXPECT_EQ(runChecked("%c = " + condition + R"(
+      EXPECT_EQ(runChecked(llvm::formatv(R"(%c = {0}
         OpSelectionMerge %join None; OpBranchConditional %c %then %else
         %then = OpLabel; OpControlBarrier %two %two %zero; OpBranch %join
-        %else = OpLabel;)" +
-                           other + "; OpBranch %join; %join = OpLabel")
+        %else = OpLabel; {1}; OpBranch %join; %join = OpLabel)",
+                                         condition, other)
+                               .str())
                     .reason,
                 "a barrier that some threads never reach");
 }

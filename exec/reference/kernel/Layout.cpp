@@ -81,7 +81,8 @@ const Layout &Layouts::of(Type *type) {
   layout = std::make_unique<Layout>();
   if (type->isTokenTy()) {
     layout->parts.push_back({64, 0});
-  } else if (type->isScalableTy()) {
+  } else if (type->isScalableTy() ||
+             (type->isTargetExtTy() && !type->isSized())) {
     layout->isSupported = false;
   } else if (type->isSized()) {
     addParts(type, 0, *layout);
@@ -93,8 +94,6 @@ const Layout &Layouts::of(Type *type) {
           dataLayout.getTypeSizeInBits(type->getScalarType());
       layout->partsPerElement = divideCeil(layout->elementWidth, 64);
     }
-  } else if (type->isTargetExtTy()) {
-    layout->isSupported = false;
   }
   return *layout;
 }
