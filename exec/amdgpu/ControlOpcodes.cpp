@@ -149,8 +149,8 @@ void addControlOpcodes(OpcodeTable &table) {
         "s_wait_asynccnt s_wait_tensorcnt",
         "global_prefetch_b8 s_prefetch_data s_prefetch_inst",
         "buffer_wbl2 global_wb global_wbinv s_dcache_wb s_dcache_wb_vol",
-        "buffer_inv buffer_invl2 buffer_wbinvl1 buffer_wbinvl1_vol",
-        "buffer_gl0_inv buffer_gl1_inv global_inv s_gl1_inv s_icache_inv",
+        ("buffer_inv buffer_invl2 buffer_wbinvl1 buffer_wbinvl1_vol "
+         "buffer_gl0_inv buffer_gl1_inv global_inv s_gl1_inv s_icache_inv"),
         "s_delay_alu", "s_clause",
         "s_inst_prefetch s_set_inst_prefetch_distance", "s_sendmsg"})
     table.push_back({names, Opcode::Family::Hint});

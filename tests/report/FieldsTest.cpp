@@ -57,11 +57,12 @@ TEST(ExportFields, DppMasksAndFlags) {
 
 TEST(ExportFields, ReversedShiftsMoveSrc1OnlyBeforeGfx11) {
   const char *shift = "v_lshlrev_b32_dpp v0, v1, v2 row_mirror";
-  EXPECT_THAT(meanings("gfx942", shift).back(),
-              AllOf(HasSubstr("moves src1"), HasSubstr("no recorded results")));
+  EXPECT_THAT(
+      meanings("gfx942", shift).back(),
+      AllOf(HasSubstr("permutes src1"), HasSubstr("no recorded results")));
   EXPECT_THAT(
       meanings("gfx1030", shift).back(),
-      AllOf(HasSubstr("moves src1"), Not(HasSubstr("no recorded results"))));
+      AllOf(HasSubstr("permutes src1"), Not(HasSubstr("no recorded results"))));
   EXPECT_THAT(meanings("gfx1100", shift), Each(Not(HasSubstr("src1"))));
 }
 
