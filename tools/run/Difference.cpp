@@ -57,6 +57,11 @@ static bool isFinite(Number number) {
   return std::isfinite(number.real()) && std::isfinite(number.imag());
 }
 
+/// std::abs of a complex number is slow, and most numbers are real.
+static long double magnitude(Number number) {
+  return number.imag() == 0 ? std::abs(number.real()) : std::abs(number);
+}
+
 static bool isClose(const ElementField &field, const uint8_t *actual,
                     const uint8_t *expected, Tolerance tolerance) {
   if (!std::memcmp(actual + field.offset, expected + field.offset, field.size))
@@ -66,8 +71,8 @@ static bool isClose(const ElementField &field, const uint8_t *actual,
   Number got = numberOf(field, actual), wanted = numberOf(field, expected);
   if (!isFinite(got) || !isFinite(wanted))
     return got == wanted || (isNan(got) && isNan(wanted));
-  return std::abs(got - wanted) <=
-         tolerance.absolute + tolerance.relative * std::abs(wanted);
+  return magnitude(got - wanted) <=
+         tolerance.absolute + tolerance.relative * magnitude(wanted);
 }
 
 static double roundingOf(const ArrayType &type, const ElementField &field,
