@@ -184,8 +184,13 @@ void removeAttributes(Module &module) {
   for (NamedMDNode &node : make_early_inc_range(module.named_metadata()))
     node.eraseFromParent();
   for (Function &function : module) {
+    Attribute sizeRange =
+        function.getFnAttribute("amdgpu-flat-work-group-size");
     if (!function.isIntrinsic())
       function.setAttributes(essentialOf(function.getAttributes(), context));
+    // Trunk's verifier rejects a required size without it.
+    if (sizeRange.isValid() && function.hasMetadata("reqd_work_group_size"))
+      function.addFnAttr(sizeRange);
     for (Instruction &instruction : instructions(function)) {
       instruction.dropUnknownNonDebugMetadata();
       if (auto *call = dyn_cast<CallBase>(&instruction))
