@@ -307,21 +307,36 @@ Expected<std::vector<LoadedCase>> loadCases(MemoryBufferRef buffer,
   return std::move(file->functions);
 }
 
-Expected<std::vector<LoadedCase>>
-loadFile(StringRef path, const PartialConfig &flags, MLIRContext &context) {
+Expected<CaseText> readCaseText(StringRef path,
+                                ArrayRef<StringRef> namesInFolder,
+                                size_t maxBytes) {
   std::string file = path.str();
   if (llvm::sys::fs::is_directory(path)) {
-    file = (path.rtrim('/') + "/case.mlir").str();
-    if (!llvm::sys::fs::exists(file))
+    std::string folder = (path.rtrim('/') + "/").str();
+    const StringRef *name = llvm::find_if(namesInFolder, [&](StringRef each) {
+      return llvm::sys::fs::exists(folder + each);
+    });
+    if (name == namesInFolder.end())
       return makeError("{0}: error: this is a folder, and not that of a "
                        "finding; name a file in it",
                        path);
+    file = folder + name->str();
   }
-  Expected<std::string> text = readFileUpTo(file, maxFileMebibytes << 20);
+  Expected<std::string> text = readFileUpTo(file, maxBytes);
   if (!text)
     return makeError("{0}: error: cannot read it: {1}", file,
                      toString(text.takeError()));
-  return loadCases({*text, file == "-" ? "<stdin>" : StringRef(file)}, flags,
+  return CaseText{std::move(file), std::move(*text)};
+}
+
+Expected<std::vector<LoadedCase>>
+loadFile(StringRef path, const PartialConfig &flags, MLIRContext &context) {
+  Expected<CaseText> read =
+      readCaseText(path, {"case.mlir"}, maxFileMebibytes << 20);
+  if (!read)
+    return read.takeError();
+  const auto &[file, text] = *read;
+  return loadCases({text, file == "-" ? "<stdin>" : StringRef(file)}, flags,
                    context);
 }
 

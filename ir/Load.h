@@ -34,6 +34,17 @@ llvm::Expected<std::vector<LoadedCase>> loadCases(llvm::MemoryBufferRef buffer,
                                                   const PartialConfig &flags,
                                                   mlir::MLIRContext &context);
 
+struct CaseText {
+  std::string file;
+  std::string text;
+};
+
+/// Reads as `readFileUpTo` does. A finding's folder stands for the first of
+/// `namesInFolder` that it has.
+llvm::Expected<CaseText>
+readCaseText(llvm::StringRef path,
+             llvm::ArrayRef<llvm::StringRef> namesInFolder, size_t maxBytes);
+
 /// The path "-" is standard input. A finding's folder stands for its case.
 llvm::Expected<std::vector<LoadedCase>> loadFile(llvm::StringRef path,
                                                  const PartialConfig &flags,

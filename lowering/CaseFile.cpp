@@ -10,12 +10,10 @@
 #include "lowering/LlvmKernel.h"
 #include "support/Child.h"
 #include "support/Error.h"
-#include "support/Files.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Bitcode/BitcodeReader.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
 
@@ -348,33 +346,25 @@ static bool looksLikeLlvm(StringRef text) {
 Expected<CaseFile> loadCaseFile(StringRef path, const LoadFlags &flags,
                                 const Toolchain *toolchain,
                                 mlir::MLIRContext &context) {
-  std::string file = path.str();
-  if (sys::fs::is_directory(path)) {
-    std::string stem = (path.rtrim('/') + "/case").str();
-    file = stem + (sys::fs::exists(stem + ".ll") ? ".ll" : ".mlir");
-    if (!sys::fs::exists(file))
-      return makeError("{0}: error: this is a folder, and not that of a "
-                       "finding; name a file in it",
-                       path);
-  }
-  Expected<std::string> text = readFileUpTo(file, maxFileMebibytes << 20);
-  if (!text)
-    return makeError("{0}: error: cannot read it: {1}", file,
-                     toString(text.takeError()));
-  bool isLlvm = file == "-" ? looksLikeLlvm(*text) : isLlvmFileName(file);
+  Expected<CaseText> read =
+      readCaseText(path, {"case.ll", "case.mlir"}, maxFileMebibytes << 20);
+  if (!read)
+    return read.takeError();
+  const auto &[file, text] = *read;
+  bool isLlvm = file == "-" ? looksLikeLlvm(text) : isLlvmFileName(file);
   if (isLlvm && !toolchain)
     return CaseFile();
-  if (isLlvm && text->size() > maxFileMebibytes << 20)
+  if (isLlvm && text.size() > maxFileMebibytes << 20)
     return makeError("{0}: error: a file may have at most {1} MiB", file,
                      maxFileMebibytes);
 
   Loader loader(file == "-" ? "<stdin>" : StringRef(file), flags);
-  if (Error error = loader.readHeader(*text))
+  if (Error error = loader.readHeader(text))
     return error;
-  if (Error error = !isLlvm ? loader.addMlir(*text, context, toolchain)
+  if (Error error = !isLlvm ? loader.addMlir(text, context, toolchain)
                     : is_contained({".hip", ".cu"}, endingOf(file))
                         ? loader.addSource(*toolchain)
-                        : loader.addLlvm(*text))
+                        : loader.addLlvm(text))
     return error;
   return std::move(loader.loaded);
 }

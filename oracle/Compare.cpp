@@ -5,6 +5,7 @@
 #include "exec/device/Device.h"
 #include "lowering/PortLayout.h"
 #include "oracle/AlternativeRules.h"
+#include "oracle/MostSevere.h"
 #include "oracle/Stopwatch.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -257,9 +258,7 @@ Outcome runAndCompare(const Case &program, StringRef kernel, Executor &emulator,
   Reference reference(program);
   std::vector<Port> ports = portsOf(program.function());
   RunComparer comparer(ports, emulator, gpus);
-  Outcome mostSevere = {Verdict::Undefined,
-                        "no output lane has a value to compare"};
-  std::optional<Outcome> notUnderstood;
+  MostSevere<Outcome> mostSevere("no output lane has a value to compare");
   LaneCounts lanes;
   bool ranWithLanesOff = false;
   for (unsigned set : seq(countInputSets(program))) {
@@ -268,8 +267,8 @@ Outcome runAndCompare(const Case &program, StringRef kernel, Executor &emulator,
       inputs = makeInputs(program, set);
       return reference.evaluate(inputs);
     });
-    if (expected.undefined && mostSevere.verdict == Verdict::Undefined)
-      mostSevere.reason = *expected.undefined;
+    if (expected.undefined && mostSevere.soFar.verdict == Verdict::Undefined)
+      mostSevere.soFar.reason = *expected.undefined;
     if (expected.endless)
       break;
     LaneCounts counts = countLanes(expected);
@@ -283,23 +282,16 @@ Outcome runAndCompare(const Case &program, StringRef kernel, Executor &emulator,
       launch.traces = traces;
       return comparer.judge(expected, launch);
     });
-    if (outcome.verdict < Verdict::Agree)
-      outcome.inputSet = set;
-    if (outcome.verdict == Verdict::Unsupported)
-      notUnderstood = std::move(outcome);
-    else if (outcome.verdict < mostSevere.verdict)
-      mostSevere = std::move(outcome);
-    if (isFinding(mostSevere.verdict))
+    mostSevere.add(set, std::move(outcome));
+    if (isFinding(mostSevere.soFar.verdict))
       break;
   }
 
-  // What could not be run on some inputs is no pass.
-  if (notUnderstood && !isFinding(mostSevere.verdict))
-    mostSevere = std::move(*notUnderstood);
-  comparer.sign(mostSevere);
-  mostSevere.lanes = lanes;
-  mostSevere.ranWithLanesOff = ranWithLanesOff;
-  return mostSevere;
+  Outcome result = mostSevere.take();
+  comparer.sign(result);
+  result.lanes = lanes;
+  result.ranWithLanesOff = ranWithLanesOff;
+  return result;
 }
 
 } // namespace lanefuzz

@@ -9,6 +9,7 @@
 #include "oracle/AlternativeRules.h"
 #include "oracle/CompileOutcome.h"
 #include "oracle/ConfigComparison.h"
+#include "oracle/MostSevere.h"
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -186,16 +187,16 @@ static KernelOutcome judgeRun(const KernelEvaluation &expected,
 /// Tries each set of inputs, up to the first that gives a finding.
 KernelOutcome KernelOracle::runAndCompare(Executor &emulator,
                                           ArrayRef<unsigned> sets) {
-  KernelOutcome mostSevere = {{Verdict::Undefined}};
-  std::optional<KernelOutcome> notUnderstood;
+  MostSevere<KernelOutcome> mostSevere;
   for (unsigned set : sets) {
     const auto &[launch, expected] = referenceRun(set);
     if (expected.status != ReferenceStatus::Defined || !expected.hasOutput) {
-      if (mostSevere.verdict == Verdict::Undefined && mostSevere.reason.empty())
-        mostSevere.reason = !expected.reason.empty() ? expected.reason
-                            : expected.writesBuffers
-                                ? "it writes no defined value to a buffer"
-                                : "it writes to no buffer";
+      if (mostSevere.soFar.verdict == Verdict::Undefined &&
+          mostSevere.soFar.reason.empty())
+        mostSevere.soFar.reason = !expected.reason.empty() ? expected.reason
+                                  : expected.writesBuffers
+                                      ? "it writes no defined value to a buffer"
+                                      : "it writes to no buffer";
       continue;
     }
     KernelOutcome outcome = judgeRun(expected, emulator.run(launch));
@@ -203,21 +204,14 @@ KernelOutcome KernelOracle::runAndCompare(Executor &emulator,
                         [&](const LaunchResult &other) {
                           return judgeRun(expected, other).verdict;
                         });
-    if (outcome.verdict < Verdict::Agree)
-      outcome.inputSet = set;
-    if (outcome.verdict == Verdict::Unsupported)
-      notUnderstood = std::move(outcome);
-    else if (outcome.verdict < mostSevere.verdict)
-      mostSevere = std::move(outcome);
-    if (isFinding(mostSevere.verdict))
+    mostSevere.add(set, std::move(outcome));
+    if (isFinding(mostSevere.soFar.verdict))
       break;
   }
-  // What could not be run on some inputs is no pass.
-  if (notUnderstood && !isFinding(mostSevere.verdict))
-    return *notUnderstood;
-  if (wasChecked(mostSevere.verdict))
-    mostSevere.ranOn = {"emulator"};
-  return mostSevere;
+  KernelOutcome result = mostSevere.take();
+  if (wasChecked(result.verdict))
+    result.ranOn = {"emulator"};
+  return result;
 }
 
 Error KernelOracle::compareConfigurations(std::vector<Compiled> &all,

@@ -26,6 +26,13 @@ struct JudgeOptions {
   bool splits = true;
 };
 
+/// The least work that can show the verdict again.
+inline JudgeOptions quickOptionsFor(Verdict verdict, bool useDevices = false) {
+  return {.verify = verdict == Verdict::InvalidOutput,
+          .confirm = false,
+          .useDevices = useDevices};
+}
+
 /// The reason of a case that is `unsupported` since it was not tried.
 inline constexpr const char *skippedAfterHangs =
     "not compiled, since the compiler hung on two other programs of its batch";

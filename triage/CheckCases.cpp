@@ -39,8 +39,7 @@ Expected<std::vector<Failure>> distinctFailures(const CheckResult &checked,
                                                 Verdict verdict, Oracle &oracle,
                                                 Toolchain &toolchain) {
   Judge judge = [&](ArrayRef<Case> programs) {
-    return oracle.judge(programs,
-                        {verdict == Verdict::InvalidOutput, false, false});
+    return oracle.judge(programs, quickOptionsFor(verdict));
   };
   std::vector<Failure> failures;
   std::set<std::string> blamed;

@@ -132,9 +132,8 @@ Expected<bool> Recognizer::blamesAlike(const KnownCase &known,
   bool wasReduced = isReduced(known.expectation);
   if (!std::exchange(own.isBlamed, true)) {
     Judge judge = [&](ArrayRef<Case> programs) {
-      return oracle.judge(
-          programs, {own.failure->outcome.verdict == Verdict::InvalidOutput,
-                     false, false});
+      return oracle.judge(programs,
+                          quickOptionsFor(own.failure->outcome.verdict));
     };
     if (!wasReduced && !own.failure->outcome.compileFailure)
       if (Error error = reduce(*own.failure, judge).moveInto(own.failure))
@@ -166,8 +165,8 @@ Expected<bool> Recognizer::goesAway(const Expectation &expectation,
                                        outcome.inputSet.value_or(0));
   if (expectation.passesWith)
     changed.config = expectation.passesWith->complete(changed.config);
-  Expected<std::vector<Outcome>> after = oracle.judge(
-      changed, {outcome.verdict == Verdict::InvalidOutput, false, false});
+  Expected<std::vector<Outcome>> after =
+      oracle.judge(changed, quickOptionsFor(outcome.verdict));
   if (!after)
     return after.takeError();
   Verdict verdict = after->front().verdict;

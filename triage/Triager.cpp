@@ -47,8 +47,8 @@ Expected<bool> Triager::failsAlikeOnLinked(const Failure &failure) {
   if (!linked || here.device || here.intermittent || here.isCompilerHang() ||
       program.config.pipeline.hasUserArguments())
     return false;
-  Expected<std::vector<Outcome>> outcomes = linked->oracle.judge(
-      program, {here.verdict == Verdict::InvalidOutput, false, false});
+  Expected<std::vector<Outcome>> outcomes =
+      linked->oracle.judge(program, quickOptionsFor(here.verdict));
   if (!outcomes)
     return outcomes.takeError();
   const Outcome &there = outcomes->front();
@@ -146,8 +146,8 @@ Expected<std::optional<Triager::Reduction>>
 Triager::reduceKeepingBlame(const Failure &failure, const Filter &filter) {
   // Devices are slow, and take part from the start only if the failure needs
   // one.
-  Judge quick = judgeWith({failure.outcome.verdict == Verdict::InvalidOutput,
-                           false, failure.outcome.device.has_value()});
+  Judge quick = judgeWith(quickOptionsFor(failure.outcome.verdict,
+                                          failure.outcome.device.has_value()));
   // Quick steps can stray to code that a verifier would reject.
   auto reduceHeldTo = [&](const std::optional<Blame> &wanted) {
     auto attempt = [&](const Judge &steps) {
@@ -162,8 +162,7 @@ Triager::reduceKeepingBlame(const Failure &failure, const Filter &filter) {
     if (reducesOnLinked && !wanted && !filter)
       if (auto result = attempt([&](ArrayRef<Case> programs) {
             return linked->oracle.judge(
-                programs, {failure.outcome.verdict == Verdict::InvalidOutput,
-                           false, false});
+                programs, quickOptionsFor(failure.outcome.verdict));
           });
           !result || *result)
         return result;
@@ -374,10 +373,7 @@ Triager::examineRepeat(const Failure &failure) {
   if (auto known = examineKnownRepeat(failure); !known || *known || audited)
     return known;
   Expected<std::optional<std::string>> signature = newBugs.findRepeated(
-      failure,
-      judgeWith(
-          {failure.outcome.verdict == Verdict::InvalidOutput, false, false}),
-      toolchain);
+      failure, judgeWith(quickOptionsFor(failure.outcome.verdict)), toolchain);
   if (!signature)
     return signature.takeError();
   if (!*signature)
@@ -489,8 +485,7 @@ Error Triager::recognizeSaved(Finding &finding, StringRef folder) {
     return Error::success();
 
   std::optional<Blame> blame;
-  Judge judge =
-      judgeWith({finding.verdict == Verdict::InvalidOutput, false, false});
+  Judge judge = judgeWith(quickOptionsFor(finding.verdict));
   if (finding.reduced)
     if (Error error = findBlame(failure, judge, toolchain).moveInto(blame))
       return error;
