@@ -100,7 +100,7 @@ std::vector<Case> BatchRunner::draw(const Assignment &assignment) {
     drawing.guidance.mutants += program.has_value();
     programs.push_back(
         program ? std::move(*program) : timed(times, "generate", [&] {
-          return options.source.make(*context, *assignment.target, number);
+          return options.source->make(*context, *assignment.target, number);
         }));
   }
   if (mutantSource) {
@@ -250,11 +250,12 @@ Error BatchRunner::checkAll(ArrayRef<Case> programs, bool verify,
   return Error::success();
 }
 
-static void noteDifference(const Case &program, const Outcome &outcome,
-                           const Outcome &onBaseline, WorkReport &report) {
+void noteDifference(const Outcome &outcome, const Outcome &onBaseline,
+                    const std::string &fileName,
+                    function_ref<std::string()> print, WorkReport &report) {
   if (outcome.verdict == Verdict::Agree && isFinding(onBaseline.verdict)) {
     ++report.tally.fixed[verdictName(onBaseline.verdict).str()];
-    report.fixed[program.function().getName().str()] = program.print();
+    report.fixed[fileName] = print();
   }
   if (!wasChecked(outcome.verdict) && onBaseline.verdict == Verdict::Agree)
     ++report.tally.lost[json::fixUTF8(outcome.reason)];
@@ -294,7 +295,9 @@ Error BatchRunner::checkChanged(ArrayRef<Case> programs, bool verify,
       return error;
     tally.add(program, outcome);
     if (before)
-      noteDifference(program, outcome, *before, report);
+      noteDifference(
+          outcome, *before, (program.function().getName() + ".mlir").str(),
+          [&, index = index] { return programs[index].print(); }, report);
     // An old failure in a parent would hide what the patch does to its mutants.
     if (compared.isWanted && before.value_or(outcome).verdict == Verdict::Agree)
       offerAsParent(program,

@@ -21,6 +21,8 @@ struct Assignment {
   bool isOfProbe = false;
   /// The known bugs to which the campaign has reduced a failure.
   Strings reducedBugs;
+  /// Whether the numbers are those of `CampaignOptions::kernels`.
+  bool isOfKernels = false;
 };
 
 struct WorkReport {
@@ -29,9 +31,15 @@ struct WorkReport {
   std::vector<Finding> findings;
   /// The programs that passed with a feature that this worker had not seen.
   std::vector<Candidate> candidates;
-  /// The programs that the patch fixes, by name.
+  /// The programs that the patch fixes, by the name of a file.
   std::map<std::string, std::string> fixed;
 };
+
+/// Counts a program that the patch fixes, or that only the baseline can check.
+void noteDifference(const Outcome &outcome, const Outcome &onBaseline,
+                    const std::string &fileName,
+                    llvm::function_ref<std::string()> print,
+                    WorkReport &report);
 
 class BatchRunner {
 public:

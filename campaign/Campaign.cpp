@@ -3,9 +3,7 @@
 #include "campaign/Campaign.h"
 
 #include "exec/device/DevicePool.h"
-#include "ir/OpTable.h"
 #include "support/Error.h"
-#include "support/Random.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -35,7 +33,7 @@ private:
     const Target *target;
     size_t stream;
     uint64_t next, end;
-    bool isOfProbe = false;
+    bool isOfProbe = false, isOfKernels = false;
   };
   struct WorkerSlot {
     explicit WorkerSlot(const CampaignOptions &options) : worker(options) {}
@@ -43,8 +41,10 @@ private:
     Worker worker;
     Assignment assignment = {};
     size_t stream = 0;
+    Clock::time_point assignedAt;
   };
 
+  void addCursors(bool ofKernels, std::optional<uint64_t> programs);
   Cursor *nextCursor();
   bool mutatesNext(const Cursor &cursor);
   double progressOfBackend(const Cursor &cursor) const;
@@ -63,6 +63,8 @@ private:
   std::map<const Target *, KeptCases> kept;
   Clock::time_point start = Clock::now();
   uint64_t assignments = 0;
+  /// What the workers have spent on programs in MLIR, and on kernels.
+  std::array<Clock::duration, 2> timeByKind = {};
 };
 
 } // namespace
@@ -72,50 +74,8 @@ private:
 /// batches, to get round the targets and pipelines sooner.
 static constexpr unsigned assignmentsPerSearch = 3;
 static constexpr uint64_t maxFixedCases = 20;
-
-/// Another program for the same number. It keeps the pipeline, so that it can
-/// still be compiled with its neighbours.
-static PartialConfig flagsToRedraw(PartialConfig flags,
-                                   const Pipeline &pipeline, unsigned attempt) {
-  flags.seed = Random{flags.seed.value_or(0), attempt}.below(UINT64_MAX);
-  flags.opt = pipeline.opt;
-  flags.selector = pipeline.selector;
-  flags.passes = pipeline.passes;
-  flags.nativeReductions = pipeline.nativeReductions;
-  return flags;
-}
-
-ProgramSource generatedPrograms(const PartialConfig &flags,
-                                const SupportedOpsSource &supportedOps,
-                                Steering *steering,
-                                std::vector<const OpRow *> focus) {
-  unsigned maxAttempts = focus.empty() ? 64 : 1000;
-  auto isWanted = [=](const Case &program) {
-    return (focus.empty() || any_of(rowsUsedBy(program),
-                                    [&](const OpRow *row) {
-                                      return is_contained(focus, row);
-                                    })) &&
-           !(steering && steering->removes(program));
-  };
-  std::string source = "fuzz";
-  for (const OpRow *row : focus)
-    source += " --focus " + row->name();
-  return {source, [=](mlir::MLIRContext &context, const Target &target,
-                      uint64_t number) {
-            Case program =
-                generateCase(context, flags, target, number, supportedOps);
-            StringRef name = program.function().getName();
-            for (unsigned attempt = 1;
-                 attempt < maxAttempts && !isWanted(program); ++attempt) {
-              program = generateCase(
-                  context,
-                  flagsToRedraw(flags, program.config.pipeline, attempt),
-                  target, number, supportedOps);
-              program.function().setName(name);
-            }
-            return program;
-          }};
-}
+/// They take about as long as a batch of programs in MLIR.
+static constexpr uint64_t kernelsPerAssignment = 8;
 
 static std::string summaryPath(const CampaignOptions &options) {
   return options.folder + "/summary.json";
@@ -130,8 +90,8 @@ static Strings seedsFor(const Guidance &guidance, const Target &target) {
 static std::string streamName(const CampaignOptions &options,
                               const Target &target) {
   if (!options.guidance)
-    return options.source.name;
-  std::string name = options.source.name +
+    return options.source->name;
+  std::string name = options.source->name +
                      (options.focusedPass   ? " --focus " + *options.focusedPass
                       : options.hasBaseline ? " --baseline"
                                             : " --guided");
@@ -140,25 +100,45 @@ static std::string streamName(const CampaignOptions &options,
   return name;
 }
 
-Scheduler::Scheduler(const CampaignOptions &options, CampaignObserver &observer,
-                     CampaignResult &result)
-    : options(options), observer(observer), summary(result.summary),
-      findings(result.findings) {
+void Scheduler::addCursors(bool ofKernels, std::optional<uint64_t> programs) {
   std::vector<const Target *> targets = options.flags.targetsOrAll();
+  erase_if(targets, [&](const Target *target) {
+    return ofKernels && !target->backend().usesLlvm;
+  });
   for (auto [position, target] : enumerate(targets)) {
     PartialConfig flags = options.flags;
     flags.targets = {target};
     flags.seed = flags.seed.value_or(0);
-    addUncoveredOps(*target, summary.targets[std::string(target->name)].cells);
-    uint64_t end =
-        options.source.size ? options.source.size(*target) : UINT64_MAX;
-    if (options.programs)
-      end = std::min(
-          end, shareOfPrograms(*options.programs, position, targets.size()));
-    cursors.push_back({target,
-                       summary.findStream(streamName(options, *target), flags),
-                       0, end});
+    Tally &tally = summary.targets[std::string(target->name)];
+    uint64_t end = programs
+                       ? shareOfPrograms(*programs, position, targets.size())
+                       : UINT64_MAX;
+    if (!ofKernels) {
+      addUncoveredOps(*target, tally.cells);
+      if (options.source->size)
+        end = std::min(end, options.source->size(*target));
+    }
+    size_t stream = summary.findStream(ofKernels ? options.kernels->name
+                                                 : streamName(options, *target),
+                                       flags);
+    cursors.push_back({target, stream, 0, end, /*isOfProbe=*/false, ofKernels});
   }
+}
+
+Scheduler::Scheduler(const CampaignOptions &options, CampaignObserver &observer,
+                     CampaignResult &result)
+    : options(options), observer(observer), summary(result.summary),
+      findings(result.findings) {
+  size_t kinds = options.source.has_value() + options.kernels.has_value();
+  auto share = [&](size_t position) {
+    return transformOptional(options.programs, [&](uint64_t total) {
+      return shareOfPrograms(total, position, kinds);
+    });
+  };
+  if (options.source)
+    addCursors(/*ofKernels=*/false, share(0));
+  if (options.kernels)
+    addCursors(/*ofKernels=*/true, share(kinds - 1));
   for (const auto &[target, cases] : options.probeCrashes)
     cursors.insert(
         cursors.begin(),
@@ -179,7 +159,8 @@ Error Scheduler::openKeptCases() {
 }
 
 bool Scheduler::mutatesNext(const Cursor &cursor) {
-  return options.steersByChange() && assignments % assignmentsPerSearch != 0 &&
+  return options.steersByChange() && !cursor.isOfKernels &&
+         assignments % assignmentsPerSearch != 0 &&
          (kept[cursor.target].countCases() != 0 ||
           !seedsFor(*options.guidance, *cursor.target).empty());
 }
@@ -191,19 +172,22 @@ double Scheduler::progressOfBackend(const Cursor &cursor) const {
     return 0;
   double programs = 0, targets = 0;
   for (const Cursor &other : cursors)
-    if (other.target->backend() == cursor.target->backend()) {
+    if (other.target->backend() == cursor.target->backend() &&
+        other.isOfKernels == cursor.isOfKernels) {
       programs += double(other.next);
       ++targets;
     }
   return programs / std::sqrt(targets);
 }
 
-/// The target that is furthest behind, among those with changed programs if it
-/// is their turn. Null when the campaign is over.
+/// Of the kind of program that has had less time, the target that is furthest
+/// behind, among those with changed programs if it is their turn. Null when the
+/// campaign is over.
 Scheduler::Cursor *Scheduler::nextCursor() {
   bool isTimeUp = options.time && Clock::now() - start >= *options.time;
   auto rank = [&](const Cursor &cursor) {
-    return std::tuple(!mutatesNext(cursor), progressOfBackend(cursor),
+    return std::tuple(timeByKind[cursor.isOfKernels], cursor.isOfKernels,
+                      !mutatesNext(cursor), progressOfBackend(cursor),
                       cursor.next);
   };
   Cursor *chosen = nullptr;
@@ -218,20 +202,23 @@ Scheduler::Cursor *Scheduler::nextCursor() {
 
 Error Scheduler::assign(WorkerSlot &slot, Cursor &cursor) {
   bool searches = options.steersByChange() && !mutatesNext(cursor);
-  ++assignments;
+  assignments += !cursor.isOfKernels;
   auto [first, end] = summary.streams[cursor.stream].nextGap(cursor.next);
   cursor.next = std::min(
       {end, cursor.end,
-       !options.steersByChange() ? alignTo(first + 1, programsPerPipeline)
-       : searches                ? alignTo(first + 1, programsPerPipeline / 2)
-                                 : first + programsPerPipeline});
+       cursor.isOfKernels          ? first + kernelsPerAssignment
+       : !options.steersByChange() ? alignTo(first + 1, programsPerPipeline)
+       : searches                  ? alignTo(first + 1, programsPerPipeline / 2)
+                                   : first + programsPerPipeline});
   slot.assignment = {cursor.target, first, cursor.next};
   slot.assignment.isOfProbe = cursor.isOfProbe;
+  slot.assignment.isOfKernels = cursor.isOfKernels;
+  slot.assignedAt = Clock::now();
   for (const Finding &finding : make_second_range(findings.all()))
     if (finding.known && finding.reduced && finding.bug)
       slot.assignment.reducedBugs.push_back(finding.bug->name);
   slot.stream = cursor.stream;
-  if (options.guidance && !cursor.isOfProbe && !searches)
+  if (options.guidance && !cursor.isOfProbe && !cursor.isOfKernels && !searches)
     if (Error error = kept[cursor.target]
                           .chooseParents(randomForMutants(
                               options.flags, *cursor.target, first))
@@ -247,6 +234,7 @@ Error Scheduler::record(WorkerSlot &slot) {
   Expected<WorkReport> report = slot.worker.collect();
   if (!report)
     return report.takeError();
+  timeByKind[slot.assignment.isOfKernels] += Clock::now() - slot.assignedAt;
   ++summary.batches;
   for (const Finding &finding : report->findings) {
     Expected<bool> isNew = findings.add(finding, summary.batches);
@@ -274,8 +262,7 @@ Error Scheduler::saveFixed(const Target &target, const WorkReport &report) {
   for (const auto &[name, text] : report.fixed)
     if (saved++ < maxFixedCases)
       if (Error error = writeFile(
-              formatv("{0}/{1}-{2}.mlir", folder, target.name, name).str(),
-              text))
+              formatv("{0}/{1}-{2}", folder, target.name, name).str(), text))
         return error;
   return Error::success();
 }

@@ -4,20 +4,12 @@
 #ifndef LANEFUZZ_CAMPAIGN_CAMPAIGN_H
 #define LANEFUZZ_CAMPAIGN_CAMPAIGN_H
 
+#include "campaign/GeneratedSources.h"
 #include "campaign/Summary.h"
 #include "campaign/Worker.h"
-#include "gen/Generator.h"
 #include "triage/FindingStore.h"
 
 namespace lanefuzz {
-
-/// The generator's programs. One that `steering` removes is drawn again, and
-/// so is one that has none of the rows in `focus`.
-ProgramSource
-generatedPrograms(const PartialConfig &flags,
-                  const SupportedOpsSource &supportedOps = nullptr,
-                  Steering *steering = nullptr,
-                  std::vector<const OpRow *> focus = {});
 
 /// Is told of a campaign's progress.
 class CampaignObserver {

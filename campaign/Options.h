@@ -34,7 +34,10 @@ struct CampaignOptions {
   unsigned jobs = 1;
   bool reduces = true;
   ToolchainFactory createToolchain;
-  ProgramSource source;
+  /// At least one of these is given. With both, each gets half of `programs`,
+  /// or without that limit half of the time.
+  std::optional<ProgramSource> source;
+  std::optional<KernelSource> kernels;
   /// If given, its devices run each program beside the emulator.
   device::DevicePool *devices = nullptr;
   /// If given, a failure that is one of these is marked as known.

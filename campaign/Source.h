@@ -4,6 +4,7 @@
 #define LANEFUZZ_CAMPAIGN_SOURCE_H
 
 #include "ir/Case.h"
+#include "ir/KernelCase.h"
 
 namespace lanefuzz {
 
@@ -14,6 +15,14 @@ struct ProgramSource {
       make;
   /// How many programs a target has. Null if they never end.
   std::function<uint64_t(const Target &)> size;
+};
+
+/// Kernels in LLVM IR, without end, for the targets whose backend uses LLVM.
+struct KernelSource {
+  std::string name;
+  std::function<KernelCase(mlir::MLIRContext &, const Target &,
+                           uint64_t number)>
+      make;
 };
 
 } // namespace lanefuzz

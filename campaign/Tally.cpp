@@ -16,7 +16,7 @@ static constexpr std::pair<const char *, uint64_t GuidanceCounts::*>
                       {"features", &GuidanceCounts::features},
                       {"kept_cases", &GuidanceCounts::keptCases}};
 
-void Tally::add(const Case &program, const Outcome &outcome) {
+void Tally::add(const Pipeline &pipeline, const Outcome &outcome) {
   ++programs;
   ++verdicts[verdictName(outcome.verdict).str()];
   if (outcome.verdict == Verdict::Unsupported)
@@ -24,11 +24,15 @@ void Tally::add(const Case &program, const Outcome &outcome) {
   declinedByGlobalISel += outcome.verdict == Verdict::Unsupported &&
                           outcome.compileFailure &&
                           outcome.compileFailure->tool == "llc" &&
-                          program.config.pipeline.selector == Selector::Global;
+                          pipeline.selector == Selector::Global;
   for (const std::string &executor : outcome.ranOn)
     ++ranOn[executor];
   for (const auto &[device, reason] : outcome.declinedBy)
     ++declinedBy[device][json::fixUTF8(reason)];
+}
+
+void Tally::add(const Case &program, const Outcome &outcome) {
+  add(program.config.pipeline, outcome);
   for (const OpRow *row : rowsUsedBy(program))
     ++rows[row->name()];
   if (wasChecked(outcome.verdict))
@@ -43,6 +47,7 @@ Tally &Tally::operator+=(const Tally &other) {
       sums[key] += amount;
   };
   programs += other.programs;
+  kernels += other.kernels;
   changed += other.changed;
   unchanged += other.unchanged;
   addAll(fixed, other.fixed);
@@ -86,6 +91,7 @@ json::Object toJSON(const Tally &tally) {
     guidance[key] = tally.guidance.*count;
   return json::Object{
       {"programs", tally.programs},
+      {"llvm_ir_programs", tally.kernels},
       {"changed", tally.changed},
       {"unchanged", tally.unchanged},
       {"fixed", toObject(tally.fixed)},
@@ -125,6 +131,7 @@ bool fromJSON(const json::Value &value, Tally &tally, json::Path path) {
     tally.guidance.*count = guidance[key];
   tally.lanes = {lanes["defined"], lanes["disputed"], lanes["unspecified"]};
   return object.map("programs", tally.programs) &&
+         object.mapOptional("llvm_ir_programs", tally.kernels) &&
          object.mapOptional("changed", tally.changed) &&
          object.mapOptional("unchanged", tally.unchanged) &&
          object.mapOptional("fixed", tally.fixed) &&

@@ -21,6 +21,8 @@ struct GuidanceCounts {
 
 struct Tally {
   uint64_t programs = 0;
+  /// Those that are kernels in LLVM IR.
+  uint64_t kernels = 0;
   /// Those whose code the patch or the pass in focus changes.
   uint64_t changed = 0;
   /// Those whose code is the baseline's. They did not run, and have no verdict.
@@ -51,6 +53,8 @@ struct Tally {
   uint64_t withLanesOff = 0;
   CpuTimes cpuSeconds;
 
+  /// All that does not depend on the program.
+  void add(const Pipeline &pipeline, const Outcome &outcome);
   void add(const Case &program, const Outcome &outcome);
   Tally &operator+=(const Tally &other);
   uint64_t count(Verdict verdict) const;

@@ -2,6 +2,7 @@
 
 #include "campaign/Worker.h"
 
+#include "campaign/KernelRunner.h"
 #include "support/Error.h"
 #include "support/Files.h"
 
@@ -17,6 +18,7 @@ static json::Value encode(const Assignment &assignment) {
                       {"end", assignment.end},
                       {"parents", assignment.parents},
                       {"probe", assignment.isOfProbe},
+                      {"kernels", assignment.isOfKernels},
                       {"reduced_bugs", assignment.reducedBugs}};
 }
 
@@ -30,6 +32,7 @@ static Assignment decodeAssignment(StringRef message) {
       !object.map("end", assignment.end) ||
       !object.map("parents", assignment.parents) ||
       !object.map("probe", assignment.isOfProbe) ||
+      !object.map("kernels", assignment.isOfKernels) ||
       !object.map("reduced_bugs", assignment.reducedBugs))
     internalError("a worker's assignment: " + toString(root.getError()));
   assignment.target = findTarget(target);
@@ -88,15 +91,21 @@ static constexpr unsigned secondsToDraw = 600;
 Worker::Worker(const CampaignOptions &options)
     : child([&](const Channel &parent) {
         reportCrashesOfChild();
-        BatchRunner runner(options);
-        while (std::optional<std::string> request = parent.receive()) {
-          Assignment assignment = decodeAssignment(*request);
+        std::optional<BatchRunner> batches;
+        std::optional<KernelRunner> kernels;
+        auto check = [&](const Assignment &assignment) {
+          if (assignment.isOfKernels)
+            return (kernels ? *kernels : kernels.emplace(options))
+                .check(assignment);
+          BatchRunner &runner = batches ? *batches : batches.emplace(options);
           limitCpuTime(secondsToDraw);
           std::vector<Case> programs = runner.draw(assignment);
           limitCpuTime(0);
-          Expected<WorkReport> report = runner.check(assignment, programs);
-          parent.send(formatv("{0}", encode(std::move(report))).str());
-        }
+          return runner.check(assignment, programs);
+        };
+        while (std::optional<std::string> request = parent.receive())
+          parent.send(
+              formatv("{0}", encode(check(decodeAssignment(*request)))).str());
       }) {}
 
 void Worker::assign(const Assignment &assignment) {

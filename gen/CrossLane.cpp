@@ -19,7 +19,8 @@ void ProgramWriter::recordCrossLane(const OpRow &row, Operation *op,
       !(lanes.mayLeaveLoop &&
         target.backend().convergence == Convergence::Implicit) &&
       !(row.mayBeDisputed &&
-        row.mayBeDisputed({target, lanes.activePrefix == target.waveSize}, op));
+        row.mayBeDisputed({target, lanes.activePrefix == target.waveSize},
+                          *row.readImmediates(op)));
   for (Value operand : op->getOperands().take_front(row.operands.size()))
     defined &= pool.guaranteesOf(operand).defined;
   for (Value result : op->getResults())

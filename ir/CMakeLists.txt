@@ -3,7 +3,7 @@ lanefuzz_library(ir MLIR
           Context.cpp ControlFlow.cpp GpuBallot.cpp Inputs.cpp
           IntrinsicCalls.cpp KernelCase.cpp KernelCaseFormat.cpp LlvmText.cpp
           Load.cpp OpRow.cpp OpTable.cpp ArgsAndResults.cpp TrunkSyntax.cpp
-          WholeWave.cpp
+          LlvmConventions.cpp WholeWave.cpp
           rows/AmdDpp.cpp rows/AmdNonDpp.cpp rows/Gpu.cpp rows/Nvidia.cpp
           rows/Scalar.cpp rows/Spirv.cpp
   DEPENDS launch support)

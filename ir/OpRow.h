@@ -1,5 +1,5 @@
-// A row of the table of operations: one form of one MLIR operation, with its
-// types, targets, immediates and preconditions.
+// A row of the table of operations: one form of one MLIR operation or of one
+// intrinsic, with its types, targets, immediates and preconditions.
 
 #ifndef LANEFUZZ_IR_OPROW_H
 #define LANEFUZZ_IR_OPROW_H
@@ -131,7 +131,8 @@ struct OpRow {
   TargetRule onTarget = nullptr;
   /// Whether a lane may be disputed or unspecified although every operand is
   /// defined. Null stands for never.
-  std::function<bool(const OpContext &, mlir::Operation *)> mayBeDisputed;
+  std::function<bool(const OpContext &, llvm::ArrayRef<int64_t> immediates)>
+      mayBeDisputed;
   /// All active lanes get the same result.
   bool uniformResult = false;
   /// The targets on which it is undefined under divergence. Null stands for
@@ -139,9 +140,19 @@ struct OpRow {
   TargetRule needsConvergence = nullptr;
   /// Whether values for the immediates go together. Null stands for always.
   bool (*allowsImmediates)(const Target &, llvm::ArrayRef<int64_t>) = nullptr;
+  /// The intrinsic that an operation becomes, if that takes the same operands,
+  /// and then the immediates that the row leaves open. "{0}" stands for T.
+  std::string becomes;
 
   std::string name() const;
-  bool isIntrinsic() const { return opName.starts_with("llvm.amdgcn."); }
+  /// Its name in LLVM IR, as in `becomes`. Empty if it is no intrinsic there.
+  llvm::StringRef llvmName() const {
+    return isIntrinsic() ? opName : llvm::StringRef(becomes);
+  }
+  bool isIntrinsic() const {
+    return opName.starts_with("llvm.amdgcn.") ||
+           opName.starts_with("llvm.nvvm.");
+  }
   bool runsOn(const Target &target) const {
     return !onTarget || onTarget(target);
   }

@@ -37,6 +37,12 @@ enum class ChipFeature : uint8_t {
   Permlane64,
   Permlane16Swap,
   Permlane32Swap,
+  /// `v_permlane_bcast`, `_up`, `_down` and `_xor`.
+  PermlaneShuffles,
+  /// `ds_bpermute_fi`.
+  BpermuteFetchInactive,
+  /// `elect.sync`.
+  Elect,
   /// In a wave64, `ds_permute` and `ds_bpermute` stay within each half.
   HalfWavePermute,
 
@@ -65,6 +71,16 @@ enum class ChipFeature : uint8_t {
   /// the upper bits of the numbers of VGPRs.
   SetregClobbersVgprMsb,
 
+  /// Dot products of two 16-bit integers, and of two halves.
+  IntegerDot2,
+  FloatDot2,
+  Bitop3,
+  /// MFMA.
+  MatrixCore,
+  /// MFMA with twice the depth of gfx942's.
+  DeepMfma,
+  /// WMMA of 16 by 16 by 16.
+  Wmma16,
   /// The 8-bit floats have no infinity and no negative zero, and a bias that is
   /// larger by one.
   FnuzFp8,

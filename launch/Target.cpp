@@ -24,7 +24,8 @@ static constexpr Features setOf(std::initializer_list<ChipFeature> features) {
 
 static constexpr Features sinceGfx90a =
     setOf({DppAcrossRows, DppMovesShiftedValue, DpAluDpp, Agprs, Sdwa,
-           ZeroesHigh16Bits, IeeeMode, SramEcc, PackedTid, ValuWriteHazards});
+           ZeroesHigh16Bits, IeeeMode, SramEcc, PackedTid, ValuWriteHazards,
+           IntegerDot2, FloatDot2, MatrixCore});
 static constexpr Features sinceGfx942 =
     sinceGfx90a | setOf({ArchitectedFlatScratch, VDecCoExecHazard,
                          ScopedAccesses, ResultForwardingHazards, FastMfma});
@@ -35,7 +36,7 @@ static constexpr Features cdna2 =
 static constexpr Features cdna3 = sinceGfx942 | setOf({FnuzFp8});
 static constexpr Features cdna4 =
     sinceGfx942 | setOf({Permlane16Swap, Permlane32Swap, PermlaneSwapHazard,
-                         LateMfmaResults});
+                         LateMfmaResults, Bitop3, DeepMfma});
 
 static constexpr Features sinceGfx10 =
     setOf({Wave32, DppRowXmask, DppFetchInactive, Dpp8, Permlane16, NoSdstCmpx,
@@ -46,22 +47,25 @@ static constexpr Features sinceGfx11 =
            ArchitectedFlatScratch, PackedTid, VcmpxPermlaneHazard});
 static constexpr Features sinceGfx12 =
     sinceGfx11 | setOf({Permlane16Var, ArchitectedSgprs, ExtendedWaitCounts,
-                        ScopedAccesses});
+                        ScopedAccesses, BpermuteFetchInactive});
 
 static constexpr Features rdna2 =
-    sinceGfx10 | setOf({DppMovesShiftedValue, DppReversalCaptured,
-                        HalfWavePermute, Sdwa, IeeeMode});
+    sinceGfx10 |
+    setOf({DppMovesShiftedValue, DppReversalCaptured, HalfWavePermute, Sdwa,
+           IeeeMode, IntegerDot2, FloatDot2});
 static constexpr Features rdna3 =
-    sinceGfx11 |
-    setOf({HalfWavePermute, IeeeMode, ContiguousVmcnt, WmmaReplicatedInputs,
-           ValuPartialForwardingHazard, ValuMaskWriteHazard});
+    sinceGfx11 | setOf({HalfWavePermute, IeeeMode, ContiguousVmcnt,
+                        WmmaReplicatedInputs, ValuPartialForwardingHazard,
+                        ValuMaskWriteHazard, FloatDot2, Wmma16});
 static constexpr Features rdna4 =
-    sinceGfx12 | setOf({DppReversalCaptured, ValuReadSgprHazard});
+    sinceGfx12 |
+    setOf({DppReversalCaptured, ValuReadSgprHazard, FloatDot2, Wmma16});
 static constexpr Features cdna5 =
-    sinceGfx12 | setOf({Permlane16Swap, SramEcc, PackedFp32SingleSgpr,
-                        SignedGvsOffset, GloballyAddressableScratch,
-                        WideBufferResource, SetregClobbersVgprMsb,
-                        CoexecutionHazards, ScratchBaseForwardingHazard});
+    sinceGfx12 |
+    setOf({Permlane16Swap, SramEcc, PackedFp32SingleSgpr, SignedGvsOffset,
+           GloballyAddressableScratch, WideBufferResource,
+           SetregClobbersVgprMsb, CoexecutionHazards,
+           ScratchBaseForwardingHazard, Bitop3, PermlaneShuffles});
 
 static constexpr Chip gfx90a = {"gfx90a", amdgpuBackend, cdna2};
 static constexpr Chip gfx942 = {"gfx942", amdgpuBackend, cdna3};
@@ -88,9 +92,9 @@ static constexpr Target targets[] = {
     {"gfx1201-w64", gfx1201, 64},
     {"gfx1250", gfx1250, 32},
     {"sm_80", {"sm_80", nvptxBackend, 0, 163}, 32},
-    {"sm_90", {"sm_90", nvptxBackend, 0, 227}, 32},
-    {"sm_100", {"sm_100", nvptxBackend, 0, 227}, 32},
-    {"sm_120", {"sm_120", nvptxBackend, 0, 99}, 32},
+    {"sm_90", {"sm_90", nvptxBackend, setOf({Elect}), 227}, 32},
+    {"sm_100", {"sm_100", nvptxBackend, setOf({Elect}), 227}, 32},
+    {"sm_120", {"sm_120", nvptxBackend, setOf({Elect}), 99}, 32},
     {"spirv-w4", vulkan, 4},
     {"spirv-w8", vulkan, 8},
     {"spirv-w16", vulkan, 16},

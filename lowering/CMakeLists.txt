@@ -5,7 +5,7 @@ lanefuzz_library(lowering MLIR
           Ptxas.cpp Recipe.cpp SubgroupReducePass.cpp SpellingProbes.cpp SpirvTools.cpp
           BallotStandIn.cpp Tool.cpp Toolchain.cpp
           CaseFile.cpp CudaSource.cpp FileTargets.cpp GpuKernel.cpp
-          LlvmKernel.cpp PassOutputs.cpp backends/LlvmConventions.cpp
+          LlvmKernel.cpp PassOutputs.cpp
           backends/Amdgpu.cpp backends/Descriptor.cpp backends/Nvptx.cpp
           backends/CodeDigests.cpp backends/Spirv.cpp
   DEPENDS amdgpu ir ptx spirv)

@@ -3,7 +3,7 @@
 #ifndef LANEFUZZ_LOWERING_FILETARGETS_H
 #define LANEFUZZ_LOWERING_FILETARGETS_H
 
-#include "lowering/backends/LlvmConventions.h"
+#include "ir/LlvmConventions.h"
 
 namespace lanefuzz {
 

@@ -16,15 +16,6 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-/// The same on both backends.
-enum AddressSpace : unsigned {
-  Generic = 0,
-  Global = 1,
-  Shared = 3,
-  Constant = 4,
-  Private = 5
-};
-
 Function *changeParameters(Function &kernel,
                            function_ref<bool(const llvm::Argument &)> keeps,
                            ArrayRef<Type *> added) {
@@ -62,7 +53,8 @@ static void moveAllocas(Function &function, unsigned space) {
   SmallVector<AllocaInst *> generic;
   for (Instruction &instruction : instructions(function))
     if (auto *slot = dyn_cast<AllocaInst>(&instruction);
-        slot && slot->getAddressSpace() == Generic && space != Generic)
+        slot && slot->getAddressSpace() == GenericAddressSpace &&
+        space != GenericAddressSpace)
       generic.push_back(slot);
   for (AllocaInst *old : generic) {
     auto *moved =
@@ -112,7 +104,8 @@ static Error moveToTarget(Module &module, const Target &target) {
     moveAllocas(function, module.getDataLayout().getAllocaAddrSpace());
   }
   for (GlobalVariable &variable : module.globals()) {
-    if (variable.isDeclaration() && variable.getAddressSpace() != Shared)
+    if (variable.isDeclaration() &&
+        variable.getAddressSpace() != SharedAddressSpace)
       return makeError("it uses @{0}, which has no initializer",
                        variable.getName());
     variable.setComdat(nullptr);
@@ -210,20 +203,25 @@ static Type *storedType(Type *type) {
 }
 
 Error Wrapper::declareKernel() {
-  Type *buffer = builder.getPtrTy(Global);
+  Type *buffer = builder.getPtrTy(GlobalAddressSpace);
   SmallVector<Type *> types;
   for (llvm::Argument &parameter : callee.args()) {
     Type *type = parameter.getType();
-    unsigned space =
-        type->isPointerTy() ? type->getPointerAddressSpace() : Generic;
+    unsigned space = type->isPointerTy() ? type->getPointerAddressSpace()
+                                         : GenericAddressSpace;
     bool isUniform = parameter.hasInRegAttr();
     if (!type->isSized() ||
-        !is_contained({Generic, Global, Shared, Constant, Private}, space) ||
-        (isUniform && space == Private))
+        !is_contained({GenericAddressSpace, GlobalAddressSpace,
+                       SharedAddressSpace, ConstantAddressSpace,
+                       PrivateAddressSpace},
+                      space) ||
+        (isUniform && space == PrivateAddressSpace))
       return makeError("lanefuzz cannot make up argument {0}, of type {1}{2}",
                        parameter.getArgNo(), *type, isUniform ? " inreg" : "");
     result.isPerLane.push_back(!isUniform);
-    types.push_back(space == Constant || (isUniform && space == Shared) ? type
+    types.push_back(space == ConstantAddressSpace ||
+                            (isUniform && space == SharedAddressSpace)
+                        ? type
                     : isUniform && !type->isPointerTy() ? storedType(type)
                                                         : buffer);
   }
@@ -263,7 +261,7 @@ Value *Wrapper::passPointer(llvm::Argument &parameter, Value *buffer) {
   uint64_t threads = PowerOf2Ceil(result.threads.count());
   uint64_t bytes = std::clamp<uint64_t>(seededBufferBytes / threads, 1, 512);
   Type *pointee = parameter.getPointeeInMemoryValueType();
-  if (space != Shared && space != Private && !pointee)
+  if (space != SharedAddressSpace && space != PrivateAddressSpace && !pointee)
     return builder.CreateAddrSpaceCast(sliceOf(buffer, bytes), type);
 
   bytes = pointee
@@ -271,11 +269,11 @@ Value *Wrapper::passPointer(llvm::Argument &parameter, Value *buffer) {
               : std::min<uint64_t>(bytes / 2, 128);
   Align alignment = std::max(parameter.getParamAlign().valueOrOne(), Align(16));
   Value *place = nullptr;
-  if (space == Shared) {
+  if (space == SharedAddressSpace) {
     Type *all = ArrayType::get(builder.getInt8Ty(), bytes * threads);
     auto *variable = new GlobalVariable(
         module, all, false, GlobalValue::InternalLinkage, UndefValue::get(all),
-        "shared", nullptr, GlobalValue::NotThreadLocal, Shared);
+        "shared", nullptr, GlobalValue::NotThreadLocal, SharedAddressSpace);
     variable->setAlignment(alignment);
     place = sliceOf(variable, bytes);
   } else {

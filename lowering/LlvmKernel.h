@@ -3,8 +3,8 @@
 #ifndef LANEFUZZ_LOWERING_LLVMKERNEL_H
 #define LANEFUZZ_LOWERING_LLVMKERNEL_H
 
+#include "ir/LlvmConventions.h"
 #include "launch/Launch.h"
-#include "lowering/backends/LlvmConventions.h"
 
 #include "llvm/Support/Error.h"
 

@@ -10,6 +10,7 @@
 #include "oracle/CompileOutcome.h"
 #include "oracle/ConfigComparison.h"
 #include "oracle/MostSevere.h"
+#include "oracle/Stopwatch.h"
 
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
@@ -44,8 +45,10 @@ const KernelOracle::ReferenceRun &KernelOracle::referenceRun(unsigned set) {
   auto &[launch, evaluation] = entry->second;
   if (isNew) {
     launch = program.makeLaunch(*function, set);
-    evaluation =
-        evaluateKernel(*function, program.target(), launch, referenceOptions());
+    evaluation = timed(cpuTimes, "reference", [&] {
+      return evaluateKernel(*function, program.target(), entry->second.launch,
+                            referenceOptions());
+    });
     launch.instructionBudget =
         instructionsToStart + evaluation.steps * instructionsPerStep;
     launch.checksRaces = true;
@@ -80,6 +83,8 @@ KernelOracle::compile(const KernelPipeline &pipeline, bool verify) {
   Expected<Compilation> compilation = toolchain.compile(request);
   if (!compilation)
     return compilation.takeError();
+  for (const auto &[stage, seconds] : compilation->cpuSeconds)
+    cpuTimes[stage] += seconds;
   // The verifier's rules for tokens are those of SSA form. At O0 the tokens
   // outlive that, and emit no code, so only a run can judge the kernel.
   if (verify && compilation->failure && pipeline.pipeline.opt == 0 &&
@@ -91,6 +96,20 @@ KernelOracle::compile(const KernelPipeline &pipeline, bool verify) {
   if (!emulator)
     return Compiled{{{Verdict::Unsupported, toString(emulator.takeError())}}};
   return Compiled{{}, std::move(compilation->output), std::move(*emulator)};
+}
+
+Expected<bool> KernelOracle::compilesAlike(const KernelPipeline &pipeline,
+                                           KernelOracle &other) {
+  Compiled here, there;
+  if (Error error = compile(pipeline, /*verify=*/false).moveInto(here))
+    return error;
+  if (Error error = other.compile(pipeline, /*verify=*/false).moveInto(there))
+    return error;
+  if (!here.emulator || !there.emulator)
+    return here.outcome.reason == there.outcome.reason;
+  const BackendDescriptor &backend = descriptorOf(program.target());
+  return backend.digestKernels(here.binary) ==
+         backend.digestKernels(there.binary);
 }
 
 /// A user's IR can ask for what the chip lacks, and llc then stops with a
@@ -199,7 +218,10 @@ KernelOutcome KernelOracle::runAndCompare(Executor &emulator,
                                       : "it writes to no buffer";
       continue;
     }
-    KernelOutcome outcome = judgeRun(expected, emulator.run(launch));
+    KernelOutcome outcome =
+        judgeRun(expected, timed(cpuTimes, "execute", [&] {
+                   return emulator.run(referenceRun(set).launch);
+                 }));
     tryAlternativeRules(outcome, launch, emulator,
                         [&](const LaunchResult &other) {
                           return judgeRun(expected, other).verdict;
@@ -255,7 +277,8 @@ KernelOracle::judge(ArrayRef<KernelPipeline> pipelines,
   bool anyRuns =
       any_of(all, [](const Compiled &each) { return bool(each.emulator); });
   for (unsigned set : seq(anyRuns ? program.countInputSets() : 0)) {
-    if (options.inputSet.value_or(set) != set || endless == 3)
+    if (options.inputSet.value_or(set) != set ||
+        options.skippedSets >> set & 1 || endless == 3)
       continue;
     sets.push_back(set);
     const KernelEvaluation &evaluation = referenceRun(set).evaluation;

@@ -33,6 +33,8 @@ struct KernelJudgeOptions {
   bool verify = true;
   /// Without it every set of inputs is tried.
   std::optional<unsigned> inputSet;
+  /// A bit for each set of inputs that is left out.
+  uint32_t skippedSets = 0;
 };
 
 /// Judges one kernel in any pipelines. The reference runs once for each set of
@@ -55,6 +57,13 @@ public:
   const llvm::Function &kernel() const { return *function; }
   /// The limit on the reference's instructions.
   KernelOptions referenceOptions() const;
+
+  /// Whether a pipeline gives the same code here as on another toolchain.
+  llvm::Expected<bool> compilesAlike(const KernelPipeline &pipeline,
+                                     KernelOracle &other);
+
+  /// By stage, since it was made.
+  CpuTimes cpuTimes;
 
   /// A pipeline's code, or the outcome of not getting any.
   struct Compiled {

@@ -11,6 +11,9 @@
 
 namespace lanefuzz {
 
+/// What a campaign generates.
+enum class ProgramKinds : uint8_t { Mlir, Llvm, Both };
+
 struct Options {
   PartialConfig flags;
   LaunchFlags launch;
@@ -21,6 +24,7 @@ struct Options {
   /// Whether the second of `toolchains` is the baseline of a patch.
   bool hasBaseline = false;
   std::optional<std::string> focus;
+  std::optional<ProgramKinds> kinds;
   Strings known;
   Strings seeds;
   Strings clangArguments;

@@ -152,17 +152,20 @@ static Error checkTested(const CampaignResult &result, const Options &options,
                 total.programs,
                 options.hasBaseline
                     ? "paths of both toolchains, narrow the campaign with "
-                      "--target, --focus or --seeds"
+                      "--target, --focus or --seeds, or try --ir llvm"
                     : "flags"));
   return checkCoverage(result.summary, options, hasFindings);
 }
 
-CommandResult runPrograms(const Options &options, const ProgramSource &source,
+CommandResult runPrograms(const Options &options,
+                          std::optional<ProgramSource> source,
                           const KnownBugs &known, const ProbedTargets &probed,
                           Steering *steering, std::optional<Guidance> guidance,
-                          std::optional<std::string> focusedPass) {
+                          std::optional<std::string> focusedPass,
+                          std::optional<KernelSource> kernels) {
   CampaignOptions campaign = {options.out, options.flags};
-  campaign.source = source;
+  campaign.source = std::move(source);
+  campaign.kernels = std::move(kernels);
   if (options.seconds) {
     campaign.time.emplace(*options.seconds);
     campaign.triageDeadline = std::chrono::steady_clock::now() +
@@ -176,7 +179,8 @@ CommandResult runPrograms(const Options &options, const ProgramSource &source,
   campaign.reduces = !options.noTriage;
   campaign.known = &known;
   campaign.steering = steering;
-  campaign.probeCrashes = probed.crashingCases();
+  if (campaign.source)
+    campaign.probeCrashes = probed.crashingCases();
   campaign.guidance = std::move(guidance);
   ExitOnError orExit("lanefuzz: error: ", ExitCannotCheck);
   campaign.createToolchain = [&] {
@@ -202,7 +206,7 @@ CommandResult runPrograms(const Options &options, const ProgramSource &source,
   printTallies(result->summary.targets);
   if (campaign.steersByChange())
     printChanges(result->summary.total(), options.out);
-  else if (!interrupted)
+  else if (!interrupted && campaign.source)
     printCoverage(result->summary.targets);
   printFindings(result->findings);
   Error problem = checkTested(*result, options, campaign);
@@ -275,7 +279,60 @@ static Expected<ProbedTargets> probeFor(const Options &options,
   return probed;
 }
 
+Expected<std::optional<KernelSource>>
+kernelSourceFor(const Options &options, ProgramKinds kinds,
+                const Toolchain &toolchain, ProbedTargets &probed,
+                Steering &steering) {
+  auto lacksLlvm = [](const Target *target) {
+    return !target->backend().usesLlvm;
+  };
+  std::vector<const Target *> &targets = probed.flags.targets;
+  if (kinds == ProgramKinds::Llvm) {
+    if (auto named = find_if(options.flags.targets, lacksLlvm);
+        named != options.flags.targets.end())
+      return makeError(
+          "{0} does not go through LLVM IR; leave it out, or use --ir mlir",
+          (*named)->name);
+    erase_if(targets, lacksLlvm);
+    if (targets.empty())
+      return makeError(
+          "{0} has no target that goes through LLVM IR; use --ir mlir",
+          toolchain.describe());
+  }
+  bool hasRoom = options.flags.threads.value_or(0) <= maxGeneratedThreads;
+  if (!hasRoom &&
+      options.kinds.value_or(ProgramKinds::Mlir) != ProgramKinds::Mlir)
+    return makeError("a generated kernel has at most {0} threads; lower "
+                     "--threads, or use --ir mlir",
+                     maxGeneratedThreads);
+  if (kinds == ProgramKinds::Mlir || !hasRoom || all_of(targets, lacksLlvm))
+    return std::nullopt;
+  PartialKernelConfig flags = {probed.flags};
+  if (options.noOpt)
+    flags.runsOpt = false;
+  std::vector<unsigned> version = numbersOf(toolchain.version());
+  return generatedKernels(flags,
+                          {probed.supportedOps(), version.empty()
+                                                      ? LLVM_VERSION_MAJOR
+                                                      : version.front()},
+                          &steering);
+}
+
+/// `--programs` has always named the programs that `gen` prints, and the other
+/// flags are about MLIR or steer by mutating it.
+static ProgramKinds defaultKinds(const Options &options) {
+  return options.programs || options.guided || options.focus ||
+                 options.hasBaseline || options.flags.mlirArgs
+             ? ProgramKinds::Mlir
+             : ProgramKinds::Both;
+}
+
 CommandResult runFuzz(const Options &given) {
+  ProgramKinds kinds = given.kinds.value_or(defaultKinds(given));
+  if (kinds != ProgramKinds::Mlir && given.focus)
+    return makeError("--focus aims only programs in MLIR; leave out --ir");
+  if (kinds == ProgramKinds::Llvm && given.guided)
+    return makeError("--guided mutates only programs in MLIR; use --ir both");
   auto start = std::chrono::steady_clock::now();
   Expected<UnderTest> tested = openUnderTest(given);
   if (!tested)
@@ -289,6 +346,11 @@ CommandResult runFuzz(const Options &given) {
     if (Error error =
             findFocus(*given.focus, toolchain, *probed).moveInto(focus))
       return error;
+  Steering steering(tested->known);
+  auto kernelSource =
+      kernelSourceFor(given, kinds, toolchain, *probed, steering);
+  if (!kernelSource)
+    return kernelSource.takeError();
   Options options = given;
   options.flags = probed->flags;
   if (!options.seconds && !options.programs)
@@ -309,12 +371,13 @@ CommandResult runFuzz(const Options &given) {
   std::optional<Guidance> guidance;
   if (options.guided || !seeds->empty() || options.hasBaseline || focus.pass)
     guidance = {probed->supportedOps(), std::move(*seeds)};
-  Steering steering(tested->known);
-  return runPrograms(options,
-                     generatedPrograms(options.flags, probed->supportedOps(),
-                                       &steering, focus.rows),
-                     tested->known, *probed, &steering, std::move(guidance),
-                     focus.pass);
+  std::optional<ProgramSource> source;
+  if (kinds != ProgramKinds::Llvm)
+    source = generatedPrograms(options.flags, probed->supportedOps(), &steering,
+                               focus.rows);
+  return runPrograms(options, std::move(source), tested->known, *probed,
+                     &steering, std::move(guidance), focus.pass,
+                     std::move(*kernelSource));
 }
 
 } // namespace lanefuzz

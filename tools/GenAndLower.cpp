@@ -3,6 +3,8 @@
 #include "campaign/Campaign.h"
 #include "ir/Context.h"
 #include "support/Error.h"
+#include "support/Files.h"
+#include "tools/Fuzz.h"
 #include "tools/Toolchains.h"
 #include "tools/UserFile.h"
 #include "triage/KnownBugs.h"
@@ -23,15 +25,37 @@ CommandResult runGen(const Options &options) {
   if (!known)
     return known.takeError();
   Steering steering(*known);
+  auto kernels =
+      kernelSourceFor(options, options.kinds.value_or(ProgramKinds::Mlir),
+                      **toolchain, *probed, steering);
+  if (!kernels)
+    return kernels.takeError();
+  uint64_t count = options.programs.value_or(1);
+  if (*kernels && count > 1 && options.out.empty())
+    return makeError("a file of LLVM IR holds one generated kernel; give a "
+                     "folder for them with --out");
+  if (!options.out.empty())
+    if (Error error = createFolder(options.out))
+      return error;
+
   ProgramSource source =
       generatedPrograms(options.flags, probed->supportedOps(), &steering);
   const std::vector<const Target *> &targets = probed->flags.targets;
-  for (uint64_t index : seq(options.programs.value_or(1)))
-    outs() << (index ? "\n// -----\n\n" : "")
-           << source
-                  .make(*context, *targets[index % targets.size()],
-                        index / targets.size())
-                  .print();
+  for (uint64_t index : seq(count)) {
+    const Target &target = *targets[index % targets.size()];
+    uint64_t number = index / targets.size();
+    std::string text = *kernels
+                           ? (*kernels)->make(*context, target, number).print()
+                           : source.make(*context, target, number).print();
+    if (options.out.empty())
+      outs() << (index ? "\n// -----\n\n" : "") << text;
+    else if (Error error =
+                 writeFile(formatv("{0}/{1}-{2}.{3}", options.out, target.name,
+                                   number, *kernels ? "ll" : "mlir")
+                               .str(),
+                           text))
+      return error;
+  }
   return ExitNothingFound;
 }
 

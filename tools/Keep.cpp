@@ -88,12 +88,14 @@ static Expected<Verdict> judgeAndSign(const KernelCase &program, bool isReduced,
     return outcome.takeError();
   if (outcome->verdict >= Verdict::Agree)
     return outcome->verdict;
-  Expected<Finding> finding =
-      examineKernel({program, *outcome}, toolchain, {.reduces = !isReduced});
+  Expected<Finding> finding = KernelTriager(toolchain, {.reduces = !isReduced})
+                                  .examine({program, *outcome});
   if (!finding)
     return finding.takeError();
   if (!is_contained(expectation.signatures, finding->signature))
     expectation.signatures.push_back(finding->signature);
+  for (const Trigger &trigger : finding->triggers)
+    addTrigger(expectation.triggers, trigger);
   return outcome->verdict;
 }
 

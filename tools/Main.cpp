@@ -30,6 +30,8 @@ private:
   void addRunFlags(CLI::App *command);
   void addLaunchFlags(CLI::App *command);
   void addKernelFlags(CLI::App *command);
+  void addKindsFlag(CLI::App *command, const Strings &names,
+                    const char *description);
   void addTraceFlag(CLI::App *command);
   CLI::App *addCaseCommand(const char *name, const char *description,
                            CommandResult (*function)(const Options &));
@@ -162,6 +164,17 @@ void CommandLine::addKernelFlags(CLI::App *command) {
                    "An argument for clang, such as -Iinclude; repeatable")
       ->allow_extra_args(false)
       ->type_name("ARG");
+}
+
+void CommandLine::addKindsFlag(CLI::App *command, const Strings &names,
+                               const char *description) {
+  auto read = [this](const std::string &name) {
+    options.kinds = name == "mlir"   ? ProgramKinds::Mlir
+                    : name == "llvm" ? ProgramKinds::Llvm
+                                     : ProgramKinds::Both;
+  };
+  command->add_option_function<std::string>("--ir", read, description)
+      ->check(CLI::IsMember(names));
 }
 
 void CommandLine::addTraceFlag(CLI::App *command) {
@@ -345,6 +358,10 @@ void CommandLine::addCampaigns() {
           "that a pass changes, such as gcn-dpp-combine")
       ->type_name("WHAT");
   addKernelFlags(fuzz);
+  addKindsFlag(fuzz, {"mlir", "llvm", "both"},
+               "What to generate: functions in MLIR, kernels in LLVM IR or "
+               "both (default: both, but mlir with --programs, --guided, "
+               "--focus, --baseline or --mlir-arg)");
   addCampaignFlags(fuzz);
 
   addCampaignFlags(
@@ -520,6 +537,13 @@ CommandLine::CommandLine() {
   addNumber(gen, "--programs", options.programs, 1, INT64_MAX,
             "How many, over all targets (default: 1)");
   addKnownFlag(gen);
+  addKindsFlag(gen, {"mlir", "llvm"},
+               "Functions in MLIR, or kernels in LLVM IR (default: mlir)");
+  gen->add_flag("--no-opt", options.noOpt,
+                "Generate kernels that go to llc without opt");
+  gen->add_option("--out", options.out,
+                  "Write each program to a file in this folder")
+      ->type_name("DIR");
 
   CLI::App *eval = addCaseCommand(
       "eval", "Print what a case should compute, by the reference interpreter",

@@ -52,9 +52,13 @@ static void printSteering(const Tally &tally) {
     largest = std::max(largest, {double(removed) / double(drawn), row});
   }
   outs() << formatv("Steering replaced {0:N} programs that were likely to hit "
-                    "a known bug. The operation most affected is {2}, with "
-                    "{1:P0} of its programs.\n",
-                    tally.removed.programs, largest.first, largest.second);
+                    "a known bug.",
+                    tally.removed.programs);
+  if (!largest.second.empty())
+    outs() << formatv(
+        " The operation most affected is {1}, with {0:P0} of its programs.",
+        largest.first, largest.second);
+  outs() << "\n";
 }
 
 void printTallies(const std::map<std::string, Tally> &tallies) {
@@ -65,6 +69,9 @@ void printTallies(const std::map<std::string, Tally> &tallies) {
     printDevices(tally);
     total += tally;
   }
+  if (total.kernels != 0 && total.kernels != total.programs)
+    outs() << formatv("{0:N} of the {1:N} programs are kernels in LLVM IR.\n",
+                      total.kernels, total.programs);
   printReasons(total.unsupported, "unsupported");
   printSteering(total);
 }

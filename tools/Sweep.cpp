@@ -69,11 +69,12 @@ CommandResult runSweep(const Options &given) {
 
   CommandResult status = runPrograms(
       options,
-      {"sweep",
-       [&](mlir::MLIRContext &into, const Target &target, uint64_t number) {
-         return sweeps.at(&target).makeCase(into, number);
-       },
-       [&](const Target &target) { return sweeps.at(&target).size(); }},
+      ProgramSource{
+          "sweep",
+          [&](mlir::MLIRContext &into, const Target &target, uint64_t number) {
+            return sweeps.at(&target).makeCase(into, number);
+          },
+          [&](const Target &target) { return sweeps.at(&target).size(); }},
       tested->known, *probed);
   if (!status)
     return status;

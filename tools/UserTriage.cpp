@@ -29,8 +29,10 @@ Expected<Finding> UserTriager::examineOne(const Failure &failure) {
 }
 
 Expected<Finding> UserTriager::examineOne(const KernelFailure &failure) {
+  if (kernelTriager)
+    return kernelTriager->examine(failure);
   KernelTriageOptions triage = {.reduces = !options.noTriage,
-                                .known = options.known,
+                                .known = &tested.known,
                                 .others = tested.others()};
   if (forReport)
     triage.addReport = addKernelReport;
@@ -39,7 +41,8 @@ Expected<Finding> UserTriager::examineOne(const KernelFailure &failure) {
       return onProgress(improved ? best.program.print() : "",
                         best.program.fileEnding());
     };
-  return examineKernel(failure, tested.toolchain(), triage);
+  return kernelTriager.emplace(tested.toolchain(), std::move(triage))
+      .examine(failure);
 }
 
 Error UserTriager::examine(

@@ -5,6 +5,7 @@
 
 #include "tools/Toolchains.h"
 #include "triage/CheckCases.h"
+#include "triage/KernelTriager.h"
 #include "triage/Triager.h"
 
 namespace lanefuzz {
@@ -37,6 +38,7 @@ private:
   Oracle &oracle;
   bool forReport;
   std::optional<Triager> triager;
+  std::optional<KernelTriager> kernelTriager;
 };
 
 } // namespace lanefuzz

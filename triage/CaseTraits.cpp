@@ -13,8 +13,9 @@ using namespace mlir;
 
 namespace lanefuzz {
 
-std::string familyOf(const OpRow &row) {
-  StringRef name = row.opName.split('.').second;
+std::string familyOf(StringRef opName) {
+  StringRef name = opName.split('.').second;
+  name.consume_front("nvvm.");
   name.consume_front("amdgcn.");
   name.consume_front("intr.");
   name.consume_front("read.ptx.sreg.");

@@ -11,7 +11,8 @@ namespace lanefuzz {
 
 /// One name for the spellings and close variants of an operation, such as "dpp"
 /// for `amdgpu.dpp`, `rocdl.update.dpp` and `llvm.amdgcn.mov.dpp`.
-std::string familyOf(const OpRow &row);
+std::string familyOf(llvm::StringRef opName);
+inline std::string familyOf(const OpRow &row) { return familyOf(row.opName); }
 
 class Uniformity;
 

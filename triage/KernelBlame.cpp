@@ -85,6 +85,21 @@ findWrongPass(const KernelCase &program, Toolchain &toolchain,
   return std::nullopt;
 }
 
+Expected<Blame> findBlameByExperiment(const KernelFailure &failure,
+                                      Toolchain &toolchain) {
+  const KernelCase &program = failure.program;
+  KernelOracle oracle(program, toolchain);
+  auto judgeIn = [&](const Pipeline &pipeline) -> Expected<Outcome> {
+    return oracle.judgeOne({pipeline, program.how.runsOpt},
+                           failure.judgeOptions());
+  };
+  std::string input;
+  IrKind from = requestFor(program, toolchain, kinds::binary, input).from;
+  return findBlame({program.how.pipeline, failure.outcome, judgeIn, input, from,
+                    /*restsOnIntrinsics=*/true},
+                   toolchain);
+}
+
 Expected<KernelBlame> findBlame(const KernelFailure &failure,
                                 Toolchain &toolchain) {
   const auto &[program, outcome] = failure;
@@ -93,23 +108,10 @@ Expected<KernelBlame> findBlame(const KernelFailure &failure,
     if (Error error = findWrongPass(program, toolchain, outcome.inputSet)
                           .moveInto(result.wrongPass))
       return error;
-  if (result.wrongPass) {
+  if (result.wrongPass)
     result.blame = result.wrongPass->blame;
-    return result;
-  }
-
-  KernelOracle oracle(program, toolchain);
-  auto judgeIn = [&](const Pipeline &pipeline) -> Expected<Outcome> {
-    return oracle.judgeOne({pipeline, program.how.runsOpt},
-                           failure.judgeOptions());
-  };
-  std::string input;
-  IrKind from = requestFor(program, toolchain, kinds::binary, input).from;
-  if (Error error =
-          findBlame({program.how.pipeline, outcome, judgeIn, input, from,
-                     /*restsOnIntrinsics=*/true},
-                    toolchain)
-              .moveInto(result.blame))
+  else if (Error error =
+               findBlameByExperiment(failure, toolchain).moveInto(result.blame))
     return error;
   return result;
 }

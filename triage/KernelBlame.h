@@ -29,7 +29,11 @@ struct KernelBlame {
   std::optional<WrongPass> wrongPass;
 };
 
-/// If all the IR is right, it leaves out passes, as for any other case.
+/// By leaving out passes, as for any other case.
+llvm::Expected<Blame> findBlameByExperiment(const KernelFailure &failure,
+                                            Toolchain &toolchain);
+
+/// By the reference, or if all the IR is right, by experiment.
 llvm::Expected<KernelBlame> findBlame(const KernelFailure &failure,
                                       Toolchain &toolchain);
 

@@ -35,9 +35,9 @@ enum class Attempt {
 class KernelReducer {
 public:
   KernelReducer(KernelFailure failure, Toolchain &toolchain,
-                const KernelProgress &onProgress)
-      : best(std::move(failure)), toolchain(toolchain), onProgress(onProgress) {
-  }
+                const KernelProgress &onProgress, Toolchain *baseline)
+      : best(std::move(failure)), toolchain(toolchain), onProgress(onProgress),
+        baseline(baseline) {}
 
   Expected<KernelFailure> run();
 
@@ -53,6 +53,7 @@ private:
   KernelFailure best;
   Toolchain &toolchain;
   const KernelProgress &onProgress;
+  Toolchain *baseline;
   std::set<std::string> tried;
   bool stopped = false;
   std::string problem;
@@ -103,6 +104,13 @@ bool KernelReducer::tryCase(KernelCase candidate, Attempt attempt) {
                          .judgeOne(candidate.how, options)
                          .moveInto(outcome));
   bool fails = problem.empty() && best.isSameAs(outcome);
+  if (fails && baseline) {
+    KernelOutcome there;
+    problem = toString(KernelOracle(candidate, *baseline)
+                           .judgeOne(candidate.how, options)
+                           .moveInto(there));
+    fails = problem.empty() && !baselineFailsToo(outcome, there);
+  }
   if (fails)
     best = {std::move(candidate), std::move(outcome)};
   stopped = !problem.empty() || (onProgress && !onProgress(best, fails));
@@ -277,7 +285,7 @@ Expected<KernelFailure> KernelReducer::run() {
     });
     for (StringRef pipeline :
          {"cgscc(inline),function(sroa,early-cse,adce)", "instsimplify",
-          "simplifycfg", "instcombine<no-verify-fixpoint>"})
+          "deadargelim", "simplifycfg", "instcombine<no-verify-fixpoint>"})
       tryPasses(pipeline);
     improved = tryEarlierOutput();
     shrinkLaunch();
@@ -310,8 +318,10 @@ Expected<KernelFailure> KernelReducer::run() {
 
 Expected<KernelFailure> reduceKernel(KernelFailure failure,
                                      Toolchain &toolchain,
-                                     const KernelProgress &onProgress) {
-  return KernelReducer(std::move(failure), toolchain, onProgress).run();
+                                     const KernelProgress &onProgress,
+                                     Toolchain *baseline) {
+  return KernelReducer(std::move(failure), toolchain, onProgress, baseline)
+      .run();
 }
 
 } // namespace lanefuzz

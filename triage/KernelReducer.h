@@ -12,9 +12,11 @@ namespace lanefuzz {
 using KernelProgress =
     std::function<bool(const KernelFailure &, bool improved)>;
 
+/// It keeps only steps on which a `baseline` does not fail too.
 llvm::Expected<KernelFailure>
 reduceKernel(KernelFailure failure, Toolchain &toolchain,
-             const KernelProgress &onProgress = {});
+             const KernelProgress &onProgress = {},
+             Toolchain *baseline = nullptr);
 
 /// Of all functions of the module.
 unsigned countInstructions(const KernelCase &program);

@@ -1,141 +1,43 @@
-// Names a finding of a kernel, and looks for evidence that it is known.
+// Names the finding of a kernel, and counts its repeats.
 
 #include "triage/KernelTriager.h"
 
-#include "ir/Context.h"
-#include "ir/LlvmText.h"
+#include "triage/KernelStatements.h"
 #include "triage/SignatureParts.h"
 
-#include "llvm/IR/CycleInfo.h"
-#include "llvm/IR/Intrinsics.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace lanefuzz {
 
-/// The cross-lane and other target intrinsics that it calls, without their
-/// backend and their types.
-static Strings intrinsicsOf(const Module &module) {
-  std::set<std::string> names;
-  for (const Function &function : module)
-    if (function.isTargetIntrinsic() && !function.arg_empty() &&
-        function.getIntrinsicID())
-      names.insert(Intrinsic::getBaseName(function.getIntrinsicID())
-                       .split('.')
-                       .second.split('.')
-                       .second.str());
-  return {names.begin(), names.end()};
-}
+/// Repeats are reduced all the same ever more rarely, down to one in this many.
+static constexpr unsigned repeatsPerAudit = 32;
 
-std::string signatureOf(const KernelFailure &failure, const Blame &blame) {
+/// A selector has many bugs, so all the operations go into the key for one.
+static std::string signatureOf(const KernelFailure &failure,
+                               const Blame &blame) {
   const auto &[program, outcome] = failure;
-  if (outcome.compileFailure)
-    return sign(outcome, {blame.name}, plainMessage(*outcome.compileFailure));
-  LLVMContext context;
-  std::unique_ptr<Module> module = parseOwnLlvm(program.llvmIr, context);
-  Strings words = intrinsicsOf(*module);
+  std::string message = messageOf(outcome);
+  if (!message.empty() && !isUnspecific(blame, {}))
+    return sign(outcome, {blame.name}, message);
+  Strings words = notableOperationsOf(program);
+  std::string key = utostr(program.target().backend().number) + message;
+  if (isUnspecific(blame, {}))
+    key += join(words, " ");
   words.resize(std::min<size_t>(words.size(), 2));
   words.insert(words.begin(), blame.name);
-  bool loops = false, branches = false;
-  for (Function &function : *module) {
-    if (function.size() < 2)
-      continue;
-    CycleInfo cycles;
-    cycles.compute(function);
-    branches = true;
-    loops |= !cycles.toplevel_cycles().empty();
-  }
-  if (branches)
-    words.push_back(loops ? "loop" : "branch");
-  return sign(outcome, std::move(words),
-              std::to_string(program.target().backend().number));
+  if (Trigger trigger = triggerOf(program); trigger.contains("branch"))
+    words.push_back(trigger.contains("loop") ? "loop" : "branch");
+  return sign(outcome, std::move(words), key);
 }
 
-static Expected<bool> fails(const KernelCase &program, Verdict verdict,
-                            Toolchain &toolchain) {
-  Expected<KernelOutcome> outcome =
-      KernelOracle(program, toolchain).judgeOne(program.how);
-  if (!outcome)
-    return outcome.takeError();
-  return outcome->verdict == verdict;
-}
-
-/// Why a failure with the signature of a known case is not that bug. Empty if
-/// it is.
-static Expected<std::string>
-differenceFrom(const KernelCase &known, const KernelFailure &failure,
-               Toolchain &toolchain, const KernelTriageOptions &options) {
-  Verdict verdict = failure.outcome.verdict;
-  Expected<bool> stillFails = fails(known, verdict, toolchain);
-  if (!stillFails)
-    return stillFails.takeError();
-  if (!*stillFails)
-    return "the known bug's saved case passes on this toolchain";
-
-  std::unique_ptr<Toolchain> linked = createLinkedToolchain();
-  SmallVector<Toolchain *> others(
-      map_range(options.others, [](const auto &each) { return each.get(); }));
-  if (toolchain.toolFolder())
-    others.push_back(linked.get());
-  for (Toolchain *other : others) {
-    bool hasBug = false, failsToo = false;
-    if (Error error = fails(known, verdict, *other).moveInto(hasBug))
-      return error;
-    if (!hasBug)
-      continue;
-    if (Error error =
-            fails(failure.program, verdict, *other).moveInto(failsToo))
-      return error;
-    return failsToo ? ""
-                    : "it does not fail on " + other->describe() +
-                          ", which has the bug";
-  }
-  return "";
-}
-
-static Error recognize(Finding &finding, const KernelFailure &failure,
-                       Toolchain &toolchain,
-                       const KernelTriageOptions &options) {
-  std::unique_ptr<mlir::MLIRContext> context = createContext();
-  Expected<Strings> files = listCorpora(options.known);
-  if (!files)
-    return files.takeError();
-  for (const std::string &file : *files) {
-    Expected<CorpusFile> loaded = loadCorpusFile(file, *context, &toolchain);
-    if (!loaded)
-      return loaded.takeError();
-    for (auto [known, expectation] :
-         zip_equal(loaded->kernels, loaded->kernelExpectations)) {
-      if (!known.unsupported.empty() || !expectation.failsOn(toolchain) ||
-          !is_contained(expectation.signatures, finding.signature))
-        continue;
-      if (Error error =
-              differenceFrom(known.program, failure, toolchain, options)
-                  .moveInto(finding.difference))
-        return error;
-      finding.bug = {nameOfCorpusFile(file), expectation.title,
-                     expectation.link};
-      finding.known = finding.difference.empty();
-      if (finding.known)
-        return Error::success();
-    }
-  }
-  if (finding.bug)
-    finding.signature = signatureUnlike(finding.signature, finding.bug->name);
-  return Error::success();
-}
-
-static Finding describe(const KernelFailure &failure,
-                        const KernelCase &original, const Blame &blame) {
+static Finding describe(std::string signature, const KernelFailure &failure,
+                        const KernelCase &original) {
   const auto &[program, outcome] = failure;
-  Finding finding = {signatureOf(failure, blame),
-                     outcome.verdict,
-                     program.config(),
-                     outcome.reason,
-                     blame.name,
-                     kindName(blame.kind).str()};
-  LLVMContext context;
-  finding.rows = intrinsicsOf(*parseOwnLlvm(program.llvmIr, context));
+  Finding finding = {std::move(signature), outcome.verdict, program.config(),
+                     outcome.reason};
+  finding.rows = notableOperationsOf(program);
   finding.operations = countInstructions(program);
   append_range(finding.rules, outcome.rules);
   finding.ranOn = outcome.ranOn;
@@ -149,9 +51,56 @@ static Finding describe(const KernelFailure &failure,
   return finding;
 }
 
-Expected<Finding> examineKernel(const KernelFailure &original,
-                                Toolchain &toolchain,
-                                const KernelTriageOptions &options) {
+static Finding describeUnreduced(const KernelFailure &failure) {
+  const auto &[program, outcome] = failure;
+  std::string message = messageOf(outcome);
+  return describe(
+      sign(outcome,
+           {"unreduced kernel",
+            message.empty() ? std::string(program.target().name) : ""},
+           message),
+      failure, program);
+}
+
+Finding describeBaselineFailure(const KernelFailure &failure) {
+  Finding finding = describeUnreduced(failure);
+  finding.signature = signatureUnlike(finding.signature, "baseline");
+  finding.known = true;
+  finding.evidence["on_baseline"] = true;
+  return finding;
+}
+
+KernelTriager::KernelTriager(Toolchain &toolchain, KernelTriageOptions given)
+    : toolchain(toolchain), options(std::move(given)) {
+  if (options.known && !options.known->all().empty())
+    recognizer.emplace(*options.known, toolchain, options.others);
+}
+
+Error KernelTriager::recognize(Finding &finding, const KernelFailure &failure,
+                               const Blame &blame) {
+  if (!recognizer)
+    return Error::success();
+  Expected<KernelRecognition> recognition =
+      recognizer->recognize(failure, blame, finding.signature);
+  if (!recognition || !recognition->bug)
+    return recognition.takeError();
+  const KnownBug &bug = *recognition->bug;
+  finding.bug = bug.reference;
+  finding.difference = options.baseline
+                           ? "the baseline does not fail on this case"
+                           : recognition->difference;
+  finding.known = finding.difference.empty();
+  // The folder of a finding holds cases of one kind.
+  finding.signature =
+      !finding.known ? signatureUnlike(finding.signature, bug.reference.name)
+      : bug.signature && !bug.kernels.empty()
+          ? *bug.signature
+          : signatureOfKnown(failure.outcome, bug.reference.name + " kernel");
+  return Error::success();
+}
+
+Expected<Finding>
+KernelTriager::reduceAndDescribe(const KernelFailure &original) {
   KernelFailure failure = original;
   // Each attempt at a hang of the compiler costs the whole time limit.
   bool reduces = options.reduces && !failure.outcome.isCompilerHang(),
@@ -161,16 +110,30 @@ Expected<Finding> examineKernel(const KernelFailure &original,
   };
   if (reduces)
     if (Error error =
-            reduceKernel(original, toolchain, onProgress).moveInto(failure))
+            reduceKernel(original, toolchain, onProgress, options.baseline)
+                .moveInto(failure))
       return error;
   Expected<KernelBlame> blame = findBlame(failure, toolchain);
   if (!blame)
     return blame.takeError();
 
-  Finding finding = describe(failure, original.program, blame->blame);
+  Finding finding =
+      describe(signatureOf(failure, blame->blame), failure, original.program);
+  finding.blame = blame->blame.name;
+  finding.blameKind = kindName(blame->blame.kind);
   finding.reduced = reduces && finished && failure.program.mlir.empty();
-  if (Error error = recognize(finding, failure, toolchain, options))
+  if (finding.reduced)
+    addTrigger(finding.triggers, triggerOf(failure.program));
+  if (!finished && options.isCampaign)
+    finding.evidence["out_of_time"] = true;
+  if (Error error = recognize(finding, failure, blame->blame))
     return error;
+  auto [best, isNew] = smallest.try_emplace(finding.signature, UINT64_MAX);
+  if (options.isCampaign &&
+      (finding.known || best->second <= finding.operations))
+    return finding;
+  best->second = finding.operations;
+
   for (const std::unique_ptr<Toolchain> &other : options.others) {
     Expected<KernelOutcome> there =
         KernelOracle(failure.program, *other).judgeOne(failure.program.how);
@@ -182,6 +145,75 @@ Expected<Finding> examineKernel(const KernelFailure &original,
     if (Error error = options.addReport(finding, failure, *blame, toolchain,
                                         options.others))
       return error;
+  return finding;
+}
+
+/// The candidates have the failure's verdict, message and blame. A repeat has
+/// the operations of one, and if the blame says little, passes without them.
+Expected<std::optional<Finding>>
+KernelTriager::findRepeat(const KernelFailure &failure, const Blame &blame,
+                          std::vector<Earlier> &candidates) {
+  Trigger statements = statementsAbout(failure.program);
+  for (Earlier &candidate : candidates) {
+    const Trigger &trigger = candidate.finding.triggers.front();
+    bool fits =
+        allHold(trigger, statements) ||
+        (!messageOf(failure.outcome).empty() && !isUnspecific(blame, {}));
+    if (fits && isUnspecific(blame, failure.outcome))
+      if (Error error =
+              passesWithout(trigger, failure, toolchain).moveInto(fits))
+        return error;
+    if (!fits)
+      continue;
+    unsigned count = ++candidate.repeats;
+    if (count % repeatsPerAudit == 0 || count == 2 || count == 8)
+      break;
+    const Finding &first = candidate.finding;
+    Finding finding = describe(first.signature, failure, failure.program);
+    finding.blame = first.blame;
+    finding.blameKind = first.blameKind;
+    finding.known = first.known;
+    finding.bug = first.bug;
+    finding.difference = first.difference;
+    return finding;
+  }
+  return std::nullopt;
+}
+
+Expected<Finding> KernelTriager::examine(const KernelFailure &failure) {
+  if (!options.isCampaign)
+    return reduceAndDescribe(failure);
+  bool isOutOfTime = options.onProgress && !options.onProgress(failure, false);
+  if (!options.reduces || isOutOfTime) {
+    Finding finding = describeUnreduced(failure);
+    if (isOutOfTime)
+      finding.evidence["out_of_time"] = true;
+    return finding;
+  }
+
+  Expected<Blame> blame = findBlameByExperiment(failure, toolchain);
+  if (!blame)
+    return blame.takeError();
+  std::vector<Earlier> &candidates =
+      earlier[sign(failure.outcome, {blame->name},
+                   messageOf(failure.outcome) +
+                       utostr(failure.program.target().backend().number))];
+  Expected<std::optional<Finding>> repeat =
+      findRepeat(failure, *blame, candidates);
+  if (!repeat)
+    return repeat.takeError();
+  if (*repeat)
+    return std::move(**repeat);
+
+  Expected<Finding> finding = reduceAndDescribe(failure);
+  if (!finding || !finding->reduced)
+    return finding;
+  // An audit that ends elsewhere must not be hidden by the older finding.
+  if (none_of(candidates, [&](const Earlier &each) {
+        return each.finding.signature == finding->signature &&
+               each.finding.triggers == finding->triggers;
+      }))
+    candidates.insert(candidates.begin(), {*finding})->finding.files.clear();
   return finding;
 }
 

@@ -9,7 +9,7 @@ using namespace llvm;
 namespace lanefuzz {
 
 Error KnownBugs::addFile(StringRef file, const Toolchain &toolchain) {
-  Expected<CorpusFile> loaded = loadCorpusFile(file, *context);
+  Expected<CorpusFile> loaded = loadCorpusFile(file, *context, &toolchain);
   if (!loaded)
     return loaded.takeError();
   const std::optional<Finding> &finding = loaded->finding;
@@ -20,10 +20,8 @@ Error KnownBugs::addFile(StringRef file, const Toolchain &toolchain) {
   KnownBug bug = {{json::fixUTF8(nameOfCorpusFile(file))}};
   if (finding && finding->known && finding->bug)
     bug.reference = *finding->bug;
-  for (auto [source, expectation] :
-       zip_equal(loaded->cases, loaded->expectations)) {
-    if (const Expectation &first = loaded->expectations.front();
-        expectation.needs.empty() && !first.needs.empty()) {
+  auto isExpected = [&](Expectation &expectation, const Expectation &first) {
+    if (expectation.needs.empty() && !first.needs.empty()) {
       expectation.needs = first.needs;
       expectation.emits = first.emits;
       expectation.passesWith = first.passesWith;
@@ -36,13 +34,21 @@ Error KnownBugs::addFile(StringRef file, const Toolchain &toolchain) {
     if (!bug.signature && !expectation.signatures.empty() &&
         expectation.signedIn == signatureVersion)
       bug.signature = expectation.signatures.front();
-    if (expectation.failsOn(toolchain))
+    return expectation.failsOn(toolchain);
+  };
+  for (auto [source, expectation] :
+       zip_equal(loaded->cases, loaded->expectations))
+    if (isExpected(expectation, loaded->expectations.front()))
       bug.cases.push_back({std::move(source), expectation});
-  }
+  for (auto [kernel, expectation] :
+       zip_equal(loaded->kernels, loaded->kernelExpectations))
+    if (isExpected(expectation, loaded->kernelExpectations.front()) &&
+        kernel.unsupported.empty())
+      bug.kernels.push_back({std::move(kernel.program), expectation});
   // A signature becomes the name of a folder.
   if (bug.signature && !isValidSignature(*bug.signature))
     bug.signature.reset();
-  if (!bug.cases.empty())
+  if (!bug.cases.empty() || !bug.kernels.empty())
     bugs.push_back(std::move(bug));
   return Error::success();
 }

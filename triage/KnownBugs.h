@@ -12,12 +12,18 @@ struct KnownCase {
   Expectation expectation;
 };
 
+struct KnownKernel {
+  KernelCase program;
+  Expectation expectation;
+};
+
 struct KnownBug {
   BugReference reference;
   /// If it has one of today's version, its failures keep it.
   std::optional<std::string> signature;
   /// Those that are expected to fail on the toolchain under test.
   std::vector<KnownCase> cases;
+  std::vector<KnownKernel> kernels;
 };
 
 class KnownBugs {

@@ -3,6 +3,7 @@
 #include "triage/Steering.h"
 
 #include "ir/OpTable.h"
+#include "triage/KernelStatements.h"
 
 using namespace llvm;
 
@@ -17,9 +18,12 @@ static constexpr uint64_t matchesPerKept = 24;
 static constexpr long targetsForAll = 4;
 
 Steering::Steering(const KnownBugs &known) {
-  for (const KnownBug &bug : known.all())
+  for (const KnownBug &bug : known.all()) {
     for (const KnownCase &each : bug.cases)
       add(each.expectation);
+    for (const KnownKernel &each : bug.kernels)
+      add(each.expectation);
+  }
 }
 
 void Steering::add(const Expectation &expectation) {
@@ -65,6 +69,18 @@ bool Steering::removes(const Case &program) {
     ++removed.byRow[row->name()];
   }
   return true;
+}
+
+bool Steering::removes(const KernelCase &program) {
+  auto found = triggers.find(&program.target());
+  if (found == triggers.end() || program.seed % 4 == 0)
+    return false;
+  Trigger statements = statementsAbout(program);
+  bool matches = any_of(found->second, [&](const Trigger &trigger) {
+    return trigger.contains(llvmIrStatement) && allHold(trigger, statements);
+  });
+  removed.programs += matches;
+  return matches;
 }
 
 } // namespace lanefuzz

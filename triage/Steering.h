@@ -28,6 +28,9 @@ public:
   /// selector, at most half are removed.
   bool removes(const Case &program);
 
+  /// Of the kernels that match a trigger, three in four are removed.
+  bool removes(const KernelCase &program);
+
   /// Since the last call.
   RemovedPrograms takeRemoved() { return std::exchange(removed, {}); }
 

@@ -78,11 +78,11 @@ static OpRow dppRow(StringRef opName, TypeRule types, const DppPattern &pattern,
   masks[0].usual = 15 & ~pattern.undocumentedRows;
   masks[1].usual = 15;
   llvm::append_range(immediates, masks);
-  auto mayBeDisputed = [rowMask = masks[0], &pattern](const OpContext &where,
-                                                      Operation *op) {
+  auto mayBeDisputed = [&pattern](const OpContext &where,
+                                  ArrayRef<int64_t> values) {
     return (!where.target.has(ChipFeature::DppFetchInactive) &&
             !where.wholeWaveActive) ||
-           (rowMask.read(op).value_or(0) & pattern.undocumentedRows);
+           (values.take_back(3).front() & pattern.undocumentedRows);
   };
   return {opName,       pattern.name, Category::CrossLane,   types,
           {{T}, {T}},   {T},          std::move(immediates), pattern.onTarget,
@@ -133,12 +133,9 @@ static void addDppRows(Rows &rows) {
         intrinsicDppRow("llvm.amdgcn.mov.dpp", integersOf<32, 64>, pattern, 1));
     row.operands.pop_back();
     row.immediates.back().usual = 1;
-    row.mayBeDisputed = [whole = row](const OpContext &where, Operation *op) {
-      return whole.mayBeDisputed(where, op) ||
-             llvm::any_of(llvm::drop_begin(whole.immediates),
-                          [&](const Immediate &mask) {
-                            return mask.read(op) != mask.max;
-                          });
+    row.mayBeDisputed = [withOld = row.mayBeDisputed](
+                            const OpContext &where, ArrayRef<int64_t> values) {
+      return withOld(where, values) || !values.drop_front().equals({15, 15, 1});
     };
   }
 }
@@ -150,6 +147,7 @@ void addAmdRows(Rows &rows) {
         {"rocdl.ballot", variant, Category::CrossLane, types, {{I1}}, {T}});
     rows.back().onTarget = onTarget;
     rows.back().uniformResult = true;
+    rows.back().becomes = "llvm.amdgcn.ballot";
   };
   ballot("i64", integersOf<64>, amd);
   // LLVM refuses a mask that is narrower than the wave, on purpose.

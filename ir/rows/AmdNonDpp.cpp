@@ -12,7 +12,7 @@ using enum Slot;
 using enum Precondition;
 using enum ChipFeature;
 
-static bool underDivergence(const OpContext &where, Operation *) {
+static bool underDivergence(const OpContext &where, ArrayRef<int64_t>) {
   return !where.wholeWaveActive;
 }
 
@@ -40,9 +40,9 @@ static void addPermlaneRows(Rows &rows) {
       flags = {{"fi", asInteger<1>, 0, 1},
                {"boundControl", asInteger<1>, 0, 1}};
     add(rows, name, types, selectors, T, onTarget, flags).mayBeDisputed =
-        [fetchesInactive = flags.front()](const OpContext &where,
-                                          Operation *op) {
-          return !where.wholeWaveActive && fetchesInactive.read(op) == 1;
+        [](const OpContext &where, ArrayRef<int64_t> values) {
+          bool fetchesInactive = values.front() == 1;
+          return !where.wholeWaveActive && fetchesInactive;
         };
   };
   for (StringRef name : {"llvm.amdgcn.permlane16", "rocdl.permlanex16",
@@ -65,10 +65,13 @@ static void addPermlaneRows(Rows &rows) {
     TargetRule onTarget;
   } swaps[] = {{"rocdl.permlane16.swap", "16", 16, chipsWith<Permlane16Swap>},
                {"rocdl.permlane32.swap", "32", 32, chipsWith<Permlane32Swap>}};
-  for (const auto &swap : swaps)
-    add(rows, swap.name, anyType, {{I32}, {I32}}, I32Twice, swap.onTarget,
-        {{"fi", asInteger<1>, 0, 1}, {"boundControl", asInteger<1>, 0, 1}})
-        .mayBeDisputed = underDivergence;
+  for (const auto &swap : swaps) {
+    OpRow &row =
+        add(rows, swap.name, anyType, {{I32}, {I32}}, I32Twice, swap.onTarget,
+            {{"fi", asInteger<1>, 0, 1}, {"boundControl", asInteger<1>, 0, 1}});
+    row.mayBeDisputed = underDivergence;
+    row.becomes = ("llvm.amdgcn.permlane" + swap.variant + ".swap").str();
+  }
   for (auto [name, variant, length, onTarget] : swaps) {
     OpRow &row = add(rows, "amdgpu.permlane_swap", repacked, {{T}}, T, onTarget,
                      {{"row_length", asInteger<32>, length, length},
@@ -87,10 +90,12 @@ static void addDataShareRows(Rows &rows) {
                {"quad", 0x8000, 0x80ff},
                {"rotate", 0xc000, 0xc7ff},
                {"fft", 0xe000, 0xe01f}};
-  for (auto [variant, first, last] : modes)
-    add(rows, "rocdl.ds_swizzle", anyType, {{I32}}, I32, amd,
-        {literal<32>(1, first, last)})
-        .variant = variant;
+  for (auto [variant, first, last] : modes) {
+    OpRow &row = add(rows, "rocdl.ds_swizzle", anyType, {{I32}}, I32, amd,
+                     {literal<32>(1, first, last)});
+    row.variant = variant;
+    row.becomes = "llvm.amdgcn.ds.swizzle";
+  }
   add(rows, "amdgpu.swizzle_bitmode", repacked, {{T}}, T, amd,
       {{"and_mask", asInteger<32>, 0, 31, 31},
        {"or_mask", asInteger<32>, 0, 31, 0},
@@ -113,7 +118,8 @@ static void addSingleLaneRows(Rows &rows) {
       T);
 
   for (StringRef name : {"rocdl.mbcnt.lo", "rocdl.mbcnt.hi"})
-    add(rows, name, anyType, {{I32}, {I32}}, I32);
+    add(rows, name, anyType, {{I32}, {I32}}, I32).becomes =
+        ("llvm.amdgcn." + name.split('.').second).str();
   add(
       rows, "llvm.amdgcn.inverse.ballot",
       [](const Target &target, Type t, Type) {

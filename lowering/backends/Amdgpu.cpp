@@ -2,6 +2,7 @@
 
 #include "exec/amdgpu/Emulator.h"
 #include "exec/amdgpu/Mnemonics.h"
+#include "ir/LlvmConventions.h"
 #include "ir/OpTable.h"
 #include "launch/ChipFeature.h"
 #include "lowering/Lld.h"
@@ -47,7 +48,7 @@ public:
     StringRef version = target.chip.name.substr(std::strlen("gfx"));
     return {llvm::formatv("amdgpu{0}.{1}-amd-amdhsa", version.drop_back(2),
                           version.take_back(2)),
-            "amdgcn-amd-amdhsa"};
+            tripleOf(target).str()};
   }
 
   Strings conversionOptions(const Target &target) const override {

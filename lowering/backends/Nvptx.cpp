@@ -1,6 +1,7 @@
 // The descriptor of the NVPTX backend.
 
 #include "exec/ptx/Interpreter.h"
+#include "ir/LlvmConventions.h"
 #include "ir/OpTable.h"
 #include "lowering/backends/Descriptor.h"
 
@@ -31,8 +32,8 @@ public:
                        : arith::ExtUIOp::create(builder, location, type, mask);
   }
 
-  Strings triples(const Target &) const override {
-    return {"nvptx64-nvidia-cuda"};
+  Strings triples(const Target &target) const override {
+    return {tripleOf(target).str()};
   }
 
   Strings conversionOptions(const Target &) const override {
