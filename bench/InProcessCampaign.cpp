@@ -15,11 +15,11 @@ static CampaignOptions optionsFor(const BenchSettings &settings) {
                                        .seed = settings.seed},
                              .reduces = false};
   options.createToolchain = [] { return createLinkedToolchain(); };
-  options.source.make = [flags = options.flags, scale = settings.scale](
-                            mlir::MLIRContext &context, const Target &target,
-                            uint64_t number) {
-    return generateCase(context, flags, target, number, nullptr, scale);
-  };
+  options.source.emplace().make =
+      [flags = options.flags, scale = settings.scale](
+          mlir::MLIRContext &context, const Target &target, uint64_t number) {
+        return generateCase(context, flags, target, number, nullptr, scale);
+      };
   if (settings.guided || settings.traces)
     options.guidance = Guidance();
   return options;

@@ -88,6 +88,8 @@ Value ProgramWriter::crossLaneOperand(const OperandRule &rule, Type type,
     return pool.take(type, uniformValue);
   if (rule.precondition == Precondition::UniformLane)
     return drawOffset(target.waveSize, uniformValue);
+  if (rule.precondition == Precondition::Small)
+    return operandFor(Precondition::Small, type);
   if (rule.precondition == Precondition::LaneAddress) {
     Value lane = pool.take(type, definedValue);
     return random.percent(20)
@@ -151,6 +153,19 @@ void ProgramWriter::writeCrossLane(const ActiveLanes &lanes) {
     pool.offer(scalar);
 }
 
+/// A shader has no row that converts an integer, so it picks from constants.
+Value ProgramWriter::smallFloat(Type type) {
+  if (!target.backend().isShader)
+    return operandFor(Precondition::Small, type);
+  auto number = [&] {
+    APFloat value(cast<FloatType>(type).getFloatSemantics(), random.below(16));
+    return pool.constant(type, value.bitcastToAPInt().getZExtValue());
+  };
+  Value condition = pool.take(builder.getI1Type(), definedValue);
+  Value first = number(), second = number();
+  return pool.compute<arith::SelectOp>(condition, first, second);
+}
+
 void ProgramWriter::writeReduction(const OpRow &row, Type type,
                                    const ActiveLanes &lanes) {
   if (lanes.activePrefix < target.waveSize)
@@ -162,8 +177,9 @@ void ProgramWriter::writeReduction(const OpRow &row, Type type,
     type = builder.getI32Type();
     immediates = {immediates.front(), 0, 1, 1};
   }
-  Operation *op =
-      build(row, pool.take(type, definedValue), type, type, immediates);
+  Value value =
+      isa<FloatType>(type) ? smallFloat(type) : pool.take(type, definedValue);
+  Operation *op = build(row, value, type, type, immediates);
   recordCrossLane(row, op, lanes);
   pool.offer(op->getResult(0));
 }

@@ -83,6 +83,7 @@ private:
   void writeRotate(const OpRow &row, mlir::Type type, const ActiveLanes &lanes);
   void writeLaneRead(const OpRow &row, mlir::Type type,
                      const ActiveLanes &lanes);
+  mlir::Value smallFloat(mlir::Type type);
   void writeReduction(const OpRow &row, mlir::Type type,
                       const ActiveLanes &lanes);
   bool worksAnywhere(const OpRow &row) const;

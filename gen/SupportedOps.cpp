@@ -71,7 +71,8 @@ bool reducesByRedux(const Pipeline &pipeline) {
 }
 
 bool hasRedux(const OpRow &reduction) {
-  return reduction.variant != "mul" && !reduction.variant.ends_with("ui");
+  return reduction.variant != "mul" && !reduction.variant.ends_with("ui") &&
+         !reduction.variant.ends_with("f");
 }
 
 bool lowersReductions(const Case &program) {

@@ -16,23 +16,6 @@ namespace lanefuzz {
 
 static constexpr llvm::StringLiteral markName = "lanefuzz.as_intrinsic";
 
-/// NVVM's intrinsics have their variant and their type in the name.
-static std::string nvvmIntrinsicOf(const OpRow &row, Operation *op) {
-  StringRef variant = row.variant;
-  if (row.opName == "nvvm.vote.sync")
-    return llvm::formatv("llvm.nvvm.vote.{0}.sync", variant);
-  if (row.opName == "nvvm.redux.sync")
-    return llvm::formatv("llvm.nvvm.redux.sync.{0}", variant);
-  if (variant.empty())
-    return ("llvm." + row.opName).str();
-  const char *flag =
-      variant.consume_back("_valid") || variant == "all" ? "p" : "";
-  return llvm::formatv(row.opName == "nvvm.shfl.sync"
-                           ? "llvm.nvvm.shfl.sync.{0}.{1}{2}"
-                           : "llvm.nvvm.match.{0}.sync.{1}{2}",
-                       variant, row.typeOf(Slot::T, op), flag);
-}
-
 std::optional<std::string> intrinsicOf(const OpRow &row, Operation *op) {
   static const llvm::StringMap<StringRef> ofArith = {
       {"arith.minsi", "llvm.smin"},       {"arith.maxsi", "llvm.smax"},
@@ -40,8 +23,10 @@ std::optional<std::string> intrinsicOf(const OpRow &row, Operation *op) {
       {"arith.minnumf", "llvm.minnum"},   {"arith.maxnumf", "llvm.maxnum"},
       {"arith.minimumf", "llvm.minimum"}, {"arith.maximumf", "llvm.maximum"}};
   StringRef name = row.opName;
-  if (name.starts_with("nvvm."))
-    return nvvmIntrinsicOf(row, op);
+  if (!row.becomes.empty())
+    return llvm::formatv(/*Validate=*/false, row.becomes.c_str(),
+                         row.typeOf(Slot::T, op))
+        .str();
   if (name.consume_front("rocdl."))
     return "llvm.amdgcn." + llvm::join(llvm::split(name, '_'), ".");
   if (name.consume_front("llvm.intr."))

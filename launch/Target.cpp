@@ -92,7 +92,7 @@ static constexpr Target targets[] = {
     {"gfx1201-w64", gfx1201, 64},
     {"gfx1250", gfx1250, 32},
     {"sm_80", {"sm_80", nvptxBackend, 0, 163}, 32},
-    {"sm_90", {"sm_90", nvptxBackend, setOf({Elect}), 227}, 32},
+    {"sm_90", {"sm_90", nvptxBackend, 0, 227}, 32},
     {"sm_100", {"sm_100", nvptxBackend, setOf({Elect}), 227}, 32},
     {"sm_120", {"sm_120", nvptxBackend, setOf({Elect}), 99}, 32},
     {"spirv-w4", vulkan, 4},

@@ -1,5 +1,5 @@
 lanefuzz_library(lowering MLIR
-  SOURCES PortLayout.cpp ClangCommands.cpp CompileServer.cpp CrashReport.cpp
+  SOURCES PortLayout.cpp ClangCommands.cpp CompileServer.cpp CrashReport.cpp CrossLaneIntrinsics.cpp
           ExternalToolchain.cpp FailureLog.cpp GenericFormModule.cpp Kernel.cpp
           LinkedToolchain.cpp Lld.cpp LlvmTools.cpp MlirTools.cpp InstallPrefix.cpp
           Ptxas.cpp Recipe.cpp SubgroupReducePass.cpp SpellingProbes.cpp SpirvTools.cpp

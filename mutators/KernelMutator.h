@@ -10,7 +10,8 @@ namespace lanefuzz {
 
 /// Makes one to three small changes. The result is valid IR. Only the reference
 /// can tell whether it is defined.
-KernelCase mutateKernel(KernelCase program, Random &random);
+KernelCase mutateKernel(KernelCase program, Random &random,
+                        mlir::MLIRContext &context);
 
 } // namespace lanefuzz
 

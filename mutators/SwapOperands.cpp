@@ -2,6 +2,8 @@
 
 #include "mutators/Mutators.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
 using namespace mlir;
 
 namespace lanefuzz {
@@ -16,7 +18,10 @@ bool swapOperands(CaseEditor &editor) {
     return nullptr;
   };
   OpOperand *use = editor.chooseOperand([&](OpOperand &use) {
-    return editor.mayChange(use.getOwner()) && partnerOf(use);
+    // Such a select may guard a value that is undefined in the other lanes.
+    bool isGuard = mlir::isa<arith::SelectOp>(use.getOwner()) &&
+                   editor.constraints.mustBeDefined(use.getOwner());
+    return !isGuard && editor.mayChange(use.getOwner()) && partnerOf(use);
   });
   if (!use)
     return false;

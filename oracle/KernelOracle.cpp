@@ -3,6 +3,7 @@
 #include "oracle/KernelOracle.h"
 
 #include "ir/LlvmText.h"
+#include "ir/OpTable.h"
 #include "launch/LaunchCheck.h"
 #include "lowering/CaseFile.h"
 #include "lowering/backends/Descriptor.h"
@@ -112,6 +113,17 @@ Expected<bool> KernelOracle::compilesAlike(const KernelPipeline &pipeline,
          backend.digestKernels(there.binary);
 }
 
+/// Whether the table of operations says that the chip has the intrinsic.
+static bool isSureToExist(const Function &intrinsic, const Target &target) {
+  if (intrinsic.getIntrinsicID() == Intrinsic::not_intrinsic)
+    return false;
+  StringRef name = Intrinsic::getBaseName(intrinsic.getIntrinsicID());
+  // What DPP a chip has depends on the operands.
+  return !name.ends_with(".dpp") && any_of(opTable(), [&](const OpRow &row) {
+    return row.llvmName() == name && row.runsOn(target);
+  });
+}
+
 /// A user's IR can ask for what the chip lacks, and llc then stops with a
 /// message. That is no bug, unless another pipeline compiles the same IR.
 void KernelOracle::excuseRefusals(MutableArrayRef<Compiled> all) const {
@@ -119,9 +131,10 @@ void KernelOracle::excuseRefusals(MutableArrayRef<Compiled> all) const {
   bool noneCompiles = all_of(all, [](const Compiled &each) {
     return each.outcome.compileFailure.has_value();
   });
-  bool needsFeatures = anyCall(*module, [](const CallBase &call) {
+  bool needsFeatures = anyCall(*module, [&](const CallBase &call) {
     const Function *callee = call.getCalledFunction();
-    return callee && callee->isTargetIntrinsic() && !call.arg_empty();
+    return callee && callee->isTargetIntrinsic() && !call.arg_empty() &&
+           !isSureToExist(*callee, program.target());
   });
   for (Compiled &each : all) {
     KernelOutcome &outcome = each.outcome;
@@ -135,7 +148,9 @@ void KernelOracle::excuseRefusals(MutableArrayRef<Compiled> all) const {
         reason.contains("requires target feature") ||
         (isAssembler && hasAssembly) ||
         (noneCompiles && needsFeatures &&
-         (failure->isRefusal() || isAssembler))) {
+         (isAssembler ||
+          (failure->isRefusal() && outcome.verdict == Verdict::Crash &&
+           !reason.contains("library call"))))) {
       outcome.verdict = Verdict::Unsupported;
       outcome.reason +=
           formatv("; does {0} support every feature that the IR uses?",
@@ -173,8 +188,9 @@ static KernelOutcome judgeRun(const KernelEvaluation &expected,
   // Machine code may have an atomic load or store in the form of a plain one.
   copy_if(result.races, std::back_inserter(evidence.races),
           [&](const Race &race) {
-            return !expected.usesAtomicLoadsOrStores ||
-                   race.cause == staleCacheCause;
+            return !expected.hasUnorderedAccesses &&
+                   (!expected.usesAtomicLoadsOrStores ||
+                    race.cause == staleCacheCause);
           });
   std::vector<Difference> differences = compare(expected, result.arguments);
   bool isDisputed = all_of(differences, std::mem_fn(&Difference::isDisputed));
@@ -185,7 +201,8 @@ static KernelOutcome judgeRun(const KernelEvaluation &expected,
   for (Difference &difference : evidence.differences)
     difference.store = nullptr;
 
-  if (isDisputed && !evidence.races.empty())
+  // Threads that store one disputed value may each store another.
+  if (differences.empty() && !evidence.races.empty())
     return because(Verdict::Miscompile,
                    "the code has a race that the program has not: " +
                        evidence.races.front().cause);

@@ -2,6 +2,7 @@
 
 #include "ir/Context.h"
 #include "ir/OpTable.h"
+#include "lowering/CrossLaneIntrinsics.h"
 #include "lowering/Ptxas.h"
 #include "lowering/backends/Descriptor.h"
 #include "oracle/Oracle.h"
@@ -170,7 +171,7 @@ static json::Object toJSON(const Diagnosis &diagnosis) {
 }
 
 static void printJson(const Toolchain &toolchain, ArrayRef<Diagnosis> diagnoses,
-                      device::DevicePool *devices) {
+                      device::DevicePool *devices, const Strings &withoutRow) {
   json::Array targets;
   for (const Diagnosis &diagnosis : diagnoses) {
     json::Object target = toJSON(diagnosis);
@@ -192,6 +193,7 @@ static void printJson(const Toolchain &toolchain, ArrayRef<Diagnosis> diagnoses,
   json::Value all = json::Object{{"format", doctorFormat},
                                  {"signature_version", signatureVersion},
                                  {"toolchain", std::move(build)},
+                                 {"intrinsics_without_row", withoutRow},
                                  {"targets", std::move(targets)}};
   outs() << all << "\n";
 }
@@ -231,11 +233,18 @@ CommandResult runDoctor(const Options &options) {
       printDiagnosis(diagnosis, options.listOperations);
   }
 
+  Expected<Strings> withoutRow = crossLaneIntrinsicsWithoutRow(**toolchain);
+  if (!withoutRow)
+    return withoutRow.takeError();
   auto devices = openDevices(options, /*quiet=*/true);
   if (options.json) {
-    printJson(**toolchain, diagnoses, devices.get());
+    printJson(**toolchain, diagnoses, devices.get(), *withoutRow);
     return status;
   }
+  if (!withoutRow->empty())
+    outs() << "\nCross-lane intrinsics that the toolchain has and lanefuzz "
+              "does not generate:\n  "
+           << join(*withoutRow, "\n  ") << "\n";
   if (devices)
     listDevices(*devices, targets);
   if (options.listOperations)

@@ -2,6 +2,7 @@
 
 #include "tools/KernelSeeds.h"
 
+#include "ir/Context.h"
 #include "mutators/KernelMutator.h"
 #include "tools/BaselineCheck.h"
 #include "tools/Interrupt.h"
@@ -37,6 +38,7 @@ Error fuzzKernels(std::vector<LoadedKernel> seeds, const UnderTest &tested,
     return true;
   };
 
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
   catchInterrupts();
   VerdictCounts counts(options.strict);
   Random random{options.flags.seed.value_or(0)};
@@ -51,7 +53,8 @@ Error fuzzKernels(std::vector<LoadedKernel> seeds, const UnderTest &tested,
     if (!isSeed) {
       kernel.pipelines = {
           kernel.pipelines[random.below(kernel.pipelines.size())]};
-      kernel.program = mutateKernel(std::move(kernel.program), random);
+      kernel.program =
+          mutateKernel(std::move(kernel.program), random, *context);
     }
     Expected<CheckResult> checked = checkKernel(kernel, tested.toolchain());
     if (!checked)

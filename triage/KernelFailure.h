@@ -8,6 +8,13 @@
 
 namespace lanefuzz {
 
+/// For a `spec-gap`, whose reason ends in the name of a rule. Otherwise empty.
+inline llvm::StringRef disputedRuleOf(const Outcome &outcome) {
+  return outcome.verdict == Verdict::SpecGap
+             ? llvm::StringRef(outcome.reason).rsplit(' ').second
+             : "";
+}
+
 struct KernelFailure {
   KernelCase program;
   KernelOutcome outcome;
@@ -20,6 +27,7 @@ struct KernelFailure {
 
   bool isSameAs(const KernelOutcome &other) const {
     return isSameFailure(outcome, other) &&
+           disputedRuleOf(outcome) == disputedRuleOf(other) &&
            (outcome.evidence.comparedConfigurations ||
             !other.evidence.comparedConfigurations) &&
            (outcome.evidence.differences.empty() ==

@@ -7,6 +7,7 @@
 #include "triage/KernelStatements.h"
 #include "triage/SignatureParts.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
@@ -17,13 +18,20 @@ std::string messageOf(const Outcome &outcome) {
   if (outcome.compileFailure)
     return plainMessage(*outcome.compileFailure);
   if (outcome.verdict != Verdict::InvalidOutput)
-    return "";
+    return disputedRuleOf(outcome).str();
   auto [instruction, rule] = StringRef(outcome.reason).split(": ");
-  return (rule.empty() ? instruction : rule).str();
+  std::string message = (rule.empty() ? instruction : rule).str();
+  std::erase_if(message, isDigit);
+  return message;
 }
 
-bool isUnspecific(const Blame &blame, const Outcome &outcome) {
-  return messageOf(outcome).empty() && blame.kind != Blame::Kind::LlvmPass &&
+bool isIdentifiedByMessage(const Outcome &outcome) {
+  return outcome.compileFailure ? outcome.verdict != Verdict::InvalidOutput
+                                : !messageOf(outcome).empty();
+}
+
+bool isUnspecific(const Blame &blame) {
+  return blame.kind != Blame::Kind::LlvmPass &&
          blame.kind != Blame::Kind::MachinePass;
 }
 
@@ -69,7 +77,6 @@ KernelRecognizer::KernelRecognizer(const KnownBugs &known, Toolchain &toolchain,
              &each.source.config.targetsOrAll().front()->backend(), &each});
 }
 
-/// Only a failure on the toolchain under test is blamed.
 Expected<const KernelRecognizer::Behaviour *>
 KernelRecognizer::behaviourOf(const Candidate &known, Toolchain &on) {
   auto [entry, isNew] = behaviours.try_emplace({&known, &on});
@@ -77,43 +84,51 @@ KernelRecognizer::behaviourOf(const Candidate &known, Toolchain &on) {
   if (!isNew)
     return &own;
   if (known.kernel) {
-    KernelFailure failure = {*known.kernel};
-    if (Error error = KernelOracle(failure.program, on)
-                          .judgeOne(failure.program.how)
-                          .moveInto(failure.outcome))
-      return error;
-    own.outcome = failure.outcome;
-    if (&on != &toolchain || own.outcome.verdict >= Verdict::Agree)
-      return &own;
-    Expected<KernelBlame> blame = findBlame(failure, on);
-    if (!blame)
-      return blame.takeError();
-    own.blame = blame->blame.name;
+    Expected<KernelOutcome> outcome =
+        KernelOracle(*known.kernel, on).judgeOne(known.kernel->how);
+    if (!outcome)
+      return outcome.takeError();
+    own.outcome = *outcome;
     return &own;
   }
-
   Oracle oracle(on);
-  std::optional<Failure> failure;
   if (Error error = checkAll(known.function->source, oracle,
                              [&](const CheckResult &seen) {
-                               if (!failure && seen.fails())
-                                 failure = seen.failure();
+                               if (!own.function && seen.fails()) {
+                                 own.function = seen.failure().program;
+                                 own.outcome = seen.outcome();
+                               }
                                return Error::success();
                              }))
     return error;
-  if (!failure)
-    return &own;
-  own.outcome = failure->outcome;
-  if (&on != &toolchain)
-    return &own;
+  return &own;
+}
+
+/// The case must fail on the toolchain under test.
+Expected<Blame> KernelRecognizer::blameOf(const Candidate &known) {
+  Behaviour &own = behaviours.at({&known, &toolchain});
+  if (own.blame)
+    return *own.blame;
+  if (known.kernel) {
+    KernelFailure failure = {*known.kernel};
+    if (Error error = KernelOracle(failure.program, toolchain)
+                          .judgeOne(failure.program.how)
+                          .moveInto(failure.outcome))
+      return error;
+    Expected<KernelBlame> blame = findBlame(failure, toolchain);
+    if (!blame)
+      return blame.takeError();
+    return own.blame.emplace(blame->blame);
+  }
+  Oracle oracle(toolchain);
   Judge judge = [&](ArrayRef<Case> programs) {
     return oracle.judge(programs, quickOptionsFor(own.outcome.verdict));
   };
-  Expected<std::optional<Blame>> blame = findBlame(*failure, judge, on);
-  if (!blame)
-    return blame.takeError();
-  own.blame = blame->value_or(Blame()).name;
-  return &own;
+  if (Error error =
+          findBlame({own.function->clone(), own.outcome}, judge, toolchain)
+              .moveInto(own.blame))
+    return error;
+  return *own.blame;
 }
 
 /// `trigger` is given if it is all that ties the failure to the case.
@@ -127,8 +142,7 @@ Expected<bool> KernelRecognizer::passesExperiments(const Candidate &known,
   if (!own)
     return own.takeError();
   if (symptomOf((*own)->outcome) != symptomOf(outcome) ||
-      messageOf((*own)->outcome) != messageOf(outcome) ||
-      ((*own)->blame != blame.name && !expectation.emits))
+      messageOf((*own)->outcome) != messageOf(outcome))
     return false;
 
   if (expectation.emits) {
@@ -138,6 +152,22 @@ Expected<bool> KernelRecognizer::passesExperiments(const Candidate &known,
     if (!code)
       return code.takeError();
     if (!Regex(*expectation.emits, Regex::Newline).match(code->output))
+      return false;
+  }
+  bool hasExperiment =
+      expectation.passesWith || !expectation.passesWithout.empty();
+  bool needsBlame = !isIdentifiedByMessage(outcome) &&
+                    expectation.passesWithout.empty() &&
+                    !(expectation.emits && hasExperiment);
+  if (needsBlame) {
+    Expected<Blame> ownBlame = blameOf(known);
+    if (!ownBlame)
+      return ownBlame.takeError();
+    // A selector and llc as a whole are hard to tell apart, so other evidence
+    // decides between them.
+    bool hasMoreEvidence = !messageOf(outcome).empty() || expectation.emits;
+    if (ownBlame->name != blame.name &&
+        !(hasMoreEvidence && isUnspecific(blame) && isUnspecific(*ownBlame)))
       return false;
   }
   if (expectation.passesWith) {
@@ -150,9 +180,9 @@ Expected<bool> KernelRecognizer::passesExperiments(const Candidate &known,
     return passesWithout(
         {expectation.passesWithout.begin(), expectation.passesWithout.end()},
         failure, toolchain);
-  if (trigger && isUnspecific(blame, outcome))
+  if (trigger && isUnspecific(blame) && !isIdentifiedByMessage(outcome))
     return passesWithout(*trigger, failure, toolchain);
-  return (*own)->blame == blame.name;
+  return true;
 }
 
 /// It is enough that one baseline with the bug bears the failure out.
@@ -199,12 +229,21 @@ KernelRecognizer::recognize(const KernelFailure &failure, const Blame &blame,
     ArrayRef<Trigger> lists =
         expectation.needs.empty() ? expectation.triggers : expectation.needs;
     const Trigger *matched = find_if(lists, holds);
+    bool hasMessage = isIdentifiedByMessage(failure.outcome);
+    bool isLike = hasMessage && failure.outcome.compileFailure &&
+                          expectation.needs.empty()
+                      ? expectation.verdicts.contains(failure.outcome.verdict)
+                      : matched != lists.end() &&
+                            (!signature.empty() || expectation.needs.empty() ||
+                             hasMessage);
     if (*known.backend != failure.program.target().backend() ||
-        (matched == lists.end() && !isSigned))
+        (!isLike && !isSigned))
       continue;
     Expected<bool> fits = passesExperiments(
         known, failure, blame,
-        isSigned || !expectation.needs.empty() ? nullptr : matched);
+        isSigned || !expectation.needs.empty() || matched == lists.end()
+            ? nullptr
+            : matched);
     if (!fits)
       return fits.takeError();
     if (!*fits) {

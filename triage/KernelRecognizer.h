@@ -21,10 +21,11 @@ public:
   KernelRecognizer(const KnownBugs &known, Toolchain &toolchain,
                    llvm::ArrayRef<std::unique_ptr<Toolchain>> others);
 
-  /// `failure` is reduced, unless it is a failure of the compiler.
+  /// Without a `signature` the failure is not reduced, and then too many
+  /// statements hold for it to be matched against a bug's `needs`.
   llvm::Expected<KernelRecognition> recognize(const KernelFailure &failure,
                                               const Blame &blame,
-                                              llvm::StringRef signature);
+                                              llvm::StringRef signature = "");
 
 private:
   /// A case of a known bug, in either form.
@@ -38,11 +39,14 @@ private:
   /// How it fails on a toolchain.
   struct Behaviour {
     Outcome outcome;
-    std::string blame;
+    /// For a case in MLIR: the configuration that fails.
+    std::optional<Case> function;
+    std::optional<Blame> blame;
   };
 
   llvm::Expected<const Behaviour *> behaviourOf(const Candidate &known,
                                                 Toolchain &on);
+  llvm::Expected<Blame> blameOf(const Candidate &known);
   llvm::Expected<bool> passesExperiments(const Candidate &known,
                                          const KernelFailure &failure,
                                          const Blame &blame,
@@ -58,12 +62,16 @@ private:
       behaviours;
 };
 
-/// Whether the blame says little, since many bugs share it.
-bool isUnspecific(const Blame &blame, const Outcome &outcome);
+/// Whether it names no single pass, so that many bugs share it.
+bool isUnspecific(const Blame &blame);
 
-/// The message of a failure of the compiler, or the rule that its code breaks.
-/// Empty for a wrong result.
+/// The message of a failure of the compiler, or the rule that its code breaks
+/// or that is disputed. Empty for a wrong result.
 std::string messageOf(const Outcome &outcome);
+
+/// Whether that message tells one bug from another. A verifier has one message
+/// for the faults of many passes.
+bool isIdentifiedByMessage(const Outcome &outcome);
 
 /// Whether the kernel is right without the operations that `statements` name.
 llvm::Expected<bool> passesWithout(const Trigger &statements,

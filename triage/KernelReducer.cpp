@@ -287,6 +287,13 @@ Expected<KernelFailure> KernelReducer::run() {
          {"cgscc(inline),function(sroa,early-cse,adce)", "instsimplify",
           "deadargelim", "simplifycfg", "instcombine<no-verify-fixpoint>"})
       tryPasses(pipeline);
+    // A generated kernel has many outputs that have nothing to do with each
+    // other.
+    tryEdit({"remove a store",
+             [](const Instruction &instruction) {
+               return isa<StoreInst>(instruction);
+             },
+             [](Instruction &store) { store.eraseFromParent(); }});
     improved = tryEarlierOutput();
     shrinkLaunch();
     for (const KernelEdit &edit : kernelEdits())

@@ -124,13 +124,37 @@ Strings notableOperationsOf(const KernelCase &program) {
   return {names.begin(), names.end()};
 }
 
-static Trigger configurationAndControlFlow(const KernelCase &program,
-                                           const Parsed &parsed) {
+/// What the lowering of calls treats apart.
+static void describeCalls(const Instruction &instruction, Trigger &said) {
+  auto isShared = [](const Value *value) {
+    return isa<Constant>(value) && value->getType()->isPointerTy() &&
+           value->getType()->getPointerAddressSpace() == SharedAddressSpace;
+  };
+  if (!isKernel(*instruction.getFunction()) &&
+      any_of(instruction.operand_values(), isShared))
+    said.insert("shared variable in a callee");
+  const auto *call = dyn_cast<CallBase>(&instruction);
+  if (!call || isa<IntrinsicInst>(call))
+    return;
+  if (call->isIndirectCall())
+    said.insert("indirect call");
+  for (Attribute::AttrKind kind : {Attribute::InReg, Attribute::ByVal})
+    if (call->getAttributes().hasAttrSomewhere(kind))
+      said.insert(("call with " + Attribute::getNameFromAttrKind(kind)).str());
+  for (const Type *type : call->getFunctionType()->subtypes())
+    if (type->isVectorTy() && type->getScalarSizeInBits() < 8)
+      said.insert("call with a vector of bits");
+}
+
+static Trigger describeStructure(const KernelCase &program,
+                                 const Parsed &parsed) {
   Trigger said = {llvmIrStatement};
   if (program.how.pipeline.selector == Selector::Global)
     said.insert("GlobalISel");
   if (program.how.pipeline.opt == 0)
     said.insert("O0");
+  for (const Instruction *instruction : parsed.all)
+    describeCalls(*instruction, said);
   for (Function &function : *parsed.module) {
     if (function.size() < 2)
       continue;
@@ -168,7 +192,7 @@ static bool isUniform(const Value *value, unsigned depth = 0) {
 
 Trigger statementsAbout(const KernelCase &program) {
   Parsed parsed(program);
-  Trigger said = configurationAndControlFlow(program, parsed);
+  Trigger said = describeStructure(program, parsed);
   said.insert("wave" + std::to_string(program.target().waveSize));
   for (const Instruction *instruction : parsed.all) {
     std::string family = familyOf(*instruction);
@@ -185,6 +209,10 @@ Trigger statementsAbout(const KernelCase &program) {
     }
     if (bits != 0 && !isPowerOf2_64(bits))
       said.insert("odd width");
+    if (isa<PHINode>(instruction) &&
+        any_of(instruction->operand_values(),
+               [](const Value *value) { return isUniform(value); }))
+      said.insert("if that a uniform value leaves");
     const auto *call = dyn_cast<IntrinsicInst>(instruction);
     if (!call || !call->isConvergent() || call->arg_empty())
       continue;
@@ -201,7 +229,7 @@ Trigger statementsAbout(const KernelCase &program) {
 
 Trigger triggerOf(const KernelCase &reduced) {
   Parsed parsed(reduced);
-  Trigger said = configurationAndControlFlow(reduced, parsed);
+  Trigger said = describeStructure(reduced, parsed);
   for (const Instruction *instruction : notableIn(parsed))
     said.insert(withType(*instruction));
   return said;
@@ -213,7 +241,8 @@ std::optional<KernelCase> withoutOperations(KernelCase program,
   bool replaced = false;
   for (Instruction *instruction : parsed.all) {
     Type *type = instruction->getType();
-    if (!type->isSized() || type->isPointerTy() ||
+    if (instruction->isTerminator() || type->isTokenTy() ||
+        type->isPointerTy() ||
         (!statements.contains(familyOf(*instruction)) &&
          !statements.contains(withType(*instruction))))
       continue;
@@ -222,10 +251,11 @@ std::optional<KernelCase> withoutOperations(KernelCase program,
     auto same = find_if(operands, [&](const Value *operand) {
       return operand->getType() == type && !isa<Constant>(operand);
     });
-    instruction->replaceAllUsesWith(same != operands.end() &&
-                                            !isa<PHINode>(instruction)
-                                        ? *same
-                                        : Constant::getNullValue(type));
+    if (!type->isVoidTy())
+      instruction->replaceAllUsesWith(same != operands.end() &&
+                                              !isa<PHINode>(instruction)
+                                          ? *same
+                                          : Constant::getNullValue(type));
     instruction->eraseFromParent();
     replaced = true;
   }

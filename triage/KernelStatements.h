@@ -19,8 +19,8 @@ Trigger statementsAbout(const KernelCase &program);
 /// Those of a backend come first. If there are none, it gives all that compute.
 Strings notableOperationsOf(const KernelCase &program);
 
-/// The configuration and the control flow of a reduced kernel, and its notable
-/// operations with their types.
+/// The configuration, the control flow and the calls of a reduced kernel, and
+/// its notable operations with their types.
 Trigger triggerOf(const KernelCase &reduced);
 
 /// Replaces each operation that one of `statements` names by an operand or a

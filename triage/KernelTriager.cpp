@@ -14,16 +14,35 @@ namespace lanefuzz {
 /// Repeats are reduced all the same ever more rarely, down to one in this many.
 static constexpr unsigned repeatsPerAudit = 32;
 
+/// A failure that depends on the allocation of registers shrinks slowly. A
+/// campaign leaves the rest to `lanefuzz reduce`.
+static constexpr unsigned maxAttempts = 300;
+
+/// A hazard or a `spec-gap`. Any pass that moves instructions can bring one to
+/// light, so its blame says little.
+static bool isAboutRule(const Outcome &outcome) {
+  return !outcome.compileFailure && isIdentifiedByMessage(outcome);
+}
+
+static bool isAudited(unsigned repeat) {
+  return repeat == 3 || repeat == 12 || repeat % repeatsPerAudit == 0;
+}
+
 /// A selector has many bugs, so all the operations go into the key for one.
 static std::string signatureOf(const KernelFailure &failure,
                                const Blame &blame) {
   const auto &[program, outcome] = failure;
   std::string message = messageOf(outcome);
-  if (!message.empty() && !isUnspecific(blame, {}))
+  if (isAboutRule(outcome))
+    return sign(outcome,
+                {outcome.verdict == Verdict::SpecGap ? message : "hazard"},
+                message);
+  if (isIdentifiedByMessage(outcome) ||
+      (!message.empty() && !isUnspecific(blame)))
     return sign(outcome, {blame.name}, message);
   Strings words = notableOperationsOf(program);
   std::string key = utostr(program.target().backend().number) + message;
-  if (isUnspecific(blame, {}))
+  if (isUnspecific(blame))
     key += join(words, " ");
   words.resize(std::min<size_t>(words.size(), 2));
   words.insert(words.begin(), blame.name);
@@ -99,18 +118,50 @@ Error KernelTriager::recognize(Finding &finding, const KernelFailure &failure,
   return Error::success();
 }
 
+/// Starting the tools costs more than compiling a small case. So if the linked
+/// LLVM fails alike, the case is reduced there.
+static Expected<KernelFailure>
+reduceOnLinked(const KernelFailure &original, Toolchain &toolchain,
+               const KernelProgress &onProgress) {
+  auto judgeOn = [&](Toolchain &on, const KernelFailure &failure) {
+    return KernelOracle(failure.program, on)
+        .judgeOne(failure.program.how, failure.judgeOptions());
+  };
+  std::unique_ptr<Toolchain> linked = createLinkedToolchain();
+  KernelFailure failure = original;
+  if (Error error = judgeOn(*linked, original).moveInto(failure.outcome))
+    return error;
+  if (!original.isSameAs(failure.outcome) ||
+      failure.outcome.reason != original.outcome.reason)
+    return original;
+  if (Error error =
+          reduceKernel(failure, *linked, onProgress).moveInto(failure))
+    return error;
+  if (Error error = judgeOn(toolchain, failure).moveInto(failure.outcome))
+    return error;
+  return original.isSameAs(failure.outcome) ? failure : original;
+}
+
 Expected<Finding>
 KernelTriager::reduceAndDescribe(const KernelFailure &original) {
   KernelFailure failure = original;
   // Each attempt at a hang of the compiler costs the whole time limit.
   bool reduces = options.reduces && !failure.outcome.isCompilerHang(),
        finished = true;
+  unsigned attempts = 0;
   auto onProgress = [&](const KernelFailure &best, bool improved) {
-    return finished = !options.onProgress || options.onProgress(best, improved);
+    finished = !options.onProgress || options.onProgress(best, improved);
+    return finished && (!options.isCampaign || ++attempts < maxAttempts);
   };
-  if (reduces)
+  if (reduces && options.isCampaign && toolchain.toolFolder() &&
+      !options.baseline && !original.program.how.pipeline.hasUserArguments())
     if (Error error =
-            reduceKernel(original, toolchain, onProgress, options.baseline)
+            reduceOnLinked(original, toolchain, onProgress).moveInto(failure))
+      return error;
+  attempts = 0;
+  if (reduces && finished && failure.program.llvmIr == original.program.llvmIr)
+    if (Error error =
+            reduceKernel(failure, toolchain, onProgress, options.baseline)
                 .moveInto(failure))
       return error;
   Expected<KernelBlame> blame = findBlame(failure, toolchain);
@@ -156,17 +207,17 @@ KernelTriager::findRepeat(const KernelFailure &failure, const Blame &blame,
   Trigger statements = statementsAbout(failure.program);
   for (Earlier &candidate : candidates) {
     const Trigger &trigger = candidate.finding.triggers.front();
-    bool fits =
-        allHold(trigger, statements) ||
-        (!messageOf(failure.outcome).empty() && !isUnspecific(blame, {}));
-    if (fits && isUnspecific(blame, failure.outcome))
+    bool isIdentified =
+        isIdentifiedByMessage(failure.outcome) ||
+        (!messageOf(failure.outcome).empty() && !isUnspecific(blame));
+    bool fits = isIdentified || allHold(trigger, statements);
+    if (fits && !isIdentified && isUnspecific(blame))
       if (Error error =
               passesWithout(trigger, failure, toolchain).moveInto(fits))
         return error;
     if (!fits)
       continue;
-    unsigned count = ++candidate.repeats;
-    if (count % repeatsPerAudit == 0 || count == 2 || count == 8)
+    if (isAudited(++candidate.repeats) && !isIdentified)
       break;
     const Finding &first = candidate.finding;
     Finding finding = describe(first.signature, failure, failure.program);
@@ -191,7 +242,9 @@ Expected<Finding> KernelTriager::examine(const KernelFailure &failure) {
     return finding;
   }
 
-  Expected<Blame> blame = findBlameByExperiment(failure, toolchain);
+  Expected<Blame> blame = isAboutRule(failure.outcome)
+                              ? Blame{Blame::Kind::Tool, "llc", "llc"}
+                              : findBlameByExperiment(failure, toolchain);
   if (!blame)
     return blame.takeError();
   std::vector<Earlier> &candidates =
@@ -204,6 +257,16 @@ Expected<Finding> KernelTriager::examine(const KernelFailure &failure) {
     return repeat.takeError();
   if (*repeat)
     return std::move(**repeat);
+
+  Finding unreduced = describe("", failure, failure.program);
+  if (Error error = recognize(unreduced, failure, *blame))
+    return error;
+  if (unreduced.known && (isIdentifiedByMessage(failure.outcome) ||
+                          !isAudited(++knownRepeats[unreduced.signature]))) {
+    unreduced.blame = blame->name;
+    unreduced.blameKind = kindName(blame->kind);
+    return unreduced;
+  }
 
   Expected<Finding> finding = reduceAndDescribe(failure);
   if (!finding || !finding->reduced)

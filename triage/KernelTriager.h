@@ -53,6 +53,8 @@ private:
   std::optional<KernelRecognizer> recognizer;
   /// By what the failure showed before it was reduced.
   std::map<std::string, std::vector<Earlier>> earlier;
+  /// How many failures were known without being reduced, by signature.
+  std::map<std::string, unsigned> knownRepeats;
   /// The fewest instructions of a finding that has a report, by signature.
   std::map<std::string, uint64_t> smallest;
 };

@@ -17,8 +17,13 @@ class File:
 # By their relative paths.
 Files = dict[str, File]
 
-# Only a finding that does not always reproduce alone has the last two.
-REPLAYED_FILES = ("finding.json", "case.mlir", "batch.mlir", "module.mlir")
+# A finding has one of the cases. Only one that does not always reproduce alone has the last two.
+REPLAYED_FILES = ("finding.json", "case.mlir", "case.ll", "batch.mlir", "module.mlir")
+
+
+def case_name(files: Files) -> str:
+    """Of the files of a finding."""
+    return "case.ll" if "case.ll" in files else "case.mlir"
 
 
 def read_file(path: Path) -> File:
@@ -76,8 +81,9 @@ class FindingFolder:
 
     def order(self) -> tuple[object, ...]:
         """The rank with its ties broken, so that the order of shards does not matter."""
-        original = self.files.get("original.mlir", File(b""))
-        return *self.rank(), self.files["case.mlir"].data, original.data
+        name = case_name(self.files)
+        original = self.files.get(name.replace("case", "original"), File(b""))
+        return *self.rank(), self.files[name].data, original.data
 
     def for_replay(self) -> Files:
         """What `replay` and `--known` read of it."""

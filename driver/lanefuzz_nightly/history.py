@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from lanefuzz_nightly.folders import File, Files, FindingFolder
+from lanefuzz_nightly.folders import case_name, File, Files, FindingFolder
 from lanefuzz_nightly.formats import Finding, first_error
 from lanefuzz_nightly.records import Baseline, Entry, Night, Run, Trend
 from lanefuzz_nightly.status import NightlyError
@@ -103,7 +103,7 @@ def _unusable(path: Path, what: str, repair: str = "") -> NightlyError:
 
 
 def _checked_folder(files: Files) -> FindingFolder:
-    for name in ("finding.json", "case.mlir"):
+    for name in ("finding.json", case_name(files)):
         if name not in files:
             raise NightlyError(f"the table 'files' lacks its {name}")
     for name in files:

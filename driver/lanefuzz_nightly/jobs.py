@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from lanefuzz_nightly.folders import Files, FindingFolder, read_folder, write_folder
+from lanefuzz_nightly.folders import case_name, Files, FindingFolder, read_folder, write_folder
 from lanefuzz_nightly.formats import Checked, CommandStatus, Doctor, Model, Replayed, Summary, parse
 from lanefuzz_nightly.process import run_lanefuzz
 from lanefuzz_nightly.status import Exit, LanefuzzFault, NightlyError
@@ -121,7 +121,7 @@ class Rename(Job[list[FindingFolder]]):
     """Reduces a finding's case again, which gives it a signature of the current version."""
 
     def command(self) -> list[str]:
-        return ["reduce", "case.mlir", "--out=out"]
+        return ["reduce", case_name(self.inputs), "--out=out"]
 
     def read(self, ended: Ended, folder: Path) -> list[FindingFolder]:
         if not _succeeded(ended, folder):
@@ -145,6 +145,7 @@ class Shard(Job[ShardResult]):
     programs: int
     seconds: float | None
     guided: bool | None
+    ir: str | None = None
 
     def command(self) -> list[str]:
         # One process makes the shard deterministic. The share of unsupported programs is
@@ -155,6 +156,8 @@ class Shard(Job[ShardResult]):
             command.append(f"--time={self.seconds:.3f}s")
         if self.guided is not None:
             command.append("--guided" if self.guided else "--blind")
+        if self.ir:
+            command.append(f"--ir={self.ir}")
         if self.inputs:
             command.append("--known=known")
         return command

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from lanefuzz_nightly.cluster import Cluster
-from lanefuzz_nightly.folders import REPLAYED_FILES, Files, FindingFolder, inside, read_folder
+from lanefuzz_nightly.folders import case_name, REPLAYED_FILES, Files, FindingFolder, inside, read_folder
 from lanefuzz_nightly.formats import Doctor, Replayed
 from lanefuzz_nightly.history import History
 from lanefuzz_nightly.jobs import Probe, Rename, Replay
@@ -21,9 +21,9 @@ def read_corpus(folders: list[Path]) -> Files:
     corpus: Files = {}
     for folder in folders:
         common = os.path.commonpath([each.parent for each in folders])
-        cases = read_folder(folder, ["*.mlir", "*.mlirbc", "finding.json"])
+        cases = read_folder(folder, ["*.mlir", "*.mlirbc", "*.ll", "finding.json"])
         if not cases:
-            raise NightlyError(f"wrong value for 'corpus': '{folder}' holds no .mlir file")
+            raise NightlyError(f"wrong value for 'corpus': '{folder}' holds no .mlir file and no .ll file")
         corpus |= inside(str(folder.relative_to(common)).lstrip("."), cases)
     return corpus
 
@@ -125,7 +125,7 @@ class Preparation:
 
         def on_replay(lines: list[Replayed] | NightlyError) -> None:
             if not lines:
-                lines = NightlyError("its case.mlir holds no case")
+                lines = NightlyError(f"its {case_name(folder.files)} holds no case")
             if isinstance(lines, NightlyError):
                 self.run.problems.append(Problem.of(f"replaying {finding.signature}", lines))
                 return
@@ -144,11 +144,12 @@ class Preparation:
 
     def _rename(self, cluster: Cluster, folder: FindingFolder) -> None:
         """With the corpus, one of its bugs gets the signature that the shards will give it."""
+        name = case_name(folder.files)
         job = Rename(
             prefix=self.prefix,
             gpu=bool(folder.finding.device),
             flags=["--known=known"] if self._corpus else [],
-            inputs={"case.mlir": folder.files["case.mlir"]} | inside("known", self._corpus),
+            inputs={name: folder.files[name]} | inside("known", self._corpus),
         )
         cluster.submit(job, partial(self._on_rename, folder.finding.signature))
 

@@ -125,6 +125,7 @@ class Settings(BaseModel):
     gpu_targets: Targets = []
     corpus: Folders = []
     guided: bool | None = None
+    ir: Literal["mlir", "both"] | None = None
     strict: bool = False
     max_unsupported: Annotated[float, Field(ge=0, le=100)] = 5
 
@@ -166,7 +167,9 @@ class Settings(BaseModel):
 
     def describe_campaign(self) -> str:
         """What decides which programs a night runs. A night resumes only under the same."""
-        return self.model_dump_json(exclude={"out", "scheduler", "jobs", "worker_timeout"})
+        left_out = {"out", "scheduler", "jobs", "worker_timeout"}
+        # A night that the first release began has no such key.
+        return self.model_dump_json(exclude=left_out if self.ir else left_out | {"ir"})
 
 
 def _misplaced(toolchain: str) -> str:

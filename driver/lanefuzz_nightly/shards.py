@@ -142,6 +142,7 @@ class Campaign:
             programs=programs,
             seconds=seconds,
             guided=self._settings.guided,
+            ir=self._settings.ir,
         )
 
     def _found_tonight(self, stream: _Stream) -> Files:

@@ -203,6 +203,17 @@ def test_shards_grow_and_add_up_to_the_programs(sandbox):
     assert sizes == [("7", "256"), ("8", "512"), ("9", "600"), ("10", "600"), ("11", "32")]
 
 
+def test_a_finding_in_llvm_ir_is_kept_and_replayed(sandbox):
+    settings = 'targets = "gfx1030"\nisel = "dag"\nir = "both"\nprograms = '
+    sandbox.nightly(settings + "120", "--seed=1", "--jobs=1").expect(1)
+    signatures = {case.parent.name for case in sandbox.out.glob("**/case.ll")}
+    assert signatures
+    # This night has time for nothing but the replay.
+    sandbox.nightly(settings + "1", "--seed=1", "--jobs=1").expect(0)
+    assert signatures <= sandbox.statuses().keys()
+    assert "fixed" not in sandbox.statuses().values()
+
+
 def test_coverage_of_all_shards_adds_up(first_night):
     def cells(tally):
         return Counter(

@@ -20,22 +20,32 @@ static i64 dotProduct(u32 a, bool aIsSigned, u32 b, bool bIsSigned,
   return sum;
 }
 
+/// OP_SEL chooses the halves.
+template <typename Sum, typename T>
+static constexpr auto dotOfHalves = [](T a0, T a1, T b0, T b1, Sum c) {
+  return Exact<Sum>{i64(a0) * b0 + i64(a1) * b1 + c};
+};
+
 template <unsigned Width>
 static void addIntegerDots(const AluOpcodeBuilder &row) {
   std::string stem = "v_dot" + std::to_string(32 / Width);
   std::string width = std::to_string(Width);
-  row(stem + "_u32_u" + width, [](u32 a, u32 b, u32 c) {
-    return Exact<u32>{dotProduct(a, false, b, false, Width) + c};
-  });
   auto withSigns = [](u32 a, u32 b, i32 c) {
     return Exact<i32>{dotProduct(a, true, b, true, Width) + c};
   };
-  row(stem + "_i32_i" + width, withSigns);
   row(stem + "c_i32_i" + width, withSigns, ReadsResult);
-  if constexpr (Width < 16)
+  if constexpr (Width == 16) {
+    row("v_dot2_u32_u16", dotOfHalves<u32, u16>, SplitsPairs);
+    row("v_dot2_i32_i16", dotOfHalves<i32, i16>, SplitsPairs);
+  } else {
+    row(stem + "_u32_u" + width, [](u32 a, u32 b, u32 c) {
+      return Exact<u32>{dotProduct(a, false, b, false, Width) + c};
+    });
+    row(stem + "_i32_i" + width, withSigns);
     row(stem + "_i32_iu" + width, [](u32 a, u32 b, i32 c, u32 signs) {
       return Exact<i32>{dotProduct(a, signs & 1, b, signs & 2, Width) + c};
     }).immediate = "neg_lo";
+  }
 }
 
 /// The manuals do not say how the sums are rounded. Here it is once, to

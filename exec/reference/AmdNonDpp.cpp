@@ -2,7 +2,10 @@
 
 #include "exec/reference/Semantics.h"
 #include "exec/reference/core/AmdLanes.h"
+#include "ir/ArgsAndResults.h"
 #include "ir/WholeWave.h"
+
+#include "llvm/IR/Instructions.h"
 
 using namespace mlir;
 
@@ -69,10 +72,49 @@ static void swizzleByMasks(Step &step) {
   swizzleBy(step, masks[0] % 32 | masks[1] % 32 << 5 | masks[2] % 32 << 10);
 }
 
+static void permlaneShuffle(Step &step) {
+  SmallVector<int64_t> immediates = step.immediates();
+  moveLanes(step, step.in[0], nullptr, [&](unsigned lane) {
+    return routePermlaneShuffle(step.row.opName.rsplit('.').second,
+                                immediates[0], immediates[1], step.active,
+                                lane);
+  });
+}
+
+template <bool FetchesInactive>
 static void backwardPermute(Step &step) {
   moveLanes(step, step.in[1], nullptr, [&](unsigned lane) {
-    return routeBackwardPermute(step.in[0], step.target, step.active, lane);
+    Route route =
+        routeBackwardPermute(step.in[0], step.target, step.active, lane);
+    return FetchesInactive && route.from == Route::From::Zero ? Route() : route;
   });
+}
+
+static void compareLanes(Step &step) {
+  auto predicate = llvm::CmpInst::Predicate(step.immediates().front());
+  Type type = step.op->getOperand(0).getType();
+  std::array<Lane, LaneSet::capacity> results;
+  for (unsigned lane : step.active) {
+    Lane a = step.in[0][lane], b = step.in[1][lane];
+    APInt left(elementBits(type), a.bits), right(elementBits(type), b.bits);
+    auto real = dyn_cast<FloatType>(type);
+    bool holds = real ? llvm::FCmpInst::compare(
+                            {real.getFloatSemantics(), left},
+                            {real.getFloatSemantics(), right}, predicate)
+                      : llvm::ICmpInst::compare(left, right, predicate);
+    results[lane] = {holds, std::max(a.state, b.state)};
+  }
+  fill(step.out[0], step.active,
+       ballotOf(results.data(), step.active, step.target.waveSize));
+}
+
+static void quadVote(Step &step) {
+  for (unsigned lane : step.active)
+    step.out[0][lane] = quadVoteOf(step.in[0], step.active, lane);
+}
+
+static void wholeQuads(Step &step) {
+  fill(step.out[0], step.active, wholeQuadsOf(uniformOperand(step, 0)));
 }
 
 static void forwardPermute(Step &step) {
@@ -144,8 +186,13 @@ void addAmdLaneEvaluators(EvaluatorTable &evaluators) {
       {"rocdl.ds_swizzle quad", swizzle},
       {"rocdl.ds_swizzle rotate", swizzle},
       {"rocdl.ds_swizzle fft", swizzle},
-      {"rocdl.ds_bpermute", backwardPermute},
-      {"llvm.amdgcn.ds.bpermute", backwardPermute},
+      {"rocdl.ds_bpermute", backwardPermute<false>},
+      {"llvm.amdgcn.ds.bpermute", backwardPermute<false>},
+      {"llvm.amdgcn.ds.bpermute.fi.b32", backwardPermute<true>},
+      {"llvm.amdgcn.icmp", compareLanes},
+      {"llvm.amdgcn.fcmp", compareLanes},
+      {"llvm.amdgcn.wqm.vote", quadVote},
+      {"llvm.amdgcn.s.wqm", wholeQuads},
       {"llvm.amdgcn.ds.permute", forwardPermute},
       {"rocdl.readfirstlane", readFirstLane},
       {"llvm.amdgcn.readfirstlane", readFirstLane},
@@ -161,9 +208,11 @@ void addAmdLaneEvaluators(EvaluatorTable &evaluators) {
   };
   for (auto [name, evaluator] : table)
     evaluators[name] = evaluator;
-  for (StringRef kind :
-       {"add", "and", "or", "xor", "min", "max", "umin", "umax"})
+  for (StringRef kind : {"add", "sub", "and", "or", "xor", "min", "max", "umin",
+                         "umax", "fadd", "fsub", "fmin", "fmax"})
     evaluators[("llvm.amdgcn.wave.reduce." + kind).str()] = reduceWave;
+  for (StringRef kind : {"bcast", "up", "down", "xor"})
+    evaluators[("llvm.amdgcn.permlane." + kind).str()] = permlaneShuffle;
 }
 
 } // namespace lanefuzz

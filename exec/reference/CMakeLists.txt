@@ -1,6 +1,6 @@
 # The core of lane semantics, and its readers for LLVM IR and for MLIR.
 lanefuzz_library(lanes
-  SOURCES core/AmdLanes.cpp core/Dpp.cpp core/Floats.cpp core/Integers.cpp
+  SOURCES core/AmdLanes.cpp core/Dpp.cpp core/FloatLanes.cpp core/Floats.cpp core/Integers.cpp
           core/Lanes.cpp core/NvidiaLanes.cpp
   DEPENDS launch llvm)
 

@@ -107,12 +107,25 @@ static void identify(Step &step, uint64_t first, uint64_t stride) {
   }
 }
 
-/// Its bound is on the size of the subgroup, whichever lanes are active.
-static void laneId(Step &step) {
-  identify(step, 0, 1);
+/// The bound is on the size of the subgroup, whichever lanes are active.
+static void checkSizeBound(Step &step) {
   auto bound = step.op->getAttrOfType<IntegerAttr>("upper_bound");
   if (bound && bound.getValue().ult(step.target.waveSize))
     step.undefined = "has an upper_bound below the size of the subgroup";
+}
+
+static void laneId(Step &step) {
+  identify(step, 0, 1);
+  checkSizeBound(step);
+}
+
+static void subgroupId(Step &step) {
+  identify(step, step.firstThread / step.target.waveSize, 0);
+}
+
+static void subgroupSize(Step &step) {
+  checkSizeBound(step);
+  fill(step.out[0], step.active, Lane::defined(step.target.waveSize));
 }
 
 /// A workgroup lies along x.
@@ -131,6 +144,8 @@ void addGpuEvaluators(EvaluatorTable &evaluators) {
   evaluators["gpu.rotate"] = rotate;
   evaluators["gpu.shuffle"] = shuffle;
   evaluators["gpu.lane_id"] = laneId;
+  evaluators["gpu.subgroup_id"] = subgroupId;
+  evaluators["gpu.subgroup_size"] = subgroupSize;
   evaluators["gpu.thread_id"] = threadId;
 }
 

@@ -64,6 +64,10 @@ struct KernelEvaluation {
   bool writesBuffers = false, hasOutput = false;
   /// Machine code cannot always tell these from plain loads and stores.
   bool usesAtomicLoadsOrStores = false;
+  /// Whether some execution may leave a load and a store unordered, although
+  /// the reference calls that no race: the store changes nothing, or an atomic
+  /// ordered the two by chance. The code may then race too.
+  bool hasUnorderedAccesses = false;
   /// If a branch or an address depended on a disputed value, the rule's name.
   /// Then all that the kernel does is disputed, a fault or a hang too.
   std::string disputedControl;

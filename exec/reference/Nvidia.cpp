@@ -55,6 +55,20 @@ static void redux(Step &step) {
   });
 }
 
+/// PTX promises only that one member is elected.
+static void elect(Step &step) {
+  forEachGroup(step, [&](const LaneSet &group) {
+    for (unsigned lane : group)
+      step.out[0][lane] = {lane == group.lowest(), State::Disputed};
+  });
+}
+
+/// Nothing makes the lanes of a warp run it together.
+static void activeMask(Step &step) {
+  fill(step.out[0], step.active,
+       {step.active.bitsFrom(0, 32), State::Disputed});
+}
+
 /// A `range` is a promise that lanefuzz does not check, so the result is
 /// disputed.
 static void readRegister(Step &step, auto valueIn) {
@@ -75,6 +89,7 @@ void addNvidiaEvaluators(EvaluatorTable &evaluators) {
       {"vote.sync", vote},
       {"match.sync", match},
       {"redux.sync", redux},
+      {"elect.sync", elect},
       {"read.ptx.sreg.lanemask.eq", laneMask},
       {"read.ptx.sreg.lanemask.le", laneMask},
       {"read.ptx.sreg.lanemask.lt", laneMask},
@@ -85,6 +100,7 @@ void addNvidiaEvaluators(EvaluatorTable &evaluators) {
   };
   for (auto [name, evaluator] : table)
     evaluators[("nvvm." + name).str()] = evaluator;
+  evaluators["llvm.nvvm.activemask"] = activeMask;
 }
 
 } // namespace lanefuzz

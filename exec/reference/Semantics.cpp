@@ -2,6 +2,7 @@
 
 #include "exec/reference/Semantics.h"
 
+#include "exec/reference/core/FloatLanes.h"
 #include "ir/ArgsAndResults.h"
 #include "ir/OpTable.h"
 #include "support/Error.h"
@@ -43,6 +44,9 @@ std::optional<uint64_t> uniformOperand(const Step &step, unsigned position) {
 }
 
 Lane reduceLanes(const Step &step, StringRef kind, const LaneSet &lanes) {
+  if (auto real =
+          llvm::dyn_cast<mlir::FloatType>(step.op->getOperand(0).getType()))
+    return reduceFloats(kind, real.getFloatSemantics(), step.in[0], lanes);
   return reduceLanes(kind, elementBits(step.op->getOperand(0).getType()),
                      step.in[0], lanes);
 }

@@ -1,6 +1,7 @@
 // The semantics of the `spirv` operations, under maximal reconvergence.
 
 #include "exec/reference/Semantics.h"
+#include "ir/ArgsAndResults.h"
 
 using namespace mlir;
 
@@ -41,15 +42,28 @@ static void countBits(Step &step) {
   });
 }
 
-static void addLanes(Step &step) {
+/// The operations, by the ends of their names, as `reduceLanes` knows them.
+static const llvm::StringMap<StringRef> &arithmeticKinds() {
+  static const llvm::StringMap<StringRef> kinds = {
+      {"IAdd", "add"},       {"IMul", "mul"},     {"SMin", "min"},
+      {"SMax", "max"},       {"UMin", "umin"},    {"UMax", "umax"},
+      {"BitwiseAnd", "and"}, {"BitwiseOr", "or"}, {"BitwiseXor", "xor"}};
+  return kinds;
+}
+
+static void scanLanes(Step &step) {
+  StringRef operation =
+      arithmeticKinds().at(step.row.opName.split("NonUniform").second);
+  Lane identity = Lane::defined(
+      identityOf(operation, elementBits(step.op->getResult(0).getType())));
   StringRef kind = step.row.variant;
   for (unsigned lane : step.active) {
-    LaneSet summed = step.active.where([&](unsigned other) {
+    LaneSet combined = step.active.where([&](unsigned other) {
       return kind == "Reduce" || other < lane ||
              (other == lane && kind == "InclusiveScan");
     });
     step.out[0][lane] =
-        summed.empty() ? Lane::defined(0) : reduceLanes(step, "add", summed);
+        combined.empty() ? identity : reduceLanes(step, operation, combined);
   }
 }
 
@@ -80,6 +94,23 @@ static void broadcast(Step &step) {
   shuffle<namedLane>(step);
 }
 
+/// The directions are horizontal, vertical and diagonal.
+static void swapInQuad(Step &step) {
+  int64_t direction = step.immediates().back();
+  moveLanes(step, step.in[0], nullptr, [&](unsigned lane) {
+    return routeIfActive(step.active, lane ^ (direction + 1));
+  });
+}
+
+static void allEqual(Step &step) {
+  uint64_t first = step.in[0][step.active.lowest()].bits;
+  bool areEqual = llvm::all_of(step.active, [&](unsigned lane) {
+    return step.in[0][lane].bits == first;
+  });
+  fill(step.out[0], step.active,
+       {areEqual, weakestState(step.in[0], step.active)});
+}
+
 static void elect(Step &step) {
   for (unsigned lane : step.active)
     step.out[0][lane] = Lane::defined(lane == step.active.lowest());
@@ -99,7 +130,8 @@ void addSpirvEvaluators(EvaluatorTable &evaluators) {
       {"BallotBitCount", countBits},
       {"BallotFindLSB", findBit<&LaneSet::lowest>},
       {"BallotFindMSB", findBit<&LaneSet::highest>},
-      {"IAdd", addLanes},
+      {"QuadSwap", swapInQuad},
+      {"AllEqual", allEqual},
       {"Shuffle", shuffle<namedLane>},
       {"ShuffleXor", shuffle<std::bit_xor{}>},
       {"ShuffleUp", shuffle<std::minus{}>},
@@ -111,6 +143,8 @@ void addSpirvEvaluators(EvaluatorTable &evaluators) {
   };
   for (auto [name, evaluator] : table)
     evaluators[("spirv.GroupNonUniform" + name).str()] = evaluator;
+  for (StringRef name : arithmeticKinds().keys())
+    evaluators[("spirv.GroupNonUniform" + name).str()] = scanLanes;
   evaluators["spirv.KHR.SubgroupBallot"] = ballotWords;
 }
 

@@ -148,6 +148,9 @@ void FunctionWriter::writeReturn(size_t mark) {
     returned = returned & pool.factsOf(value);
     return value;
   };
+  // Each path through a kernel needs an output that the reference can check.
+  if (place.calls == 0)
+    storeOutput(pool.takeVariable(builder.getInt32Ty(), exactValue));
   Type *type = function.getReturnType();
   Value *result = nullptr;
   if (auto *members = dyn_cast<StructType>(type)) {

@@ -126,7 +126,7 @@ static Value *clamp(IrValuePool &pool, Type *type) {
                                     : pool.takeVariable(type, exactValue);
   bool isUnit = random.percent(50), isMax = random.percent(50);
   StringRef ending = random.pick({"num", "num", "imum"});
-  for (int step = 0; step < 2; ++step, isMax = !isMax) {
+  for (int step = 0; step < 2; ++step, isMax ^= isUnit || random.percent(50)) {
     Value *bound =
         isUnit ? ConstantFP::get(type, isMax ? 0 : 1) : pool.take(type);
     value = pool.call(((isMax ? "llvm.max" : "llvm.min") + ending).str(), type,
@@ -148,22 +148,11 @@ static Value *multiplyAdd(IrValuePool &pool, Type *type) {
                              : builder.CreateFSub(product, addend));
 }
 
-/// A value that is out of range would give poison, so 0 takes its place.
 static Value *toInteger(IrValuePool &pool, Type *type) {
-  IRBuilder<> &builder = pool.builder;
-  unsigned bits = pool.random.pick<unsigned>({8, 16, 32, 32, 64});
-  bool isSigned = pool.random.percent(50);
-  Value *value = pool.takeVariable(type, exactOrNan);
-  Value *size = builder.CreateUnaryIntrinsic(Intrinsic::fabs, value);
-  Value *fits = recordDecision(
-      pool,
-      builder.CreateFCmpOLT(
-          size, ConstantFP::get(type, std::ldexp(1, int(bits) - isSigned))));
-  Type *result = type->getWithNewType(builder.getIntNTy(bits));
-  Value *safe = builder.CreateSelect(fits, isSigned ? value : size,
-                                     Constant::getNullValue(type));
-  return recordDecision(pool, isSigned ? builder.CreateFPToSI(safe, result)
-                                       : builder.CreateFPToUI(safe, result));
+  Type *integer =
+      pool.builder.getIntNTy(pool.random.pick<unsigned>({8, 16, 32, 32, 64}));
+  return pool.toInteger(pool.takeVariable(type, exactOrNan),
+                        type->getWithNewType(integer));
 }
 
 /// A modifier whose result is then used as an integer.

@@ -83,9 +83,6 @@ void FunctionWriter::writeBody() {
     jumpTargets.pop_back();
   }
   readBackOwnMemory();
-  // A kernel needs an output that the reference can check.
-  if (place.calls == 0)
-    storeOutput(pool.takeVariable(builder.getInt32Ty(), exactValue));
   writeReturn(0);
 }
 

@@ -148,6 +148,8 @@ Value *IntegerWriter::intrinsic(StringRef name) {
   Type *result = type;
   if (name == "bswap" && bits % 16 != 0)
     name = "bitreverse";
+  if (name.ends_with("cmp") && pool.swarm.isForGlobalISel)
+    name = "smin";
   if (is_contained({"abs", "ctlz", "cttz"}, name))
     operands.push_back(builder.getFalse());
   else if (name.ends_with("shl.sat"))

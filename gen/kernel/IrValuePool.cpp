@@ -182,13 +182,30 @@ Value *IrValuePool::convertElements(Value *value, Type *type) {
                                   from->getWithNewType(builder.getFloatTy()));
     return builder.CreateFPCast(value, type);
   }
-  // A NaN gives 0, whatever its bits.
+  return toInteger(value, type);
+}
+
+/// A NaN gives 0, whatever its bits. So does a value that is out of range,
+/// unless the conversion saturates.
+Value *IrValuePool::toInteger(Value *value, Type *type) {
   Facts known = factsOf(value);
   if (known.precision == Precision::ExactOrNan)
     known.precision = Precision::Exact;
-  return record(
-      call(isSigned ? "llvm.fptosi.sat" : "llvm.fptoui.sat", type, value),
-      known);
+  bool isSigned = random.percent(50);
+  if (!swarm.isForGlobalISel && random.percent(40))
+    return record(
+        call(isSigned ? "llvm.fptosi.sat" : "llvm.fptoui.sat", type, value),
+        known);
+
+  Type *from = value->getType();
+  Value *size = builder.CreateUnaryIntrinsic(Intrinsic::fabs, value);
+  double bound = std::ldexp(1, int(type->getScalarSizeInBits()) - isSigned);
+  Value *fits = builder.CreateFCmpOLT(size, ConstantFP::get(from, bound));
+  Value *safe = builder.CreateSelect(fits, isSigned ? value : size,
+                                     Constant::getNullValue(from));
+  return record(isSigned ? builder.CreateFPToSI(safe, type)
+                         : builder.CreateFPToUI(safe, type),
+                known);
 }
 
 static unsigned elementsOf(Type *type) {

@@ -69,6 +69,8 @@ public:
 
   /// Between any two types of integers, floats or vectors of them.
   llvm::Value *convert(llvm::Value *value, llvm::Type *type);
+  /// Of a float. `type` has as many elements.
+  llvm::Value *toInteger(llvm::Value *value, llvm::Type *type);
   /// Replaces a NaN by a number.
   llvm::Value *withoutNan(llvm::Value *value);
   /// `name` has no suffixes for types. A convergent call gets `token`.

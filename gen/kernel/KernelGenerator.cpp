@@ -2,6 +2,7 @@
 
 #include "gen/kernel/KernelGenerator.h"
 
+#include "gen/kernel/BufferResources.h"
 #include "gen/kernel/FunctionWriter.h"
 #include "gen/kernel/PoisonFlags.h"
 #include "ir/LlvmText.h"
@@ -93,7 +94,7 @@ KernelCase generateKernel(mlir::MLIRContext &context,
   module.setTargetTriple(tripleOf(target));
   module.setDataLayout(tripleOf(target).computeDataLayout());
   KernelSwarm swarm = drawKernelSwarm(
-      random, target,
+      random, program.how.pipeline,
       supportedOpsFor(support.supportedOps, program.how.pipeline),
       support.llvmVersion, llvmContext, context);
 
@@ -108,7 +109,11 @@ KernelCase generateKernel(mlir::MLIRContext &context,
 
   ModuleState state = {module,  random, swarm,     *llvmConventionsOf(target),
                        threads, groups, swarm.size};
-  FunctionWriter(state, declareKernel(state, program.kernel)).writeKernel();
+  Function &kernel = declareKernel(state, program.kernel);
+  FunctionWriter(state, kernel).writeKernel();
+  if (swarm.usesBufferResources && !swarm.usesTokens)
+    for (unsigned position : {0, 1})
+      accessThroughResource(*kernel.getArg(position), target, random);
   if (random.percent(40))
     addProvablePoisonFlags(module);
   program.llvmIr = printLlvm(module);

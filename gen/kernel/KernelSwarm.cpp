@@ -22,8 +22,10 @@ static mlir::Type toMlir(Type *type, mlir::MLIRContext &context) {
 }
 
 bool KernelSwarm::takes(const OpRow &row, Type *type) const {
-  mlir::Type converted = toMlir(type, mlirContext);
-  return row.hasTypes(target(), converted, converted) &&
+  mlir::Type converted = toMlir(type, mlirContext),
+             mask = mlir::IntegerType::get(&mlirContext, target().waveSize);
+  return row.hasTypes(target(), converted,
+                      is_contained(row.results, Slot::U) ? mask : converted) &&
          table.supported.has(row, converted);
 }
 
@@ -51,7 +53,8 @@ static void drawTypes(KernelSwarm &swarm, Random &random,
   for (int64_t count = random.between(1, 2); count != 0; --count) {
     Type *type = shaped(
         random.pick({half, half, single, single, single,
-                     Type::getBFloatTy(context), Type::getDoubleTy(context)}));
+                     swarm.isForGlobalISel ? half : Type::getBFloatTy(context),
+                     Type::getDoubleTy(context)}));
     swarm.floatTypes.push_back(type);
     // So that the same bits can be used in both ways.
     if (swarm.has(KernelStatement::Float) && random.percent(50))
@@ -109,11 +112,14 @@ static void drawRows(SwarmConfig &table, Random &random) {
   }
 }
 
-KernelSwarm drawKernelSwarm(Random &random, const Target &target,
+KernelSwarm drawKernelSwarm(Random &random, const Pipeline &pipeline,
                             const SupportedOps &supported, unsigned llvmVersion,
                             LLVMContext &context,
                             mlir::MLIRContext &mlirContext) {
+  const Target &target = *pipeline.target;
   KernelSwarm swarm = {{target, supported}, mlirContext, llvmVersion};
+  swarm.isForGlobalISel =
+      pipeline.selector == Selector::Global && random.percent(95);
   drawStatements(swarm, random);
   drawTypes(swarm, random, context);
   drawRows(swarm.table, random);
@@ -124,8 +130,12 @@ KernelSwarm drawKernelSwarm(Random &random, const Target &target,
   swarm.size = random.pick({8, 14, 20, 30, 45});
   swarm.salt = random.next();
   swarm.variety = random.pick<unsigned>({2, 4, 8, 40});
-  swarm.usesTokens = random.percent(4) &&
+  swarm.usesTokens = random.percent(4) && !swarm.isForGlobalISel &&
                      target.backend().convergence == Convergence::Implicit;
+  // Earlier versions give the size of a resource another type.
+  swarm.usesBufferResources = random.percent(12) &&
+                              target.backend() == amdgpuBackend &&
+                              llvmVersion >= 22;
   swarm.usesFastMath = random.percent(20);
   swarm.groupsOutputsByThread = random.percent(35);
   return swarm;

@@ -80,12 +80,18 @@ struct KernelSwarm {
   uint64_t salt = 0;
   /// The most entries of a list that `pickUsual` gives.
   unsigned variety = 1;
+  /// Whether inputs and outputs go through AMD's buffer resources, as Triton's
+  /// do.
+  bool usesBufferResources = false;
   bool usesTokens = false, usesFastMath = false;
+  /// GlobalISel declines a whole kernel for one `bfloat`, convergence token,
+  /// saturating conversion or three-way comparison.
+  bool isForGlobalISel = false;
   /// Whether the outputs of one thread are adjacent.
   bool groupsOutputsByThread = false;
 };
 
-KernelSwarm drawKernelSwarm(Random &random, const Target &target,
+KernelSwarm drawKernelSwarm(Random &random, const Pipeline &pipeline,
                             const SupportedOps &supported, unsigned llvmVersion,
                             llvm::LLVMContext &context,
                             mlir::MLIRContext &mlirContext);

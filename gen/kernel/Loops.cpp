@@ -60,12 +60,13 @@ void FunctionWriter::writeLoop() {
   latch.takesNestedJumps = exit.takesNestedJumps;
   size_t outerTargets = jumpTargets.size();
   jumpTargets.push_back(&exit);
-  if (uniform != UniformIn::Lane || exit.takesNestedJumps)
-    jumpTargets.push_back(&latch);
 
   bool testsFirst = random.percent(45);
   if (testsFirst)
     writeJumpTo(exit, builder.CreateICmpUGE(counter, trips));
+  // Only now, so that no path leads from that exit back into the loop.
+  if (uniform != UniformIn::Lane || exit.takesNestedJumps)
+    jumpTargets.push_back(&latch);
   writeFewStatements();
   if (random.percent(45)) {
     // Lanes leave one iteration after another.

@@ -73,6 +73,9 @@ static constexpr MathRow mathRows[] = {{"llvm.amdgcn.mulhi.i24"},
                                        {"llvm.nvvm.fmin.f"},
                                        {"llvm.nvvm.fmax.ftz.f"},
                                        {"llvm.nvvm.saturate.f"},
+                                       {"llvm.nvvm.fma.rn.ftz.f"},
+                                       {"llvm.nvvm.ex2.approx.f32", {}, 22},
+                                       {"llvm.nvvm.rcp.approx.ftz.f"},
                                        {"llvm.nvvm.f2i.rn"},
                                        {"llvm.nvvm.f2ui.rm"},
                                        {"llvm.nvvm.i2f.rz"}};
@@ -89,6 +92,7 @@ static constexpr MathRow matrixRows[] = {
     {"llvm.amdgcn.mfma.i32.4x4x4i8", MatrixCore},
     {"llvm.amdgcn.mfma.i32.16x16x4i8", MatrixCore},
     {"llvm.amdgcn.mfma.i32.16x16x32.i8", FastMfma},
+    {"llvm.amdgcn.mfma.i32.32x32x16.i8", FastMfma},
     {"llvm.amdgcn.mfma.f32.16x16x32.f16", DeepMfma, 20},
     {"llvm.amdgcn.mfma.f32.16x16x32.bf16", DeepMfma, 20},
     {"llvm.amdgcn.mfma.f32.32x32x16.f16", DeepMfma, 20},
@@ -150,7 +154,10 @@ Value *writeMathIntrinsic(IrValuePool &pool) {
   FunctionType *type = signatureOf(pool, name);
   SmallVector<Value *> operands;
   for (auto [position, parameter] : enumerate(type->params())) {
-    if (isImmediate(name, type, position))
+    // The reference does not read the clamp of a float.
+    if (isImmediate(name, type, position) && type->getReturnType()->isFloatTy())
+      operands.push_back(Constant::getNullValue(parameter));
+    else if (isImmediate(name, type, position))
       operands.push_back(ConstantInt::get(
           parameter, pool.random.below(parameter->isIntegerTy(1) ? 2 : 256)));
     else if (pool.random.percent(20))

@@ -126,16 +126,21 @@ void FunctionWriter::writeOwnMemoryAccess() {
   Type *type = storedTypeOf(random.pick(swarm.types));
   if (bitsOf(type) > 8 * memory.bytes || random.percent(25))
     type = builder.getIntNTy(random.pick<unsigned>({8, 16, 32, 32}));
-  auto [pointer, alignment] = addressWithin(memory, bitsOf(type) / 8);
   // Otherwise `opt` leaves little of the stack.
-  bool isVolatile = random.percent(memory.isOnStack ? 35 : 10);
-  if (random.percent(50))
-    builder.CreateAlignedStore(pool.take(type, exactValue), pointer, alignment,
-                               isVolatile);
-  else
-    pool.offer(pool.recordBits(
-        builder.CreateAlignedLoad(type, pointer, alignment, isVolatile),
-        UniformIn::Lane));
+  bool isVolatile = random.percent(memory.isOnStack ? 35 : 10),
+       stores = random.percent(50);
+  // Backends merge accesses that lie close together.
+  for (int count = random.pick({1, 1, 1, 2, 2, 4}); count != 0; --count) {
+    auto [pointer, alignment] = addressWithin(memory, bitsOf(type) / 8);
+    if (stores)
+      builder.CreateAlignedStore(pool.take(type, exactValue), pointer,
+                                 alignment, isVolatile);
+    else
+      pool.offer(pool.recordBits(
+          builder.CreateAlignedLoad(type, pointer, alignment, isVolatile),
+          UniformIn::Lane));
+    stores ^= random.percent(15);
+  }
 }
 
 void FunctionWriter::readBackOwnMemory() {

@@ -4,6 +4,8 @@
 #include "ir/WholeWave.h"
 #include "ir/rows/Rows.h"
 
+#include "llvm/IR/InstrTypes.h"
+
 using namespace mlir;
 
 namespace lanefuzz::rows {
@@ -12,8 +14,8 @@ using enum Slot;
 using enum Precondition;
 using enum ChipFeature;
 
-static bool underDivergence(const OpContext &where, ArrayRef<int64_t>) {
-  return !where.wholeWaveActive;
+static bool isWaveMask(const Target &target, Type type) {
+  return type.isInteger(target.waveSize);
 }
 
 static OpRow &add(Rows &rows, StringRef name, TypeRule types,
@@ -82,6 +84,21 @@ static void addPermlaneRows(Rows &rows) {
   }
 }
 
+/// The immediates are a lane or a distance, and the width of a group of lanes.
+static void addPermlaneShuffleRows(Rows &rows) {
+  for (StringRef name :
+       {"llvm.amdgcn.permlane.bcast", "llvm.amdgcn.permlane.up",
+        "llvm.amdgcn.permlane.down", "llvm.amdgcn.permlane.xor"}) {
+    OpRow &row =
+        add(rows, name, anyType, {{I32}}, I32, chipsWith<PermlaneShuffles>,
+            {literal<32>(1, 0, 31, 1), literal<32>(2, 1, 32, 32)});
+    row.mayBeDisputed = underDivergence;
+    row.allowsImmediates = [](const Target &, ArrayRef<int64_t> values) {
+      return llvm::isPowerOf2_64(values[1]) && values[0] < values[1];
+    };
+  }
+}
+
 static void addDataShareRows(Rows &rows) {
   const struct {
     StringRef variant;
@@ -104,6 +121,9 @@ static void addDataShareRows(Rows &rows) {
                          "llvm.amdgcn.ds.permute"})
     add(rows, name, anyType, {{I32, LaneAddress}, {I32}}, I32).mayBeDisputed =
         name.ends_with("bpermute") ? underDivergence : nullptr;
+  add(rows, "llvm.amdgcn.ds.bpermute.fi.b32", anyType,
+      {{I32, LaneAddress}, {I32}}, I32, chipsWith<BpermuteFetchInactive>)
+      .mayBeDisputed = underDivergence;
 }
 
 static void addSingleLaneRows(Rows &rows) {
@@ -122,27 +142,62 @@ static void addSingleLaneRows(Rows &rows) {
         ("llvm.amdgcn." + name.split('.').second).str();
   add(
       rows, "llvm.amdgcn.inverse.ballot",
-      [](const Target &target, Type t, Type) {
-        return t.isInteger(target.waveSize);
-      },
+      [](const Target &target, Type t, Type) { return isWaveMask(target, t); },
       {{T, Uniform}}, I1);
+}
+
+/// A comparison's immediate is one of LLVM's predicates.
+static void addVoteRows(Rows &rows) {
+  add(rows, "llvm.amdgcn.icmp",
+      [](const Target &target, Type t, Type u) {
+        return integersOf<16, 32, 64>(target, t, u) && isWaveMask(target, u);
+      },
+      {{T}, {T}}, U, amd,
+      {literal<32>(2, llvm::CmpInst::FIRST_ICMP_PREDICATE,
+                   llvm::CmpInst::LAST_ICMP_PREDICATE)})
+      .uniformResult = true;
+  add(rows, "llvm.amdgcn.fcmp",
+      [](const Target &target, Type t, Type u) {
+        return isa<Float16Type, Float32Type, Float64Type>(t) &&
+               isWaveMask(target, u);
+      },
+      {{T}, {T}}, U, amd,
+      {literal<32>(2, llvm::CmpInst::FCMP_OEQ, llvm::CmpInst::FCMP_UNE)})
+      .uniformResult = true;
+  add(rows, "llvm.amdgcn.wqm.vote", anyType, {{I1}}, I1);
+  add(rows, "llvm.amdgcn.s.wqm", integersOf<32, 64>, {{T, Uniform}}, T)
+      .uniformResult = true;
 }
 
 void addAmdLaneRows(Rows &rows) {
   add(rows, "llvm.amdgcn.mov.dpp8", oneRegister, {{T}}, T, chipsWith<Dpp8>,
       {literal<32>(1, 0, 0xffffff)});
   addPermlaneRows(rows);
+  addPermlaneShuffleRows(rows);
   addDataShareRows(rows);
+  addVoteRows(rows);
   addSingleLaneRows(rows);
 
   // The immediate chooses among the backend's strategies.
   for (StringRef name :
-       {"llvm.amdgcn.wave.reduce.add", "llvm.amdgcn.wave.reduce.and",
-        "llvm.amdgcn.wave.reduce.or", "llvm.amdgcn.wave.reduce.xor",
-        "llvm.amdgcn.wave.reduce.min", "llvm.amdgcn.wave.reduce.max",
-        "llvm.amdgcn.wave.reduce.umin", "llvm.amdgcn.wave.reduce.umax"})
+       {"llvm.amdgcn.wave.reduce.add", "llvm.amdgcn.wave.reduce.sub",
+        "llvm.amdgcn.wave.reduce.and", "llvm.amdgcn.wave.reduce.or",
+        "llvm.amdgcn.wave.reduce.xor", "llvm.amdgcn.wave.reduce.min",
+        "llvm.amdgcn.wave.reduce.max", "llvm.amdgcn.wave.reduce.umin",
+        "llvm.amdgcn.wave.reduce.umax"})
     add(rows, name, integersOf<32, 64>, {{T}}, T, amd, {literal<32>(1, 0, 2)})
         .uniformResult = true;
+  for (StringRef name :
+       {"llvm.amdgcn.wave.reduce.fadd", "llvm.amdgcn.wave.reduce.fsub",
+        "llvm.amdgcn.wave.reduce.fmin", "llvm.amdgcn.wave.reduce.fmax"}) {
+    OpRow &row =
+        add(rows, name, [](const Target &, Type t, Type) { return t.isF32(); },
+            {{T, Small}}, T, amd, {literal<32>(1, 0, 2)});
+    row.uniformResult = true;
+    // The sign of a difference of zero is not documented.
+    if (name.ends_with("fsub"))
+      row.mayBeDisputed = always;
+  }
 
   for (auto [name, operands] :
        {std::pair(setInactiveName, 2), std::pair(wholeWaveName, 1)})

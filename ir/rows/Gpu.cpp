@@ -63,14 +63,30 @@ static bool allowsCluster(const Target &target, ArrayRef<int64_t> values) {
          size * stride <= (amd(target) ? 32 : target.waveSize);
 }
 
+/// Vectors are reduced element by element.
+static bool reducedIntegers(const Target &target, Type t, Type u) {
+  return repacked(target, t, u) && getElementTypeOrSelf(t).isInteger();
+}
+
+static bool reducedFloats(const Target &, Type t, Type) {
+  return isa<Float16Type, Float32Type, Float64Type>(t);
+}
+
+static bool reducedNumbers(const Target &target, Type t, Type u) {
+  return reducedIntegers(target, t, u) || reducedFloats(target, t, u);
+}
+
 static void addReduceRows(Rows &rows) {
   using enum gpu::AllReduceOperation;
   for (gpu::AllReduceOperation kind :
-       {ADD, MUL, MINUI, MINSI, MAXUI, MAXSI, AND, OR, XOR}) {
+       {ADD, MUL, MINUI, MINSI, MAXUI, MAXSI, AND, OR, XOR, MINNUMF, MAXNUMF,
+        MINIMUMF, MAXIMUMF}) {
     rows.push_back({"gpu.subgroup_reduce",
                     stringifyEnum(kind),
                     Category::CrossLane,
-                    integersOf<8, 16, 32>,
+                    kind == ADD                          ? reducedNumbers
+                    : stringifyEnum(kind).ends_with("f") ? reducedFloats
+                                                         : reducedIntegers,
                     {{T}},
                     {T},
                     {fixed<gpu::AllReduceOperationAttr>("op", kind),
@@ -78,6 +94,11 @@ static void addReduceRows(Rows &rows) {
                      {"cluster_stride", asInteger<32>, 1, 16, 1},
                      {"uniform", asPresence, 0, 1}}});
     rows.back().allowsImmediates = allowsCluster;
+    // The conversion to NVVM leaves these two to libdevice.
+    if (kind == MINNUMF || kind == MAXNUMF)
+      rows.back().onTarget = [](const Target &target) {
+        return !nvidia(target);
+      };
   }
 }
 
@@ -115,7 +136,8 @@ void addGpuRows(Rows &rows) {
            width <= target.waveSize;
   };
 
-  rows.push_back({"gpu.lane_id", "", Category::Identity, anyType, {}, {Index}});
+  for (StringRef name : {"gpu.lane_id", "gpu.subgroup_id", "gpu.subgroup_size"})
+    rows.push_back({name, "", Category::Identity, anyType, {}, {Index}});
   rows.push_back(
       {"gpu.thread_id", "", Category::Identity, anyType, {}, {Index}});
   rows.back().immediates = {{"dimension", asEnum<gpu::DimensionAttr>, 0, 2, 0}};

@@ -80,6 +80,26 @@ void addNvidiaRows(Rows &rows) {
                {{T}, members}, T, fixed<NVVM::ReduxKindAttr>("kind", kind),
                ("redux.sync." + stringifyEnum(kind)).str());
 
+  // PTX does not say which lane is elected, or which lanes run together.
+  rows.push_back({"nvvm.elect.sync",
+                  "",
+                  Category::CrossLane,
+                  anyType,
+                  {members},
+                  {I1},
+                  {},
+                  chipsWith<ChipFeature::Elect>,
+                  always});
+  rows.push_back({"llvm.nvvm.activemask",
+                  "",
+                  Category::CrossLane,
+                  anyType,
+                  {},
+                  {I32},
+                  {},
+                  nvidia,
+                  always});
+
   for (StringRef name :
        {"nvvm.read.ptx.sreg.lanemask.eq", "nvvm.read.ptx.sreg.lanemask.le",
         "nvvm.read.ptx.sreg.lanemask.lt", "nvvm.read.ptx.sreg.lanemask.ge",

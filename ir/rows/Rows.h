@@ -35,6 +35,13 @@ bool chipsWith(const Target &target) {
   return target.has(Feature);
 }
 
+// When a result may be disputed.
+
+inline bool always(const OpContext &, llvm::ArrayRef<int64_t>) { return true; }
+inline bool underDivergence(const OpContext &where, llvm::ArrayRef<int64_t>) {
+  return !where.wholeWaveActive;
+}
+
 inline bool anyType(const Target &, mlir::Type, mlir::Type) { return true; }
 
 template <unsigned... Widths>

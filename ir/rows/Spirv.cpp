@@ -46,13 +46,19 @@ void addSpirvRows(Rows &rows) {
     row.immediates.push_back(
         fixed<spirv::GroupOperationAttr>("group_operation", kind));
   }
-  for (spirv::GroupOperation kind : {Reduce, InclusiveScan, ExclusiveScan}) {
-    OpRow &row = add("spirv.GroupNonUniformIAdd", {{T}}, T, kind == Reduce);
-    row.variant = stringifyEnum(kind);
-    row.hasTypes = integersOf<8, 16, 32, 64>;
-    row.immediates.push_back(
-        fixed<spirv::GroupOperationAttr>("group_operation", kind));
-  }
+  for (StringRef name :
+       {"spirv.GroupNonUniformIAdd", "spirv.GroupNonUniformIMul",
+        "spirv.GroupNonUniformSMin", "spirv.GroupNonUniformSMax",
+        "spirv.GroupNonUniformUMin", "spirv.GroupNonUniformUMax",
+        "spirv.GroupNonUniformBitwiseAnd", "spirv.GroupNonUniformBitwiseOr",
+        "spirv.GroupNonUniformBitwiseXor"})
+    for (spirv::GroupOperation kind : {Reduce, InclusiveScan, ExclusiveScan}) {
+      OpRow &row = add(name, {{T}}, T, kind == Reduce);
+      row.variant = stringifyEnum(kind);
+      row.hasTypes = integersOf<8, 16, 32, 64>;
+      row.immediates.push_back(
+          fixed<spirv::GroupOperationAttr>("group_operation", kind));
+    }
   add("spirv.GroupNonUniformBallotFindLSB", {{Words, Precondition::NotEmpty}},
       I32);
   add("spirv.GroupNonUniformBallotFindMSB", {{Words, Precondition::NotEmpty}},
@@ -69,6 +75,12 @@ void addSpirvRows(Rows &rows) {
   add("spirv.GroupNonUniformBroadcast",
       {{T}, {I32, Precondition::ConstantSourceLane}}, T);
 
+  OpRow &swap = add("spirv.GroupNonUniformQuadSwap", {{T}}, T);
+  swap.immediates.push_back(literal<32>(1, 0, 2));
+  swap.mayBeDisputed = underDivergence;
+
+  add("spirv.GroupNonUniformAllEqual", {{T}}, I1, /*uniform=*/true).hasTypes =
+      integersOf<8, 16, 32, 64>;
   add("spirv.GroupNonUniformElect", {}, I1);
   add("spirv.GroupNonUniformAll", {{I1}}, I1, /*uniform=*/true);
   add("spirv.GroupNonUniformAny", {{I1}}, I1, /*uniform=*/true);

@@ -73,7 +73,8 @@ void Spirv::annotateModule(ModuleOp module, const Target &target) const {
        StorageBuffer16BitAccess, GroupNonUniform, GroupNonUniformVote,
        GroupNonUniformBallot, GroupNonUniformShuffle,
        GroupNonUniformShuffleRelative, GroupNonUniformArithmetic,
-       GroupNonUniformClustered, GroupNonUniformRotateKHR, SubgroupBallotKHR},
+       GroupNonUniformClustered, GroupNonUniformQuad, GroupNonUniformRotateKHR,
+       SubgroupBallotKHR},
       {SPV_KHR_subgroup_rotate, SPV_KHR_shader_ballot}, context);
   auto limits = cast<spirv::ResourceLimitsAttr>(parseAttribute(
       llvm::formatv("#spirv.resource_limits<subgroup_size = {0}>",

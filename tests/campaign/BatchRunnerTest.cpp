@@ -23,7 +23,8 @@ static Result checkWithFaultFrom(size_t kernels) {
   unsigned compiledAlone = 0;
   CampaignOptions options;
   options.reduces = false;
-  options.source.make = [](mlir::MLIRContext &, const Target &, uint64_t) {
+  options.source.emplace().make = [](mlir::MLIRContext &, const Target &,
+                                     uint64_t) {
     return parseCase(R"(
       func.func @f(%x: i32, %y: i32) -> i32 {
         %r = arith.addi %x, %y : i32

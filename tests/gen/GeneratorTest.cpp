@@ -149,5 +149,5 @@ TEST(Generator, TheSameSeedGivesTheSameProgramsOnEveryMachine) {
       all +=
           generateCase(context(), flags, target(name), number, source).print();
   }
-  EXPECT_EQ(llvm::xxh3_64bits(all), 69885546453576935U);
+  EXPECT_EQ(llvm::xxh3_64bits(all), 3039718195864992496U);
 }

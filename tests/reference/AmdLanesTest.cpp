@@ -222,3 +222,72 @@ TEST(WholeWave, InactiveLanesTakePart) {
             "combined only with constants and other such results, in one "
             "block, and must then go through strict.wwm");
 }
+
+TEST(PermlaneShuffles, StayWithinAGroup) {
+  auto shuffle = [](const char *name) {
+    return run(call("%r", name, "%id, %c1, %c4"), "i32", {.target = "gfx1250"});
+  };
+  EXPECT_EQ(shuffle("permlane.bcast"), "1 1 1 1 5 5 5 5");
+  EXPECT_EQ(shuffle("permlane.up"), "0 0 1 2 4 4 5 6");
+  EXPECT_EQ(shuffle("permlane.down"), "1 2 3 3 5 6 7 7");
+  EXPECT_EQ(shuffle("permlane.xor"), "1 0 3 2 5 4 7 6");
+}
+
+TEST(Bpermute, WithFetchInactiveLeavesAnInactiveSourceOpen) {
+  EXPECT_EQ(run(call("%r", "ds.bpermute.fi.b32", "%c8, %id"), "i32", rdna),
+            "2 2 2 2 2 2 2 2");
+  EXPECT_EQ(run(under("%odd", call("%v", "ds.bpermute.fi.b32", "%c8, %id")),
+                "i32", rdna),
+            "99 - 99 - 99 - 99 -");
+}
+
+TEST(CompareIntrinsics, AreBallotsOfTheActiveLanes) {
+  // 36 is `ult`, and 4 is `olt`.
+  EXPECT_EQ(
+      run(constant(36) +
+              "%w = arith.extui %id : i32 to i64\n"
+              "%six = arith.constant 6 : i64\n" +
+              under("%odd", "%v = llvm.call_intrinsic \"llvm.amdgcn.icmp\"(%w, "
+                            "%six, %k) : (i64, i64, i32) -> i32"),
+          "i32", {.target = "gfx1201", .count = 2}),
+      "99 42");
+  EXPECT_EQ(run("%f = arith.sitofp %id : i32 to f32\n"
+                "%three = arith.constant 3.0 : f32\n"
+                "%r = llvm.call_intrinsic \"llvm.amdgcn.fcmp\"(%f, %three, "
+                "%c4) : (f32, f32, i32) -> i64",
+                "i64", {.count = 1}),
+            "7");
+}
+
+TEST(WholeQuads, SpreadOverFourLanes) {
+  EXPECT_EQ(run("%is = arith.cmpi eq, %id, %c5 : i32\n" +
+                    call("%r", "wqm.vote", "%is", 1, "i1"),
+                "i1"),
+            "0 0 0 0 1 1 1 1");
+  EXPECT_EQ(
+      run(constant(0x201) + call("%r", "s.wqm", "%k"), "i32", {.count = 1}),
+      std::to_string(0xf0f));
+}
+
+TEST(WaveReduce, OfFloatsIsSpecifiedOnlyIfEveryOrderAgrees) {
+  auto reduce = [](const std::string &kind, const std::string &scale) {
+    return run("%n = arith.sitofp %id : i32 to f32\n%s = arith.constant " +
+                   scale +
+                   " : f32\n%f = arith.mulf %n, %s : f32\n"
+                   "%t = llvm.call_intrinsic \"llvm.amdgcn.wave.reduce." +
+                   kind +
+                   "\"(%f, %c0) : (f32, i32) -> f32\n%r = arith.bitcast %t : "
+                   "f32 to i32",
+               "i32", {.count = 1});
+  };
+  auto bitsOf = [](float value) {
+    return std::to_string(std::bit_cast<uint32_t>(value));
+  };
+  EXPECT_EQ(reduce("fadd", "1.0"), bitsOf(2016));
+  EXPECT_EQ(reduce("fsub", "1.0"), bitsOf(-2016));
+  EXPECT_EQ(reduce("fmax", "0.5"), bitsOf(31.5));
+  EXPECT_EQ(reduce("fmin", "0.5"), bitsOf(0));
+  EXPECT_EQ(reduce("fadd", "65537.0"), "-");
+  EXPECT_EQ(run(call("%r", "wave.reduce.sub", "%id, %c0"), "i32", {.count = 1}),
+            std::to_string(uint32_t(-2016)));
+}

@@ -75,3 +75,25 @@ TEST(LaneId, ItsBoundIsOnTheSubgroupWhicheverLanesAreActive) {
   EXPECT_EQ(bounded("32"), "undefined: gpu.lane_id has an upper_bound below "
                            "the size of the subgroup");
 }
+
+TEST(Subgroups, HaveANumberAndASize) {
+  Where boundary = {
+      .target = "gfx1201", .threads = 64, .first = 31, .count = 2};
+  EXPECT_EQ(run("%r = gpu.subgroup_id : index", "index", boundary), "0 1");
+  EXPECT_EQ(run("%r = gpu.subgroup_size : index", "index", boundary), "32 32");
+}
+
+TEST(SubgroupReduce, TakesWideIntegersAndFloats) {
+  Where first = {.target = "gfx1201", .count = 1};
+  EXPECT_EQ(
+      run("%w = arith.extui %id : i32 to i64\n%s = arith.constant 32 : i64\n"
+          "%h = arith.shli %w, %s : i64\n"
+          "%r = gpu.subgroup_reduce add %h cluster(size = 4) : (i64) -> i64",
+          "i64", first),
+      std::to_string(6ULL << 32));
+  EXPECT_EQ(run("%f = arith.sitofp %id : i32 to f32\n"
+                "%r = gpu.subgroup_reduce maxnumf %f cluster(size = 4) : (f32) "
+                "-> f32",
+                "f32", first),
+            std::to_string(std::bit_cast<uint32_t>(3.0F)));
+}

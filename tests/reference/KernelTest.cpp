@@ -86,6 +86,30 @@ static std::string run(const std::string &body, unsigned threads = 64) {
   return Kernel(body, threads).results();
 }
 
+TEST(KernelReference, NotesALoadThatRacesWithAStoreOfTheSameValue) {
+  Kernel racing("%r = load i32, ptr addrspace(1) %zeros\n"
+                "store i32 %r, ptr addrspace(1) %zeros",
+                128);
+  EXPECT_EQ(racing.results(), "0 0 0 0");
+  EXPECT_TRUE(racing.evaluation.hasUnorderedAccesses);
+  Kernel storing("%r = add i32 %id, 0\nstore i32 0, ptr addrspace(1) %zeros",
+                 128);
+  EXPECT_FALSE(storing.evaluation.hasUnorderedAccesses);
+}
+
+TEST(KernelReference, TakesAnUpdateThatChangesNothingForAnAtomicLoad) {
+  auto mayLoad = [](const std::string &operation, const std::string &operand) {
+    return Kernel("%r = atomicrmw " + operation +
+                  " ptr addrspace(1) %zeros, i32 " + operand + " monotonic")
+        .evaluation.usesAtomicLoadsOrStores;
+  };
+  EXPECT_TRUE(mayLoad("umax", "0"));
+  EXPECT_TRUE(mayLoad("and", "-1"));
+  EXPECT_TRUE(mayLoad("max", "-2147483648"));
+  EXPECT_FALSE(mayLoad("umax", "1"));
+  EXPECT_FALSE(mayLoad("add", "%id"));
+}
+
 TEST(KernelReference, FlagsAndMetadataGivePoison) {
   EXPECT_EQ(run("%r = sub nuw i32 %id, 2"), "- - 0 1");
   EXPECT_EQ(run("%r = add nsw i32 %id, 2147483646"),

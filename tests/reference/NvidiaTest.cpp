@@ -145,3 +145,15 @@ TEST(MemberMask, SeveralInOneInstructionAreDisputed) {
                    "i32", 0, 2),
             "30? 31?");
 }
+
+TEST(ElectAndActiveMask, AreDisputed) {
+  Where blackwell = {.target = "sm_100", .count = 4};
+  EXPECT_EQ(
+      run("%all = arith.constant -1 : i32\n%r = nvvm.elect.sync %all -> i1",
+          "i1", blackwell),
+      "1? 0? 0? 0?");
+  EXPECT_EQ(run(under("%odd", "%v = llvm.call_intrinsic "
+                              "\"llvm.nvvm.activemask\"() : () -> i32"),
+                "i32", blackwell),
+            "99 2863311530? 99 2863311530?");
+}

@@ -118,3 +118,41 @@ TEST(SpirvSum, TakesTheActiveLanes) {
   EXPECT_EQ(sum("InclusiveScan"), "99 1 99 4 99 9 99 16");
   EXPECT_EQ(sum("ExclusiveScan"), "99 0 99 1 99 4 99 9");
 }
+
+TEST(SpirvScans, StartFromTheirIdentity) {
+  auto scan = [](const std::string &name) {
+    return onEight(
+        "%n = arith.addi %id, %c2 : i32\n%b = arith.trunci %n : i32 to i8\n"
+        "%r = spirv.GroupNonUniform" +
+            name + " <Subgroup> <ExclusiveScan> %b : i8 -> i8",
+        "i8");
+  };
+  EXPECT_EQ(scan("IMul"), "1 2 6 24 120 208 176 128");
+  EXPECT_EQ(scan("SMin"), "127 2 2 2 2 2 2 2");
+  EXPECT_EQ(scan("SMax"), "128 2 3 4 5 6 7 8");
+  EXPECT_EQ(scan("UMin"), "255 2 2 2 2 2 2 2");
+  EXPECT_EQ(scan("UMax"), "0 2 3 4 5 6 7 8");
+  EXPECT_EQ(scan("BitwiseAnd"), "255 2 2 0 0 0 0 0");
+  EXPECT_EQ(scan("BitwiseOr"), "0 2 3 7 7 7 7 15");
+  EXPECT_EQ(scan("BitwiseXor"), "0 2 1 5 0 6 1 9");
+}
+
+TEST(SpirvQuadSwap, GoesAcrossDownAndDiagonally) {
+  auto swap = [](const std::string &direction) {
+    return onEight("%r = spirv.GroupNonUniformQuadSwap <Subgroup> %id " +
+                   direction + " : i32, i32");
+  };
+  EXPECT_EQ(swap("%c0"), "1 0 3 2 5 4 7 6");
+  EXPECT_EQ(swap("%c1"), "2 3 0 1 6 7 4 5");
+  EXPECT_EQ(swap("%c2"), "3 2 1 0 7 6 5 4");
+}
+
+TEST(SpirvAllEqual, LooksAtTheActiveLanes) {
+  std::string vote =
+      "%low = arith.andi %id, %c1 : i32\n"
+      "%same = spirv.GroupNonUniformAllEqual <Subgroup> %low : i32, i1\n";
+  EXPECT_EQ(onEight(vote + "%r = arith.extui %same : i1 to i32"),
+            "0 0 0 0 0 0 0 0");
+  EXPECT_EQ(onEight(under("%odd", vote + "%v = arith.extui %same : i1 to i32")),
+            "99 1 99 1 99 1 99 1");
+}

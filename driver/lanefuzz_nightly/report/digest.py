@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from lanefuzz_nightly.folders import FindingFolder
+from lanefuzz_nightly.folders import case_name, FindingFolder
 from lanefuzz_nightly.formats import Finding, Replayed
 from lanefuzz_nightly.history import History
 from lanefuzz_nightly.lifecycle import advance
@@ -51,13 +51,13 @@ class Item:
 
     @property
     def case(self) -> str:
-        return self.folder.files["case.mlir"].data.decode(errors="replace")
+        return self.folder.files[case_name(self.folder.files)].data.decode(errors="replace")
 
     @property
     def commands(self) -> list[str]:
         alone = self.finding.reproduces == "always"
         return self.finding.commands or [
-            "lanefuzz check case.mlir" if alone else "lanefuzz replay ."
+            f"lanefuzz check {case_name(self.folder.files)}" if alone else "lanefuzz replay ."
         ]
 
     @property

@@ -144,4 +144,35 @@ Lane inverseBallotOf(std::optional<uint64_t> uniformMask, unsigned lane) {
   return uniformMask ? Lane::defined(*uniformMask >> lane & 1) : Lane();
 }
 
+Route routePermlaneShuffle(llvm::StringRef kind,
+                           std::optional<uint64_t> distance,
+                           std::optional<uint64_t> width, const LaneSet &active,
+                           unsigned lane) {
+  if (!distance || !width || !llvm::isPowerOf2_64(*width) || *width > 32 ||
+      *distance >= *width)
+    return {};
+  uint64_t own = lane % *width;
+  uint64_t source = kind == "bcast" ? *distance
+                    : kind == "up"  ? own - *distance
+                    : kind == "xor" ? own ^ *distance
+                                    : own + *distance;
+  return routeIfActive(active,
+                       int64_t(source < *width ? lane - own + source : lane));
+}
+
+Lane quadVoteOf(const Lane *predicates, const LaneSet &active, unsigned lane) {
+  LaneSet quad =
+      active.where([&](unsigned other) { return other / 4 == lane / 4; });
+  return {!whereSet(predicates, quad).empty(), weakestState(predicates, quad)};
+}
+
+Lane wholeQuadsOf(std::optional<uint64_t> uniformMask) {
+  if (!uniformMask)
+    return {};
+  uint64_t whole = 0;
+  for (uint64_t quad = 15; quad != 0; quad <<= 4)
+    whole |= *uniformMask & quad ? quad : 0;
+  return Lane::defined(whole);
+}
+
 } // namespace lanefuzz

@@ -61,6 +61,13 @@ Route routePermlane(bool across, Lane place, InactiveSource flags,
                     const LaneSet &active, unsigned lane);
 Route routePermlane64(const LaneSet &active, unsigned lane);
 
+/// `kind` is "bcast", "up", "down" or "xor". A lane whose source would be
+/// outside its group of `width` lanes keeps its own value.
+Route routePermlaneShuffle(llvm::StringRef kind,
+                           std::optional<uint64_t> distance,
+                           std::optional<uint64_t> width, const LaneSet &active,
+                           unsigned lane);
+
 /// The odd rows of the first operand trade places with the even rows of the
 /// second. For each `result`, `Old` is the operand at that position and `Value`
 /// is the other.
@@ -89,6 +96,10 @@ std::optional<unsigned> writtenLane(const Lane *values, const Lane *indices,
 /// lanes from `first` on.
 Lane countLowerLanes(unsigned first, Lane mask, Lane base, unsigned lane);
 Lane inverseBallotOf(std::optional<uint64_t> uniformMask, unsigned lane);
+/// Whether the predicate holds in any active lane of the lane's quad.
+Lane quadVoteOf(const Lane *predicates, const LaneSet &active, unsigned lane);
+/// Sets each group of four bits that has one set.
+Lane wholeQuadsOf(std::optional<uint64_t> uniformMask);
 
 } // namespace lanefuzz
 

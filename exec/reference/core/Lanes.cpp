@@ -46,11 +46,23 @@ Lane reduceLanes(llvm::StringRef kind, unsigned bits, const Lane *values,
       {"maxsi", ops::smax},    {"umin", ops::umin},
       {"minui", ops::umin},    {"umax", ops::umax},
       {"maxui", ops::umax}};
+  if (kind == "sub") {
+    Lane sum = reduceLanes("add", bits, values, lanes);
+    return {-sum.bits & llvm::maxUIntN(bits), sum.state};
+  }
   const Combine &combine = combiners.at(kind);
   APInt result(bits, values[lanes.lowest()].bits);
   for (unsigned lane : llvm::drop_begin(lanes))
     result = combine(result, APInt(bits, values[lane].bits));
   return {result.getZExtValue(), weakestState(values, lanes)};
+}
+
+uint64_t identityOf(llvm::StringRef kind, unsigned bits) {
+  if (kind == "and" || kind == "umin")
+    return llvm::maxUIntN(bits);
+  if (kind == "min" || kind == "max")
+    return llvm::maxIntN(bits) + (kind == "max");
+  return kind == "mul";
 }
 
 Lane ballotOf(const Lane *predicates, const LaneSet &active, unsigned bits) {

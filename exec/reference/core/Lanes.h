@@ -65,6 +65,8 @@ std::optional<uint64_t> uniformValue(const Lane *values, const LaneSet &lanes);
 /// `kind` is such as "add", "umin" or "minui".
 Lane reduceLanes(llvm::StringRef kind, unsigned bits, const Lane *values,
                  const LaneSet &lanes);
+/// The result of `reduceLanes` for no lanes.
+uint64_t identityOf(llvm::StringRef kind, unsigned bits);
 /// Lanes from `bits` on have no bit.
 Lane ballotOf(const Lane *predicates, const LaneSet &active, unsigned bits);
 

@@ -126,6 +126,8 @@ static bool record(Step &step, unsigned lane, const Place &place, uint64_t size,
   }
   if (conflicts.race)
     reportRace(step, lane, place, conflicts.race);
+  execution.evaluation.hasUnorderedAccesses |=
+      conflicts.racesHarmlessly || conflicts.dependsOnOrder;
   if (conflicts.needsLockstep)
     execution.dependOn(Rule::Lockstep);
   if (hadAtomics && (kind == AccessKind::Write || kind == AccessKind::Rewrite))

@@ -1,6 +1,7 @@
 // Reads AMD's cross-lane intrinsics, and those of structured control flow.
 
 #include "exec/reference/core/AmdLanes.h"
+#include "exec/reference/core/FloatLanes.h"
 #include "exec/reference/kernel/Wave.h"
 
 #include "llvm/IR/Constants.h"
@@ -128,12 +129,27 @@ static void swizzle(Step &step) {
   });
 }
 
+static void permlaneShuffle(Step &step) {
+  CoreLanes distances = lanesOf(step, 1), widths = lanesOf(step, 2);
+  auto distance = uniformValue(distances, step.active),
+       width = uniformValue(widths, step.active);
+  moveLanes(step, {0, std::nullopt, Rule::None, 1}, [&](unsigned lane) {
+    return routePermlaneShuffle(step.name.rsplit('.').second, distance, width,
+                                step.active, lane);
+  });
+  weakenResult(step, widths.uncertainty);
+}
+
+template <bool FetchesInactive>
 static void backwardPermute(Step &step) {
   CoreLanes addresses = lanesOf(step, 0);
   moveLanes(step, {1, std::nullopt, Rule::PermuteInactiveSource, 0},
             [&](unsigned lane) {
-              return routeBackwardPermute(addresses, step.execution.target,
-                                          step.active, lane);
+              Route route = routeBackwardPermute(
+                  addresses, step.execution.target, step.active, lane);
+              return FetchesInactive && route.from == Route::From::Zero
+                         ? Route()
+                         : route;
             });
 }
 
@@ -237,15 +253,29 @@ static void countLower(Step &step) {
 
 static void reduceWave(Step &step) {
   StringRef kind = step.name.rsplit('.').second;
-  if (!step.op.getType()->isIntegerTy() || step.out.parts() > 1)
+  bool isFloat = kind.starts_with("f");
+  if (step.op.getType()->isIntegerTy() == isFloat || step.out.parts() > 1)
     return step.unsupported("has a type that is not supported");
   CoreLanes values = lanesOf(step, 0);
   unsigned width = step.out.width();
   Lane total =
-      reduceLanes(kind == "sub" ? "add" : kind, width, values, step.active);
-  if (kind == "sub")
-    total.bits = -total.bits;
-  step.fill(fromCore(total, width, values.uncertainty));
+      isFloat ? reduceFloats(kind, step.resultFormat(), values, step.active)
+              : reduceLanes(kind, width, values, step.active);
+  step.fill(isFloat ? fromFloatReduction(total, width, values.uncertainty)
+                    : fromCore(total, width, values.uncertainty));
+}
+
+static void quadVote(Step &step) {
+  CoreLanes predicates = lanesOf(step, 0);
+  for (unsigned lane : step.active)
+    step.out[0][lane] = fromCore(quadVoteOf(predicates, step.active, lane), 1,
+                                 predicates.uncertainty);
+}
+
+static void wholeQuads(Step &step) {
+  CoreLanes masks = lanesOf(step, 0);
+  step.fill(fromCore(wholeQuadsOf(uniformValue(masks, step.active)),
+                     step.out.width(), masks.uncertainty));
 }
 
 static void setInactive(Step &step) {
@@ -302,7 +332,10 @@ void addAmdLaneIntrinsics(IntrinsicTable &table) {
                     {"permlane16.swap", convergent<swapRows<16>>},
                     {"permlane32.swap", convergent<swapRows<32>>},
                     {"ds.swizzle", convergent<swizzle>},
-                    {"ds.bpermute", convergent<backwardPermute>},
+                    {"ds.bpermute", convergent<backwardPermute<false>>},
+                    {"ds.bpermute.fi.b32", convergent<backwardPermute<true>>},
+                    {"wqm.vote", convergent<quadVote>},
+                    {"s.wqm", wholeQuads},
                     {"ds.permute", convergent<forwardPermute>},
                     {"readfirstlane", convergent<readFirstLane>},
                     {"readlane", convergent<readLane>},
@@ -323,9 +356,11 @@ void addAmdLaneIntrinsics(IntrinsicTable &table) {
                     {"loop", leaveLoop},
                     {"end.cf", doNothing},
                 });
-  for (StringRef kind :
-       {"add", "sub", "and", "or", "xor", "min", "max", "umin", "umax"})
+  for (StringRef kind : {"add", "sub", "and", "or", "xor", "min", "max", "umin",
+                         "umax", "fadd", "fsub", "fmin", "fmax"})
     table[("amdgcn.wave.reduce." + kind).str()] = convergent<reduceWave>;
+  for (StringRef kind : {"bcast", "up", "down", "xor"})
+    table[("amdgcn.permlane." + kind).str()] = convergent<permlaneShuffle>;
 }
 
 } // namespace lanefuzz::kernelref

@@ -108,14 +108,46 @@ static void store(Step &step, const StoreInst &access) {
   }
 }
 
+/// An update that can change no value, such as `or` with 0. A compiler may
+/// prove that of an operand that is no constant yet.
+static bool mayBecomeLoad(const Step &step, const AtomicRMWInst &access) {
+  using Rmw = AtomicRMWInst;
+  unsigned width = step.in[1].width();
+  uint64_t identity = 0;
+  switch (access.getOperation()) {
+  case Rmw::Add:
+  case Rmw::Sub:
+  case Rmw::Or:
+  case Rmw::Xor:
+  case Rmw::UMax:
+    break;
+  case Rmw::And:
+  case Rmw::UMin:
+    identity = maxUIntN(width);
+    break;
+  case Rmw::Min:
+  case Rmw::Max:
+    identity = maxIntN(width) + (access.getOperation() == Rmw::Max);
+    break;
+  default:
+    return false;
+  }
+  return all_of(step.active, [&](unsigned lane) {
+    return step.in[1][0][lane].bits == identity;
+  });
+}
+
 void evaluateAccess(Step &step) {
   if (const auto *access = dyn_cast<LoadInst>(&step.op))
     return load(step, *access);
   if (const auto *access = dyn_cast<StoreInst>(&step.op))
     return store(step, *access);
-  if (const auto *access = dyn_cast<AtomicRMWInst>(&step.op))
+  if (const auto *access = dyn_cast<AtomicRMWInst>(&step.op)) {
+    step.execution.evaluation.usesAtomicLoadsOrStores |=
+        mayBecomeLoad(step, *access);
     return update(step, *access, 0, step.in[1], access->getOperation(),
                   access->getOrdering());
+  }
   if (const auto *access = dyn_cast<AtomicCmpXchgInst>(&step.op))
     return update(step, *access, 0, step.in[2], AtomicRMWInst::Xchg,
                   access->getMergedOrdering(), step.in[1]);

@@ -1,5 +1,6 @@
 // Reads NVIDIA's cross-lane intrinsics, special registers, barriers and fences.
 
+#include "exec/reference/core/FloatLanes.h"
 #include "exec/reference/core/NvidiaLanes.h"
 #include "exec/reference/kernel/Access.h"
 #include "exec/reference/kernel/Wave.h"
@@ -102,6 +103,31 @@ static void redux(Step &step) {
           });
 }
 
+static void reduxFloats(Step &step) {
+  forEachGroup(step, 1, [&](const LaneSet &group) {
+    CoreLanes values(step.in[0][0], group);
+    if (step.name.contains(".abs"))
+      for (unsigned lane : group)
+        values.lanes[lane].bits &= INT32_MAX;
+    Lane total =
+        reduceFloats(wordOf(step, 3), APFloat::IEEEsingle(), values, group);
+    for (unsigned lane : group)
+      step.out[0][lane] = fromFloatReduction(total, 32, values.uncertainty);
+  });
+}
+
+/// PTX promises only that one member is elected.
+static void elect(Step &step) {
+  forEachGroup(step, 0, [&](const LaneSet &group) {
+    Uncertainty disputed = {Cause::None, Rule::ElectedLane};
+    for (unsigned lane : group) {
+      step.out[0][lane] = Scalar::exact(group.lowest()).weakened(disputed, 32);
+      step.out[1][lane] =
+          Scalar::exact(lane == group.lowest()).weakened(disputed, 1);
+    }
+  });
+}
+
 /// Nothing makes the lanes of a warp run it together.
 static void activeMask(Step &step) {
   step.fill(
@@ -188,6 +214,11 @@ void addNvidiaIntrinsics(IntrinsicTable &table) {
           {"match.any.sync.*", match<false>},
           {"match.all.sync.*", match<true>},
           {"activemask", activeMask},
+          {"elect.sync", elect},
+          {"redux.sync.fmin", reduxFloats},
+          {"redux.sync.fmin.*", reduxFloats},
+          {"redux.sync.fmax", reduxFloats},
+          {"redux.sync.fmax.*", reduxFloats},
           {"read.ptx.sreg.*", readRegister},
           {"barrier.cta.*", barrier},
           {"bar.warp.sync", synchronizeWarp},

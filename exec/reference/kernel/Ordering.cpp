@@ -2,6 +2,8 @@
 
 #include "exec/reference/kernel/Ordering.h"
 
+#include "llvm/IR/Instruction.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 using namespace llvm;
@@ -104,6 +106,16 @@ void Ordering::record(const WaveOrder &order, unsigned lane, AccessKind kind,
     for_each(history.reads, check);
     for_each(history.atomicReads, check);
   }
+  auto isUnordered = [&](Access earlier) {
+    return earlier && relate(order, lane, earlier) != Relation::Always;
+  };
+  if (kind == Read && !hasRewritten)
+    conflicts.racesHarmlessly |= isUnordered(history.rewrite);
+  if (kind == Rewrite)
+    conflicts.racesHarmlessly |= any_of(history.reads, [&](Access read) {
+      return isUnordered(read) &&
+             !eventOf(read).instruction->mayWriteToMemory();
+    });
 
   Access access = {now(), lane};
   if (kind == Write)

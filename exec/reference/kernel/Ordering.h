@@ -106,6 +106,8 @@ struct Conflicts {
   bool isContended = false;
   /// Atomics order it after another access, but could order it before.
   bool dependsOnOrder = false;
+  /// Nothing orders a load and a store that leaves the value as it is.
+  bool racesHarmlessly = false;
 };
 
 class Ordering {

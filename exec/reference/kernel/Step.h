@@ -161,6 +161,13 @@ struct CoreLanes {
 /// disputes it, if it is disputed.
 Scalar fromCore(Lane lane, unsigned width, Uncertainty uncertainty,
                 Rule rule = Rule::None);
+/// A result of `reduceFloats`. One that depends on the order is no poison.
+inline Scalar fromFloatReduction(Lane lane, unsigned width,
+                                 Uncertainty uncertainty) {
+  if (lane.state != State::Defined)
+    uncertainty.add({Cause::Order});
+  return Scalar::exact(lane.bits).weakened(uncertainty, width);
+}
 /// The scalar at the end of a route.
 Scalar follow(Route route, const Row *value, const Row *old, unsigned width,
               Rule rule);

@@ -25,6 +25,7 @@ StringRef nameOf(Rule rule) {
                                             "permlane-swap-exec",
                                             "bpermute-inactive-source",
                                             "several-member-masks",
+                                            "elected-lane",
                                             "nan-bits"};
   return names[unsigned(rule)];
 }
