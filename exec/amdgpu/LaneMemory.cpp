@@ -142,13 +142,18 @@ LaneMemory::LaneMemory(Wave &wave, const Operation &operation,
     : wave(wave), operation(operation), addressing(Addressing::Ds),
       addresses(addresses) {}
 
+static uint64_t flatScratchOf(const Wave &wave) {
+  return flatScratchAddress(wave.has(ChipFeature::GloballyAddressableScratch)) +
+         wave.scratchOffset;
+}
+
 /// Turns a flat address that points into scratch into an offset there, and
 /// names the lane whose scratch it is. Returns false for any other address.
 static bool isFlatScratch(const Wave &wave, uint64_t &address, unsigned &lane) {
   if (!wave.has(ChipFeature::GloballyAddressableScratch))
     return Hi_32(address) == privateAperture;
   constexpr unsigned laneShift = 52;
-  uint64_t offset = address - scratchAddress - wave.scratchOffset;
+  uint64_t offset = address - flatScratchOf(wave);
   if (!isUInt<32>(offset & ~(uint64_t(wave.size - 1) << laneShift)))
     return false;
   lane = offset >> laneShift;
@@ -174,7 +179,7 @@ LaneMemory::locate(unsigned lane, unsigned bytes) {
   MutableArrayRef<uint8_t> scratch = wave.scratchOf(lane);
   if (usesFlatScratch &&
       Make_64(wave.sgprs[FlatScratch + 1], wave.sgprs[FlatScratch]) !=
-          scratchAddress + wave.scratchOffset)
+          flatScratchOf(wave))
     wave.end(Status::Fault, "FLAT_SCRATCH is not the wave's scratch");
   else if (uint64_t(Lo_32(address)) + bytes > scratch.size())
     wave.end(Status::Fault, "access outside scratch");

@@ -22,6 +22,12 @@ constexpr uint32_t sharedAperture = 0x10000;
 /// multiple of 4 GiB.
 constexpr uint64_t scratchAddress = 0x6000'ffff'ff00;
 
+/// The same place as a flat address. Where scratch is globally addressable,
+/// code tells it from other memory by the top six bits of an address.
+constexpr uint64_t flatScratchAddress(bool isGloballyAddressable) {
+  return scratchAddress | (isGloballyAddressable ? uint64_t(1) << 58 : 0);
+}
+
 /// The buffer resource of scratch, on the chips that use one: swizzled by
 /// dwords, with the lane's number as the index, and without a limit.
 inline std::array<uint32_t, 4> scratchResource(unsigned waveSize) {

@@ -41,8 +41,10 @@ void Wave::allocateScratch(unsigned bytesPerLane) {
   garbage.fork(ScratchPart).fill<uint8_t>(scratch);
   scratchOffset = index * scratch.size();
   if (has(ChipFeature::ArchitectedFlatScratch))
-    writeScalar(Operand::scalar(FlatScratch, 2),
-                scratchAddress + scratchOffset);
+    writeScalar(
+        Operand::scalar(FlatScratch, 2),
+        flatScratchAddress(has(ChipFeature::GloballyAddressableScratch)) +
+            scratchOffset);
 }
 
 void spreadMask(LaneMask mask, Wave::Register &lanes) {
