@@ -1,7 +1,7 @@
 ; The frame index is folded into s_cselect, and is then materialized with an instruction that writes
 ; SCC.
 ; lanefuzz.config = {"format":1,"target":"gfx1030-w64","opt":2,"isel":"dag","no_opt":true}
-; lanefuzz.expect = {"format":1,"title":"The address of a stack object is computed between a scalar compare and its select","link":"https://github.com/llvm/llvm-project/issues/193498","agree":["19"],"miscompile":["22","23","24+"],"needs":[["call","select"]]}
+; lanefuzz.expect = {"format":1,"title":"The address of a stack object is computed between a scalar compare and its select","link":"https://github.com/llvm/llvm-project/pull/223789","agree":["19"],"miscompile":["22","23","24+"],"needs":[["call","select"]]}
 
 define internal i32 @callee(i32 %x, ptr addrspace(5) byval(i32) %first, ptr addrspace(5) byval(i32) %second) noinline convergent {
   %u = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %x)

@@ -1,7 +1,7 @@
 ; The accumulator is forwarded only between MFMAs of one kind. The hazard recognizer asks only whether
 ; the registers are the same.
 ; lanefuzz.config = {"format":1,"target":"gfx950","opt":2,"isel":"dag","no_opt":true}
-; lanefuzz.expect = {"format":1,"title":"An MFMA accumulates into the result of one of another kind without wait states","link":"https://github.com/llvm/llvm-project/issues/218363","invalid-output":["22","23","24+"],"needs":[["cross-lane operation"]]}
+; lanefuzz.expect = {"format":1,"title":"An MFMA accumulates into the result of one of another kind without wait states","link":"https://github.com/llvm/llvm-project/pull/218363","invalid-output":["22","23","24+"],"needs":[["cross-lane operation"]]}
 
 define amdgpu_kernel void @mfma_other_kind_accumulator(ptr addrspace(1) %out, <4 x half> %a) convergent {
   %thread = call i32 @llvm.amdgcn.workitem.id.x()

@@ -1,6 +1,6 @@
 ; LLVM 22 deletes the copy without a message, and later versions stop with an error.
 ; lanefuzz.config = {"format":1,"target":"sm_80","opt":0,"isel":"dag","no_opt":true}
-; lanefuzz.expect = {"format":1,"title":"A memmove of variable length from the stack to shared memory is not expanded","miscompile":["19","22"],"crash":["23","24+"],"needs":[["memmove"]]}
+; lanefuzz.expect = {"format":1,"title":"A memmove of variable length from the stack to shared memory is not expanded","link":"https://github.com/llvm/llvm-project/pull/200469","miscompile":["19","22"],"crash":["23","24+"],"needs":[["memmove"]]}
 
 @words = internal addrspace(3) global [32 x i32] poison, align 4
 

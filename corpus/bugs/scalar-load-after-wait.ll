@@ -1,7 +1,7 @@
 ; The second wave waits for the flag, and must then see the word. No store of its own thread can
 ; change the word, so the load is made scalar, and that cache does not see vector stores.
 ; lanefuzz.config = {"format":1,"target":"gfx90a","opt":2,"isel":"dag","no_opt":true,"workgroup":[128,1,1]}
-; lanefuzz.expect = {"format":1,"title":"A load behind an acquire goes through the scalar cache","link":"https://github.com/llvm/llvm-project/issues/219991","miscompile":["19","22","23","24+"],"triggers":[["LLVM IR","atomicrmw of i32","loop","s_barrier"]],"needs":[["atomicrmw","loop"]],"emits":"s_load_(dword|b32) ","passes_with":{"llc_args":["-amdgpu-scalarize-global-loads=false"]},"seen_on":["gfx90a","gfx942","gfx950","gfx1030"]}
+; lanefuzz.expect = {"format":1,"title":"A load behind an acquire goes through the scalar cache","link":"https://github.com/llvm/llvm-project/pull/219991","miscompile":["19","22","23","24+"],"triggers":[["LLVM IR","atomicrmw of i32","loop","s_barrier"]],"needs":[["atomicrmw","loop"]],"emits":"s_load_(dword|b32) ","passes_with":{"llc_args":["-amdgpu-scalarize-global-loads=false"]},"seen_on":["gfx90a","gfx942","gfx950","gfx1030"]}
 
 @flag = internal addrspace(3) global i32 poison
 

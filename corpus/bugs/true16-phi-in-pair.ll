@@ -1,7 +1,7 @@
 ; The first store must give 1.0 where the clamp ran. The phi moves to a 32-bit VGPR but stays the low
 ; half of a REG_SEQUENCE, so the clamp is deleted.
 ; lanefuzz.config = {"format":1,"target":"gfx1201-w64","opt":2,"isel":"dag","no_opt":true,"workgroup":[64,1,1],"seed":747464}
-; lanefuzz.expect = {"format":1,"title":"A 16-bit phi is widened to 32 bits, and its value is then taken for dead","agree":["19","22"],"miscompile":["23","24+"]}
+; lanefuzz.expect = {"format":1,"title":"A 16-bit phi is widened to 32 bits, and its value is then taken for dead","link":"https://github.com/llvm/llvm-project/pull/218644","agree":["19","22"],"miscompile":["23","24+"]}
 
 define amdgpu_kernel void @true16_phi_in_pair(ptr %in, i32 %arg) "amdgpu-flat-work-group-size"="64,64" !reqd_work_group_size !0 {
 entry:

@@ -93,6 +93,7 @@ void FunctionWriter::writeStatements(int64_t count) {
     --state.budget;
     writeStatement(state.budget < 0 ? KernelStatement::Integer
                                     : random.pick(swarm.statements));
+    writeUseOfJoin();
   }
 }
 

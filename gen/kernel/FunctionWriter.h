@@ -99,6 +99,7 @@ private:
   /// Enters a construct within which the paths of `join` are taken.
   void enterConstruct(const Join &join);
   UniformIn drawUniformity();
+  void writeUseOfJoin();
 
   // In Branches.cpp.
   void writeIf();

@@ -102,4 +102,17 @@ void FunctionWriter::closeJoin(Join &join) {
   append_range(pool.inScope, phis);
 }
 
+/// A compiler that wrongly takes a phi for uniform shows it in the operations
+/// that it simplifies for a uniform operand. So one of them often comes next.
+void FunctionWriter::writeUseOfJoin() {
+  auto *phi =
+      pool.inScope.empty() ? nullptr : dyn_cast<PHINode>(pool.inScope.back());
+  if (!phi || !phi->use_empty() || random.percent(50))
+    return;
+  if (swarm.has(KernelStatement::Atomic) && random.percent(50))
+    writeAtomic();
+  else if (swarm.has(KernelStatement::CrossLane))
+    writeCrossLane();
+}
+
 } // namespace lanefuzz::kernelgen
