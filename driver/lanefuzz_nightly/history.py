@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from lanefuzz_nightly.folders import case_name, File, Files, FindingFolder
+from lanefuzz_nightly.folders import File, Files, FindingFolder, case_name
 from lanefuzz_nightly.formats import Finding, first_error
 from lanefuzz_nightly.records import Baseline, Entry, Night, Run, Trend
 from lanefuzz_nightly.status import NightlyError

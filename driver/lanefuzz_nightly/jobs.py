@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from lanefuzz_nightly.folders import case_name, Files, FindingFolder, read_folder, write_folder
+from lanefuzz_nightly.folders import Files, FindingFolder, case_name, read_folder, write_folder
 from lanefuzz_nightly.formats import Checked, CommandStatus, Doctor, Model, Replayed, Summary, parse
 from lanefuzz_nightly.process import run_lanefuzz
 from lanefuzz_nightly.status import Exit, LanefuzzFault, NightlyError

@@ -5,7 +5,14 @@ from functools import partial
 from pathlib import Path
 
 from lanefuzz_nightly.cluster import Cluster
-from lanefuzz_nightly.folders import case_name, REPLAYED_FILES, Files, FindingFolder, inside, read_folder
+from lanefuzz_nightly.folders import (
+    REPLAYED_FILES,
+    Files,
+    FindingFolder,
+    case_name,
+    inside,
+    read_folder,
+)
 from lanefuzz_nightly.formats import Doctor, Replayed
 from lanefuzz_nightly.history import History
 from lanefuzz_nightly.jobs import Probe, Rename, Replay
@@ -23,7 +30,9 @@ def read_corpus(folders: list[Path]) -> Files:
         common = os.path.commonpath([each.parent for each in folders])
         cases = read_folder(folder, ["*.mlir", "*.mlirbc", "*.ll", "finding.json"])
         if not cases:
-            raise NightlyError(f"wrong value for 'corpus': '{folder}' holds no .mlir file and no .ll file")
+            raise NightlyError(
+                f"wrong value for 'corpus': '{folder}' holds no .mlir file and no .ll file"
+            )
         corpus |= inside(str(folder.relative_to(common)).lstrip("."), cases)
     return corpus
 

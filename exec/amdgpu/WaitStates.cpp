@@ -79,8 +79,10 @@ static constexpr Hazard vgprHazards[] = {
      }},
     {ValuWriteHazards, 3, "a dot product whose result it reads",
      [](const Dependency &on) {
+       const Opcode &opcode = on.second.opcode();
+       unsigned accumulator = opcode.has(Opcode::SplitsPairs) ? 4 : 2;
        bool accumulates =
-           on.first.opcode == &on.second.opcode() && on.read.source == 2;
+           on.first.opcode == &opcode && on.read.source == accumulator;
        return on.firstIs(Dot) && !on.secondIs(Matrix) && !accumulates;
      }},
 };

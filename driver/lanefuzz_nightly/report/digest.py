@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from lanefuzz_nightly.folders import case_name, FindingFolder
+from lanefuzz_nightly.folders import FindingFolder, case_name
 from lanefuzz_nightly.formats import Finding, Replayed
 from lanefuzz_nightly.history import History
 from lanefuzz_nightly.lifecycle import advance
