@@ -184,7 +184,10 @@ Expected<Probe> Prober::run() {
   for (const auto &[name, trials] : byOperation)
     for (const ProbeCase *trial : trials) {
       const OpRow &row = *trial->row;
-      if (failed(*trial, *trials.front()->row))
+      const ProbeCase &head = *trials.front();
+      // A row may start with another type than the head.
+      if (failed(*trial, *head.row) ||
+          (startsRow(trial) && failed(head, *head.row)))
         lacking.insert(trial->formOn(row));
       if (startsRow(trial) && failed(*trial, row))
         lacking.insert(row.name());
