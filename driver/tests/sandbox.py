@@ -26,6 +26,8 @@ programs = 100
 shard_programs = 20
 seed = 0
 """
+# For those settings, a night without a finding.
+ONE_RIGHT_PROGRAM = ["--programs=1", "--seed=1"]
 
 
 def wait_for(condition):

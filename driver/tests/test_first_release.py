@@ -13,6 +13,7 @@ from contextlib import closing
 from pathlib import Path
 
 from lanefuzz_nightly.history import History
+from sandbox import ONE_RIGHT_PROGRAM
 
 STORED = Path(__file__).with_name("first_release")
 SETTINGS = (STORED / "nightly.toml").read_text()
@@ -41,7 +42,7 @@ def test_its_history_is_migrated_and_nothing_becomes_new(sandbox):
         _, [unfinished] = history.unfinished_night()
     hits = sum((each.hits for each in [*old, *unfinished.sightings.values()]), Counter())
 
-    sandbox.nightly(SETTINGS, "--programs=1").expect(0)
+    sandbox.nightly(SETTINGS, *ONE_RIGHT_PROGRAM).expect(0)
     assert sandbox.night()["night"] == 3
     findings = sandbox.result()["findings"]
     assert len(findings) == len(old) == 5
@@ -67,7 +68,7 @@ def test_a_migrated_finding_takes_the_name_of_its_bug_in_the_corpus(sandbox):
     (sandbox.folder / "corpus").mkdir()
     (sandbox.folder / "corpus/the-bug.mlir").write_text(case)
 
-    output = sandbox.nightly(SETTINGS, "--corpus=corpus", "--programs=1").expect(0)
+    output = sandbox.nightly(SETTINGS, "--corpus=corpus", *ONE_RIGHT_PROGRAM).expect(0)
     assert "Known bug: A title https://x" in output
     [known] = [each for each in sandbox.result()["findings"].values() if each["known_as"]]
     assert (known["known_as"], known["first"]["night"]) == ("the-bug", 1)

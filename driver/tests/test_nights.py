@@ -11,17 +11,20 @@ from contextlib import closing
 
 import pytest
 
-from sandbox import CAMPAIGN, write_script
+from sandbox import CAMPAIGN, ONE_RIGHT_PROGRAM, write_script
 
 WRONG_SHUFFLE = "s/shfl.sync.bfly/shfl.sync.down/"
 
 
 @pytest.fixture
 def on_trunk(sandbox):
-    """Settings with a seed whose programs stock LLVM gets right."""
-    flags = ["--target=sm_90", "--opt=2", "--programs=16", "--no-devices", "--no-triage"]
-    for seed in range(20):
-        run = sandbox.start("lanefuzz", "fuzz", *flags, f"--seed={seed}", f"--out=clean{seed}")
+    """Settings with a seed whose programs have a butterfly shuffle, and are right on stock LLVM."""
+    for seed in range(40):
+        flags = ["--target=sm_90", "--opt=2", "--programs=16", f"--seed={seed}"]
+        if sandbox.start("lanefuzz", "gen", *flags).expect(0).count("bfly") < 2:
+            continue
+        flags += ["--no-devices", "--no-triage", f"--out=clean{seed}"]
+        run = sandbox.start("lanefuzz", "fuzz", *flags)
         if run.wait() == 0 and "spec-gap" not in run.output:
             return f"""
             targets = ["sm_90"]
@@ -31,7 +34,7 @@ def on_trunk(sandbox):
             [toolchains]
             default = "llvm"
             """
-    pytest.fail(run.output)
+    pytest.fail("no seed has such programs")
 
 
 def build_llvm(sandbox, revision, fault=""):
@@ -271,7 +274,7 @@ def test_a_night_of_mostly_undefined_programs_fails(sandbox, undefined, max_unsu
         sandbox, f"summary['targets']['gfx942'].update(programs=100, verdicts={verdicts})"
     )
     settings = f"{CAMPAIGN}max_unsupported = {max_unsupported}"
-    output = sandbox.nightly(settings, "--programs=1").expect(2 if fails else 0)
+    output = sandbox.nightly(settings, *ONE_RIGHT_PROGRAM).expect(2 if fails else 0)
     assert ("51 of 100 programs for gfx942 are undefined or unsupported" in output) == fails
 
 
@@ -324,6 +327,6 @@ def test_a_case_that_is_no_longer_checked_is_lost_coverage(sandbox):
       }
     }
     """)
-    output = sandbox.nightly(CAMPAIGN, "--corpus=corpus", "--programs=1").expect(0)
+    output = sandbox.nightly(CAMPAIGN, "--corpus=corpus", *ONE_RIGHT_PROGRAM).expect(0)
     assert "Lost coverage:\n  corpus/sine.mlir: @f on gfx942\n" in output
     assert sandbox.result()["corpus"][0]["lost_coverage"]
