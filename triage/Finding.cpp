@@ -53,12 +53,15 @@ Finding describeFailure(const Failure &failure) {
   return describe(unreducedSignatureOf(failure), failure, failure);
 }
 
-Finding describeBaselineFailure(const Failure &failure) {
-  Finding finding = describeFailure(failure);
+Finding markAsOnBaseline(Finding finding) {
   finding.signature = signatureUnlike(finding.signature, "baseline");
   finding.known = true;
   finding.evidence["on_baseline"] = true;
   return finding;
+}
+
+Finding describeBaselineFailure(const Failure &failure) {
+  return markAsOnBaseline(describeFailure(failure));
 }
 
 Finding describeReduced(const Failure &reduced, const Failure &original,

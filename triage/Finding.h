@@ -86,6 +86,9 @@ Finding describeFailure(const Failure &failure);
 /// The known finding of a failure that the baseline has too. It is not reduced.
 Finding describeBaselineFailure(const Failure &failure);
 
+/// Makes a finding known, under a signature that no new finding has.
+Finding markAsOnBaseline(Finding finding);
+
 /// The finding of `original`, once it has been reduced and blamed.
 Finding describeReduced(const Failure &reduced, const Failure &original,
                         const std::optional<Blame> &blame);

@@ -82,11 +82,7 @@ static Finding describeUnreduced(const KernelFailure &failure) {
 }
 
 Finding describeBaselineFailure(const KernelFailure &failure) {
-  Finding finding = describeUnreduced(failure);
-  finding.signature = signatureUnlike(finding.signature, "baseline");
-  finding.known = true;
-  finding.evidence["on_baseline"] = true;
-  return finding;
+  return markAsOnBaseline(describeUnreduced(failure));
 }
 
 KernelTriager::KernelTriager(Toolchain &toolchain, KernelTriageOptions given)
