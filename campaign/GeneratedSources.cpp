@@ -3,6 +3,10 @@
 #include "campaign/GeneratedSources.h"
 
 #include "ir/OpTable.h"
+#include "lowering/GpuKernel.h"
+#include "support/Error.h"
+
+#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
@@ -52,17 +56,34 @@ ProgramSource generatedPrograms(const PartialConfig &flags,
           }};
 }
 
+static KernelCase withReferenceIr(KernelCase program,
+                                  mlir::MLIRContext &context) {
+  if (Error error = setGpuKernel(program, *parseGpuKernel(program, context)))
+    internalError("a generated kernel is unsupported: " +
+                  toString(std::move(error)) + "\n" + program.mlir);
+  return program;
+}
+
 KernelSource generatedKernels(const PartialKernelConfig &flags,
-                              const KernelSupport &support,
-                              Steering *steering) {
+                              const KernelSupport &support, Steering *steering,
+                              unsigned gpuFuncs) {
+  std::string name = gpuFuncs == 100 ? "fuzz --ir gpu" : "fuzz --ir llvm";
   return {
-      flags.runsOpt == false ? "fuzz --ir llvm --no-opt" : "fuzz --ir llvm",
+      flags.runsOpt == false ? name + " --no-opt" : name,
       [=](mlir::MLIRContext &context, const Target &target, uint64_t number) {
-        for (unsigned attempt = 0;; ++attempt)
-          if (KernelCase program = generateKernel(context, flags, target,
-                                                  number, support, attempt);
-              !steering || !steering->removes(program))
+        for (unsigned attempt = 0;; ++attempt) {
+          Random random = {flags.config.seed.value_or(0),
+                           xxh3_64bits(target.name), number, attempt};
+          KernelCase program =
+              random.percent(gpuFuncs)
+                  ? withReferenceIr(generateGpuKernel(context, flags, target,
+                                                      number, attempt),
+                                    context)
+                  : generateKernel(context, flags, target, number, support,
+                                   attempt);
+          if (!steering || !steering->removes(program))
             return program;
+        }
       }};
 }
 

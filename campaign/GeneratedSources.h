@@ -17,10 +17,12 @@ generatedPrograms(const PartialConfig &flags,
                   Steering *steering = nullptr,
                   std::vector<const OpRow *> focus = {});
 
-/// The generator's kernels. One that `steering` removes is drawn again.
+/// The generator's kernels, of which `gpuFuncs` percent are a `gpu.func`. One
+/// that `steering` removes is drawn again.
 KernelSource generatedKernels(const PartialKernelConfig &flags,
                               const KernelSupport &support = {},
-                              Steering *steering = nullptr);
+                              Steering *steering = nullptr,
+                              unsigned gpuFuncs = 0);
 
 } // namespace lanefuzz
 

@@ -4,6 +4,7 @@
 #include "campaign/KernelRunner.h"
 
 #include "ir/Context.h"
+#include "ir/EmbeddedLlvm.h"
 #include "oracle/Stopwatch.h"
 #include "report/KernelReport.h"
 
@@ -20,6 +21,14 @@ static uint32_t skippedSetsOf(uint64_t number) {
   unsigned edgesOrSmall = std::array{3, 1, 3, 5}[number % 4],
            floats = std::array{2, 4, 6}[number % 3];
   return ~(1U << 7 | 1U << edgesOrSmall | 1U << floats);
+}
+
+/// Many passes break the rules for convergence tokens. That emits no wrong
+/// instruction, so it must not take the place of a wrong result.
+static bool isAboutTokens(const Outcome &outcome) {
+  return outcome.compileFailure && outcome.compileFailure->tool == "llc" &&
+         StringRef(outcome.compileFailure->log)
+             .contains_insensitive("convergence");
 }
 
 KernelRunner::KernelRunner(const CampaignOptions &options)
@@ -56,7 +65,7 @@ Error KernelRunner::triage(const KernelFailure &failure, WorkReport &report) {
 Error KernelRunner::checkOne(const KernelCase &program, uint64_t number,
                              WorkReport &report) {
   Tally &tally = report.tally;
-  ++tally.kernels;
+  tally.kernels += program.mlir.empty();
   KernelOracle oracle(program, *toolchain);
   std::optional<KernelOracle> baseline;
   if (options.hasBaseline) {
@@ -79,10 +88,14 @@ Error KernelRunner::checkOne(const KernelCase &program, uint64_t number,
     return error;
   // A verifier can see the cause of what has gone wrong.
   if (judged.outcome.verdict < Verdict::Agree &&
-      !judged.outcome.isCompilerHang() && !std::exchange(judging.verify, true))
-    if (Error error =
-            oracle.judgeOne(program.how, judging).moveInto(judged.outcome))
-      return error;
+      !judged.outcome.isCompilerHang() &&
+      !std::exchange(judging.verify, true)) {
+    Expected<KernelOutcome> verified = oracle.judgeOne(program.how, judging);
+    if (!verified)
+      return verified.takeError();
+    if (!isAboutTokens(*verified))
+      judged.outcome = std::move(*verified);
+  }
   tally.add(program.how.pipeline, judged.outcome);
   for (const auto &[stage, seconds] : oracle.cpuTimes)
     tally.cpuSeconds[stage] += seconds;
@@ -112,6 +125,12 @@ Expected<WorkReport> KernelRunner::check(const Assignment &assignment) {
     if (Error error = checkOne(program, number, report))
       return error;
   }
+  // Scripts for the first release open these two files of every finding.
+  for (Finding &finding : report.findings)
+    for (std::string name : {"case", "original"})
+      if (auto file = finding.files.find(name + ".ll");
+          file != finding.files.end())
+        finding.files[name + ".mlir"] = embedInMlir(file->second);
   if (options.steering)
     report.tally.removed = options.steering->takeRemoved();
   return report;

@@ -1,6 +1,6 @@
 lanefuzz_library(ir MLIR
   SOURCES AttributeJson.cpp Case.cpp Config.cpp ConfigFormat.cpp
-          Context.cpp ControlFlow.cpp GpuBallot.cpp Inputs.cpp
+          Context.cpp ControlFlow.cpp EmbeddedLlvm.cpp GpuBallot.cpp Inputs.cpp
           IntrinsicCalls.cpp KernelCase.cpp KernelCaseFormat.cpp LlvmText.cpp
           Load.cpp OpRow.cpp OpTable.cpp ArgsAndResults.cpp TrunkSyntax.cpp
           LlvmConventions.cpp WholeWave.cpp

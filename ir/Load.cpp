@@ -250,6 +250,12 @@ Error Loader::addCase(FunctionOpInterface function) {
   return Error::success();
 }
 
+/// What a saved `gpu.func` has in the place of a device library.
+static bool isPartOfKernel(FunctionOpInterface function) {
+  return function.getName().starts_with("__ockl_") &&
+         isa<gpu::GPUModuleOp>(function->getParentOp());
+}
+
 Error Loader::load(ArrayRef<FileSection> chunks) {
   if (Error error = checkInChildren(chunks))
     return error;
@@ -258,7 +264,7 @@ Error Loader::load(ArrayRef<FileSection> chunks) {
     OwningOpRef<ModuleOp> module = parse(chunk, sources);
     SmallVector<FunctionOpInterface> functions;
     module->walk([&](FunctionOpInterface function) {
-      if (!function.isExternal())
+      if (!function.isExternal() && !isPartOfKernel(function))
         functions.push_back(function);
     });
     for (FunctionOpInterface function : functions) {

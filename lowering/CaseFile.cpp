@@ -2,7 +2,9 @@
 
 #include "lowering/CaseFile.h"
 
+#include "ir/EmbeddedLlvm.h"
 #include "ir/LlvmText.h"
+#include "ir/MlirFile.h"
 #include "launch/LaunchCheck.h"
 #include "lowering/CudaSource.h"
 #include "lowering/FileTargets.h"
@@ -316,21 +318,16 @@ Error Loader::addMlir(StringRef text, mlir::MLIRContext &context,
              [](const Target *target) { return !target->backend().usesLlvm; });
     for (const Target *target : chooseTargets(open)) {
       LoadedKernel &added = addKernel(kernel.name, *target, own);
-      MlirKernel linked = {kernel.name, kernel.module.get().clone()};
-      if (target->backend() == amdgpuBackend)
-        defineLaunchSizes(*linked.module, added.program.threads,
-                          added.program.grid);
-      Expected<std::string> converted = referenceIrOf(linked, *target);
-      if (!converted) {
-        added.unsupported = toString(converted.takeError());
+      added.program.kernel = kernel.name;
+      if (Error error = setGpuKernel(added.program, *kernel.module)) {
+        added.unsupported = toString(std::move(error));
         continue;
       }
       LLVMContext llvmContext;
-      std::unique_ptr<Module> module = parseOwnLlvm(*converted, llvmContext);
-      dropStatedRanges(*module);
+      std::unique_ptr<Module> module =
+          parseOwnLlvm(added.program.llvmIr, llvmContext);
       if (Error error = prepare(added, *module->getFunction(kernel.name), own))
         return error;
-      added.program.mlir = printUnverified(*linked.module) + "\n";
     }
   }
   return Error::success();
@@ -350,8 +347,12 @@ Expected<CaseFile> loadCaseFile(StringRef path, const LoadFlags &flags,
       readCaseText(path, {"case.ll", "case.mlir"}, maxFileMebibytes << 20);
   if (!read)
     return read.takeError();
-  const auto &[file, text] = *read;
+  auto &[file, text] = *read;
   bool isLlvm = file == "-" ? looksLikeLlvm(text) : isLlvmFileName(file);
+  if (auto embedded = isLlvm ? std::nullopt : extractEmbedded(text, context)) {
+    text = std::move(*embedded);
+    isLlvm = true;
+  }
   if (isLlvm && !toolchain)
     return CaseFile();
   if (isLlvm && text.size() > maxFileMebibytes << 20)

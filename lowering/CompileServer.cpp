@@ -56,8 +56,7 @@ struct CurrentIr {
 class RequestHandler {
 public:
   explicit RequestHandler(const Channel &parent)
-      : parent(parent), mlir([this](StringRef pass) { say(NextPass, pass); }),
-        llvm([this](const Strings &names) {
+      : parent(parent), llvm([this](const Strings &names) {
           say(OptionalPasses, join(names, "\n"));
         }) {}
 
@@ -67,6 +66,12 @@ private:
   void say(Tag tag, const Twine &text = "") const {
     parent.send((Twine(char(tag)) + text).str());
   }
+  /// It takes longer to start than a small kernel in LLVM IR to compile.
+  MlirTools &mlir() {
+    if (!mlirTools)
+      mlirTools.emplace([this](StringRef pass) { say(NextPass, pass); });
+    return *mlirTools;
+  }
   void timed(function_ref<void()> work);
   void parse(CurrentIr &current, const CompileStep &step, LLVMContext &context);
   void perform(const CompileStep &step, CurrentIr &current,
@@ -74,7 +79,7 @@ private:
   std::string serve(const CompileRequest &request);
 
   const Channel &parent;
-  MlirTools mlir;
+  std::optional<MlirTools> mlirTools;
   LlvmTools llvm;
   /// The time between two steps counts for the second.
   double secondsReported = 0;
@@ -99,7 +104,7 @@ void RequestHandler::parse(CurrentIr &current, const CompileStep &step,
                            LLVMContext &context) {
   if (step.readsMlir()) {
     say(Parsing);
-    timed([&] { current.kernels = mlir.parse(current.bytes); });
+    timed([&] { current.kernels = mlir().parse(current.bytes); });
     exitUnless(bool(current.kernels));
   } else if (step.hasOptionalPasses) {
     SMDiagnostic diagnostic;
@@ -115,14 +120,14 @@ void RequestHandler::perform(const CompileStep &step, CurrentIr &current,
   auto &[bytes, kernels, module] = current;
   switch (step.action) {
   case Action::RunMlirPasses: {
-    mlir::PassManager *passes = mlir.passManager(recipe.passPipeline);
+    mlir::PassManager *passes = mlir().passManager(recipe.passPipeline);
     passes->enableVerifier(verify);
     exitUnless(succeeded(passes->run(*kernels)));
     exitUnless(verify || succeeded(mlir::verify(*kernels)));
     break;
   }
   case Action::TranslateToLlvm:
-    module = mlir.translate(*kernels, context);
+    module = mlir().translate(*kernels, context);
     exitUnless(bool(module));
     LlvmTools::verify(*module);
     kernels = nullptr;
@@ -164,7 +169,7 @@ std::string RequestHandler::serve(const CompileRequest &request) {
   Route route = *recipe.route(request.from, request.to);
   if (route.front()->action == Action::RunMlirPasses) {
     say(Options);
-    exitUnless(mlir.passManager(recipe.passPipeline));
+    exitUnless(mlir().passManager(recipe.passPipeline));
   }
 
   LLVMContext context;

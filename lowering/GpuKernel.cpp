@@ -2,6 +2,8 @@
 
 #include "lowering/GpuKernel.h"
 
+#include "ir/LlvmText.h"
+#include "lowering/LlvmKernel.h"
 #include "lowering/Toolchain.h"
 #include "support/Error.h"
 
@@ -90,7 +92,9 @@ static void defineSize(gpu::GPUModuleOp kernels, StringRef name, Dim3 size) {
                                   ParserConfig(kernels.getContext()));
 }
 
-void defineLaunchSizes(ModuleOp module, Dim3 threads, Dim3 grid) {
+/// On AMD, MLIR asks ROCm's device library for the size of a launch. This gives
+/// the module those two functions, for this launch.
+static void defineLaunchSizes(ModuleOp module, Dim3 threads, Dim3 grid) {
   auto kernels = *module.getOps<gpu::GPUModuleOp>().begin();
   bool asksForThreads = false, asksForGrid = false;
   kernels.walk([&](Operation *op) {
@@ -104,13 +108,13 @@ void defineLaunchSizes(ModuleOp module, Dim3 threads, Dim3 grid) {
     defineSize(kernels, "__ockl_get_num_groups", grid);
 }
 
-llvm::Expected<std::string> referenceIrOf(const MlirKernel &kernel,
-                                          const Target &target) {
+static llvm::Expected<std::string> referenceIrOf(ModuleOp kernel,
+                                                 const Target &target) {
   if (!target.backend().usesLlvm)
     return makeError(
         "a kernel is checked through LLVM IR, which {0} does not use",
         target.name);
-  OwningOpRef<ModuleOp> module = kernel.module.get().clone();
+  OwningOpRef<ModuleOp> module = kernel.clone();
   module->getContext()
       ->loadDialect<arith::ArithDialect, memref::MemRefDialect,
                     scf::SCFDialect>();
@@ -139,6 +143,35 @@ void dropStatedRanges(llvm::Module &module) {
     for (llvm::Instruction &instruction : llvm::instructions(function))
       if (auto *call = dyn_cast<llvm::CallInst>(&instruction))
         call->removeRetAttr(llvm::Attribute::Range);
+}
+
+llvm::Error setGpuKernel(KernelCase &program, ModuleOp module) {
+  OwningOpRef<ModuleOp> linked = module.clone();
+  if (program.target().backend() == amdgpuBackend)
+    defineLaunchSizes(*linked, program.threads, program.grid);
+  llvm::Expected<std::string> converted =
+      referenceIrOf(*linked, program.target());
+  if (!converted)
+    return converted.takeError();
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::Module> whole = parseOwnLlvm(*converted, context);
+  dropStatedRanges(*whole);
+  llvm::Expected<LlvmKernel> extracted = extractKernel(
+      *whole->getFunction(program.kernel), program.target(), program.threads);
+  if (!extracted)
+    return extracted.takeError();
+  program.llvmIr = printLlvm(*extracted->module);
+  program.mlir = printUnverified(*linked) + "\n";
+  return llvm::Error::success();
+}
+
+OwningOpRef<ModuleOp> parseGpuKernel(const KernelCase &program,
+                                     MLIRContext &context) {
+  OwningOpRef<ModuleOp> module = parseSourceString<ModuleOp>(
+      program.mlir, ParserConfig(&context, /*verifyAfterParse=*/false));
+  if (!module)
+    internalError("a gpu.func does not parse:\n" + program.mlir);
+  return module;
 }
 
 } // namespace lanefuzz

@@ -3,22 +3,21 @@
 #ifndef LANEFUZZ_LOWERING_GPUKERNEL_H
 #define LANEFUZZ_LOWERING_GPUKERNEL_H
 
-#include "ir/MlirFile.h"
-#include "launch/Launch.h"
+#include "ir/KernelCase.h"
 
-#include "llvm/IR/Module.h"
+#include "mlir/IR/BuiltinOps.h"
 
 namespace lanefuzz {
 
-/// On AMD, MLIR asks ROCm's device library for the size of a launch. This gives
-/// the module those two functions, for this launch.
-void defineLaunchSizes(mlir::ModuleOp module, Dim3 threads, Dim3 grid);
+/// Makes `module` the program of a case whose kernel, target and launch are
+/// set. The linked MLIR converts it for the reference, with no optional pass.
+/// `gpu.all_reduce` is first written out as its documentation defines it, so
+/// that its lowering is tested. An error is the reason why it is unsupported.
+llvm::Error setGpuKernel(KernelCase &program, mlir::ModuleOp module);
 
-/// The linked MLIR converts it, with no optional pass. `gpu.all_reduce` is
-/// first written out as its documentation defines it, so that its lowering is
-/// tested. An error is the reason why the kernel is unsupported.
-llvm::Expected<std::string> referenceIrOf(const MlirKernel &kernel,
-                                          const Target &target);
+/// The module in `program.mlir`, which lanefuzz has printed.
+mlir::OwningOpRef<mlir::ModuleOp> parseGpuKernel(const KernelCase &program,
+                                                 mlir::MLIRContext &context);
 
 /// A conversion states ranges for the results of intrinsics, which MLIR's own
 /// operations do not promise. They can be wrong, so the reference gets none.

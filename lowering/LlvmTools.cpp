@@ -125,7 +125,8 @@ TargetMachine &LlvmTools::prepare(Module &module, const Recipe &recipe) {
 void LlvmTools::optimize(Module &module, const Recipe &recipe,
                          const CompileStep &step) {
   TargetMachine &machine = prepare(module, recipe);
-  PassLimit limit(module.getContext(), step.passLimit, onPasses);
+  std::optional<PassLimit> limit(std::in_place, module.getContext(),
+                                 step.passLimit, onPasses);
   LoopAnalysisManager loops;
   FunctionAnalysisManager functions;
   CGSCCAnalysisManager components;
@@ -148,6 +149,8 @@ void LlvmTools::optimize(Module &module, const Recipe &recipe,
   cantFail(builder.parsePassPipeline(
       passes, formatv("default<O{0}>", recipe.opt).str()));
   passes.run(module, modules);
+  // This names the passes, even if their output is invalid.
+  limit.reset();
   verify(module);
 }
 

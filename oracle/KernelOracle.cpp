@@ -38,7 +38,8 @@ KernelOracle::KernelOracle(const KernelCase &program, Toolchain &toolchain)
       function(module->getFunction(program.kernel)) {}
 
 KernelOptions KernelOracle::referenceOptions() const {
-  return {program.arguments ? givenBudget : seededBudget};
+  return {std::min(instructionBudget,
+                   program.arguments ? givenBudget : seededBudget)};
 }
 
 const KernelOracle::ReferenceRun &KernelOracle::referenceRun(unsigned set) {

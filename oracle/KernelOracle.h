@@ -62,6 +62,8 @@ public:
   llvm::Expected<bool> compilesAlike(const KernelPipeline &pipeline,
                                      KernelOracle &other);
 
+  /// Lowers the limit on the reference's instructions for one wave.
+  uint64_t instructionBudget = UINT64_MAX;
   /// By stage, since it was made.
   CpuTimes cpuTimes;
 

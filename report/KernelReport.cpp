@@ -8,6 +8,7 @@
 #include "report/LitTest.h"
 #include "report/Markdown.h"
 #include "report/Report.h"
+#include "report/ReproScript.h"
 #include "report/Text.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -17,19 +18,11 @@ using namespace llvm;
 
 namespace lanefuzz {
 
-/// From the case's file to the assembly, as one pipeline for a shell.
-static std::string commandsOf(const CompileRequest &request,
-                              Toolchain &toolchain, StringRef file) {
-  Recipe recipe = toolchain.recipeFor(request.pipeline, request.input);
-  Strings commands;
-  for (const CompileStep *step :
-       recipe.route(request.from, request.to).value_or(Route())) {
-    Command command = toolchain.commandFor({step->tool.str(), step->arguments});
-    command.arguments.insert(command.arguments.begin(), command.program);
-    commands.push_back(join(map_range(command.arguments, shellWord), " ") +
-                       (commands.empty() ? " < " + file.str() : ""));
-  }
-  return join(commands, " |\n  ");
+static Strings linesOf(ArrayRef<ShellCommand> commands) {
+  Strings lines;
+  for (const ShellCommand &command : commands)
+    lines.push_back(json::fixUTF8(command.onFiles()));
+  return lines;
 }
 
 static std::string explanationOf(const KernelFailure &failure,
@@ -103,18 +96,20 @@ Error addKernelReport(Finding &finding, const KernelFailure &failure,
               : "## The case\n\n");
   text +=
       codeBlock(ir ? ir->text : input, program.mlir.empty() ? "llvm" : "mlir");
-  text += "## To reproduce\n\nThe first command compiles it, and the second "
-          "judges it again:\n\n";
-  std::string compiles = "lanefuzz lower " + caseFile;
-  if (ir) {
-    // Another version may not read all that the linked one prints.
-    finding.files["input.ll"] = input;
+  const std::optional<CompileFailure> &fault = failure.outcome.compileFailure;
+  // Another version may not read all that the linked one prints.
+  std::string inputFile = program.mlir.empty() ? "input.ll" : "kernel.mlir";
+  finding.files[inputFile] = input;
+  if (ir)
     finding.files["minimal.ll"] = ir->text;
-    compiles = commandsOf(request, toolchain, "minimal.ll");
-  }
-  text += codeBlock(compiles + "\nlanefuzz check " + caseFile +
-                        (toolchain.toolFolder() ? " --toolchain PREFIX" : ""),
-                    "sh");
+  text +=
+      "## To reproduce\n\nThe last command judges the case again, and those "
+      "before it compile it:\n\n";
+  Strings lines = linesOf(
+      commandsOf(request, ir ? "minimal.ll" : inputFile, toolchain, fault));
+  lines.push_back("lanefuzz check " + caseFile +
+                  (toolchain.toolFolder() ? " --toolchain PREFIX" : ""));
+  text += codeBlock(join(lines, "\n"), "sh");
   if (ir)
     text += addTest(finding, *ir, blame.blame, toolchain, others);
 
@@ -126,12 +121,21 @@ Error addKernelReport(Finding &finding, const KernelFailure &failure,
         doSystemDiff(wrong->before, wrong->after, "-%l\n", "+%l\n", " %l\n"),
         "diff");
   }
+  Recipe recipe = toolchain.recipeFor(request.pipeline);
+  const CompileStep *code = nullptr;
   if (!compiled->failure) {
-    Recipe recipe = toolchain.recipeFor(request.pipeline);
-    StringRef name = recipe.route(request.from, request.to)->back()->file;
-    finding.files[name.str()] = compiled->output;
-    text += formatv("The assembly is in `{0}`.\n", name);
+    code = recipe.route(request.from, request.to)->back();
+    finding.files[code->file.str()] = compiled->output;
+    text += formatv("The assembly is in `{0}`.\n", code->file);
   }
+  std::vector<ShellCommand> commands =
+      commandsOf(request, inputFile, toolchain, fault);
+  finding.evidence["commands"] = linesOf(commands);
+  finding.files["repro.sh"] =
+      writeScript(formatv("A {0} in {1} on {2}.", verdictName(finding.verdict),
+                          blame.blame.name, program.target().name)
+                      .str(),
+                  commands, code, failure.outcome, toolchain);
   finding.files["report.md"] = json::fixUTF8(text);
   finding.evidence["explanation"] = explanation;
   finding.exported = true;

@@ -2,8 +2,6 @@
 
 #include "report/ReproScript.h"
 
-#include "report/ShellCommands.h"
-
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -31,7 +29,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'exit 130' HUP INT TERM
 cd "$work"
-cp "$here/kernel.mlir" . || exit 2
+cp "$here/@INPUT@" . || exit 2
 
 has() { command -v "$1" >/dev/null; }
 run() {
@@ -68,14 +66,18 @@ std::string toolFolderOf(const Toolchain &toolchain) {
   return toolchain.toolFolder().value_or(LANEFUZZ_LLVM_TOOLS);
 }
 
-/// Prints the code without its directives, and then the faulty instruction.
+/// Without its directives.
+static std::string printCode(const CompileStep &step) {
+  return (step.language == Language::Amdgpu
+              ? R"(sed -e '/^[[:space:]][[:space:]]*\.amdgpu_metadata/,$d' -e '/^;/d' -e '/^[[:space:]][[:space:]]*\./d' )"
+              : "cat ") +
+         step.file.str() + "\necho\n";
+}
+
+/// Prints the code, and then the faulty instruction.
 static std::string showCode(StepOutputs &outputs, const FaultLocation *fault) {
   std::string file = outputs.fileOf(kinds::assembly);
-  std::string text =
-      outputs.steps().back()->language == Language::Amdgpu
-          ? R"(sed -e '/^\.Lfunc_end/,$d' -e '/^[[:space:]][[:space:]]*\./d' )"
-          : "cat ";
-  text += file + "\necho\n";
+  std::string text = printCode(*outputs.steps().back());
   if (fault && fault->kind == kinds::assembly &&
       !fault->lines.front().mnemonic.empty())
     text += formatv("grep -H -n -F -e {0} {1} || true\n",
@@ -83,6 +85,26 @@ static std::string showCode(StepOutputs &outputs, const FaultLocation *fault) {
   if (expectedToOptional(outputs.output(kinds::assembly)))
     text += fillIn(comparisonTemplate, {{"FILE", file}});
   return text;
+}
+
+static std::string fillScript(std::string summary, StringRef input,
+                              std::string steps, bool borrowsMlir,
+                              const Outcome &outcome,
+                              const Toolchain &toolchain) {
+  if (outcome.compileFailure)
+    steps += "echo 'All tools succeeded, so the failure did not reproduce.'\n";
+  if (outcome.isCompilerHang())
+    summary += " This script should hang, as the compiler did.";
+  std::string borrowedMlir;
+  if (borrowsMlir)
+    borrowedMlir = "[ -x \"${bin}mlir-opt\" ] || mlir_bin=" +
+                   shellWord(LANEFUZZ_LLVM_TOOLS) + "/\n";
+  return fillIn(scriptTemplate,
+                {{"SUMMARY", paragraph(summary, "# ")},
+                 {"FOUND_WITH", shellWord(toolFolderOf(toolchain))},
+                 {"BORROWED_MLIR", borrowedMlir},
+                 {"INPUT", input.str()},
+                 {"STEPS", steps}});
 }
 
 std::string writeScript(StepOutputs &outputs, const FaultLocation *fault) {
@@ -101,21 +123,26 @@ std::string writeScript(StepOutputs &outputs, const FaultLocation *fault) {
   }
   if (canSkipMlir)
     early = fillIn(withoutMlirTemplate, {{"STEPS", early}});
-  if (outputs.outcome.compileFailure)
-    late += "echo 'All tools succeeded, so the failure did not reproduce.'\n";
-  std::string borrowedMlir;
-  if (outputs.toolchain.borrowsMlir() && !canSkipMlir)
-    borrowedMlir = "[ -x \"${bin}mlir-opt\" ] || mlir_bin=" +
-                   shellWord(LANEFUZZ_LLVM_TOOLS) + "/\n";
-  std::string summary = outputs.summary();
-  if (outputs.outcome.compileFailure &&
-      outputs.outcome.verdict == Verdict::Hang)
-    summary += " This script should hang, as the compiler did.";
-  return fillIn(scriptTemplate,
-                {{"SUMMARY", paragraph(summary, "# ")},
-                 {"FOUND_WITH", shellWord(toolFolderOf(outputs.toolchain))},
-                 {"BORROWED_MLIR", borrowedMlir},
-                 {"STEPS", early + late}});
+  return fillScript(outputs.summary(), outputs.fileOf(kinds::kernels),
+                    early + late,
+                    outputs.toolchain.borrowsMlir() && !canSkipMlir,
+                    outputs.outcome, outputs.toolchain);
+}
+
+std::string writeScript(StringRef summary, ArrayRef<ShellCommand> commands,
+                        const CompileStep *code, const Outcome &outcome,
+                        const Toolchain &toolchain) {
+  std::string steps;
+  for (const ShellCommand &command : commands)
+    steps += "run " + command.onFiles() + "\n";
+  if (code)
+    steps += printCode(*code) +
+             fillIn(comparisonTemplate, {{"FILE", code->file.str()}});
+  const ShellCommand &first = commands.front();
+  return fillScript(summary.str(), first.input, steps,
+                    toolchain.borrowsMlir() &&
+                        first.command.program == "mlir-opt",
+                    outcome, toolchain);
 }
 
 } // namespace lanefuzz

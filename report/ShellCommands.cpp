@@ -48,16 +48,13 @@ static std::optional<std::string> statedRequirements(StepOutputs &outputs,
 }
 
 /// Cuts the kernels' module out of the output of `mlir-opt`.
-static Command selectKernels(StepOutputs &outputs, const Pipeline &pipeline,
-                             const Recipe &recipe, const CompileStep &next) {
-  std::string start =
-      formatv("/^  {0} /", descriptorOf(outputs.target()).kernelModuleOp);
+static Command selectKernels(const Target &target,
+                             const std::optional<std::string> &requirements) {
+  std::string start = formatv("/^  {0} /", descriptorOf(target).kernelModuleOp);
   Strings arguments = {"-n"};
-  if (next.action == Action::SerializeSpirv && recipe.statesRequirements)
-    if (std::optional<std::string> stated =
-            statedRequirements(outputs, pipeline))
-      append_values(arguments, "-e",
-                    start + "s/#spirv.vce<[^>]*>/" + *stated + "/", "-e");
+  if (requirements)
+    append_values(arguments, "-e",
+                  start + "s/#spirv.vce<[^>]*>/" + *requirements + "/", "-e");
   arguments.push_back(start + ",/^  }$/p");
   return {"sed", arguments};
 }
@@ -79,15 +76,15 @@ static const CompileStep &failingCheck(const CompileFailure &failure,
              : *recipe.route(kinds::kernels, kinds::assembly)->back();
 }
 
-std::vector<ShellCommand> commandsOf(StepOutputs &outputs,
-                                     const Pipeline &pipeline) {
-  Toolchain &toolchain = outputs.toolchain;
-  Recipe recipe =
-      toolchain.recipeFor(pipeline, cantFail(outputs.output(kinds::kernels)));
-  Route route = *recipe.route(kinds::kernels, outputs.lastStep().writes);
+std::vector<ShellCommand>
+commandsOf(const CompileRequest &request, std::string file,
+           Toolchain &toolchain, const std::optional<CompileFailure> &failure,
+           const std::optional<std::string> &requirements) {
+  Recipe recipe = toolchain.recipeFor(request.pipeline, request.input);
+  Route route = *recipe.route(request.from, request.to);
+  std::map<std::string_view, std::string> files = {{request.from.name, file}};
 
   std::vector<ShellCommand> commands;
-  std::string file = outputs.fileOf(kinds::kernels);
   for (auto [index, step] : enumerate(route)) {
     auto add = [&](Command command, StringRef output) {
       commands.push_back({toolchain.commandFor(std::move(command)), file,
@@ -95,14 +92,14 @@ std::vector<ShellCommand> commandsOf(StepOutputs &outputs,
       file = output;
     };
     if (step->reads == kinds::converted)
-      add(selectKernels(outputs, pipeline, recipe, *step), "module.mlir");
+      add(selectKernels(*request.pipeline.target, requirements), "module.mlir");
     Command command = {step->tool.str(), step->arguments};
     if (step->action == Action::Optimize)
       command.arguments.push_back("-S");
     add(std::move(command), step->file);
+    files[step->writes.name] = file;
   }
 
-  const std::optional<CompileFailure> &failure = outputs.outcome.compileFailure;
   if (!failure || route.back()->writes != kinds::assembly)
     return commands;
   const CompileStep &check = failingCheck(*failure, recipe);
@@ -113,8 +110,24 @@ std::vector<ShellCommand> commandsOf(StepOutputs &outputs,
   if (check.action != Action::ValidateSpirv)
     append_values(command.arguments, "-o", "/dev/null");
   commands.push_back(
-      {std::move(command), outputs.fileOf(check.reads), "", route.size() + 1});
+      {std::move(command), files.at(check.reads.name), "", route.size() + 1});
   return commands;
+}
+
+std::vector<ShellCommand> commandsOf(StepOutputs &outputs,
+                                     const Pipeline &pipeline) {
+  CompileRequest request = {cantFail(outputs.output(kinds::kernels)), pipeline,
+                            kinds::kernels, outputs.lastStep().writes};
+  Recipe recipe = outputs.toolchain.recipeFor(pipeline, request.input);
+  bool serializes = any_of(*recipe.route(request.from, request.to),
+                           [](const CompileStep *step) {
+                             return step->action == Action::SerializeSpirv;
+                           });
+  return commandsOf(request, outputs.fileOf(kinds::kernels), outputs.toolchain,
+                    outputs.outcome.compileFailure,
+                    serializes && recipe.statesRequirements
+                        ? statedRequirements(outputs, pipeline)
+                        : std::nullopt);
 }
 
 } // namespace lanefuzz

@@ -22,8 +22,15 @@ struct ShellCommand {
   std::string onFiles() const;
 };
 
-/// From the kernel to the assembly, or as far as the tool that fails. If only a
-/// check of the assembly shows the failure, that check comes last.
+/// The commands for a request whose input is in `file`. If only a check of the
+/// assembly shows the failure, that check comes last. `requirements` take the
+/// place of those that a SPIR-V module states.
+std::vector<ShellCommand>
+commandsOf(const CompileRequest &request, std::string file,
+           Toolchain &toolchain, const std::optional<CompileFailure> &failure,
+           const std::optional<std::string> &requirements = {});
+
+/// From the kernel to the assembly, or as far as the tool that fails.
 std::vector<ShellCommand> commandsOf(StepOutputs &outputs,
                                      const Pipeline &pipeline);
 

@@ -12,7 +12,7 @@
 namespace lanefuzz {
 
 /// What a campaign generates.
-enum class ProgramKinds : uint8_t { Mlir, Llvm, Both };
+enum class ProgramKinds : uint8_t { Mlir, Llvm, Gpu, Both };
 
 struct Options {
   PartialConfig flags;

@@ -279,6 +279,15 @@ static Expected<ProbedTargets> probeFor(const Options &options,
   return probed;
 }
 
+/// A `gpu.func` tests little but one operation, so few of them will do.
+static unsigned percentOfGpuFuncs(ProgramKinds kinds) {
+  return kinds == ProgramKinds::Gpu ? 100 : kinds == ProgramKinds::Both ? 1 : 0;
+}
+
+static bool hasOnlyKernels(ProgramKinds kinds) {
+  return kinds == ProgramKinds::Llvm || kinds == ProgramKinds::Gpu;
+}
+
 Expected<std::optional<KernelSource>>
 kernelSourceFor(const Options &options, ProgramKinds kinds,
                 const Toolchain &toolchain, ProbedTargets &probed,
@@ -287,7 +296,7 @@ kernelSourceFor(const Options &options, ProgramKinds kinds,
     return !target->backend().usesLlvm;
   };
   std::vector<const Target *> &targets = probed.flags.targets;
-  if (kinds == ProgramKinds::Llvm) {
+  if (hasOnlyKernels(kinds)) {
     if (auto named = find_if(options.flags.targets, lacksLlvm);
         named != options.flags.targets.end())
       return makeError(
@@ -315,7 +324,7 @@ kernelSourceFor(const Options &options, ProgramKinds kinds,
                           {probed.supportedOps(), version.empty()
                                                       ? LLVM_VERSION_MAJOR
                                                       : version.front()},
-                          &steering);
+                          &steering, percentOfGpuFuncs(kinds));
 }
 
 /// `--programs` has always named the programs that `gen` prints, and the other
@@ -331,7 +340,7 @@ CommandResult runFuzz(const Options &given) {
   ProgramKinds kinds = given.kinds.value_or(defaultKinds(given));
   if (kinds != ProgramKinds::Mlir && given.focus)
     return makeError("--focus aims only programs in MLIR; leave out --ir");
-  if (kinds == ProgramKinds::Llvm && given.guided)
+  if (hasOnlyKernels(kinds) && given.guided)
     return makeError("--guided mutates only programs in MLIR; use --ir both");
   auto start = std::chrono::steady_clock::now();
   Expected<UnderTest> tested = openUnderTest(given);
@@ -372,7 +381,7 @@ CommandResult runFuzz(const Options &given) {
   if (options.guided || !seeds->empty() || options.hasBaseline || focus.pass)
     guidance = {probed->supportedOps(), std::move(*seeds)};
   std::optional<ProgramSource> source;
-  if (kinds != ProgramKinds::Llvm)
+  if (!hasOnlyKernels(kinds))
     source = generatedPrograms(options.flags, probed->supportedOps(), &steering,
                                focus.rows);
   return runPrograms(options, std::move(source), tested->known, *probed,

@@ -32,7 +32,7 @@ CommandResult runGen(const Options &options) {
     return kernels.takeError();
   uint64_t count = options.programs.value_or(1);
   if (*kernels && count > 1 && options.out.empty())
-    return makeError("a file of LLVM IR holds one generated kernel; give a "
+    return makeError("a file holds one generated kernel; give a "
                      "folder for them with --out");
   if (!options.out.empty())
     if (Error error = createFolder(options.out))
@@ -49,11 +49,11 @@ CommandResult runGen(const Options &options) {
                            : source.make(*context, target, number).print();
     if (options.out.empty())
       outs() << (index ? "\n// -----\n\n" : "") << text;
-    else if (Error error =
-                 writeFile(formatv("{0}/{1}-{2}.{3}", options.out, target.name,
-                                   number, *kernels ? "ll" : "mlir")
-                               .str(),
-                           text))
+    else if (Error error = writeFile(
+                 formatv("{0}/{1}-{2}.{3}", options.out, target.name, number,
+                         options.kinds == ProgramKinds::Llvm ? "ll" : "mlir")
+                     .str(),
+                 text))
       return error;
   }
   return ExitNothingFound;

@@ -171,6 +171,7 @@ void CommandLine::addKindsFlag(CLI::App *command, const Strings &names,
   auto read = [this](const std::string &name) {
     options.kinds = name == "mlir"   ? ProgramKinds::Mlir
                     : name == "llvm" ? ProgramKinds::Llvm
+                    : name == "gpu"  ? ProgramKinds::Gpu
                                      : ProgramKinds::Both;
   };
   command->add_option_function<std::string>("--ir", read, description)
@@ -358,9 +359,11 @@ void CommandLine::addCampaigns() {
           "that a pass changes, such as gcn-dpp-combine")
       ->type_name("WHAT");
   addKernelFlags(fuzz);
-  addKindsFlag(fuzz, {"mlir", "llvm", "both"},
-               "What to generate: functions in MLIR, kernels in LLVM IR or "
-               "both (default: both, but mlir with --programs, --guided, "
+  addKindsFlag(fuzz, {"mlir", "llvm", "gpu", "both"},
+               "What to generate: functions in MLIR, kernels in LLVM IR, "
+               "gpu.func kernels, or "
+               "both functions and kernels (default: both, but mlir with "
+               "--programs, --guided, "
                "--focus, --baseline or --mlir-arg)");
   addCampaignFlags(fuzz);
 
@@ -537,8 +540,9 @@ CommandLine::CommandLine() {
   addNumber(gen, "--programs", options.programs, 1, INT64_MAX,
             "How many, over all targets (default: 1)");
   addKnownFlag(gen);
-  addKindsFlag(gen, {"mlir", "llvm"},
-               "Functions in MLIR, or kernels in LLVM IR (default: mlir)");
+  addKindsFlag(gen, {"mlir", "llvm", "gpu"},
+               "Functions in MLIR, kernels in LLVM IR, or gpu.func kernels "
+               "(default: mlir)");
   gen->add_flag("--no-opt", options.noOpt,
                 "Generate kernels that go to llc without opt");
   gen->add_option("--out", options.out,

@@ -19,6 +19,11 @@ namespace {
 
 using Kind = Blame::Kind;
 
+bool isInvalidIr(const std::optional<CompileFailure> &failure) {
+  return failure && failure->tool == "opt" &&
+         failure->kind == CompileFailure::Kind::InvalidOutput;
+}
+
 /// After an error every experiment comes out as `unsupported`, which ends the
 /// search soon. `finish` then gives the error.
 class BlameSearch {
@@ -44,8 +49,12 @@ public:
 
 private:
   Outcome run(const Pipeline &pipeline);
+  /// Later passes of `opt` change what its verifier says of invalid IR.
   bool fails(const Pipeline &pipeline) {
-    return isSameFailure(run(pipeline), failure.outcome);
+    Outcome outcome = run(pipeline);
+    return isSameFailure(outcome, failure.outcome) ||
+           (isInvalidIr(outcome.compileFailure) &&
+            isInvalidIr(failure.outcome.compileFailure));
   }
   /// A spec-gap whose defined lanes are wrong under one reading is not.
   bool isRight(const Pipeline &pipeline) {
@@ -106,8 +115,9 @@ static Pipeline limited(const CompileStep &step, Pipeline pipeline, int count) {
 Strings BlameSearch::passesOf(const CompileStep &step,
                               const Pipeline &pipeline) {
   Compilation whole = compile(limited(step, pipeline, -1), step.writes);
-  return whole.failure ? compile(limited(step, pipeline, 0), step.writes).passes
-                       : whole.passes;
+  return whole.failure && !isInvalidIr(whole.failure)
+             ? compile(limited(step, pipeline, 0), step.writes).passes
+             : whole.passes;
 }
 
 /// With no optional pass in that one of `llvmSteps`, or in a later one.

@@ -14,6 +14,17 @@ namespace lanefuzz {
 
 using ReferenceStatus = KernelEvaluation::Status;
 
+/// Whether the IR is undefined only for the reference. That does not know the
+/// addresses that llc gives to shared variables, and has no `undef` for the
+/// racing load that starts a loop around `cmpxchg`.
+static bool isOnlyUndefinedHere(const Function &kernel, StringRef reason) {
+  if (reason.contains(" races with "))
+    return reason.contains("= cmpxchg ") && reason.contains("= load ");
+  return reason.contains(" is not aligned") &&
+         any_of(kernel.getParent()->globals(),
+                std::mem_fn(&GlobalVariable::isAbsoluteSymbolRef));
+}
+
 /// Nothing if the module is right on these inputs, or the reference cannot
 /// tell.
 static std::optional<KernelOutcome> findWrongResult(const Function &kernel,
@@ -28,7 +39,8 @@ static std::optional<KernelOutcome> findWrongResult(const Function &kernel,
   options.instructionBudget *= 10;
   KernelEvaluation after =
       evaluateKernel(kernel, program.target(), launch, options);
-  if (after.status == ReferenceStatus::Unsupported || after.endless)
+  if (after.status == ReferenceStatus::Unsupported || after.endless ||
+      isOnlyUndefinedHere(kernel, after.reason))
     return std::nullopt;
   KernelOutcome outcome = {
       {Verdict::Miscompile, "the IR is undefined: " + after.reason}};
@@ -96,7 +108,7 @@ Expected<Blame> findBlameByExperiment(const KernelFailure &failure,
   std::string input;
   IrKind from = requestFor(program, toolchain, kinds::binary, input).from;
   return findBlame({program.how.pipeline, failure.outcome, judgeIn, input, from,
-                    /*restsOnIntrinsics=*/true},
+                    /*restsOnIntrinsics=*/program.mlir.empty()},
                    toolchain);
 }
 

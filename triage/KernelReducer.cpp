@@ -8,6 +8,7 @@
 #include "lowering/CaseFile.h"
 #include "lowering/LlvmKernel.h"
 #include "support/Child.h"
+#include "triage/GpuKernelEdits.h"
 #include "triage/KernelEdits.h"
 
 #include "llvm/IR/DebugInfo.h"
@@ -42,6 +43,8 @@ public:
   Expected<KernelFailure> run();
 
 private:
+  bool failsAlike(const KernelCase &candidate, KernelJudgeOptions options,
+                  KernelOutcome &outcome);
   bool tryCase(KernelCase candidate, Attempt attempt);
   bool tryChange(Change change, Attempt attempt = Attempt::Smaller);
   void tryOutputOf(IrKind kind);
@@ -55,6 +58,8 @@ private:
   const KernelProgress &onProgress;
   Toolchain *baseline;
   std::set<std::string> tried;
+  /// What the reference took for the last case that failed, or 0 if unknown.
+  uint64_t steps = 0;
   bool stopped = false;
   std::string problem;
 };
@@ -82,6 +87,33 @@ unsigned countInstructions(const KernelCase &program) {
   return countWhere(program, [](const Instruction &) { return true; });
 }
 
+/// Most candidates are rejected, so it does no more than it takes to tell.
+bool KernelReducer::failsAlike(const KernelCase &candidate,
+                               KernelJudgeOptions options,
+                               KernelOutcome &outcome) {
+  KernelOracle oracle(candidate, toolchain);
+  uint64_t ownSteps = 0;
+  if (best.outcome.compileFailure) {
+    options.skippedSets = ~0U;
+  } else if (options.inputSet &&
+             !best.outcome.evidence.comparedConfigurations) {
+    // Many edits make a loop endless.
+    if (steps != 0)
+      oracle.instructionBudget = 1000 + 4 * steps;
+    const KernelEvaluation &expected =
+        oracle.referenceRun(*options.inputSet).evaluation;
+    if (expected.status != KernelEvaluation::Status::Defined ||
+        !expected.hasOutput)
+      return false;
+    ownSteps = expected.steps;
+  }
+  problem = toString(oracle.judgeOne(candidate.how, options).moveInto(outcome));
+  if (!problem.empty() || !best.isSameAs(outcome))
+    return false;
+  steps = ownSteps;
+  return true;
+}
+
 bool KernelReducer::tryCase(KernelCase candidate, Attempt attempt) {
   auto sizeOf = [](const KernelCase &program) {
     return std::pair(countInstructions(program), program.llvmIr.size());
@@ -100,10 +132,7 @@ bool KernelReducer::tryCase(KernelCase candidate, Attempt attempt) {
   if (attempt == Attempt::AnyInputs)
     options.inputSet.reset();
   KernelOutcome outcome;
-  problem = toString(KernelOracle(candidate, toolchain)
-                         .judgeOne(candidate.how, options)
-                         .moveInto(outcome));
-  bool fails = problem.empty() && best.isSameAs(outcome);
+  bool fails = failsAlike(candidate, options, outcome);
   if (fails && baseline) {
     KernelOutcome there;
     problem = toString(KernelOracle(candidate, *baseline)
@@ -160,6 +189,8 @@ void KernelReducer::tryOutputOf(IrKind kind) {
 
 /// The linked LLVM may crash on the case, so a child runs its passes.
 void KernelReducer::tryPasses(StringRef pipeline) {
+  if (stopped || !tried.insert(pipeline.str() + best.program.llvmIr).second)
+    return;
   Child child([&](const Channel &parent) {
     limitCpuTime(30);
     LLVMContext context;
@@ -178,7 +209,8 @@ void KernelReducer::tryPasses(StringRef pipeline) {
     cantFail(builder.parsePassPipeline(passes, pipeline));
     passes.run(*module, modules);
     removeUnreachedGlobals(*module->getFunction(best.program.kernel));
-    parent.send(printLlvm(*module));
+    if (!errorToBool(verifyLlvm(*module)))
+      parent.send(printLlvm(*module));
   });
   if (std::optional<std::string> text = child.channel().receive()) {
     KernelCase candidate = best.program;
@@ -270,7 +302,12 @@ Expected<KernelFailure> KernelReducer::run() {
   shrinkLaunch();
   if (!best.program.mlir.empty())
     tryOutputOf(kinds::translated);
-  // A `gpu.func` that its conversion gets wrong stays as it is.
+  // A `gpu.func` that its conversion gets wrong stays in MLIR.
+  for (bool improved = !best.program.mlir.empty(); improved && !stopped;)
+    improved =
+        tryGpuKernelEdits(KernelCase(best.program), [&](KernelCase each) {
+          return stopped || tryCase(std::move(each), Attempt::AnySize);
+        });
   for (bool improved = best.program.mlir.empty(); improved && !stopped;) {
     if (best.program.how.runsOpt) {
       KernelCase candidate = best.program;

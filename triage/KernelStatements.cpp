@@ -2,8 +2,11 @@
 
 #include "triage/KernelStatements.h"
 
+#include "ir/Context.h"
+#include "ir/ControlFlow.h"
 #include "ir/LlvmConventions.h"
 #include "ir/LlvmText.h"
+#include "lowering/GpuKernel.h"
 #include "triage/CaseTraits.h"
 
 #include "llvm/IR/CycleInfo.h"
@@ -115,7 +118,30 @@ static SmallVector<Instruction *> notableIn(const Parsed &parsed) {
   return notable;
 }
 
+/// What a `gpu.func` has that its LLVM IR does not show: the operations that
+/// take values from other threads, and whether one is in a loop.
+static Trigger describeGpuKernel(const KernelCase &program, bool withPlaces) {
+  Trigger said;
+  if (program.mlir.empty())
+    return said;
+  std::unique_ptr<mlir::MLIRContext> context = createContext();
+  parseGpuKernel(program, *context)->walk([&](mlir::Operation *op) {
+    if (op->getName().getDialectNamespace() != "gpu" ||
+        op->getNumOperands() == 0 || op->getNumResults() == 0)
+      return;
+    std::string family = familyOf(op->getName().getStringRef());
+    said.insert(family);
+    for (mlir::Operation *outer = op; outer; outer = outer->getParentOp())
+      if (withPlaces && isLoop(outer))
+        said.insert(family + " in a loop");
+  });
+  return said;
+}
+
 Strings notableOperationsOf(const KernelCase &program) {
+  if (Trigger own = describeGpuKernel(program, /*withPlaces=*/false);
+      !own.empty())
+    return {own.begin(), own.end()};
   Parsed parsed(program);
   std::set<std::pair<Rarity, std::string>> ranked;
   for (const Instruction *instruction : notableIn(parsed))
@@ -190,10 +216,15 @@ static bool isUniform(const Value *value, unsigned depth = 0) {
              });
 }
 
+static std::string waveSizeOf(const KernelCase &program) {
+  return "wave" + std::to_string(program.target().waveSize);
+}
+
 Trigger statementsAbout(const KernelCase &program) {
   Parsed parsed(program);
   Trigger said = describeStructure(program, parsed);
-  said.insert("wave" + std::to_string(program.target().waveSize));
+  said.merge(describeGpuKernel(program, /*withPlaces=*/true));
+  said.insert(waveSizeOf(program));
   for (const Instruction *instruction : parsed.all) {
     std::string family = familyOf(*instruction);
     Type *type = mainTypeOf(*instruction);
@@ -228,6 +259,11 @@ Trigger statementsAbout(const KernelCase &program) {
 }
 
 Trigger triggerOf(const KernelCase &reduced) {
+  if (Trigger own = describeGpuKernel(reduced, /*withPlaces=*/true);
+      !own.empty()) {
+    own.insert({llvmIrStatement, waveSizeOf(reduced)});
+    return own;
+  }
   Parsed parsed(reduced);
   Trigger said = describeStructure(reduced, parsed);
   for (const Instruction *instruction : notableIn(parsed))

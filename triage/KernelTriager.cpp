@@ -46,8 +46,13 @@ static std::string signatureOf(const KernelFailure &failure,
     key += join(words, " ");
   words.resize(std::min<size_t>(words.size(), 2));
   words.insert(words.begin(), blame.name);
-  if (Trigger trigger = triggerOf(program); trigger.contains("branch"))
-    words.push_back(trigger.contains("loop") ? "loop" : "branch");
+  Trigger trigger = triggerOf(program);
+  if (any_of(trigger, [](StringRef each) { return each.ends_with("loop"); }))
+    words.push_back("loop");
+  else if (trigger.contains("branch"))
+    words.push_back("branch");
+  if (trigger.contains("wave64"))
+    words.push_back("wave64");
   return sign(outcome, std::move(words), key);
 }
 
@@ -168,7 +173,7 @@ KernelTriager::reduceAndDescribe(const KernelFailure &original) {
       describe(signatureOf(failure, blame->blame), failure, original.program);
   finding.blame = blame->blame.name;
   finding.blameKind = kindName(blame->blame.kind);
-  finding.reduced = reduces && finished && failure.program.mlir.empty();
+  finding.reduced = reduces && finished;
   if (finding.reduced)
     addTrigger(finding.triggers, triggerOf(failure.program));
   if (!finished && options.isCampaign)
@@ -207,7 +212,8 @@ KernelTriager::findRepeat(const KernelFailure &failure, const Blame &blame,
         isIdentifiedByMessage(failure.outcome) ||
         (!messageOf(failure.outcome).empty() && !isUnspecific(blame));
     bool fits = isIdentified || allHold(trigger, statements);
-    if (fits && !isIdentified && isUnspecific(blame))
+    if (fits && !isIdentified && isUnspecific(blame) &&
+        blame.tool != "mlir-opt")
       if (Error error =
               passesWithout(trigger, failure, toolchain).moveInto(fits))
         return error;

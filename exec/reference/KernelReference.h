@@ -66,7 +66,8 @@ struct KernelEvaluation {
   bool usesAtomicLoadsOrStores = false;
   /// Whether some execution may leave a load and a store unordered, although
   /// the reference calls that no race: the store changes nothing, or an atomic
-  /// ordered the two by chance. The code may then race too.
+  /// ordered the two by chance or only for other lanes. The code may then race
+  /// too.
   bool hasUnorderedAccesses = false;
   /// If a branch or an address depended on a disputed value, the rule's name.
   /// Then all that the kernel does is disputed, a fault or a hang too.

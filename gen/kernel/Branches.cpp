@@ -158,6 +158,9 @@ void FunctionWriter::writeJumpTo(Join &target, Value *condition) {
   // may meet.
   if (place.uniform == UniformIn::Lane && place.loops != 0 && !swarm.usesTokens)
     place.isConvergenceFixed = false;
+  // Here a token keeps lanes apart that might otherwise run together.
+  if (swarm.usesTokens && random.percent(50))
+    writeStatement(KernelStatement::CrossLane);
   writeFewStatements();
   if (target.block)
     branchTo(target);

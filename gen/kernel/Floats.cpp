@@ -2,6 +2,8 @@
 
 #include "gen/kernel/PerLaneStatements.h"
 
+#include "llvm/Analysis/ConstantFolding.h"
+
 using namespace llvm;
 
 namespace lanefuzz::kernelgen {
@@ -9,6 +11,29 @@ namespace lanefuzz::kernelgen {
 static constexpr Facts mayBeNan = {UniformIn::Workgroup, Precision::ExactOrNan},
                        inexact = {UniformIn::Workgroup, Precision::Inexact},
                        exactOrNan = {UniformIn::Lane, Precision::ExactOrNan};
+
+/// A change of the signs of some elements, by an integer operation on the
+/// elements or on the whole.
+static Value *withSignsChanged(IrValuePool &pool, Type *type) {
+  Random &random = pool.random;
+  IRBuilder<> &builder = pool.builder;
+  unsigned bits = type->getScalarSizeInBits();
+  APInt signs(bitsOf(type), 0);
+  bool changesAll = bits == bitsOf(type) || random.percent(60);
+  for (unsigned end = bits; end <= bitsOf(type); end += bits)
+    signs.setBitVal(end - 1, changesAll || random.percent(50));
+  auto opcode = random.pick(
+      {Instruction::Xor, Instruction::Xor, Instruction::And, Instruction::Or});
+  Value *mask = builder.getInt(opcode == Instruction::And ? ~signs : signs);
+  if (bitsOf(type) > 64 || random.percent(50))
+    mask = ConstantFoldCastOperand(Instruction::BitCast, cast<Constant>(mask),
+                                   integersLike(type), DataLayout());
+  Value *changed = builder.CreateBinOp(
+      opcode, pool.takeVariable(mask->getType(), exactValue), mask);
+  return pool.limit(
+      builder.Insert(CastInst::Create(Instruction::BitCast, changed, type)),
+      mayBeNan);
+}
 
 /// With what a backend may fold into its user: a negation, a magnitude, or an
 /// extension from half the width.
@@ -21,7 +46,8 @@ static Value *floatOperand(IrValuePool &pool, Type *type) {
           ? builder.CreateFPExt(
                 pool.take(type->getWithNewType(builder.getHalfTy()), required),
                 type)
-          : pool.take(type, required);
+      : random.percent(6) ? withSignsChanged(pool, type)
+                          : pool.take(type, required);
   if (random.percent(12))
     value = builder.CreateUnaryIntrinsic(Intrinsic::fabs, value);
   return random.percent(15) ? builder.CreateFNeg(value) : value;
@@ -155,21 +181,17 @@ static Value *toInteger(IrValuePool &pool, Type *type) {
                         type->getWithNewType(integer));
 }
 
-/// A modifier whose result is then used as an integer.
-static Value *modifiedBits(IrValuePool &pool, Type *type) {
+Value *writeModifiedBits(IrValuePool &pool, Type *type) {
   IRBuilder<> &builder = pool.builder;
   Value *value = pool.takeVariable(type, exactOrNan);
   if (pool.random.percent(35))
     value = builder.CreateUnaryIntrinsic(Intrinsic::fabs, value);
   if (pool.random.percent(75))
     value = builder.CreateFNeg(value);
-  Type *integer =
-      type->getWithNewType(builder.getIntNTy(type->getScalarSizeInBits()));
-  Value *bits = builder.CreateBitCast(value, integer);
+  Value *bits = builder.CreateBitCast(value, integersLike(type));
   if (pool.factsOf(bits).precision != Precision::Exact)
     pool.limit(bits, inexact);
-  pool.offer(bits);
-  return writeInteger(pool, integer);
+  return bits;
 }
 
 Value *writeFloat(IrValuePool &pool, Type *type) {
@@ -187,8 +209,10 @@ Value *writeFloat(IrValuePool &pool, Type *type) {
     return multiplyAdd(pool, type);
   if (kind < 80)
     return toInteger(pool, type);
-  if (kind < 88)
-    return modifiedBits(pool, type);
+  if (kind < 86) {
+    pool.offer(writeModifiedBits(pool, type));
+    return writeInteger(pool, integersLike(type));
+  }
   Value *value = floatOperand(pool, type);
   if (kind < 92)
     return value;

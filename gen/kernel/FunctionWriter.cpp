@@ -84,6 +84,7 @@ void FunctionWriter::writeBody() {
   }
   readBackOwnMemory();
   writeReturn(0);
+  promoteVariables();
 }
 
 void FunctionWriter::writeStatements(int64_t count) {
@@ -91,9 +92,17 @@ void FunctionWriter::writeStatements(int64_t count) {
   for (int64_t done = 0; done < count && (state.budget > 0 || done == 0);
        ++done) {
     --state.budget;
+    size_t mark = pool.inScope.size();
+    BasicBlock *before = builder.GetInsertBlock();
     writeStatement(state.budget < 0 ? KernelStatement::Integer
                                     : random.pick(swarm.statements));
-    writeUseOfJoin();
+    if (builder.GetInsertBlock() != before)
+      writeUseOfJoin(mark);
+    if (random.percent(swarm.blockEnds)) {
+      BasicBlock *next = newBlock("next");
+      builder.CreateBr(next);
+      enter(next);
+    }
   }
 }
 
@@ -105,7 +114,7 @@ void FunctionWriter::writeStatement(KernelStatement statement) {
   using enum KernelStatement;
   if (place.depth >= maxDepth &&
       is_contained(
-          {If, Switch, Loop, IrreducibleLoop, Region, Call, LiveValues},
+          {If, Switch, Loop, IrreducibleLoop, Graph, Region, Call, LiveValues},
           statement))
     statement = Integer;
   switch (statement) {
@@ -133,13 +142,8 @@ void FunctionWriter::writeStatement(KernelStatement statement) {
     return pool.offer(pool.loadInput(
         type, random.percent(30) ? UniformIn::Wave : UniformIn::Lane));
   }
-  case NewBlock: {
-    BasicBlock *next = newBlock("next");
-    builder.CreateBr(next);
-    return enter(next);
-  }
   case CrossLane:
-    return writeCrossLane();
+    return writeCrossLane(*random.pick(swarm.table.crossLaneRows));
   case WholeWave:
     return writeWholeWave();
   case OwnMemory:
@@ -162,6 +166,8 @@ void FunctionWriter::writeStatement(KernelStatement statement) {
     return writeLoop();
   case IrreducibleLoop:
     return writeIrreducibleLoop();
+  case Graph:
+    return writeGraph();
   case Region:
     return writeRegion();
   case Jump:

@@ -99,7 +99,8 @@ private:
   /// Enters a construct within which the paths of `join` are taken.
   void enterConstruct(const Join &join);
   UniformIn drawUniformity();
-  void writeUseOfJoin();
+  /// The values in scope from `mark` on have left a construct.
+  void writeUseOfJoin(size_t mark);
 
   // In Branches.cpp.
   void writeIf();
@@ -115,6 +116,18 @@ private:
   void writeIrreducibleLoop();
   Value *drawTripCount(UniformIn uniform);
 
+  // In Graphs.cpp.
+  struct GraphNode;
+  std::vector<GraphNode> drawGraph();
+  UniformIn drawUniformityInGraph();
+  llvm::AllocaInst *addVariable(Value *first);
+  Value *read(llvm::AllocaInst *variable);
+  Value *increment(llvm::AllocaInst *counter);
+  void writeGraphEdges(llvm::ArrayRef<GraphNode> nodes, const GraphNode &node);
+  void writeGraph();
+  /// The function must be complete.
+  void promoteVariables();
+
   // In Calls.cpp.
   struct Callee;
   void writeCall();
@@ -122,7 +135,7 @@ private:
   void writeReturn(size_t mark);
 
   // In LaneIntrinsics.cpp.
-  void writeCrossLane();
+  void writeCrossLane(const OpRow &row);
   Value *callRow(const OpRow &row, Type *type, llvm::ArrayRef<Value *> operands,
                  llvm::ArrayRef<int64_t> immediates = {});
   Value *laneOperand(const OperandRule &rule, Type *type);
@@ -183,6 +196,7 @@ private:
         *cells = nullptr;
   Type *cellType = nullptr;
   std::vector<OwnMemory> ownMemory;
+  std::vector<llvm::AllocaInst *> variables;
   /// What holds of all that the function returns.
   Facts returned = {UniformIn::Lane, Precision::Exact};
 };

@@ -23,7 +23,7 @@ private:
   Constant *constant(uint64_t value) const {
     return ConstantInt::get(type, APInt(64, value).zextOrTrunc(bits));
   }
-  Value *operand() { return random.percent(15) ? narrowed() : pool.take(type); }
+  Value *operand();
   Value *narrowed(Facts required = {});
   Value *shiftAmount();
   Value *field(unsigned width, bool isSigned);
@@ -55,6 +55,15 @@ private:
 };
 
 } // namespace
+
+/// A backend must not fold a float's modifier into an integer instruction.
+Value *IntegerWriter::operand() {
+  if (pool.swarm.has(KernelStatement::Float) && random.percent(12))
+    if (Type *floats = random.pick(pool.swarm.floatTypes);
+        integersLike(floats) == type)
+      return writeModifiedBits(pool, floats);
+  return random.percent(15) ? narrowed() : pool.take(type);
+}
 
 /// A value of which an analysis can prove that it has few bits. The widths lie
 /// around those at which backends choose cheaper instructions.

@@ -276,12 +276,15 @@ Value *IrValuePool::fromThreadId() {
 }
 
 Value *IrValuePool::takeVariable(Type *type, Facts required) {
-  if (random.percent(swarm.table.uniformOperands))
+  if (!nextOperand && random.percent(swarm.table.uniformOperands))
     required.uniform = std::max(required.uniform, UniformIn::Wave);
   bool isFloat = type->isFPOrFPVectorTy();
   if (isFloat && required.precision == Precision::Exact)
     return withoutNan(
         takeVariable(type, {required.uniform, Precision::ExactOrNan}));
+
+  if (nextOperand && required.uniform == UniformIn::Lane)
+    return convert(std::exchange(nextOperand, nullptr), type);
 
   Value *value = nullptr;
   if (thread && required.uniform == UniformIn::Lane &&
@@ -304,7 +307,7 @@ Value *IrValuePool::takeVariable(Type *type, Facts required) {
 }
 
 Value *IrValuePool::take(Type *type, Facts required) {
-  if (random.percent(swarm.table.constantOperands))
+  if (!nextOperand && random.percent(swarm.table.constantOperands))
     return randomConstant(type);
   return takeVariable(type, required);
 }

@@ -90,6 +90,9 @@ public:
   llvm::Value *input = nullptr, *thread = nullptr, *globalThread = nullptr;
   /// The convergence token of the insertion point, if the kernel uses any.
   llvm::Value *token = nullptr;
+  /// An exact integer. If given, it is the next operand that need not be
+  /// uniform.
+  llvm::Value *nextOperand = nullptr;
 
 private:
   llvm::Value *find(llvm::Type *type, Facts required);

@@ -3,6 +3,7 @@
 #include "gen/kernel/FunctionWriter.h"
 
 #include "llvm/IR/CFG.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
@@ -89,7 +90,7 @@ void FunctionWriter::closeJoin(Join &join) {
         addPhi(join, value->getType(),
                {UniformIn::Lane, pool.factsOf(value).precision}, phis);
   // Only the path decides whether such a phi is uniform.
-  if (phis.empty() || random.percent(30))
+  if (phis.empty() || random.percent(std::max(swarm.probedJoins, 30U)))
     addPhi(join,
            random.percent(60) ? builder.getInt32Ty() : random.pick(swarm.types),
            random.percent(60) ? waveValue : exactValue, phis);
@@ -104,15 +105,21 @@ void FunctionWriter::closeJoin(Join &join) {
 
 /// A compiler that wrongly takes a phi for uniform shows it in the operations
 /// that it simplifies for a uniform operand. So one of them often comes next.
-void FunctionWriter::writeUseOfJoin() {
-  auto *phi =
-      pool.inScope.empty() ? nullptr : dyn_cast<PHINode>(pool.inScope.back());
-  if (!phi || !phi->use_empty() || random.percent(50))
-    return;
-  if (swarm.has(KernelStatement::Atomic) && random.percent(50))
-    writeAtomic();
-  else if (swarm.has(KernelStatement::CrossLane))
-    writeCrossLane();
+void FunctionWriter::writeUseOfJoin(size_t mark) {
+  for (size_t index : seq(mark, std::max(mark, pool.inScope.size()))) {
+    Value *value = pool.inScope[index];
+    if (!value->getType()->isIntOrIntVectorTy() ||
+        !pool.factsOf(value).meets(exactValue) ||
+        !random.percent(swarm.probedJoins))
+      continue;
+    SaveAndRestore next(pool.nextOperand, value);
+    if (random.percent(swarm.has(KernelStatement::Atomic) ? 60 : 25))
+      writeAtomic();
+    else if (state.budget > 0 && random.percent(15))
+      writeStatement(KernelStatement::If);
+    else if (!swarm.uniformResultRows.empty())
+      writeCrossLane(*random.pick(swarm.uniformResultRows));
+  }
 }
 
 } // namespace lanefuzz::kernelgen

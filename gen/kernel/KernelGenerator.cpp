@@ -17,15 +17,20 @@ namespace lanefuzz {
 
 using namespace kernelgen;
 
-static KernelPipeline drawPipeline(Random &random, const Target &target,
-                                   const PartialKernelConfig &flags) {
+KernelCase drawConfiguration(Random &random, const PartialKernelConfig &flags,
+                             const Target &target, uint64_t number) {
+  KernelCase program;
+  program.name = program.kernel =
+      formatv("seed{0}_kernel{1}", flags.config.seed.value_or(0), number);
   Pipeline pipeline = {&target};
   pipeline.opt = random.pick<unsigned>({0, 1, 2, 2, 2, 2, 3, 3});
-  pipeline.selector = random.percent(20) ? Selector::Global : Selector::Dag;
+  pipeline.selector = random.percent(25) ? Selector::Global : Selector::Dag;
   // `opt` rewrites many forms that other front ends give to `llc` as they are.
   bool runsOpt = random.percent(50);
-  return {flags.config.complete({pipeline}).pipeline,
-          flags.runsOpt.value_or(runsOpt)};
+  program.how = {flags.config.complete({pipeline}).pipeline,
+                 flags.runsOpt.value_or(runsOpt)};
+  program.seed = random.below(1'000'000);
+  return program;
 }
 
 static void stateSize(Function &kernel, const LlvmConventions &conventions,
@@ -84,10 +89,7 @@ KernelCase generateKernel(mlir::MLIRContext &context,
   uint64_t seed = flags.config.seed.value_or(0);
   Random random = {seed, xxh3_64bits("kernel " + std::string(target.name)),
                    number, attempt};
-  KernelCase program;
-  program.name = program.kernel = formatv("seed{0}_kernel{1}", seed, number);
-  program.how = drawPipeline(random, target, flags);
-  program.seed = random.below(1'000'000);
+  KernelCase program = drawConfiguration(random, flags, target, number);
 
   LLVMContext llvmContext;
   Module module("", llvmContext);

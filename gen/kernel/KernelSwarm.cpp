@@ -29,8 +29,22 @@ bool KernelSwarm::takes(const OpRow &row, Type *type) const {
          table.supported.has(row, converted);
 }
 
-static void drawTypes(KernelSwarm &swarm, Random &random,
-                      LLVMContext &context) {
+/// One shape for integers and floats, so that the same bits are used in both
+/// ways. GPUs have the most instructions for pairs of 16 bits.
+static void drawOneShape(KernelSwarm &swarm, Random &random,
+                         LLVMContext &context) {
+  Type *half = Type::getHalfTy(context), *single = Type::getFloatTy(context);
+  Type *type =
+      random.pick({half, half, half, single, Type::getDoubleTy(context),
+                   swarm.isForGlobalISel ? half : Type::getBFloatTy(context)});
+  if (unsigned count = random.pick<unsigned>({1, 2, 2, 2, 4}); count > 1)
+    type = FixedVectorType::get(type, count);
+  swarm.floatTypes = {type};
+  swarm.integerTypes = {integersLike(type)};
+}
+
+static void drawSeveralShapes(KernelSwarm &swarm, Random &random,
+                              LLVMContext &context) {
   unsigned vectors = random.pick<unsigned>({0, 0, 25, 60});
   auto shaped = [&](Type *element) -> Type * {
     if (!random.percent(vectors) || bitsOf(element) > 64)
@@ -58,11 +72,17 @@ static void drawTypes(KernelSwarm &swarm, Random &random,
     swarm.floatTypes.push_back(type);
     // So that the same bits can be used in both ways.
     if (swarm.has(KernelStatement::Float) && random.percent(50))
-      swarm.integerTypes.push_back(type->getWithNewType(
-          Type::getIntNTy(context, type->getScalarSizeInBits())));
+      swarm.integerTypes.push_back(integersLike(type));
   }
+}
+
+static void drawTypes(KernelSwarm &swarm, Random &random,
+                      LLVMContext &context) {
+  bool hasFloats = swarm.has(KernelStatement::Float);
+  (random.percent(hasFloats ? 35 : 5) ? drawOneShape : drawSeveralShapes)(
+      swarm, random, context);
   swarm.types = swarm.integerTypes;
-  if (swarm.has(KernelStatement::Float))
+  if (hasFloats)
     append_range(swarm.types, swarm.floatTypes);
 }
 
@@ -83,16 +103,21 @@ static void drawStatements(KernelSwarm &swarm, Random &random) {
                  {If, 50, 3},         {Switch, 22, 2},
                  {Loop, 40, 3},       {IrreducibleLoop, 4, 1},
                  {Region, 15, 2},     {Jump, 55, 3},
-                 {NewBlock, 15, 6}};
+                 {Graph, 28, 3}};
   swarm.statements = {Integer};
+  // With few kinds, each comes often, and few bugs stand in each other's way.
+  unsigned breadth = random.pick<unsigned>({35, 100, 100});
   for (auto [statement, chance, weight] : choices)
-    if (random.percent(chance))
+    // Tokens say something only about cross-lane operations around loops.
+    if (random.percent(chance * breadth / 100) ||
+        (swarm.usesTokens && is_contained({CrossLane, Loop, Jump}, statement)))
       swarm.statements.insert(swarm.statements.end(), random.between(1, weight),
                               statement);
 }
 
 /// Operations are drawn ahead of their rows, since DPP has most of the rows.
-static void drawRows(SwarmConfig &table, Random &random) {
+static void drawRows(KernelSwarm &swarm, Random &random) {
+  SwarmConfig &table = swarm.table;
   std::map<StringRef, std::vector<const OpRow *>> operations;
   for (const OpRow &row : opTable())
     if (!row.llvmName().empty() && row.category != Category::WholeWave &&
@@ -110,6 +135,17 @@ static void drawRows(SwarmConfig &table, Random &random) {
     for (int copies = 0; copies < 2; ++copies)
       table.crossLaneRows.push_back(random.pick(rows));
   }
+  std::erase_if(operations, [](const auto &entry) {
+    const OpRow &row = *entry.second.front();
+    return !row.uniformResult || row.results.front() != Slot::T ||
+           none_of(row.operands, [](const OperandRule &rule) {
+             return rule.slot == Slot::T &&
+                    rule.precondition == Precondition::None;
+           });
+  });
+  for (int count = 0; count < 2 && !operations.empty(); ++count)
+    swarm.uniformResultRows.push_back(
+        random.pick(random.pick(operations).second));
 }
 
 KernelSwarm drawKernelSwarm(Random &random, const Pipeline &pipeline,
@@ -120,9 +156,13 @@ KernelSwarm drawKernelSwarm(Random &random, const Pipeline &pipeline,
   KernelSwarm swarm = {{target, supported}, mlirContext, llvmVersion};
   swarm.isForGlobalISel =
       pipeline.selector == Selector::Global && random.percent(95);
+  swarm.usesTokens = random.percent(6) && !swarm.isForGlobalISel &&
+                     target.backend().convergence == Convergence::Implicit;
   drawStatements(swarm, random);
   drawTypes(swarm, random, context);
-  drawRows(swarm.table, random);
+  drawRows(swarm, random);
+  swarm.probedJoins = random.pick<unsigned>({0, 40, 90});
+  swarm.blockEnds = random.pick<unsigned>({0, 0, 0, 0, 0, 30, 100});
   swarm.table.constantOperands = random.pick<unsigned>({5, 15, 30});
   swarm.table.uniformOperands = random.pick<unsigned>({0, 10, 30, 60, 85});
   swarm.table.identityOperands = random.pick<unsigned>({0, 0, 5, 25});
@@ -130,8 +170,6 @@ KernelSwarm drawKernelSwarm(Random &random, const Pipeline &pipeline,
   swarm.size = random.pick({8, 14, 20, 30, 45});
   swarm.salt = random.next();
   swarm.variety = random.pick<unsigned>({2, 4, 8, 40});
-  swarm.usesTokens = random.percent(4) && !swarm.isForGlobalISel &&
-                     target.backend().convergence == Convergence::Implicit;
   // Earlier versions give the size of a resource another type.
   swarm.usesBufferResources = random.percent(12) &&
                               target.backend() == amdgpuBackend &&

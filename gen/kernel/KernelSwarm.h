@@ -36,11 +36,11 @@ enum class KernelStatement {
   Switch,
   Loop,
   IrreducibleLoop,
+  /// A few blocks with any edges among them.
+  Graph,
   /// Statements from which a jump can lead to their end.
   Region,
   Jump,
-  /// A branch to a new block, with no condition.
-  NewBlock,
 };
 
 struct KernelSwarm {
@@ -74,7 +74,13 @@ struct KernelSwarm {
   /// those of the two lists before it.
   std::vector<llvm::Type *> integerTypes, floatTypes, types;
   std::vector<KernelStatement> statements;
+  /// The percent of constructs whose result goes at once to an operation that
+  /// shows whether the compiler takes it for uniform, and the rows for that.
+  unsigned probedJoins = 0;
+  std::vector<const OpRow *> uniformResultRows;
 
+  /// The percent of statements that end their block, with no condition.
+  unsigned blockEnds = 0;
   /// About how many statements to write.
   int size = 0;
   uint64_t salt = 0;
@@ -98,6 +104,12 @@ KernelSwarm drawKernelSwarm(Random &random, const Pipeline &pipeline,
 
 inline unsigned bitsOf(llvm::Type *type) {
   return type->getPrimitiveSizeInBits().getFixedValue();
+}
+
+/// With the shape and the width of a type of floats.
+inline llvm::Type *integersLike(llvm::Type *type) {
+  return type->getWithNewType(
+      llvm::Type::getIntNTy(type->getContext(), type->getScalarSizeInBits()));
 }
 
 /// Integers fill whole bytes in memory, so that no bit is unspecified.

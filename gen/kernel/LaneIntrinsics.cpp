@@ -95,8 +95,7 @@ Value *FunctionWriter::laneOperand(const OperandRule &rule, Type *type) {
   }
 }
 
-void FunctionWriter::writeCrossLane() {
-  const OpRow &row = *random.pick(swarm.table.crossLaneRows);
+void FunctionWriter::writeCrossLane(const OpRow &row) {
   bool isWhole = place.uniform != UniformIn::Lane;
   bool hasMask = row.operandWith(Precondition::MemberMask).has_value();
   std::optional<unsigned> source = row.offsetOperand();

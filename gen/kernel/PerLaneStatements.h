@@ -11,6 +11,8 @@ namespace lanefuzz::kernelgen {
 llvm::Value *writeInteger(IrValuePool &pool, llvm::Type *type);
 llvm::Value *writeIntegerIdiom(IrValuePool &pool, llvm::Type *type);
 llvm::Value *writeFloat(IrValuePool &pool, llvm::Type *type);
+/// The negation or the magnitude of a float of this type, as an integer.
+llvm::Value *writeModifiedBits(IrValuePool &pool, llvm::Type *type);
 /// `type` is a vector, or the element of one.
 llvm::Value *writeVector(IrValuePool &pool, llvm::Type *type);
 /// One of the backend's own intrinsics.

@@ -126,8 +126,9 @@ static bool record(Step &step, unsigned lane, const Place &place, uint64_t size,
   }
   if (conflicts.race)
     reportRace(step, lane, place, conflicts.race);
-  execution.evaluation.hasUnorderedAccesses |=
-      conflicts.racesHarmlessly || conflicts.dependsOnOrder;
+  execution.evaluation.hasUnorderedAccesses |= conflicts.racesHarmlessly ||
+                                               conflicts.dependsOnOrder ||
+                                               conflicts.needsOtherLanes;
   if (conflicts.needsLockstep)
     execution.dependOn(Rule::Lockstep);
   if (hadAtomics && (kind == AccessKind::Write || kind == AccessKind::Rewrite))
@@ -194,7 +195,7 @@ bool readMemory(Step &step, unsigned lane, const Scalar &pointer, Extent extent,
   if (isAtomic) {
     Execution &execution = step.execution;
     execution.ordering.acquire(
-        step.wave->order, atomicity.scope,
+        step.wave->order, lane, atomicity.scope,
         isAcquireOrStronger(atomicity.ordering),
         execution.releasesAt(*place->object, place->offset));
   }
@@ -251,7 +252,7 @@ Scalar updateMemory(Step &step, unsigned lane, const Scalar &pointer,
   if (isa<StoreInst>(step.op))
     releases.clocks.clear();
   else
-    execution.ordering.acquire(order, atomicity.scope,
+    execution.ordering.acquire(order, lane, atomicity.scope,
                                isAcquireOrStronger(atomicity.ordering),
                                releases);
   if (!update.expected || update.expected->bits == old.bits)

@@ -28,6 +28,10 @@ void Clock::join(const Clock &other) {
     raise(wave, time);
 }
 
+static uint64_t threadOf(uint32_t wave, unsigned lane) {
+  return uint64_t(wave) * maxLanes + lane;
+}
+
 uint32_t Ordering::domainOf(unsigned scope, uint32_t wave) const {
   return Scope(scope) == Scope::Wave        ? wave
          : Scope(scope) == Scope::Workgroup ? wave / wavesPerGroup
@@ -59,6 +63,17 @@ Ordering::Relation Ordering::relate(const WaveOrder &order, unsigned lane,
   return isAcquired ? Relation::ByAtomics : Relation::Unordered;
 }
 
+/// For an access that atomics order after `earlier`. A thread can pass on what
+/// another has done or acquired only if the two synchronize.
+bool Ordering::needsOtherLanes(const WaveOrder &order, unsigned lane,
+                               Access earlier) const {
+  uint32_t wave = eventOf(earlier).wave;
+  return !hasLockstep &&
+         !order.readFrom.contains({lane, threadOf(wave, earlier.lane)}) &&
+         lastSyncTimes.lookup(wave) < earlier.event &&
+         lastSyncTimes.lookup(order.wave) <= order.readTime;
+}
+
 void Ordering::remember(History::Recent &recent, Access access) const {
   Access last = std::exchange(recent[0], access);
   if (!last)
@@ -86,9 +101,10 @@ void Ordering::record(const WaveOrder &order, unsigned lane, AccessKind kind,
     if (std::max(before.scope, current.scope) != Scope::Thread &&
         domainOf(scope, before.wave) == domainOf(scope, current.wave))
       conflicts.isContended = true;
-    else if (relation == Relation::ByAtomics)
+    else if (relation == Relation::ByAtomics) {
       conflicts.dependsOnOrder |= !order.hasWaited || order.hasCompeted;
-    else if (relation == Relation::ByLockstep)
+      conflicts.needsOtherLanes |= needsOtherLanes(order, lane, earlier);
+    } else if (relation == Relation::ByLockstep)
       conflicts.needsLockstep |= !before.isVolatile || !current.isVolatile;
     else
       conflicts.race = earlier;
@@ -145,8 +161,9 @@ void Ordering::acquireFence(WaveOrder &order, Scope scope) {
     order.known.join(order.acquirable[level]);
 }
 
-void Ordering::synchronizeLanes(WaveOrder &order, uint64_t lanes,
-                                bool areAll) const {
+void Ordering::synchronizeLanes(WaveOrder &order, uint64_t lanes, bool areAll) {
+  if (lanes != 0)
+    lastSyncTimes[order.wave] = now();
   if (areAll) {
     order.syncTime = now();
     return;
@@ -177,14 +194,18 @@ void Ordering::release(const WaveOrder &order, unsigned lane, Scope scope,
   if (!isRelease && order.released[0].timeOf(order.wave) <= order.barrierTime &&
       !order.released[unsigned(Scope::Device)].timeOf(order.wave))
     return;
-  uint64_t thread = uint64_t(order.wave) * maxLanes + lane;
+  uint64_t thread = threadOf(order.wave, lane);
   location.hasSeveralReleasers |= location.releaser.value_or(thread) != thread;
   location.releaser = thread;
 }
 
-void Ordering::acquire(WaveOrder &order, Scope scope, bool isAcquire,
-                       const Releases &location) const {
+void Ordering::acquire(WaveOrder &order, unsigned lane, Scope scope,
+                       bool isAcquire, const Releases &location) const {
   order.hasCompeted |= location.hasSeveralReleasers;
+  if (location.releaser && !hasLockstep) {
+    order.readFrom.insert({lane, *location.releaser});
+    order.readTime = now();
+  }
   for (unsigned level = 0; level < scopesUpTo(scope); ++level)
     if (auto found = location.clocks.find({level, domainOf(level, order.wave)});
         found != location.clocks.end())

@@ -2,7 +2,8 @@
 // check for races that rests on it.
 //
 // A fence counts for the earlier accesses of its whole wave. Within a wave the
-// order is kept for each pair of lanes.
+// order is kept for each pair of lanes. Without lockstep that is more than
+// hardware promises, so an order that may rest on it is noted.
 
 #ifndef LANEFUZZ_EXEC_REFERENCE_KERNEL_ORDERING_H
 #define LANEFUZZ_EXEC_REFERENCE_KERNEL_ORDERING_H
@@ -10,6 +11,7 @@
 #include "exec/reference/kernel/Scalar.h"
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 
 #include <deque>
@@ -92,6 +94,10 @@ struct WaveOrder {
   /// When all its lanes last synchronized, and when each pair did.
   uint32_t syncTime = 0;
   std::vector<std::array<uint32_t, maxLanes>> pairSyncTimes;
+  /// Each lane, with each thread from whose release it has read, and when a
+  /// lane last did.
+  llvm::DenseSet<std::pair<unsigned, uint64_t>> readFrom;
+  uint32_t readTime = 0;
   /// Whether it has left a loop that waits, and whether it has acquired from a
   /// location with several releasers.
   bool hasWaited = false, hasCompeted = false;
@@ -108,6 +114,8 @@ struct Conflicts {
   bool dependsOnOrder = false;
   /// Nothing orders a load and a store that leaves the value as it is.
   bool racesHarmlessly = false;
+  /// The atomics that order it after another access may be other lanes'.
+  bool needsOtherLanes = false;
 };
 
 class Ordering {
@@ -125,23 +133,27 @@ public:
 
   void releaseFence(WaveOrder &order, Scope scope) const;
   static void acquireFence(WaveOrder &order, Scope scope);
-  void synchronizeLanes(WaveOrder &order, uint64_t lanes, bool areAll) const;
+  void synchronizeLanes(WaveOrder &order, uint64_t lanes, bool areAll);
   /// For every atomic write and read. A relaxed one still works with fences.
   void release(const WaveOrder &order, unsigned lane, Scope scope,
                bool isRelease, Releases &location) const;
-  void acquire(WaveOrder &order, Scope scope, bool isAcquire,
+  void acquire(WaveOrder &order, unsigned lane, Scope scope, bool isAcquire,
                const Releases &location) const;
 
 private:
   enum class Relation { Always, ByAtomics, ByLockstep, Unordered };
 
   Relation relate(const WaveOrder &order, unsigned lane, Access earlier) const;
+  bool needsOtherLanes(const WaveOrder &order, unsigned lane,
+                       Access earlier) const;
   void remember(History::Recent &recent, Access access) const;
   /// Names the threads that have this scope in common with the wave.
   uint32_t domainOf(unsigned scope, uint32_t wave) const;
 
   unsigned wavesPerGroup;
   bool hasLockstep;
+  /// By wave: when any of its lanes last synchronized.
+  llvm::DenseMap<uint32_t, uint32_t> lastSyncTimes;
   std::deque<Event> events = {Event()};
 };
 
