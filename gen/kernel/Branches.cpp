@@ -85,6 +85,16 @@ void FunctionWriter::writeSwitch() {
     addCase(join.block);
   for (int64_t count = random.between(-2, 2); count > 0; --count)
     addCase(arms[random.below(arms.size())].block);
+  // As for an enumeration, the cases may name each value that can occur. That
+  // adds an exit, behind which diverged lanes need not meet again.
+  if (std::min(place.uniform, join.uniform) != UniformIn::Lane &&
+      random.percent(50)) {
+    for (unsigned value : unused)
+      if (value < range)
+        choice->addCase(ConstantInt::get(type, value), arms.front().block);
+    choice->setDefaultDest(newBlock("never"));
+    IRBuilder<>(choice->getDefaultDest()).CreateUnreachable();
+  }
 
   for (auto [index, arm] : enumerate(arms)) {
     if (arm.edges.size() > 1)

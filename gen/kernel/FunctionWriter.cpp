@@ -139,15 +139,17 @@ void FunctionWriter::writeStatement(KernelStatement statement) {
     return;
   case Load: {
     Type *type = random.pick(swarm.types);
-    return pool.offer(pool.loadInput(
-        type, random.percent(30) ? UniformIn::Wave : UniformIn::Lane));
+    UniformIn uniform = random.percent(30) ? UniformIn::Wave : UniformIn::Lane;
+    return pool.offer(random.percent(15) && type == storedTypeOf(type)
+                          ? pool.loadFromTable(type, uniform)
+                          : pool.loadInput(type, uniform));
   }
   case CrossLane:
     return writeCrossLane(*random.pick(swarm.table.crossLaneRows));
   case WholeWave:
     return writeWholeWave();
   case OwnMemory:
-    return writeOwnMemoryAccess();
+    return random.percent(12) ? writeScopedSlot() : writeOwnMemoryAccess();
   case Exchange:
     return writeExchange();
   case Atomic:

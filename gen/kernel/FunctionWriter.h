@@ -159,6 +159,7 @@ private:
   OwnMemory chooseOwnMemory();
   Address addressWithin(const OwnMemory &memory, unsigned bytes,
                         bool mustBeAligned = false);
+  void writeScopedSlot();
   void writeOwnMemoryAccess();
   void writeOwnMemoryCopy();
   void readBackOwnMemory();

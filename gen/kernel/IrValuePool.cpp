@@ -155,6 +155,22 @@ Value *IrValuePool::loadInput(Type *type, UniformIn uniform) {
   return stored == type ? loaded : builder.CreateTrunc(loaded, type);
 }
 
+Value *IrValuePool::loadFromTable(Type *type, UniformIn uniform) {
+  SmallVector<Constant *> entries(2U << random.below(3));
+  for (Constant *&entry : entries)
+    entry = randomConstant(type);
+  ArrayType *array = ArrayType::get(type, entries.size());
+  auto *table = new GlobalVariable(
+      *builder.GetInsertBlock()->getModule(), array, /*isConstant=*/true,
+      GlobalValue::InternalLinkage, ConstantArray::get(array, entries), "table",
+      nullptr, GlobalValue::NotThreadLocal,
+      random.percent(50) ? ConstantAddressSpace : GlobalAddressSpace);
+  Value *index = takeBelow(entries.size(), uniform);
+  return recordBits(
+      builder.CreateLoad(type, builder.CreateInBoundsGEP(type, table, index)),
+      factsOf(index).uniform);
+}
+
 Value *IrValuePool::withoutNan(Value *value) {
   Facts known = factsOf(value);
   if (known.precision != Precision::ExactOrNan)

@@ -66,6 +66,8 @@ public:
   llvm::Constant *randomConstant(llvm::Type *type);
   /// From the input buffer. It is a constant if there is none.
   llvm::Value *loadInput(llvm::Type *type, UniformIn uniform);
+  /// From a new array of constants.
+  llvm::Value *loadFromTable(llvm::Type *type, UniformIn uniform);
 
   /// Between any two types of integers, floats or vectors of them.
   llvm::Value *convert(llvm::Value *value, llvm::Type *type);

@@ -61,6 +61,12 @@ FunctionWriter::OwnMemory FunctionWriter::chooseOwnMemory() {
       second.pointer =
           builder.CreateAddrSpaceCast(second.pointer, builder.getPtrTy());
   }
+  if (!chooses && random.percent(8))
+    first.pointer = builder.CreateIntToPtr(
+        builder.CreatePtrToInt(first.pointer,
+                               state.module.getDataLayout().getIntPtrType(
+                                   first.pointer->getType())),
+        first.pointer->getType());
   if (!chooses)
     return first;
   Value *condition = pool.takeCondition(random.percent(50) ? UniformIn::Wave
@@ -111,6 +117,30 @@ void FunctionWriter::writeOwnMemoryCopy() {
   Address source = addressWithin(from, bytes);
   builder.CreateMemMove(target.pointer, target.alignment, source.pointer,
                         source.alignment, length);
+}
+
+/// A slot that lives for a few statements, so that it can share its place on
+/// the stack with another.
+void FunctionWriter::writeScopedSlot() {
+  unsigned bytes = 4U << random.below(4);
+  BasicBlock &entry = function.getEntryBlock();
+  AllocaInst *slot =
+      IRBuilder<>(&entry, entry.begin())
+          .CreateAlloca(ArrayType::get(builder.getInt32Ty(), bytes / 4));
+  slot->setAlignment(alignmentOf(bytes));
+  builder.CreateLifetimeStart(slot);
+  builder.CreateMemSet(slot, pool.take(builder.getInt8Ty(), exactValue), bytes,
+                       slot->getAlign());
+  ownMemory.push_back({slot, bytes, /*isOnStack=*/true});
+  for (int64_t count = random.between(1, 3); count != 0; --count)
+    writeOwnMemoryAccess();
+  auto [pointer, alignment] = addressWithin(ownMemory.back(), 4);
+  pool.offer(pool.recordBits(builder.CreateAlignedLoad(builder.getInt32Ty(),
+                                                       pointer, alignment,
+                                                       /*isVolatile=*/true),
+                             UniformIn::Lane));
+  ownMemory.pop_back();
+  builder.CreateLifetimeEnd(slot);
 }
 
 void FunctionWriter::writeOwnMemoryAccess() {

@@ -72,6 +72,9 @@ public:
   std::string print(bool asText);
   std::string emit(FileType type);
 
+  /// It prints nothing without -stats.
+  void printStatistics() const { llvm.call("llvm::PrintStatistics()"); }
+
   bool hasTarget() const { return target; }
   bool hadError() const { return reportedError; }
 
@@ -387,6 +390,7 @@ int runOpt(CommandLine &line) {
     compiler.createMachine(/*level=*/0, /*verboseAssembly=*/false);
   compiler.addTargetAttributes();
   compiler.optimize(pipeline.value_or(""), verifyEach, debug);
+  compiler.printStatistics();
   if (compiler.hadError())
     return 1;
   if (!quiet)
@@ -424,6 +428,7 @@ int runLlc(CommandLine &line) {
   compiler.createMachine(level, verboseAssembly);
   compiler.addTargetAttributes();
   std::string code = compiler.emit(type);
+  compiler.printStatistics();
   if (compiler.hadError())
     return 1;
   writeFile(options.output, code);

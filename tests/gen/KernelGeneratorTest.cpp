@@ -105,7 +105,7 @@ TEST_P(KernelsOfEachTarget, HaveEveryConstructAndEveryIntrinsicOfTheTable) {
   for (const char *construct :
        {"a loop with several exits", "an irreducible loop", "an early return",
         "switch", "call", "alloca", "atomicrmw", "cmpxchg", "fence", "fneg",
-        "llvm.memmove"})
+        "llvm.memmove", "llvm.lifetime.end", "inttoptr", "unreachable"})
     EXPECT_TRUE(found.contains(construct)) << construct;
 
   const Target &chip = target(GetParam());
