@@ -23,14 +23,6 @@ static uint32_t skippedSetsOf(uint64_t number) {
   return ~(1U << 7 | 1U << edgesOrSmall | 1U << floats);
 }
 
-/// Many passes break the rules for convergence tokens. That emits no wrong
-/// instruction, so it must not take the place of a wrong result.
-static bool isAboutTokens(const Outcome &outcome) {
-  return outcome.compileFailure && outcome.compileFailure->tool == "llc" &&
-         StringRef(outcome.compileFailure->log)
-             .contains_insensitive("convergence");
-}
-
 KernelRunner::KernelRunner(const CampaignOptions &options)
     : options(options), toolchain(options.createToolchain()),
       others(
@@ -88,14 +80,10 @@ Error KernelRunner::checkOne(const KernelCase &program, uint64_t number,
     return error;
   // A verifier can see the cause of what has gone wrong.
   if (judged.outcome.verdict < Verdict::Agree &&
-      !judged.outcome.isCompilerHang() &&
-      !std::exchange(judging.verify, true)) {
-    Expected<KernelOutcome> verified = oracle.judgeOne(program.how, judging);
-    if (!verified)
-      return verified.takeError();
-    if (!isAboutTokens(*verified))
-      judged.outcome = std::move(*verified);
-  }
+      !judged.outcome.isCompilerHang() && !std::exchange(judging.verify, true))
+    if (Error error =
+            oracle.judgeOne(program.how, judging).moveInto(judged.outcome))
+      return error;
   tally.add(program.how.pipeline, judged.outcome);
   for (const auto &[stage, seconds] : oracle.cpuTimes)
     tally.cpuSeconds[stage] += seconds;

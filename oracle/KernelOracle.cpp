@@ -280,6 +280,15 @@ Error KernelOracle::compareConfigurations(std::vector<Compiled> &all,
   return Error::success();
 }
 
+/// Many passes of llc break the rules for convergence tokens. That emits no
+/// wrong instruction, so it must not take the place of a wrong result.
+static bool isAboutTokens(const Outcome &outcome) {
+  const std::optional<CompileFailure> &failure = outcome.compileFailure;
+  return failure && failure->tool == "llc" &&
+         outcome.verdict == Verdict::InvalidOutput &&
+         StringRef(failure->log).contains("onvergence");
+}
+
 Expected<std::vector<KernelOutcome>>
 KernelOracle::judge(ArrayRef<KernelPipeline> pipelines,
                     KernelJudgeOptions options) {
@@ -319,8 +328,18 @@ KernelOracle::judge(ArrayRef<KernelPipeline> pipelines,
   }
   std::vector<KernelOutcome> outcomes;
   outcomes.reserve(all.size());
-  for (Compiled &each : all)
+  for (auto [pipeline, each] : zip_equal(pipelines, all)) {
     outcomes.push_back(std::move(each.outcome));
+    if (!options.verify || options.skippedSets == allSets ||
+        !isAboutTokens(outcomes.back()))
+      continue;
+    Expected<KernelOutcome> run = judgeOne(
+        pipeline, {/*verify=*/false, options.inputSet, options.skippedSets});
+    if (!run)
+      return run.takeError();
+    if (run->verdict == Verdict::Miscompile || run->verdict == Verdict::Hang)
+      outcomes.back() = std::move(*run);
+  }
   return outcomes;
 }
 

@@ -28,6 +28,8 @@ struct KernelOutcome : Outcome {
   KernelEvidence evidence;
 };
 
+inline constexpr uint32_t allSets = ~0U;
+
 struct KernelJudgeOptions {
   /// Whether the compiler's output is verified.
   bool verify = true;

@@ -54,7 +54,9 @@ private:
     Outcome outcome = run(pipeline);
     return isSameFailure(outcome, failure.outcome) ||
            (isInvalidIr(outcome.compileFailure) &&
-            isInvalidIr(failure.outcome.compileFailure));
+            isInvalidIr(failure.outcome.compileFailure) &&
+            outcome.compileFailure->pass ==
+                failure.outcome.compileFailure->pass);
   }
   /// A spec-gap whose defined lanes are wrong under one reading is not.
   bool isRight(const Pipeline &pipeline) {

@@ -94,7 +94,7 @@ bool KernelReducer::failsAlike(const KernelCase &candidate,
   KernelOracle oracle(candidate, toolchain);
   uint64_t ownSteps = 0;
   if (best.outcome.compileFailure) {
-    options.skippedSets = ~0U;
+    options.skippedSets = allSets;
   } else if (options.inputSet &&
              !best.outcome.evidence.comparedConfigurations) {
     // Many edits make a loop endless.

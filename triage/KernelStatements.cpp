@@ -119,7 +119,7 @@ static SmallVector<Instruction *> notableIn(const Parsed &parsed) {
 }
 
 /// What a `gpu.func` has that its LLVM IR does not show: the operations that
-/// take values from other threads, and whether one is in a loop.
+/// take values from other threads, and where they run.
 static Trigger describeGpuKernel(const KernelCase &program, bool withPlaces) {
   Trigger said;
   if (program.mlir.empty())
@@ -135,6 +135,8 @@ static Trigger describeGpuKernel(const KernelCase &program, bool withPlaces) {
       if (withPlaces && isLoop(outer))
         said.insert(family + " in a loop");
   });
+  if (withPlaces && !said.empty() && program.threads.count() % 32 != 0)
+    said.insert("partial warp");
   return said;
 }
 
@@ -216,15 +218,11 @@ static bool isUniform(const Value *value, unsigned depth = 0) {
              });
 }
 
-static std::string waveSizeOf(const KernelCase &program) {
-  return "wave" + std::to_string(program.target().waveSize);
-}
-
 Trigger statementsAbout(const KernelCase &program) {
   Parsed parsed(program);
   Trigger said = describeStructure(program, parsed);
   said.merge(describeGpuKernel(program, /*withPlaces=*/true));
-  said.insert(waveSizeOf(program));
+  said.insert("wave" + std::to_string(program.target().waveSize));
   for (const Instruction *instruction : parsed.all) {
     std::string family = familyOf(*instruction);
     Type *type = mainTypeOf(*instruction);
@@ -261,7 +259,7 @@ Trigger statementsAbout(const KernelCase &program) {
 Trigger triggerOf(const KernelCase &reduced) {
   if (Trigger own = describeGpuKernel(reduced, /*withPlaces=*/true);
       !own.empty()) {
-    own.insert({llvmIrStatement, waveSizeOf(reduced)});
+    own.insert(llvmIrStatement);
     return own;
   }
   Parsed parsed(reduced);

@@ -51,8 +51,8 @@ static std::string signatureOf(const KernelFailure &failure,
     words.push_back("loop");
   else if (trigger.contains("branch"))
     words.push_back("branch");
-  if (trigger.contains("wave64"))
-    words.push_back("wave64");
+  if (trigger.contains("partial warp"))
+    words.push_back("partial");
   return sign(outcome, std::move(words), key);
 }
 

@@ -100,6 +100,10 @@ void SgprHazards::followWrites(Wave &wave, const Instruction &instruction) {
     // An access waits for all writes of SGPRs, unless it is to LDS.
     if (usage.unit != Unit::Ds)
       bySalu.unfinished = byValu.unfinished = 0;
+    // What a scalar load has overwritten is no longer the mask.
+    if (isMask)
+      for (RegisterSpan span : usage.writes)
+        exposed &= ~sgprsOf(span);
     return;
   }
   if (usage.hasAny(WaitsForAlu))

@@ -8,6 +8,7 @@
 #include "lowering/Lld.h"
 #include "lowering/backends/Descriptor.h"
 
+#include "mlir/Parser/Parser.h"
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -34,6 +35,35 @@ public:
     for (StringRef attribute : {"passthrough", "llvm.passthrough"})
       kernel->setAttr(attribute, Builder(kernel).getStrArrayAttr(
                                      {"amdgpu-no-hostcall-ptr"}));
+  }
+
+  /// For `gpu.subgroup_id`, MLIR asks ROCm's device library for the size of a
+  /// workgroup that it does not know. The dispatch packet has that too.
+  void annotateModule(ModuleOp module, const Target &) const override {
+    auto kernels = *module.getOps<gpu::GPUModuleOp>().begin();
+    WalkResult asks = kernels.walk([](gpu::SubgroupIdOp op) {
+      return op->getParentOfType<gpu::GPUFuncOp>().getKnownBlockSize()
+                 ? WalkResult::advance()
+                 : WalkResult::interrupt();
+    });
+    if (!asks.wasInterrupted())
+      return;
+    module.getContext()->getOrLoadDialect("llvm");
+    std::ignore = parseSourceString(
+        R"(
+      llvm.func internal @__ockl_get_local_size(%axis: i32) -> i64 {
+        %packet = llvm.call_intrinsic "llvm.amdgcn.dispatch.ptr"()
+            : () -> !llvm.ptr<4>
+        %sizes = llvm.getelementptr %packet[2]
+            : (!llvm.ptr<4>) -> !llvm.ptr<4>, i16
+        %at = llvm.getelementptr %sizes[%axis]
+            : (!llvm.ptr<4>, i32) -> !llvm.ptr<4>, i16
+        %size = llvm.load %at : !llvm.ptr<4> -> i16
+        %wide = llvm.zext %size : i16 to i64
+        llvm.return %wide : i64
+      })",
+        kernels.getBody(),
+        ParserConfig(module.getContext(), /*verifyAfterParse=*/false));
   }
 
   Value buildBallot(OpBuilder &builder, Value predicate,

@@ -69,3 +69,13 @@ module attributes {lanefuzz.config = {format = 1, target = "spirv-w32"}} {
     return %moved : i32
   }
 }
+
+// -----
+
+// Without a known size, the lowering asks a device library for it.
+module attributes {lanefuzz.config = {format = 1, target = "gfx942", threads = 128, known_size = false}} {
+  func.func @gpu_subgroup_id() -> index {
+    %id = gpu.subgroup_id : index
+    return %id : index
+  }
+}
