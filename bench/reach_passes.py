@@ -48,7 +48,8 @@ def main() -> None:
         parser.error("the tools printed no statistics; does the toolchain have assertions?")
     with tempfile.TemporaryDirectory() as folder:
         flags = [f"--target={arguments.target}", f"--programs={arguments.programs}"]
-        subprocess.run([arguments.lanefuzz, "gen", "--ir=llvm", *flags, "--out", folder], check=True)
+        command = [arguments.lanefuzz, "gen", "--ir=llvm", *flags, f"--out={folder}"]
+        subprocess.run(command, check=True)
         reached = count_files(Path(folder).iterdir(), arguments.toolchain, arguments.target)
 
     missed = Counter({each: count for each, count in given.items() if each not in reached})
