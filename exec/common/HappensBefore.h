@@ -23,8 +23,13 @@ public:
                 WaveShape wave);
 
   AccessRecord record(const Access &access) const {
-    return {workgroup,    now,           access.site, access.kind,
-            access.scope, access.thread, access.step};
+    // GCC 12 cannot initialize a bit-field of a scoped enum from a list.
+    AccessRecord made = {workgroup, now, access.site};
+    made.kind = access.kind;
+    made.scope = access.scope;
+    made.thread = access.thread;
+    made.step = access.step;
+    return made;
   }
   uint32_t time() const { return now; }
 
